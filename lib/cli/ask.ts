@@ -1,0 +1,30 @@
+import * as prompts from "@clack/prompts";
+import { printable } from "../text/printable.ts";
+
+// Questions for a person at a terminal. Check `isInteractive` first.
+
+export interface Choice<T extends string> {
+  value: T;
+  label: string;
+}
+
+/** Yes or no. Enter and Ctrl-C both mean no. */
+export async function confirm(message: string): Promise<boolean> {
+  return await prompts.confirm({ message: printable(message), initialValue: false }) === true;
+}
+
+/** One of the choices, or undefined if the person cancels. */
+export async function choose<T extends string>(message: string, choices: Choice<T>[]): Promise<T | undefined> {
+  const options = choices.map(({ value, label }) => ({ value: value as string, label: printable(label) }));
+  const answer = await prompts.select({ message: printable(message), options });
+  return choices.find(({ value }) => value === answer)?.value;
+}
+
+/** A line of text, asked again while `fault` finds one; undefined if the person cancels. */
+export async function askText(
+  message: string,
+  fault: (text: string) => string | undefined = () => undefined,
+): Promise<string | undefined> {
+  const answer = await prompts.text({ message: printable(message), validate: (text) => fault(text ?? "") });
+  return prompts.isCancel(answer) ? undefined : answer ?? "";
+}

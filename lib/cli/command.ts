@@ -1,0 +1,69 @@
+import { Command, InvalidArgumentError } from "@commander-js/extra-typings";
+import { EXIT, type ExitCode, UserError } from "../system/errors.ts";
+import { statIfExists } from "../system/files.ts";
+import { moHome } from "../system/home.ts";
+import { findProject, type Scope } from "../system/project.ts";
+
+export { Command, Option } from "@commander-js/extra-typings";
+export type { CommandUnknownOpts } from "@commander-js/extra-typings";
+
+let exitCode: ExitCode = EXIT.done;
+
+/** Ends the command with this code once it has finished, for an answer that is negative but no error. */
+export function setExitCode(code: ExitCode): void {
+  exitCode = code;
+}
+
+export function getExitCode(): ExitCode {
+  return exitCode;
+}
+
+/** A command with a summary and the examples that its help shows. */
+export function command(name: string, summary: string, examples: [string, ...string[]]): Command {
+  return new Command(name).description(summary)
+    .addHelpText("after", `\nExample${examples.length > 1 ? "s" : ""}:\n${examples.map((e) => `  ${e}`).join("\n")}`);
+}
+
+/** A command that acts on a project, with `--project` and `--json`. */
+export function projectCommand(
+  ...args: Parameters<typeof command>
+): Command<[], { project?: string; json?: true }> {
+  return command(...args)
+    .option("--project <dir>", "act on the project in this folder")
+    .option("--json", "print JSON");
+}
+
+/** mo's home and the project that `--project` or the working directory names. */
+export function scopeOf({ project }: { project?: string }): Scope {
+  if (project !== undefined && !statIfExists(project)?.isDirectory) {
+    throw new UserError(`Cannot use the project "${project}": no such folder`, {
+      remedy: "Give --project a folder that exists.",
+      exitCode: EXIT.usage,
+    });
+  }
+  return { home: moHome(), project: findProject(project ?? ".") };
+}
+
+/** Parses a flag's value as a whole number, 1 or more. */
+export function positiveInteger(text: string): number {
+  if (/^\d{1,15}$/.test(text) && Number(text) >= 1) return Number(text);
+  throw new InvalidArgumentError("Give a whole number, 1 or more.");
+}
+
+/** Parses a flag's value as a number above zero. */
+export function positiveNumber(text: string): number {
+  if (Number.isFinite(Number(text)) && Number(text) > 0) return Number(text);
+  throw new InvalidArgumentError("Give a number above 0.");
+}
+
+/** Parses a flag's value as a day, `YYYY-MM-DD`, and gives it back. */
+export function day(text: string): string {
+  const time = Date.parse(text);
+  if (!Number.isNaN(time) && new Date(time).toISOString().slice(0, 10) === text) return text;
+  throw new InvalidArgumentError("Give a date as YYYY-MM-DD.");
+}
+
+/** Collects the values of a flag that may be repeated. */
+export function repeated(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}

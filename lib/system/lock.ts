@@ -1,0 +1,31 @@
+import { UserError } from "./errors.ts";
+
+/** Another process held a lock for longer than the caller could wait. */
+export class LockTimeoutError extends UserError {
+  constructor(path: string) {
+    super(`Cannot lock "${path}": another mo process holds it`, { remedy: "Try again when that one has finished." });
+  }
+}
+
+/**
+ * Takes an exclusive lock across processes and returns the function that releases it. The system releases it too
+ * if the process dies. The lock file must never be deleted, or two processes could lock different files.
+ * @throws {LockTimeoutError} after `waitMs`.
+ */
+export async function acquireLock(path: string, waitMs: number): Promise<() => void> {
+  const file = Deno.openSync(path, { read: true, write: true, create: true, mode: 0o600 });
+  const release = (): void => file.close();
+  const locked = file.lock(true).then(() => true);
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  const expired = new Promise<false>((resolve) => timer = setTimeout(() => resolve(false), waitMs));
+  try {
+    if (await Promise.race([locked, expired])) return release;
+    throw new LockTimeoutError(path);
+  } catch (error) {
+    // The wait cannot be cancelled, so a lock that arrives late is let go at once.
+    locked.then(release, release);
+    throw error;
+  } finally {
+    clearTimeout(timer);
+  }
+}

@@ -1,0 +1,22 @@
+import { exists } from "./files.ts";
+import { isWindows, join } from "./path.ts";
+
+/** Where the installer puts the program that people and models start: the binary, or a launcher for the bundle. */
+export function installedProgram(home: string): string {
+  if (!isWindows) return join(home, "bin", "mo");
+  const launcher = join(home, "bin", "mo.cmd");
+  return exists(launcher) ? launcher : join(home, "bin", "mo.exe");
+}
+
+/** One word of a command line for the model's shell, quoted only if it has to be. */
+export function quoteForModel(word: string): string {
+  const text = isWindows ? word.replaceAll("\\", "/") : word;
+  if (/^[\w./:@+=-]+$/.test(text)) return text;
+  return `'${text.replaceAll("'", isWindows ? "''" : "'\\''")}'`;
+}
+
+/** How a command printed for a model starts. The allow rules spell it the same way, and `mo` may be off PATH. */
+export function modelCommand(home: string): string {
+  const word = quoteForModel(installedProgram(home));
+  return isWindows && word.startsWith("'") ? `& ${word}` : word;
+}

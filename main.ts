@@ -1,0 +1,2 @@
+const { runProgram } = await import("./lib/cli/program.ts");
+Deno.exit(await runProgram(Deno.args));

@@ -1,0 +1,105 @@
+// A throwaway home and project, and a way to run mo in them with an environment built from nothing.
+import assert from "node:assert/strict";
+import { dirname, join } from "node:path";
+import { fileURLToPath } from "node:url";
+
+export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
+
+const decoder = new TextDecoder();
+const denoInfo = new Deno.Command(Deno.execPath(), { args: ["info", "--json", "--no-config"] }).outputSync();
+
+/** Deno's module cache: the one thing that a sandbox shares with the machine. */
+export const DENO_DIR = JSON.parse(decoder.decode(denoInfo.stdout)).denoDir;
+
+/** The words that start mo from source. */
+export const MO = [
+  Deno.execPath(),
+  ...["run", "-A", "--cached-only", "--config", join(ROOT, "deno.json"), join(ROOT, "main.ts")],
+];
+
+export interface RunOptions {
+  cwd?: string;
+  env?: Record<string, string>;
+  stdin?: string | Uint8Array;
+}
+
+function systemVariables() {
+  if (Deno.build.os !== "windows") return { PATH: "/usr/bin:/bin", LANG: "C.UTF-8" };
+  const system = Deno.env.get("SystemRoot") ?? "C:\\Windows";
+  return { SystemRoot: system, PATH: `${system}\\System32;${system}\\System32\\WindowsPowerShell\\v1.0` };
+}
+
+/** Use as `using box = new Sandbox()`. */
+export class Sandbox {
+  root: string;
+  home: string;
+  moHome: string;
+  project: string;
+  env: Record<string, string>;
+
+  constructor({ homeName = "home", parent = undefined } = {}) {
+    this.root = Deno.realPathSync(Deno.makeTempDirSync({ prefix: "mo-test-", dir: parent }));
+    this.home = join(this.root, homeName);
+    this.moHome = join(this.home, ".mo");
+    this.project = join(this.home, "project");
+    const temp = join(this.root, "tmp");
+    for (const folder of [this.project, temp]) Deno.mkdirSync(folder, { recursive: true });
+    this.env = {
+      ...systemVariables(),
+      ...{ HOME: this.home, USERPROFILE: this.home, TMPDIR: temp, TEMP: temp, TMP: temp },
+      ...{ DENO_DIR, DENO_NO_UPDATE_CHECK: "1", NO_COLOR: "1" },
+    };
+  }
+
+  /** An absolute path; a relative one is taken from the project. */
+  path(path: string) {
+    return path.startsWith(this.root) ? path : join(this.project, path);
+  }
+
+  write(path: string, content: string | Uint8Array) {
+    const target = this.path(path);
+    Deno.mkdirSync(dirname(target), { recursive: true });
+    Deno.writeFileSync(target, typeof content === "string" ? new TextEncoder().encode(content) : content);
+    return target;
+  }
+
+  read(path: string) {
+    return Deno.readTextFileSync(this.path(path));
+  }
+
+  spawn([program, ...args]: string[], { cwd = this.project, env = {}, stdin }: RunOptions = {}) {
+    return new Deno.Command(program, {
+      args,
+      cwd,
+      clearEnv: true,
+      env: { ...this.env, ...env },
+      stdin: stdin === undefined ? "null" : "piped",
+      stdout: "piped",
+      stderr: "piped",
+    }).spawn();
+  }
+
+  /** Runs any program to its end. */
+  async run(words: string[], options: RunOptions = {}) {
+    const child = this.spawn(words, options);
+    // The program may exit without reading everything.
+    const fed = options.stdin !== undefined && new Blob([options.stdin]).stream().pipeTo(child.stdin).catch(() => {});
+    const [{ code, stdout, stderr }] = await Promise.all([child.output(), fed]);
+    return { code, stdout: decoder.decode(stdout), stderr: decoder.decode(stderr) };
+  }
+
+  mo(args: string[], options: RunOptions = {}) {
+    return this.run([...MO, ...args], options);
+  }
+
+  /** Runs mo and parses what it prints. */
+  async json(args: string[], options: RunOptions = {}) {
+    const { stdout, stderr } = await this.mo(args, options);
+    assert.ok(stdout.trim(), `mo ${args.join(" ")} printed nothing: ${stderr}`);
+    return JSON.parse(stdout);
+  }
+
+  [Symbol.dispose]() {
+    Deno.removeSync(this.root, { recursive: true });
+  }
+}
