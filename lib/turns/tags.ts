@@ -1,0 +1,21 @@
+// Tags in the text that mo sends to a model. They land in the host's transcript, where the hook and `scan` both find
+// them with no state of their own.
+
+/** The first line of every prompt that mo gives to a host it launches. Such a conversation holds no turns. */
+export const CHILD_TAG = "<mo-task/>";
+
+/** A workflow that the prompt hook put before the model. */
+export interface Offer {
+  workflow: string;
+  /** Whether it is the user's or the project's, and not a starter. */
+  own: boolean;
+}
+
+export function offerTag({ workflow, own }: Offer): string {
+  return `<mo workflow="${workflow}" source="${own ? "own" : "starter"}">`;
+}
+
+export function findOffer(context: string): Offer | undefined {
+  const [, workflow, source] = /<mo workflow="([^"\n]{1,200})" source="(\w+)">/.exec(context) ?? [];
+  return workflow ? { workflow, own: source === "own" } : undefined;
+}
