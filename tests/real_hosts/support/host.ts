@@ -37,8 +37,8 @@ export interface Outcome {
 
 const KEY = "dummy-key-for-the-scripted-model";
 
-/** Claude Code puts this before each line of a hook's message. */
-const SPEAKER = /^\S+ says: ?/gm;
+/** Claude Code names the hook before each line of its message, or puts the reason first if it stopped the prompt. */
+const SPEAKER = /^\S+ says: ?|^Operation stopped by hook: .*\n\n/gm;
 
 /** A sandbox outside the temp folder, in all of which Codex lets a model write, which would hide its refusals. */
 export function hostSandbox(options = {}) {
