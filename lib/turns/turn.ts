@@ -27,6 +27,8 @@ export interface Turn {
   line: number;
   timestamp: string;
   endedAt: string;
+  /** The time between the two that went on waiting for a follow-up prompt. */
+  pausedMs?: number;
   /** The person's words, without what hosts and wrappers put around them. */
   prompt: string;
   /** What they typed while the turn was under way. */

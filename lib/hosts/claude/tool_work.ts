@@ -1,0 +1,41 @@
+import { asString, type JsonObject } from "../../system/json.ts";
+import { agentWork, mcpAction } from "../../turns/named_work.ts";
+import { shellWork, type Work } from "../../turns/shell/actions.ts";
+
+/** Tools with which the model organises itself. They say nothing about the task. */
+const HOUSEKEEPING =
+  /^(?:Todo\w+|Task(?:Create|Update|List|Get|Output|Stop)|ToolSearch|\w+PlanMode|AskUserQuestion|BashOutput|Kill\w+|Monitor|ListAgents|SendMessage|Team\w+|ScheduleWakeup|StructuredOutput|ReportFindings|SubagentHandback)$/;
+
+/** What one Claude Code tool call does. */
+export function claudeToolWork(name: string, input: JsonObject, cwd: string): Work[] {
+  const file = asString(input.file_path) || asString(input.notebook_path);
+  switch (name) {
+    case "Bash":
+    case "PowerShell":
+      return shellWork(asString(input.command), name === "Bash" ? "sh" : "powershell", cwd);
+    case "Read":
+    case "NotebookRead":
+      return [{ action: "Read", ...(file && { file }) }];
+    case "Edit":
+    case "MultiEdit":
+    case "Write":
+    case "NotebookEdit":
+      return [{ action: "Edit", ...(file && { file }) }];
+    case "Grep":
+    case "Glob":
+    case "LS":
+    case "LSP":
+      return [{ action: "Search" }];
+    case "WebFetch":
+    case "WebSearch":
+      return [{ action: "Web" }];
+    case "Agent":
+    case "Task":
+      return [agentWork(asString(input.subagent_type), asString(input.model), asString(input.description))];
+    case "Skill":
+    case "SlashCommand":
+      return [{ action: `Skill(${(asString(input.skill) || asString(input.command)).replace(/^\/|\s.*/gs, "")})` }];
+    default:
+      return !name || HOUSEKEEPING.test(name) ? [] : [{ action: mcpAction(name) }];
+  }
+}

@@ -1,0 +1,116 @@
+import { isObject, type JsonObject, parseJson } from "../system/json.ts";
+import { type Line, LineCutter, readChunks } from "../system/lines.ts";
+import { ClaudeLineReader } from "./claude/line_reader.ts";
+import { CodexLineReader, isCodexLine } from "./codex/line_reader.ts";
+import { type Bookmark, Conversation, type Facts, type Position, type ReadTurn } from "./conversation.ts";
+
+/** A longer line is skipped and counted. Real ones reach a few megabytes. */
+export const MAX_LINE_BYTES = 32 * 1024 * 1024;
+
+export const START: Bookmark = { offset: 0, line: 0, facts: {} };
+
+/** Bulky bookkeeping, known by how its line starts, so that it need not be parsed. */
+const BULK =
+  /^\{(?:"\w+":(?:"[^"\\]*"|[\w.]+),)*"type":"(?:api-request|file-history|progress|compacted|world_state|turn_context)/;
+const BULK_BYTES = 1024;
+const CLOSING_BRACE = 125;
+
+export interface TranscriptOptions {
+  from?: Bookmark;
+  /** The model's last message, which the host may not have written to the file yet. */
+  finalReply?: string;
+  /** The `performance.now()` time at which to give up, even in the middle of a turn. */
+  deadline?: number;
+}
+
+const decoder = new TextDecoder();
+
+async function* unpack(path: string): AsyncGenerator<Uint8Array> {
+  const [{ createZstdDecompress }, { createReadStream }] = await Promise.all([import("node:zlib"), import("node:fs")]);
+  const [source, unpacked] = [createReadStream(path), createZstdDecompress()];
+  source.on("error", (error) => unpacked.destroy(error));
+  try {
+    yield* source.pipe(unpacked);
+  } finally {
+    source.destroy();
+  }
+}
+
+/** Streams the turns of one transcript of either host. Lines that cannot be read are skipped and counted. */
+export class Transcript {
+  readonly path: string;
+  skippedLines = 0;
+  /** Where reading was given up at the deadline. */
+  abandonedAt: Bookmark | undefined;
+  readonly #options: TranscriptOptions;
+  readonly #conversation: Conversation;
+  #reader: { read(record: JsonObject, at: Position): void } | undefined;
+  #at: Position;
+
+  constructor(path: string, options: TranscriptOptions = {}) {
+    const { offset, line, facts } = options.from ?? START;
+    this.path = path;
+    this.#options = options;
+    this.#at = { offset, line };
+    this.#conversation = new Conversation(facts);
+  }
+
+  get facts(): Facts {
+    return this.#conversation.facts;
+  }
+
+  async *turns(): AsyncGenerator<ReadTurn> {
+    const conversation = this.#conversation;
+    const cutter = new LineCutter(this.#at.offset, MAX_LINE_BYTES);
+    for await (const chunk of this.#chunks()) {
+      for (const line of cutter.cut(chunk)) {
+        this.#read(line);
+        if (this.facts.foreign) return;
+        for (let turn = conversation.takeClosed(); turn; turn = conversation.takeClosed()) yield turn;
+      }
+      if (performance.now() > (this.#options.deadline ?? Infinity)) {
+        this.abandonedAt = { ...this.#at, facts: this.facts };
+        return yield* conversation.takeOpen();
+      }
+    }
+    for (const line of cutter.rest()) this.#read(line);
+    if (this.facts.foreign) return;
+    if (this.#options.finalReply) conversation.respond("")?.say(this.#options.finalReply);
+    yield* conversation.takeOpen();
+  }
+
+  async *#chunks(): AsyncGenerator<Uint8Array> {
+    if (!this.path.endsWith(".zst")) return yield* readChunks(this.path, this.#at.offset);
+    try {
+      yield* unpack(this.path);
+    } catch (error) {
+      // What a damaged archive gave before the damage is still good.
+      if (!/^Z/.test((error as { code?: string }).code ?? "")) throw error;
+      this.skippedLines++;
+    }
+  }
+
+  #read({ bytes, start, end }: Line): void {
+    const at = this.#at;
+    this.#at = { offset: end, line: at.line + 1 };
+    const isWhole = bytes.length > BULK_BYTES && bytes[bytes.length - 1] === CLOSING_BRACE;
+    if (isWhole && BULK.test(decoder.decode(bytes.subarray(0, 256)))) return;
+    const text = decoder.decode(bytes);
+    const record = parseJson(text);
+    if (!isObject(record)) {
+      if (text.trim() !== "" || end - start > MAX_LINE_BYTES) this.skippedLines++;
+      return;
+    }
+    this.#reader ??= this.#chooseReader(record);
+    if (this.#reader) this.#reader.read(record, at);
+  }
+
+  #chooseReader(record: JsonObject): ClaudeLineReader | CodexLineReader | undefined {
+    if (isCodexLine(record)) this.facts.host ??= "codex";
+    else if (record.type === "user" || record.type === "assistant") this.facts.host ??= "claude";
+    if (!this.facts.host) return undefined;
+    return this.facts.host === "codex"
+      ? new CodexLineReader(this.#conversation)
+      : new ClaudeLineReader(this.#conversation);
+  }
+}

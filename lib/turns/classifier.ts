@@ -1,0 +1,54 @@
+import type { Config } from "../system/config.ts";
+import { changesSomething } from "./action_kinds.ts";
+import { exemptsTurn, isAcknowledgement, isStandingOrder } from "./directives.ts";
+import { parseMarker } from "./marker.ts";
+import type { Turn } from "./turn.ts";
+
+export type TurnClass = "TRIVIAL_SKIP" | "ACK_SKIP" | "SIMPLE_TASK" | "META_RECORD" | "COMPLEX_TASK";
+
+export interface Verdict {
+  class: TurnClass;
+  reason: string;
+}
+
+const ABOUT_MO =
+  /meta[- ]orchestrator|\bcrystalli[sz]\w* (?:\w+ ){0,2}(?:pattern|workflow)|(?:^|[\s`])mo (?:scan|patterns|propose|review|doctor|stats|install|uninstall|memory|config|report|trust)\b|workflow 库|结晶(?:成|提示)/i;
+const MARKDOWN = /^(?:#{1,6} |```)/m;
+
+/** Why nothing at all may be stored about the turn, if that is so. */
+export function exemption(turn: Turn, config: Config): string | undefined {
+  if (turn.muted) return "the user exempted this conversation";
+  if (exemptsTurn(turn.prompt)) return "the user exempted this turn";
+  const ignored = config.ignore_words.find((word) => turn.prompt.toLowerCase().includes(word.toLowerCase()));
+  return ignored && `the prompt holds the ignore word "${ignored}"`;
+}
+
+function whyComplex({ prompt, calls, reply }: Turn, config: Config): string | undefined {
+  const actions = new Set(calls.map(({ action }) => action));
+  if (actions.size > 0 && isStandingOrder(prompt)) return "the user asked for it to be remembered";
+  if (actions.size >= config.complex_actions) return `${actions.size} different actions`;
+  const change = [...actions].find(changesSomething);
+  if (change) return `it changed something (${change})`;
+  if (reply.length >= config.complex_chars) return "a long reply";
+  return MARKDOWN.test(reply) ? "a reply with headings or code" : undefined;
+}
+
+/** Which of the five classes a turn falls in. Only `COMPLEX_TASK` counts towards a pattern. */
+export function classify(turn: Turn, config: Config): Verdict {
+  const exempt = exemption(turn, config);
+  if (exempt) return { class: "TRIVIAL_SKIP", reason: exempt };
+  const marker = parseMarker(turn.marker ?? "");
+  if (marker?.trivial) return { class: "META_RECORD", reason: "its marker says --trivial" };
+  if (marker) return { class: "COMPLEX_TASK", reason: "it has a marker" };
+  const isIdle = turn.calls.length === 0;
+  if (isIdle && isAcknowledgement(turn.prompt, config.ack_words)) {
+    return { class: "ACK_SKIP", reason: "only an acknowledgement" };
+  }
+  if (ABOUT_MO.test(turn.prompt.slice(0, 500))) return { class: "META_RECORD", reason: "talk about mo itself" };
+  const complex = whyComplex(turn, config);
+  if (complex) return { class: "COMPLEX_TASK", reason: complex };
+  if (isIdle && turn.reply.length < config.trivial_chars) {
+    return { class: "TRIVIAL_SKIP", reason: "a short reply and no tool call" };
+  }
+  return { class: "SIMPLE_TASK", reason: "little work, and nothing changed" };
+}

@@ -1,0 +1,20 @@
+// Actions for subagents and MCP tools, named alike on every host.
+import type { Work } from "./shell/actions.ts";
+
+const SAME_TYPE = new Map([
+  ["", "general-purpose"],
+  ["default", "general-purpose"],
+  ["worker", "general-purpose"],
+  ["explorer", "Explore"],
+]);
+
+export function agentWork(hostType: string, model: string, task: string): Work {
+  const type = SAME_TYPE.get(hostType) ?? hostType;
+  const action = type === "Explore" ? type : type === "general-purpose" ? "Agent" : `Agent(${type})`;
+  return { action, agent: { type, ...(model && { model }), ...(task && { task }) } };
+}
+
+/** `server.tool` for `mcp__server__tool`. Any other name stays as it is. */
+export function mcpAction(name: string): string {
+  return name.startsWith("mcp__") ? name.slice(5).replace(/__+/, ".") : name;
+}

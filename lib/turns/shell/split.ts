@@ -1,0 +1,187 @@
+// Splits a command line into pipelines and words. It only has to tell what was run, so it is forgiving:
+// any text gives some result, in one pass.
+
+export type Dialect = "sh" | "powershell";
+
+export interface Word {
+  /** Without quotes and escapes. */
+  value: string;
+  /** As it was typed. */
+  raw: string;
+}
+
+/** One program with its arguments. */
+export interface Stage {
+  words: Word[];
+  /** The file that its output is redirected to. */
+  output?: string;
+  /** Set if it is fed a here-document, whose text is dropped. */
+  fed?: true;
+}
+
+export type Pipeline = Stage[];
+
+/** Commands are read up to this length. What follows is nearly always a file's content. */
+const MAX_LENGTH = 20_000;
+const PLAIN = /[^\s'"`\\$;&|<>(){}@]+/y;
+const REDIRECT = /(\d|&|\*)?(<<<|<<-?|>>|>\|?|<)(&[\d-])?[ \t]*/y;
+const NO_FILE = /^(?:\/dev\/|\$null$|nul$)/i;
+
+class Splitter {
+  readonly #text: string;
+  readonly #escape: string;
+  readonly #pipelines: Pipeline[] = [];
+  #pipeline: Pipeline = [];
+  #stage: Stage = { words: [] };
+  #delimiters: string[] = [];
+  #at = 0;
+
+  constructor(text: string, dialect: Dialect) {
+    this.#text = text.slice(0, MAX_LENGTH);
+    this.#escape = dialect === "sh" ? "\\" : "`";
+  }
+
+  split(): Pipeline[] {
+    while (this.#at < this.#text.length) this.#step();
+    this.#endPipeline();
+    return this.#pipelines;
+  }
+
+  #step(): void {
+    const character = this.#text.charAt(this.#at);
+    const next = this.#text.charAt(this.#at + 1);
+    if (character === this.#escape && (next === "\n" || next === "\r")) {
+      this.#at = this.#endOfLine() + 1;
+    } else if (character === "\n") {
+      this.#at++;
+      this.#skipHereDocuments();
+      if (this.#stage.words.length > 0) this.#endPipeline();
+    } else if (character.trim() === "") {
+      this.#at++;
+    } else if (character === "#") {
+      this.#at = this.#endOfLine();
+    } else if (this.#redirect()) {
+      return;
+    } else if (character === "|" && next !== "|") {
+      this.#at += next === "&" ? 2 : 1;
+      this.#endStage();
+    } else if (";&|()".includes(character) || this.#isBlockBrace(character, next)) {
+      this.#at += character === next && character !== "{" ? 2 : 1;
+      this.#endPipeline();
+    } else {
+      this.#stage.words.push(this.#word());
+    }
+  }
+
+  #isBlockBrace(character: string, next: string): boolean {
+    return character === "}" || (character === "{" && next.trim() === "");
+  }
+
+  #endOfLine(): number {
+    const end = this.#text.indexOf("\n", this.#at);
+    return end < 0 ? this.#text.length : end;
+  }
+
+  #skipHereDocuments(): void {
+    for (const delimiter of this.#delimiters.splice(0)) {
+      for (let line = ""; line !== delimiter && this.#at < this.#text.length;) {
+        const end = this.#endOfLine();
+        line = this.#text.slice(this.#at, end).trim();
+        this.#at = end + 1;
+      }
+    }
+  }
+
+  #redirect(): boolean {
+    REDIRECT.lastIndex = this.#at;
+    const [whole, stream, operator = "", duplicate] = REDIRECT.exec(this.#text) ?? [];
+    if (!whole) return false;
+    this.#at += whole.length;
+    if (duplicate) return true;
+    const { value } = this.#word();
+    if (operator.startsWith("<")) this.#stage.fed = true;
+    if (operator === "<<" || operator === "<<-") this.#delimiters.push(value);
+    else if (operator.startsWith(">") && stream !== "2" && value && !NO_FILE.test(value)) this.#stage.output = value;
+    return true;
+  }
+
+  #word(): Word {
+    const start = this.#at;
+    let value = "";
+    while (this.#at < this.#text.length && !/[\s;&|<>()]/.test(this.#text.charAt(this.#at))) value += this.#piece();
+    return { value, raw: this.#text.slice(start, this.#at) };
+  }
+
+  #piece(): string {
+    const start = this.#at;
+    PLAIN.lastIndex = start;
+    const plain = PLAIN.exec(this.#text)?.[0];
+    if (plain) {
+      this.#at += plain.length;
+      return plain;
+    }
+    const character = this.#text.charAt(this.#at++);
+    const next = this.#text.charAt(this.#at);
+    if (character === this.#escape) return this.#text.charAt(this.#at++);
+    if (character === "'" || character === "`") return this.#upTo(character);
+    if (character === '"') return this.#doubleQuoted();
+    if (character === "@" && this.#escape === "`" && /['"]/.test(next)) return this.#upTo(`\n${next}@`).slice(1);
+    if (character === "$" && next === "(") this.#skipSubstitution();
+    return this.#text.slice(start, this.#at);
+  }
+
+  #upTo(closer: string): string {
+    const start = this.#at;
+    const end = this.#text.indexOf(closer, start);
+    this.#at = end < 0 ? this.#text.length : end + closer.length;
+    return this.#text.slice(start, end < 0 ? undefined : end);
+  }
+
+  #doubleQuoted(): string {
+    let value = "";
+    while (this.#at < this.#text.length) {
+      const start = this.#at++;
+      const character = this.#text.charAt(start);
+      const next = this.#text.charAt(this.#at);
+      if (character === '"') break;
+      if (character === this.#escape && /["$`\\]/.test(next)) {
+        value += this.#text.charAt(this.#at++);
+        continue;
+      }
+      if (character === "$" && next === "(") this.#skipSubstitution();
+      value += this.#text.slice(start, this.#at);
+    }
+    return value;
+  }
+
+  /** From the opening bracket past its partner. A commit message in a here-document may hold any brackets. */
+  #skipSubstitution(): void {
+    const [opening, delimiter] = /^\(\s*cat\s+<<-?\s*['"]?(\w+)/.exec(this.#text.slice(this.#at, this.#at + 60)) ?? [];
+    let depth = 0;
+    if (opening) {
+      this.#upTo(`\n${delimiter}`);
+      depth = 1;
+    }
+    while (this.#at < this.#text.length) {
+      const character = this.#text.charAt(this.#at++);
+      if (character === "(") depth++;
+      else if (character === ")" && --depth === 0) return;
+    }
+  }
+
+  #endStage(): void {
+    if (this.#stage.words.length > 0) this.#pipeline.push(this.#stage);
+    this.#stage = { words: [] };
+  }
+
+  #endPipeline(): void {
+    this.#endStage();
+    if (this.#pipeline.length > 0) this.#pipelines.push(this.#pipeline);
+    this.#pipeline = [];
+  }
+}
+
+/** The pipelines of a shell or PowerShell command line, in order. */
+export function splitCommand(text: string, dialect: Dialect): Pipeline[] {
+  return new Splitter(text, dialect).split();
+}
