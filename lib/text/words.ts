@@ -20,35 +20,49 @@ const RUN =
 
 type Emit = (term: string, start: number, end: number) => void;
 
+/** Characters that mean little alone, but are too often half of a word to be stop words. */
+const PARTICLES = "下上里中来去到能会做用对并后前时为地过好掉完成不没";
+
+/** A measure word or particle that may split a two-character verb, as in 发个版. */
+const INFIX = /^(?:一?[个下次]|了个?|个新)/;
+
 /** Characters between known words: overlapping pairs, after a known one-character word that leads them. */
 function readUnknown(folded: string, from: number, to: number, emit: Emit): void {
-  const single = (at: number): string | undefined => chineseTerm(folded.charAt(at));
   let start = from;
-  const pair = to - from === 2 && single(from + 1) === undefined;
-  while (start < to && !pair && single(start) !== undefined) emit(single(start) ?? "", start, ++start);
-  if (to - start === 1) {
-    emit(
-      "下上里中来去到能会做用对并后前时为地过好".includes(folded.charAt(start)) ? "" : folded.charAt(start),
-      start,
-      to,
-    );
+  while (start < to) {
+    const term = chineseTerm(folded.charAt(start));
+    const next = folded.charAt(start + 1);
+    const isHalf = to - start === 2 && chineseTerm(next) === undefined && !PARTICLES.includes(next);
+    if (term === undefined || isHalf) break;
+    emit(term, start, ++start);
   }
+  if (to - start === 1) emit(PARTICLES.includes(folded.charAt(start)) ? "" : folded.charAt(start), start, to);
   for (let at = start; at + 1 < to; at++) emit(folded.slice(at, at + 2), at, at + 2);
+}
+
+/** The term and length of the longest known word at a position. */
+function knownWord(folded: string, at: number, to: number): [string, number] | undefined {
+  for (let length = Math.min(LONGEST_CHINESE_WORD, to - at); length > 1; length--) {
+    const term = chineseTerm(folded.slice(at, at + length));
+    if (term !== undefined) return [term, length];
+  }
+  // Any other one-character word may be half of an unknown one, so it is judged with its neighbours.
+  if (chineseTerm(folded.charAt(at)) === "") return ["", 1];
+  const last = at + 1 + (INFIX.exec(folded.slice(at + 1, at + 3))?.[0].length ?? to);
+  if (last >= to || (last + 1 < to && chineseTerm(folded.slice(last, last + 2)))) return undefined;
+  const split = chineseTerm(folded.charAt(at) + folded.charAt(last));
+  return split ? [split, last + 1 - at] : undefined;
 }
 
 function readChinese(folded: string, from: number, to: number, emit: Emit): void {
   let unknown = from;
   for (let at = from; at < to;) {
-    let length = Math.min(LONGEST_CHINESE_WORD, to - at);
-    let term = chineseTerm(folded.slice(at, at + length));
-    while (term === undefined && length > 1) term = chineseTerm(folded.slice(at, at + --length));
-    // A one-character word may be half of an unknown one, so it is judged with its neighbours.
-    if (term !== undefined && (length > 1 || term === "")) {
+    const word = knownWord(folded, at, to);
+    if (word) {
       readUnknown(folded, unknown, at, emit);
-      emit(term, at, at + length);
-      unknown = at + length;
+      emit(word[0], at, unknown = at + word[1]);
     }
-    at += length;
+    at += word?.[1] ?? 1;
   }
   readUnknown(folded, unknown, to, emit);
 }

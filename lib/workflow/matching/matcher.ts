@@ -1,6 +1,5 @@
-import { ownWords } from "../../text/own_words.ts";
-import { words } from "../../text/words.ts";
 import type { Matchable, Profile } from "./profile.ts";
+import { read, type Score, scoreProfile, SCORES } from "./score.ts";
 
 export interface MatchEntry extends Pick<Matchable, "name" | "path" | "source" | "always" | "priority"> {
   profile: Profile;
@@ -12,14 +11,70 @@ export interface Candidate<T> {
   reason: string;
 }
 
-/** The workflows that a prompt asks for, best first. */
-export function matchPrompt<T extends MatchEntry>(
-  text: string,
-  entries: T[],
-): { best: Candidate<T> | undefined; candidates: Candidate<T>[] } {
-  const terms = new Set(words(ownWords(text)));
-  const candidates = entries
-    .filter(({ always, profile }) => !always && profile.triggers.some((trigger) => trigger.every((t) => terms.has(t))))
-    .map((entry) => ({ entry, score: 10, reason: "trigger" }));
+export interface Match<T> {
+  best: Candidate<T> | undefined;
+  /** Every workflow that scored enough, best first. */
+  candidates: Candidate<T>[];
+}
+
+/** One workflow's result. `verdict` says why it won, lost to another, or was no candidate. */
+export interface Explanation<T> extends Candidate<T> {
+  outcome: "won" | "lost" | "unmatched";
+  verdict: string;
+}
+
+type Scored = Score & { entry: MatchEntry };
+
+/** What decides between two candidates, in order. The higher value wins. */
+const RANKING: [string, (scored: Scored) => number][] = [
+  ["your own workflows outrank built-in ones", ({ entry }) => Number(entry.source !== "built-in")],
+  ["lower score", ({ score }) => score],
+  ["lower meta_priority", ({ entry }) => entry.priority],
+  ["covers less of the prompt", ({ covered }) => covered],
+  ["the project's workflows come before the user's", ({ entry }) => Number(entry.source === "project")],
+];
+
+function compare(a: Scored, b: Scored): number {
+  for (const [, value] of RANKING) if (value(a) !== value(b)) return value(b) - value(a);
+  return a.entry.name < b.entry.name ? -1 : Number(a.entry.name > b.entry.name);
+}
+
+function needed({ profile }: MatchEntry): number {
+  return profile.loose ? SCORES.oneWord : SCORES.twoWords;
+}
+
+function qualifies({ entry, score }: Scored): boolean {
+  return !entry.always && score >= needed(entry);
+}
+
+function scoreAll<T extends MatchEntry>(text: string, entries: T[]): (Score & { entry: T })[] {
+  if (entries.length === 0) return [];
+  const reading = read(text);
+  return entries.map((entry) => {
+    const { score, reason, covered } = scoreProfile(entry.profile, reading);
+    return { entry, score, reason, covered };
+  });
+}
+
+/** The workflows that a prompt asks for. */
+export function matchPrompt<T extends MatchEntry>(text: string, entries: T[]): Match<T> {
+  const candidates = scoreAll(text, entries).filter(qualifies).sort(compare)
+    .map(({ entry, score, reason }) => ({ entry, score, reason }));
   return { best: candidates[0], candidates };
+}
+
+/** Why each workflow won or lost: the candidates in their order, then the rest. */
+export function explainMatch<T extends MatchEntry>(text: string, entries: T[]): Explanation<T>[] {
+  const all = scoreAll(text, entries).sort((a, b) => Number(qualifies(b)) - Number(qualifies(a)) || compare(a, b));
+  return all.map((scored) => {
+    const { entry, score, reason } = scored;
+    const winner = all[0] ?? scored;
+    if (!qualifies(scored)) {
+      const verdict = entry.always ? "always listed, never started" : `needs a score of ${needed(entry)}`;
+      return { entry, score, reason, outcome: "unmatched", verdict };
+    }
+    if (scored === winner) return { entry, score, reason, outcome: "won", verdict: "best candidate" };
+    const why = RANKING.find(([, value]) => value(winner) !== value(scored))?.[0] ?? "a tie, settled by name";
+    return { entry, score, reason, outcome: "lost", verdict: `lost to ${winner.entry.name}: ${why}` };
+  });
 }

@@ -1,0 +1,125 @@
+// One workflow's score for one prompt.
+import { closeness, exampleScore, type Gist, gistOf } from "./examples.ts";
+import { type Phrase, PhraseFinder } from "./phrase.ts";
+import type { Profile } from "./profile.ts";
+import { readRequest, type Request, type Word } from "./request.ts";
+import { servesOtherWork, type Use, useOf } from "./trigger.ts";
+import { isGeneric, isLightVerb } from "./word_kinds.ts";
+
+export const SCORES = { trigger: 10, nearTrigger: 8, twoWords: 5, oneWord: 1 } as const;
+
+/** Description words count only if they are this much of what was asked: any long prompt holds two by chance. */
+const MIN_DESCRIPTION_SHARE = 0.3;
+
+export interface Score {
+  score: number;
+  reason: string;
+  /** How many of the prompt's words the evidence covers, which settles ties. */
+  covered: number;
+}
+
+/** A prompt, read once for all workflows. */
+export interface Reading {
+  request: Request;
+  finder: PhraseFinder;
+  gist: Gist;
+  /** The first use of each term in what is asked for. */
+  asked: Word[];
+}
+
+const WHY_NOT: Record<Exclude<Use, "request">, string> = {
+  question: "is only asked about",
+  declined: "is turned down",
+  done: "is spoken of as past",
+  later: "is left for later",
+  mentioned: "is only mentioned",
+};
+
+export function read(prompt: string): Reading {
+  const request = readRequest(prompt);
+  const seen = new Set<string>();
+  const asked = request.words.filter(({ term, stance }) => stance === "request" && !seen.has(term) && seen.add(term));
+  return { request, finder: new PhraseFinder(request), gist: gistOf(request), asked };
+}
+
+function none(reason: string): Score {
+  return { score: 0, reason, covered: 0 };
+}
+
+function hasLiteral({ literal = "", stance }: Phrase, { request }: Reading): boolean {
+  return request.clauses.some((clause) =>
+    (clause.stance === "request" || clause.stance === stance) && clause.text.includes(literal)
+  );
+}
+
+/** A neg-keyword's words must stand together, and "not a database migration" does not hold one. */
+function excludes(phrase: Phrase, reading: Reading): boolean {
+  if (phrase.literal) return hasLiteral(phrase, reading);
+  return reading.finder.find(phrase).some(({ words, near }) => {
+    const places = words.map(({ index }) => index);
+    return !near && Math.max(...places) - Math.min(...places) <= words.length &&
+      (phrase.stance === "declined"
+        ? words.some(({ stance }) => stance === "declined")
+        : words.every(({ stance }) => stance !== "declined"));
+  });
+}
+
+/** The best trigger's score, or else why the triggers that occur do not count. */
+function scoreTriggers(profile: Profile, reading: Reading): Score & { declined?: boolean } {
+  let best: Score & { declined?: boolean } = none("");
+  const covered = new Set<string>();
+  for (const phrase of profile.triggers) {
+    const uses = phrase.literal
+      ? hasLiteral(phrase, reading) ? [{ use: "request" as Use, near: false }] : []
+      : reading.finder.find(phrase).map((found) => ({
+        use: useOf(found, phrase, profile, reading.request),
+        near: found.near,
+      }));
+    for (const { use, near } of uses) {
+      const score = near ? SCORES.nearTrigger : SCORES.trigger;
+      if (use === "request") {
+        for (const term of phrase.terms) covered.add(term);
+        if (score > best.score) {
+          best = { score, reason: `${near ? "nearly the " : ""}trigger "${phrase.text}"`, covered: 0 };
+        }
+      } else if (best.score === 0 && !near && !best.declined) {
+        best = {
+          ...none(`the trigger "${phrase.text}" ${WHY_NOT[use]}`),
+          declined: use === "declined" || use === "later",
+        };
+      }
+    }
+  }
+  best.covered = covered.size;
+  return best;
+}
+
+function scoreDescription(profile: Profile, { asked }: Reading): Score {
+  const hits = asked.filter((word) =>
+    profile.description.includes(` ${word.term} `) && (!servesOtherWork(word, profile) || isLightVerb(word.verb ?? ""))
+  );
+  const telling = hits.filter(({ term }) => !isGeneric(term)).length;
+  if (telling === 0) return none("");
+  const share = hits.length / asked.length;
+  const enough = telling >= 2 ? share >= MIN_DESCRIPTION_SHARE : hits.length >= 2 && share === 1;
+  const reason = `description word${hits.length > 1 ? "s" : ""} ${hits.map(({ text }) => `"${text}"`).join(", ")}`;
+  if (enough) return { score: SCORES.twoWords, reason, covered: hits.length };
+  return {
+    score: SCORES.oneWord,
+    reason: hits.length > 1 ? `${reason}, too small a part of the prompt` : reason,
+    covered: hits.length,
+  };
+}
+
+export function scoreProfile(profile: Profile, reading: Reading): Score {
+  const excluded = profile.negKeywords.find((phrase) => excludes(phrase, reading));
+  if (excluded) return none(`excluded by the neg-keyword "${excluded.text}"`);
+  const trigger = scoreTriggers(profile, reading);
+  if (trigger.score === SCORES.trigger || trigger.declined) return trigger;
+  const close = profile.examples.length > 0 ? closeness(reading.gist, profile.examples) : 0;
+  const example = { score: exampleScore(close), reason: `${Math.round(close * 100)}% like an example`, covered: close };
+  const best = [example, scoreDescription(profile, reading)].reduce((a, b) => b.score > a.score ? b : a, trigger);
+  if (best.score >= SCORES.twoWords) return best;
+  const reasons = [trigger.reason, best === trigger ? "" : best.reason, close > 0 ? `only ${example.reason}` : ""];
+  return { ...best, reason: reasons.filter(Boolean).join("; ") || "nothing in common with the user's own words" };
+}
