@@ -1,0 +1,123 @@
+import { UserError } from "../system/errors.ts";
+import { statIfExists } from "../system/files.ts";
+import { basename, join, resolve } from "../system/path.ts";
+import type { Scope } from "../system/project.ts";
+import { suggest } from "../text/spelling.ts";
+import { builtInPath, projectFolder, type Source, userFolder, withoutEnding, workflowFilesIn } from "./folders.ts";
+import { rank } from "./precedence.ts";
+import { fileError, type Problem, summariseErrors } from "./problem.ts";
+import { type CheckedFile, checkText, readWorkflowFile } from "./read_file.ts";
+import { STARTERS } from "./starters.ts";
+import { readTrust, type Trust } from "./trust.ts";
+import type { Workflow } from "./workflow.ts";
+
+export interface LibraryEntry {
+  name: string;
+  source: Source;
+  /** Absolute, or `built-in:FILE`. */
+  path: string;
+  text: string;
+  workflow: Workflow;
+  /** False for a project's file that the user has not accepted. It must be neither offered nor run. */
+  trusted: boolean;
+  enabled: boolean;
+}
+
+export interface BrokenFile {
+  source: Source;
+  path: string;
+  problems: Problem[];
+}
+
+export interface Library {
+  /** The workflow in force under each name, then the untrusted files, which hide nothing. */
+  entries: LibraryEntry[];
+  /** Those hidden by a workflow of the same name from a nearer source. */
+  shadowed: LibraryEntry[];
+  broken: BrokenFile[];
+}
+
+export type SourcedFile = CheckedFile & { source: Source };
+
+function readFolder(folder: string | undefined, source: Source): SourcedFile[] {
+  return workflowFilesIn(folder).map((name) => ({ ...readWorkflowFile(join(folder ?? "", name)), source }));
+}
+
+/** Every file of the library, validated, nearest source first. */
+export function readLibraryFiles(scope: Scope): SourcedFile[] {
+  const starters = Object.entries(STARTERS).map(([name, text]) => checkText(text, builtInPath(name)));
+  return [
+    ...readFolder(projectFolder(scope), "project"),
+    ...readFolder(userFolder(scope.home), "user"),
+    ...starters.map((file) => ({ ...file, source: "built-in" as const })),
+  ];
+}
+
+/** The problem of a file whose workflow's name is taken in its folder. */
+export function clashProblem(path: string, message: string): Problem {
+  return fileError(path, message, "Rename one of the two workflows, or remove one.");
+}
+
+function assemble(files: SourcedFile[], trust: Trust): Library {
+  const valid: LibraryEntry[] = [];
+  const broken: BrokenFile[] = [];
+  for (const { source, path, text, workflow, problems } of files) {
+    if (!workflow) {
+      broken.push({ source, path, problems });
+      continue;
+    }
+    const trusted = source !== "project" || trust.files.has(basename(path));
+    const enabled = !trust.disabled.has(workflow.name);
+    valid.push({ name: workflow.name, source, path, text, workflow, trusted, enabled });
+  }
+  const { winners, shadowed, clashes } = rank(valid.filter(({ trusted }) => trusted));
+  for (const { loser: { source, path }, message } of clashes) {
+    broken.push({ source, path, problems: [clashProblem(path, message)] });
+  }
+  return { entries: [...winners, ...valid.filter(({ trusted }) => !trusted)], shadowed, broken };
+}
+
+/** The project's, the user's and the built-in workflows, in that order of precedence. It writes nothing. */
+export function loadLibrary(scope: Scope): Library {
+  return assemble(readLibraryFiles(scope), readTrust(scope));
+}
+
+/** The absolute path of a folder that `--workflows-dir` names. */
+export function existingFolder(dir: string): string {
+  if (statIfExists(dir)?.isDirectory) return resolve(dir);
+  throw new UserError(`Cannot read workflows from "${dir}": no such folder`, {
+    remedy: "Give --workflows-dir a folder that exists.",
+  });
+}
+
+/** One folder as the whole library, counted as the user's own. @throws {UserError} if there is no such folder. */
+export function loadFolder(dir: string): Library {
+  return assemble(readFolder(existingFolder(dir), "user"), { files: new Set(), disabled: new Set() });
+}
+
+/**
+ * The workflow or broken file that a name, a file's name or a path stands for.
+ * @throws {UserError} with a spelling suggestion.
+ */
+export function lookUp({ entries, shadowed, broken }: Library, name: string): LibraryEntry | BrokenFile {
+  const isFile = ({ path }: { path: string }): boolean =>
+    [basename(path), withoutEnding(basename(path))].some((file) => file === name || file === builtInPath(name)) ||
+    path === name || path === resolve(name);
+  const found = entries.find((entry) => entry.name === name) ?? [...entries, ...broken, ...shadowed].find(isFile);
+  if (found) return found;
+  throw new UserError(`Cannot find the workflow "${name}"`, {
+    remedy: suggest(name, entries.map((entry) => entry.name), "`mo list` shows them all."),
+  });
+}
+
+/**
+ * The workflow that a name, a file's name or a path in the library stands for. Check `trusted` before running it.
+ * @throws {UserError} if there is none, or it is broken.
+ */
+export function findWorkflow(scope: Scope, name: string): LibraryEntry {
+  const found = lookUp(loadLibrary(scope), name);
+  if ("workflow" in found) return found;
+  throw new UserError(`Cannot use "${found.path}": ${summariseErrors(found.problems)}`, {
+    remedy: "`mo validate` lists every problem.",
+  });
+}

@@ -1,0 +1,81 @@
+import { UserError } from "../system/errors.ts";
+import { makePrivateFolder, readTextIfExists, removeIfExists, replaceFile, writeAll } from "../system/files.ts";
+import { basename, dirname, join } from "../system/path.ts";
+import type { Scope } from "../system/project.ts";
+import { projectFolder, userFolder, withoutEnding, workflowFilesIn } from "./folders.ts";
+import { workflowJsonSchema } from "./json_schema.ts";
+import { nameFault, tidyName } from "./name.ts";
+import { summariseErrors } from "./problem.ts";
+import { readWorkflowFile } from "./read_file.ts";
+import { SCHEMA_FILE } from "./render.ts";
+import { setTrusted } from "./trust.ts";
+import { validateWorkflow } from "./validator.ts";
+
+export interface Placement {
+  /** Use the user's library, which serves every project. The home folder always does. */
+  global?: boolean | undefined;
+}
+
+/** Where a workflow of this name would be saved. @throws {UserError} if it cannot be a name. */
+export function workflowPath(scope: Scope, name: string, { global }: Placement = {}): string {
+  const fault = nameFault(name);
+  if (fault) {
+    throw new UserError(`Cannot name a workflow "${name}": ${fault}`, { remedy: `Try "${tidyName(name, "-")}".` });
+  }
+  return join((!global && projectFolder(scope)) || userFolder(scope.home), `${name}.yaml`);
+}
+
+/** The file that already has this name, as its own or its workflow's, where a new one would be saved. */
+export function nameHolder(scope: Scope, name: string, placement: Placement = {}): string | undefined {
+  const folder = dirname(workflowPath(scope, name, placement));
+  return workflowFilesIn(folder).map((file) => join(folder, file)).find((path) =>
+    withoutEnding(basename(path)).toLowerCase() === name.toLowerCase() || readWorkflowFile(path).workflow?.name === name
+  );
+}
+
+function taken(name: string, path: string): UserError {
+  return new UserError(`Cannot save the workflow "${name}": "${path}" already exists`, {
+    remedy: "Choose another name, or edit that one.",
+  });
+}
+
+function create(path: string, name: string): Deno.FsFile {
+  try {
+    return Deno.openSync(path, { write: true, createNew: true });
+  } catch (error) {
+    throw error instanceof Deno.errors.AlreadyExists ? taken(name, path) : error;
+  }
+}
+
+/**
+ * Adds a workflow to the library, trusted, and gives its path.
+ * @throws {UserError} if the text is invalid or the name is taken. Nothing is ever overwritten.
+ */
+export function saveWorkflow(scope: Scope, { name, text, global }: { name: string; text: string } & Placement): string {
+  const path = workflowPath(scope, name, { global });
+  const { workflow, problems } = validateWorkflow(text, path);
+  if (workflow?.name !== name) {
+    const cause = workflow ? `its text names it "${workflow.name}"` : summariseErrors(problems);
+    throw new UserError(`Cannot save the workflow "${name}": ${cause}`, { remedy: "Correct it and try again." });
+  }
+  const holder = nameHolder(scope, name, { global });
+  if (holder) throw taken(name, holder);
+
+  makePrivateFolder(scope.home);
+  const [schemaPath, schema] = [join(dirname(path), SCHEMA_FILE), workflowJsonSchema()];
+  if (readTextIfExists(schemaPath)?.replaceAll("\r", "") !== schema) replaceFile(schemaPath, schema);
+  const file = create(path, name);
+  try {
+    try {
+      writeAll(file, text);
+      file.syncDataSync();
+    } finally {
+      file.close();
+    }
+    if (dirname(path) === projectFolder(scope)) setTrusted(scope, [basename(path)], true);
+  } catch (error) {
+    removeIfExists(path);
+    throw error;
+  }
+  return path;
+}

@@ -1,0 +1,118 @@
+import * as v from "valibot";
+import { asArray, asNumber, asObject, isObject } from "../system/json.ts";
+import { oneLine } from "../text/printable.ts";
+import { readYaml, type YamlDocument } from "../text/yaml.ts";
+import { YamlError } from "../text/yaml_error.ts";
+import { checkCycles, checkReach } from "./checks/flow.ts";
+import { checkLinks, checkPrompt } from "./checks/links.ts";
+import { shapeErrors, strayKeys } from "./checks/shape.ts";
+import { sketchStep, wordOf } from "./checks/sketch.ts";
+import { checkChoices, checkCommand, checkIds, checkName, checkSpelling } from "./checks/values.ts";
+import { buildGraph } from "./graph.ts";
+import { MAX_FILE_BYTES, MAX_PROBLEMS, MAX_STEPS, MAX_YAML_TOKENS } from "./limits.ts";
+import { error, fileError, type Finding, type Problem } from "./problem.ts";
+import { WORKFLOW, type Workflow, WORKFLOW_VERSION } from "./workflow.ts";
+
+export interface Validation {
+  /** Present if no problem is an error. */
+  workflow?: Workflow;
+  /** In the order of their places in the file. */
+  problems: Problem[];
+}
+
+/** In a file with more values than this, gathering every fault of shape could take hundreds of megabytes. */
+const ITEMS_FOR_FULL_REPORT = 20_000;
+
+function stepsIn(data: unknown): unknown[] {
+  return asArray(asObject(asObject(data).composition).steps);
+}
+
+/** A key with nothing after it counts as left out. */
+function dropEmptyKeys(data: unknown): void {
+  for (const mapping of [data, ...stepsIn(data)].filter(isObject)) {
+    for (const [key, value] of Object.entries(mapping)) if (value === null) delete mapping[key];
+  }
+}
+
+function countItems(data: unknown): number {
+  const children = Array.isArray(data) ? data : Object.values(asObject(data));
+  return children.reduce((sum: number, child) => sum + countItems(child), 1);
+}
+
+/** A reason to look no further. */
+function refusalOf(data: unknown): Finding | undefined {
+  const version = asNumber(asObject(data).version);
+  if (!isObject(data)) {
+    const message = data === null ? "The file is empty" : "A workflow must be a mapping of keys to values";
+    return error([], message, "`mo new NAME` writes one to start from.");
+  }
+  if (Number.isInteger(version) && version > WORKFLOW_VERSION) {
+    const message = `The file has format version ${version}, and this mo reads up to ${WORKFLOW_VERSION}`;
+    return error(["version"], message, "Update mo.");
+  }
+  if (stepsIn(data).length <= MAX_STEPS) return undefined;
+  return error(["composition", "steps"], `There are more than ${MAX_STEPS} steps`, "Split the workflow.");
+}
+
+function* checkAll(data: unknown, issues: readonly v.BaseIssue<unknown>[], isSound: () => boolean): Generator<Finding> {
+  const steps = stepsIn(data).map(sketchStep);
+  const graph = buildGraph({ composition: { steps: steps.filter(({ id }) => id) } });
+  yield* shapeErrors(issues);
+  yield* checkName(wordOf(asObject(data).name));
+  yield* checkIds(steps);
+  yield* checkCycles(graph);
+  for (const step of steps) {
+    yield* checkLinks(graph, step);
+    yield* checkChoices(step);
+    yield* checkPrompt(graph, step);
+    yield* checkCommand(step);
+    yield* checkSpelling(step);
+  }
+  yield* strayKeys(WORKFLOW, data);
+  if (isSound()) yield* checkReach(graph);
+}
+
+function check(data: unknown): { workflow?: Workflow; findings: Finding[] } {
+  const refusal = refusalOf(data);
+  if (refusal) return { findings: [refusal] };
+  dropEmptyKeys(data);
+  const parsed = v.safeParse(WORKFLOW, data, { abortEarly: countItems(data) > ITEMS_FOR_FULL_REPORT });
+  const errors: Finding[] = [];
+  const warnings: Finding[] = [];
+  for (const finding of checkAll(data, parsed.issues ?? [], () => errors.length === 0)) {
+    (finding.severity === "error" ? errors : warnings).push(finding);
+    if (errors.length === MAX_PROBLEMS) break;
+    if (warnings.length > MAX_PROBLEMS) warnings.pop();
+  }
+  const findings = [...errors, ...warnings].slice(0, MAX_PROBLEMS);
+  return parsed.success && errors.length === 0 ? { workflow: parsed.output, findings } : { findings };
+}
+
+/** The problem with a file that is past the size limit. */
+export function tooLarge(fileName: string): Problem {
+  return fileError(fileName, `The file is larger than ${MAX_FILE_BYTES / 1024 / 1024} MB`, "Split the workflow.");
+}
+
+/** Reads a workflow's text and reports everything that is wrong with it. It does not throw for any text. */
+export function validateWorkflow(text: string, fileName: string): Validation {
+  if (text.length > MAX_FILE_BYTES || new TextEncoder().encode(text).length > MAX_FILE_BYTES) {
+    return { problems: [tooLarge(fileName)] };
+  }
+  let document: YamlDocument;
+  try {
+    document = readYaml(text, fileName, { maxTokens: MAX_YAML_TOKENS, keepSpelling: true });
+  } catch (fault) {
+    if (!(fault instanceof YamlError)) throw fault;
+    const problem = fileError(fileName, `Cannot read the YAML: ${oneLine(fault.reason, 200)}`, fault.remedy ?? "");
+    return { problems: [{ ...problem, ...fault.position }] };
+  }
+  const { findings, ...result } = check(document.value);
+  const problems = findings.map(({ severity, path, part, message, suggestion }): Problem => ({
+    severity,
+    file: fileName,
+    ...document.locate(path, part),
+    message: oneLine(message, 300),
+    suggestion: oneLine(suggestion, 300),
+  }));
+  return { ...result, problems: problems.sort((a, b) => a.line - b.line || a.column - b.column) };
+}

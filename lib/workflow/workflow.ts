@@ -1,0 +1,63 @@
+import * as v from "valibot";
+import { about, filledList, flag, integer, integerFrom, list, MAPPING, text, word } from "./fields.ts";
+import { AGENT_STEP } from "./steps/agent.ts";
+import { CLASSIFY_STEP } from "./steps/classify.ts";
+import { loopLimit } from "./steps/common.ts";
+import { GENERATE_STEP } from "./steps/generate.ts";
+import { INPUT_STEP } from "./steps/input.ts";
+import { TOOL_STEP } from "./steps/tool.ts";
+
+/** The newest format that this mo reads. */
+export const WORKFLOW_VERSION = 1;
+
+const STEP = v.variant("kind", [
+  AGENT_STEP,
+  GENERATE_STEP,
+  CLASSIFY_STEP,
+  INPUT_STEP,
+  TOOL_STEP,
+], MAPPING);
+
+const FINAL_TEXT_MODE = v.picklist(["auto", "raw", "synthesize"], "auto, raw or synthesize");
+
+/** The shape of a workflow file. The rules that span several values are the validator's. */
+export const WORKFLOW = v.object({
+  version: v.optional(about("The version of this file's format.", integerFrom(1, WORKFLOW_VERSION)), 1),
+  name: about("A unique name in kebab-case.", word),
+  kind: v.optional(text, "meta"),
+  description: about("One sentence. Its words count in matching.", text),
+  triggers: about("Phrases that bring this workflow up.", filledList(word)),
+  examples: v.optional(about("Whole requests that it suits. Similar ones match too.", list(word)), () => []),
+  "neg-keywords": v.optional(about("Words that rule this workflow out.", list(word)), () => []),
+  meta_priority: v.optional(about("The higher one wins a tie.", integer), 0),
+  loose: v.optional(about("Match on a single word of the description.", flag), false),
+  always: v.optional(about("List it as available on every prompt.", flag), false),
+  final_text_mode: v.optional(about("How the run's answer is made.", FINAL_TEXT_MODE), "auto"),
+  max_loops: v.optional(about("How often a step may loop back.", loopLimit), 3),
+  composition: v.object({ steps: filledList(STEP) }, MAPPING),
+}, MAPPING);
+
+/** A valid workflow, under the file's own key names, with defaults filled in. */
+export type Workflow = v.InferOutput<typeof WORKFLOW>;
+export type Step = v.InferOutput<typeof STEP>;
+
+/** A workflow as it is written, where defaults may be left out. */
+export type WorkflowFile = v.InferInput<typeof WORKFLOW>;
+export type StepFile = v.InferInput<typeof STEP>;
+
+/** A step that chooses where the run goes next. */
+export type RouterStep = Extract<Step, { route: unknown }>;
+
+/** The answers that decide a router's route, and the input field that holds them if one does. */
+export function decisionOf(step: RouterStep): { field?: string; choices: string[] } {
+  if (step.output_choices) return { choices: step.output_choices };
+  for (const [field, spec] of Object.entries("schema" in step ? step.schema : {})) {
+    if (spec.type === "enum") return { field, choices: spec.choices };
+  }
+  return { choices: [] };
+}
+
+/** How often a router may loop back before it fails. */
+export function maxLoopsOf(workflow: Workflow, step: RouterStep): number {
+  return step.max_loops ?? workflow.max_loops;
+}
