@@ -1,7 +1,7 @@
 // Rows are separated by commas. A row's first word is the plain English for the rest.
 
 /** English words, and pairs of words joined by "_", that developers use for one thing. */
-export const ENGLISH_SYNONYMS = "pr prs pull_request merge_request,fix repair bugfix,bug defect," +
+export const ENGLISH_SYNONYMS = "pr prs pull_request merge_request,fix repair,bug defect," +
   "docs doc documentation document,dependency dep deps,config configuration configure cfg conf,repo repository," +
   "database db,environment env,performance perf,vulnerability vuln cve,delete remove removal,error err," +
   "fail failure,rollback roll_back,cleanup clean_up tidy,setup set_up,login log_in sign_in signin," +
@@ -12,7 +12,7 @@ export const ENGLISH_SYNONYMS = "pr prs pull_request merge_request,fix repair bu
   "app application,kubernetes k8s,javascript js,typescript ts,i18n internationalization,a11y accessibility," +
   "slow slower slowly slowness slowdown sluggish,fast faster,review look_over,rerun re_run,sync synchronize," +
   "summary summarize,explain explanation,install installation,implement implementation,debug troubleshoot," +
-  "benchmark bench,backup back_up,outdated out_dated,safe safety,ready readiness," +
+  "benchmark bench,backup back_up,outdated out_dated,safe safety,ready readiness,create make_a make_an,lookup look_up," +
   "broken not_work doesn't_work doesnt_work isn't_work don't_work didn't_work won't_work stop_work busted";
 
 /** Simplified Chinese, with the words of Taiwan and Hong Kong in Simplified characters. */
@@ -36,12 +36,12 @@ export const CHINESE_WORDS =
   "confirm 确认,scan 扫描 扫,analyze 分析,investigate 调查 调研 研究,compare 对比,evaluate 评估," +
   "find 查找 找到 找出 寻找 找 查,search 搜索 搜寻 搜,view 查看,read 读取 阅读,show 显示 展示,list 列表 列出 清单," +
   "explain 解释 讲解 讲讲 介绍,understand 了解 理解,summary 总结 汇总 摘要,translate 翻译,run 运行 执行 跑,rerun 重跑," +
-  "start 启动 开始,restart 重启,stop 停止,continue 继续,retry 重试,open 打开 开启,close 关闭 关掉,enable 启用," +
+  "start 启动 开始,restart 重启,stop 停止,continue 继续,retry 重试,open 打开 开启 开,close 关闭 关掉,enable 启用," +
   "disable 禁用 停用,save 保存 储存,load 加载 载入,refresh 刷新,upload 上传,download 下载,import 导入 汇入," +
   "export 导出 汇出,sync 同步,send 发送,receive 接收,backup 备份,restore 恢复,reset 重置,init 初始化,format 格式化 格式," +
   "sort 排序,filter 过滤 筛选,parse 解析,render 渲染,click 点击 单击,select 选择 选中,drag 拖拽 拖动,scroll 滚动," +
   "hide 隐藏,edit 编辑,preview 预览,print 打印,cancel 取消,support 支持 支援,prepare 准备,finish 完成,call 调用 呼叫," +
-  "return 返回,redirect 跳转,connect 连接 连线,monitor 监控,reproduce 复现 重现,design 设计,plan 计划 方案 规划," +
+  "return 返回,redirect 跳转,connect 连接 连线,monitor 监控,reproduce 复现 重现,design 设计,mockup 设计稿 设计图,plan 计划 方案 规划," +
   "redesign 重新设计,integrate 集成 接入 整合,ignore 忽略,skip 跳过,reply 回复,encrypt 加密,compress 压缩,mock 模拟," +
   // Faults and qualities
   "bug 缺陷 故障 臭虫,problem 问题 毛病,error 错误 报错 出错,exception 异常,crash 崩溃 闪退 崩 当机 宕机,fail 失败," +

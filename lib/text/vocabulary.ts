@@ -19,8 +19,16 @@ function readRows(table: string, keyOf: (word: string) => string, into: Map<stri
   return into;
 }
 
+function isStop(word: string): boolean {
+  return (englishStops ??= new Set(ENGLISH_STOP_WORDS.split(" "))).has(word);
+}
+
 function englishTable(): Map<string, string> {
-  return english ??= readRows(ENGLISH_SYNONYMS, (word) => word.split("_").map(stem).join("_"), new Map());
+  return english ??= readRows(
+    ENGLISH_SYNONYMS,
+    (word) => word.split("_").map((part) => isStop(part) ? part : stem(part)).join("_"),
+    new Map(),
+  );
 }
 
 /** The term for a folded word that is not Chinese; empty for a stop word. */
@@ -28,8 +36,8 @@ export function englishTerm(word: string): string {
   let term = remembered.get(word);
   if (term !== undefined) return term;
   const bare = word.endsWith("'s") ? word.slice(0, -2) : word;
-  englishStops ??= new Set(ENGLISH_STOP_WORDS.split(" "));
-  if (bare.length < 2 || englishStops.has(bare)) term = "";
+
+  if (bare.length < 2 || isStop(bare)) term = "";
   else {
     const root = stem(bare);
     const plain = englishTable().get(root);

@@ -48,10 +48,14 @@ function knownWord(folded: string, at: number, to: number): [string, number] | u
   }
   // Any other one-character word may be half of an unknown one, so it is judged with its neighbours.
   if (chineseTerm(folded.charAt(at)) === "") return ["", 1];
-  const last = at + 1 + (INFIX.exec(folded.slice(at + 1, at + 3))?.[0].length ?? to);
-  if (last >= to || (last + 1 < to && chineseTerm(folded.slice(last, last + 2)))) return undefined;
-  const split = chineseTerm(folded.charAt(at) + folded.charAt(last));
-  return split ? [split, last + 1 - at] : undefined;
+  const infix = INFIX.exec(folded.slice(at + 1, Math.min(at + 3, to)));
+  if (!infix) return undefined;
+  const last = at + 1 + infix[0].length;
+  const isFree = last < to && !(last + 1 < to && chineseTerm(folded.slice(last, last + 2)));
+  const split = isFree && chineseTerm(folded.charAt(at) + folded.charAt(last));
+  if (split) return [split, last + 1 - at];
+  const verb = chineseTerm(folded.charAt(at));
+  return verb ? [verb, 1] : undefined;
 }
 
 function readChinese(folded: string, from: number, to: number, emit: Emit): void {
@@ -79,6 +83,12 @@ export function allTokens(text: string): Token[] {
     const end = run.index + word.length;
     if (run[1]) {
       readChinese(folded, run.index, end, emit);
+      previous = "";
+      continue;
+    }
+    if (word.startsWith("bugfix")) {
+      emit("bug", run.index, run.index + 3);
+      emit("fix", run.index + 3, end);
       previous = "";
       continue;
     }

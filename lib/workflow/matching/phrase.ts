@@ -2,6 +2,7 @@
 import { fold } from "../../text/fold.ts";
 import { allTokens } from "../../text/words.ts";
 import { type Request, spaced, type Word } from "./request.ts";
+import { isChinese } from "./role.ts";
 import { type Stance, stanceOf } from "./stance.ts";
 import { isTypo } from "./typo.ts";
 import { isAction, nearTerms } from "./word_kinds.ts";
@@ -38,7 +39,7 @@ export function compilePhrase(text: string): Phrase | undefined {
   if (tokens.length === 0) return undefined;
   const content = tokens.filter(({ term }, at) => term && tokens.findIndex((other) => other.term === term) === at);
   const phrase: Phrase = { text, terms: content.map(({ term }) => term), spelt: content.map(({ text }) => text) };
-  const { stance, aside } = stanceOf(folded, "request", false);
+  const { stance, aside } = stanceOf(folded);
   const own = aside?.stance ?? stance;
   if (own !== "request") phrase.stance = own;
   const needsSmallWords = spaced(tokens).replace(OPTIONAL, "").trim() !== (content[0]?.text ?? "");
@@ -65,7 +66,7 @@ export class PhraseFinder {
   #same(term: string, spelt: string): Word[] {
     let found = this.#byTerm.get(term) ?? this.#bySpelling.get(spelt);
     if (found) return found;
-    found = spelt.charCodeAt(0) >= 0x3400
+    found = isChinese(spelt)
       // An unknown Chinese word may have been cut in another place.
       ? this.#words.filter(({ text, term: other }) => term === spelt && text === other && text.includes(spelt))
       : this.#words.filter(({ text, term }) => (isTypo(text, spelt) || isTypo(term, spelt)) && !isAction(term));

@@ -2,6 +2,7 @@
 import { fold } from "../../text/fold.ts";
 import { ownWords } from "../../text/own_words.ts";
 import { allTokens, type Token } from "../../text/words.ts";
+import { isPreposition, type Role, roleOf } from "./role.ts";
 import { type Stance, stanceOf } from "./stance.ts";
 import { isAction, isSymptom } from "./word_kinds.ts";
 
@@ -10,21 +11,27 @@ export interface Word {
   text: string;
   term: string;
   stance: Stance;
+  role: Role;
   sentence: number;
+  /** Words with no preposition or clause end between them share this number. */
+  group: number;
   /** Its place among the prompt's content words. */
   index: number;
-  /** Whether it stands where an instruction's verb would. */
-  isVerb: boolean;
   /** The verb of the instruction that it is part of, if that is a known action. */
   verb: string | undefined;
   /** The content word that follows with nothing between. */
   next: string | undefined;
 }
 
+export interface Clause {
+  /** Its words up to any refusal, stop words included, joined and surrounded by spaces. */
+  text: string;
+  stance: Stance;
+}
+
 export interface Request {
   words: Word[];
-  /** Every word of each clause, stop words included, joined and surrounded by spaces. */
-  clauses: { text: string; stance: Stance }[];
+  clauses: Clause[];
 }
 
 /** People say what they want first or last. The middle of a long prompt is detail, full of stray trigger words. */
@@ -32,50 +39,52 @@ const FIRST_SENTENCES = 4;
 const LAST_SENTENCES = 2;
 const LONGEST_SENTENCE = 600;
 
-const SENTENCE_END = /[.!?;]+(?:\s|$)|[\n。!?;]/;
-const CLAUSE_END = /[,、()—]|:(?!\w)| -+ |\b(?:but|then|so(?= (?:i|we|you|can|please|just|let)))\b|但是|不过|然后/;
+const SENTENCE_END = /[.!?;](?:\s|$)|[\n。!?;]/;
+const CLAUSE_END = /([,、()—]|:(?!\w)| -+ |\b(?:but|then|so(?= (?:i|we|you|can|please|just|let)))\b|但是|不过|然后)/;
 const FILLER = /^(?:[^a-z\u00df-\uffff]|(?:ok|okay|so|and|also|hey|hi|hmm+|well|oh|btw|actually|great|yes|yeah)\b)+/;
-const PATH =
-  /(?<![\w@~./\\-])(?:[@~.]{1,2}[\w-]*[/\\]|\/?[\w.-]+[/\\][\w.-]+[/\\.]\w|[\w-]+\.(?!md\b)[a-z]{1,4}\b|--?[a-z]|[a-z]+_\w)[\w./\\-]*/g;
 
-/** Words after which a verb still opens an instruction. */
-const BEFORE_VERB = " and or to please pls let's lets just now also you we go help me first finally should must re ";
-const BEFORE_NOUN = " a an the this that these those my our your its their last each every of in on for from with 的 ";
+/** A path, file name, flag, slash command or identifier: a name, whatever words it is made of. */
+const NAME =
+  /(?<![\w@~./\\-])(?:[@~.]{1,2}[\w-]*[/\\]|\/\w|[\w.-]+[/\\][\w-]+[/\\.]\w|[\w-]+\/(?=[\w-]+-)|[\w-]+\.(?!md\b)[a-z]{1,4}\b|--?[a-z]|[a-z]+_\w)[\w./\\-]*/g;
 
-function isVerbAt(tokens: Token[], at: number, verb: string | undefined): boolean {
-  const token = tokens[at];
-  const before = tokens[at - 1]?.text ?? "";
-  if (!token || BEFORE_NOUN.includes(` ${before} `)) return false;
-  if (token.text.charCodeAt(0) >= 0x3400 || before.charCodeAt(0) >= 0x3400) {
-    const after = tokens[at + 1]?.text ?? "";
-    return after !== "的" && (verb === undefined || /^[并再和后且]/.test(before) || /^(?:一下|下|一遍)$/.test(after));
-  }
-  if (/[^e]ed$/.test(token.text)) return before === "be" || /^(?:needs?|get|it)$/.test(before);
-  if (/^(?:is|are|was|were|has|isn't|keeps)$/.test(tokens[at + 1]?.text ?? "")) return false;
-  return BEFORE_VERB.includes(` ${before} `) || tokens.every((earlier, i) => i >= at || earlier.term === "");
+const SOLVED =
+  /(?<!be |n't |not |get \S{1,20} )\b(?:fixed|resolved|gone|no longer)\b|修[好复]了|解决了|已经?(?:修|解决)/;
+
+/** What a clause takes from those before it in the sentence. */
+interface Context {
+  sentence: number;
+  followsQuestion: boolean;
+  /** The verb before a colon, whose objects the later clauses are. */
+  listVerb: string | undefined;
 }
 
-function readClause(request: Request, clause: string, sentence: number, inherited: Stance): Stance {
+function readClause(request: Request, clause: string, { sentence, followsQuestion, listVerb }: Context): void {
   const tokens = allTokens(clause);
-  if (tokens.length === 0) return inherited;
-  const opensWithVerb = isAction(tokens[0]?.term ?? "");
+  if (tokens.length === 0) return;
   const troubled = tokens.some(({ term }) => isSymptom(term));
-  const { stance, aside } = stanceOf(clause, opensWithVerb ? "request" : inherited, troubled);
-  const solved = troubled && /\b(?:fixed|resolved|gone|no longer)\b|修[好复]了|解决了|已经?(?:修|解决)/.test(clause);
-  let verb: string | undefined;
+  const solved = troubled && SOLVED.test(clause);
+  const opensWithAction = isAction(tokens[0]?.term ?? "");
+  const { stance, aside } = stanceOf(clause, { followsQuestion, opensWithAction, troubled });
+  const first = request.words.length;
+  const isItem = listVerb !== undefined && tokens.length <= 2;
+  let group = (request.words[first - 1]?.group ?? 0) + 1;
+  let verb = isItem ? listVerb : undefined;
   tokens.forEach(({ text, term, start, end }, at) => {
+    if (isPreposition(text)) group++;
     if (term === "") return;
     let own = aside && start >= aside.start && start < aside.end ? aside.stance : stance;
-    if (own === "done" && !solved && isSymptom(term)) own = "request";
-    const isVerb = isVerbAt(tokens, at, verb);
-    if (isVerb && own === stance && isAction(term)) verb = term;
+    // A fault is news in any tense, until it is said to be gone.
+    if (isSymptom(term) && (own === "done" || own === "request")) own = solved ? "done" : "request";
+    const role = isItem ? "other" : roleOf(tokens, at, verb !== undefined);
+    if (role === "verb" && own === stance && isAction(term)) verb = term;
     const following = tokens[at + 1];
     const next = following && following.start <= end + 1 ? following.term || undefined : undefined;
-    request.words.push({ text, term, stance: own, sentence, index: request.words.length, isVerb, verb, next });
+    request.words.push({ text, term, stance: own, role, sentence, group, index: request.words.length, verb, next });
   });
+  // 把 puts the object before its verb.
+  if (clause.includes("把")) { for (const word of request.words.slice(first)) word.verb ??= verb; }
   const spoken = aside?.stance === "declined" ? tokens.filter(({ start }) => start < aside.start) : tokens;
   request.clauses.push({ text: spaced(spoken), stance });
-  return stance;
 }
 
 /** Tokens as one string in which a phrase can be looked for. */
@@ -85,14 +94,26 @@ export function spaced(tokens: Token[]): string {
 
 /** Reads the user's own words in a prompt. */
 export function readRequest(prompt: string): Request {
-  const sentences = fold(ownWords(prompt)).replace(PATH, "it").split(SENTENCE_END).filter((text) => text.trim());
-  sentences.splice(FIRST_SENTENCES, sentences.length - FIRST_SENTENCES - LAST_SENTENCES);
+  const sentences = ownWords(prompt).split("\n").filter((line) => line.trim());
+  keepEnds(sentences);
+  const folded = sentences.flatMap((line) => fold(line).replace(NAME, "it").split(SENTENCE_END)).filter((text) =>
+    text.trim()
+  );
+  keepEnds(folded);
   const request: Request = { words: [], clauses: [] };
-  sentences.forEach((text, sentence) => {
-    let stance: Stance = "request";
-    for (const clause of text.slice(0, LONGEST_SENTENCE).split(CLAUSE_END)) {
-      stance = readClause(request, clause.replace(FILLER, "").trim(), sentence, stance);
-    }
+  folded.forEach((text, sentence) => {
+    const context: Context = { sentence, followsQuestion: false, listVerb: undefined };
+    // The odd parts are the separators.
+    text.slice(0, LONGEST_SENTENCE).split(CLAUSE_END).forEach((part, at) => {
+      if (at % 2 === 0) return readClause(request, part.replace(FILLER, "").trim(), context);
+      const last = request.words[request.words.length - 1];
+      context.followsQuestion = request.clauses[request.clauses.length - 1]?.stance === "question";
+      if (part === ":" && last?.sentence === sentence) context.listVerb = last.verb;
+    });
   });
   return request;
+}
+
+function keepEnds(sentences: string[]): void {
+  sentences.splice(FIRST_SENTENCES, sentences.length - FIRST_SENTENCES - LAST_SENTENCES);
 }

@@ -72,7 +72,7 @@ function scoreTriggers(profile: Profile, reading: Reading): Score & { declined?:
     const uses = phrase.literal
       ? hasLiteral(phrase, reading) ? [{ use: "request" as Use, near: false }] : []
       : reading.finder.find(phrase).map((found) => ({
-        use: useOf(found, phrase, profile, reading.request),
+        use: useOf(found, phrase, { profile, request: reading.request }),
         near: found.near,
       }));
     for (const { use, near } of uses) {

@@ -1,7 +1,8 @@
 // What sort of thing a term is. The lists are plain words, turned into terms when first needed.
 import { englishTerm } from "../../text/vocabulary.ts";
 
-function kind(list: string): (term: string) => boolean {
+/** A test for the terms of some plain English words, separated by spaces. */
+export function kind(list: string): (term: string) => boolean {
   let terms: Set<string> | undefined;
   return (term) => (terms ??= new Set(list.split(" ").map(englishTerm))).has(term);
 }
@@ -9,7 +10,7 @@ function kind(list: string): (term: string) => boolean {
 /** Something that one can be told to do. */
 export const isAction = kind(
   "add adjust analyze audit backup benchmark build change check cleanup close commit compare convert copy create " +
-    "debug delete deploy design disable draft draw edit enable explain export extract find fix format generate hide " +
+    "debug delete deploy design disable resolve draft draw edit enable explain export extract find fix format generate hide " +
     "implement import improve install investigate lint list merge migrate move open optimize print profile publish " +
     "pull push read rebase redesign refactor release rename replace rerun restart revert review rewrite rollback run " +
     "scan search send set ship show sort split start summary sync tag translate undo update upgrade verify write",
@@ -40,6 +41,7 @@ const NEAR = [
   `bug ${FAULTS} regression glitch`,
   "broken crash unresponsive",
   "fix resolve solve debug patch diagnose",
+  "resolve fix solve",
   "write add create generate draft",
   "add write create",
   "create open draft raise add",
