@@ -5,8 +5,20 @@ type Loader = () => Promise<{ default: CommandUnknownOpts }>;
 /** Every command, under its heading in the help. Only the one that is run gets loaded. */
 export const COMMAND_GROUPS: Record<string, Record<string, Loader>> = {
   "Set up:": {},
-  "Learn:": {},
-  "Workflows:": {},
+  "Learn:": {
+    turns: () => import("./commands/turns.ts"),
+  },
+  "Workflows:": {
+    list: () => import("./commands/list.ts"),
+    show: () => import("./commands/show.ts"),
+    validate: () => import("./commands/validate.ts"),
+    new: () => import("./commands/new.ts"),
+    edit: () => import("./commands/edit.ts"),
+    remove: () => import("./commands/remove.ts"),
+    enable: () => import("./commands/enable.ts"),
+    disable: () => import("./commands/disable.ts"),
+    trust: () => import("./commands/trust.ts"),
+  },
   "Run:": {},
   "Upkeep:": {},
 };

@@ -95,29 +95,41 @@ export function loadFolder(dir: string): Library {
   return assemble(readFolder(existingFolder(dir), "user"), { files: new Set(), disabled: new Set() });
 }
 
+function isFileOf(name: string, { path, source }: LibraryEntry | BrokenFile): boolean {
+  const file = source === "built-in" ? builtInPath(name) : name;
+  return [path, basename(path), withoutEnding(basename(path))].includes(file) || [name, resolve(name)].includes(path);
+}
+
 /**
- * The workflow or broken file that a name, a file's name or a path stands for.
+ * The file that a workflow's name, a file's name or a path stands for, from the nearest source that has one, even if
+ * it is broken or untrusted. That is the one to change or read; `findWorkflow` gives the one to use.
  * @throws {UserError} with a spelling suggestion.
  */
 export function lookUp({ entries, shadowed, broken }: Library, name: string): LibraryEntry | BrokenFile {
-  const isFile = ({ path }: { path: string }): boolean =>
-    [basename(path), withoutEnding(basename(path))].some((file) => file === name || file === builtInPath(name)) ||
-    path === name || path === resolve(name);
-  const found = entries.find((entry) => entry.name === name) ?? [...entries, ...broken, ...shadowed].find(isFile);
-  if (found) return found;
+  for (const source of ["project", "user", "built-in"]) {
+    const files = [...entries, ...shadowed, ...broken].filter((file) => file.source === source);
+    const found = files.find((file) => "name" in file && file.name === name) ??
+      files.find((file) => isFileOf(name, file));
+    if (found) return found;
+  }
   throw new UserError(`Cannot find the workflow "${name}"`, {
     remedy: suggest(name, entries.map((entry) => entry.name), "`mo list` shows them all."),
   });
 }
 
-/**
- * The workflow that a name, a file's name or a path in the library stands for. Check `trusted` before running it.
- * @throws {UserError} if there is none, or it is broken.
- */
-export function findWorkflow(scope: Scope, name: string): LibraryEntry {
-  const found = lookUp(loadLibrary(scope), name);
+/** The entry itself. @throws {UserError} for a broken file. */
+export function usable(found: LibraryEntry | BrokenFile): LibraryEntry {
   if ("workflow" in found) return found;
   throw new UserError(`Cannot use "${found.path}": ${summariseErrors(found.problems)}`, {
     remedy: "`mo validate` lists every problem.",
   });
+}
+
+/**
+ * The workflow in force under a name, else the one that a file's name or path stands for. Check `trusted` before use.
+ * @throws {UserError} if there is none, or it is broken.
+ */
+export function findWorkflow(scope: Scope, name: string): LibraryEntry {
+  const library = loadLibrary(scope);
+  return library.entries.find((entry) => entry.name === name) ?? usable(lookUp(library, name));
 }

@@ -1,0 +1,27 @@
+import { formatColumns } from "../../text/columns.ts";
+import { oneLine } from "../../text/printable.ts";
+import { type LibraryEntry, loadFolder, loadLibrary } from "../../workflow/library.ts";
+import { summariseErrors } from "../../workflow/problem.ts";
+import { projectCommand, scopeOf } from "../command.ts";
+import { entryJson, shortPath } from "../library_output.ts";
+import { print, printJson, warn } from "../output.ts";
+
+function rowOf({ name, source, trusted, enabled, workflow }: LibraryEntry): string[] {
+  return [name, source, !trusted ? "untrusted" : enabled ? "on" : "disabled", oneLine(workflow.description, 80)];
+}
+
+export default projectCommand("list", "List the workflows of this project, yours and the built-in ones.", ["mo list"])
+  .option("--workflows-dir <dir>", "use this folder as the whole library")
+  .action((options) => {
+    const { workflowsDir } = options;
+    const { entries, broken } = workflowsDir === undefined ? loadLibrary(scopeOf(options)) : loadFolder(workflowsDir);
+    if (options.json) printJson(entries.map(entryJson));
+    else if (entries.length === 0) print("No workflows.");
+    else {
+      print(formatColumns([["NAME", "SOURCE", "STATE", "DESCRIPTION"], ...entries.map(rowOf)]));
+      if (entries.some(({ trusted }) => !trusted)) {
+        print("\nAn untrusted file is inert. Read it with `mo show NAME`, then accept it with `mo trust NAME`.");
+      }
+    }
+    for (const { path, problems } of broken) warn(`Broken: ${shortPath(path)}, ${summariseErrors(problems)}`);
+  });

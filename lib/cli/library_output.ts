@@ -1,0 +1,21 @@
+import { relativeInside } from "../system/path.ts";
+import type { LibraryEntry } from "../workflow/library.ts";
+import { formatProblem, type Problem } from "../workflow/problem.ts";
+import { print } from "./output.ts";
+
+/** A path as short as the working directory allows. */
+export function shortPath(path: string): string {
+  return relativeInside(Deno.cwd(), path) || path;
+}
+
+export function printProblems(problems: Problem[]): void {
+  for (const problem of problems) {
+    const line = formatProblem({ ...problem, file: shortPath(problem.file) });
+    print(`  ${line}`, problem.severity === "error" ? "red" : "yellow");
+  }
+}
+
+/** The keys that `list` and `show` give for a workflow. */
+export function entryJson({ name, source, path, trusted, enabled, workflow }: LibraryEntry): object {
+  return { name, source, path, trusted, enabled, description: workflow.description, triggers: workflow.triggers };
+}

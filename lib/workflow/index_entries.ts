@@ -1,0 +1,22 @@
+import type { LibraryEntry } from "./library.ts";
+import type { MatchEntry } from "./matching/matcher.ts";
+import { compileProfile } from "./matching/profile.ts";
+import { outlineOf } from "./outline.ts";
+
+/** All that matching and offering a workflow need. It is JSON. */
+export interface IndexEntry extends MatchEntry {
+  description: string;
+  outline: string;
+}
+
+export function indexEntry({ path, source, workflow }: Pick<LibraryEntry, "path" | "source" | "workflow">): IndexEntry {
+  const { name, description, always, meta_priority: priority, triggers, examples, loose } = workflow;
+  const shared = { name, path, source, description, always, priority };
+  const profile = compileProfile({ ...shared, triggers, examples, loose, negKeywords: workflow["neg-keywords"] });
+  return { ...shared, outline: outlineOf(workflow), profile };
+}
+
+/** What the hook would match against: the trusted, enabled entries. Nothing is read or written. */
+export function indexEntries(entries: LibraryEntry[]): IndexEntry[] {
+  return entries.filter(({ trusted, enabled }) => trusted && enabled).map(indexEntry);
+}

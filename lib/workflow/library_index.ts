@@ -1,0 +1,78 @@
+// The library as the prompt hook sees it. An ordinary prompt costs a stat for each file, and parses no YAML.
+import { describeError } from "../system/errors.ts";
+import { shortHash } from "../system/hash.ts";
+import { isWindows, join } from "../system/path.ts";
+import type { Scope } from "../system/project.ts";
+import { builtInPath, projectFolder, type Source, userFolder, workflowFilesIn } from "./folders.ts";
+import { throughCache, type WantedFile } from "./index_cache.ts";
+import type { IndexEntry } from "./index_entries.ts";
+import { type IndexNotice, unnoticed } from "./notices.ts";
+import { rank } from "./precedence.ts";
+import { STARTERS } from "./starters.ts";
+import { readTrust, trustPath } from "./trust.ts";
+
+export type { IndexEntry } from "./index_entries.ts";
+export { type IndexNotice, markNoticed } from "./notices.ts";
+
+export interface LibraryIndex {
+  /** The trusted, enabled workflows in force, one for each name. */
+  entries: IndexEntry[];
+  /** The broken and untrusted files that have not been passed to `markNoticed`. */
+  notices: IndexNotice[];
+}
+
+/** `join` for a name straight from a listing, which needs none of its work. */
+function inside(folder: string, name: string): string {
+  return folder + (isWindows ? "\\" : "/") + name;
+}
+
+function stamped(path: string, source: Source): WantedFile {
+  try {
+    const { size, mtime, ctime } = Deno.statSync(path);
+    return { path, source, stamp: `${size} ${mtime?.getTime()} ${ctime?.getTime()}` };
+  } catch {
+    return { path, source, stamp: "unreadable" };
+  }
+}
+
+/** The workflows to match a prompt against. It keeps a cache in mo's home, and works without one if it must. */
+export async function loadIndex(scope: Scope): Promise<LibraryIndex> {
+  const notices: IndexNotice[] = [];
+  function attempt<T>(path: string, read: () => T): T | undefined {
+    try {
+      return read();
+    } catch (error) {
+      notices.push({ kind: "broken", path, detail: describeError(error) });
+      return undefined;
+    }
+  }
+  const namesIn = (folder: string): string[] => attempt(folder, () => workflowFilesIn(folder)) ?? [];
+
+  const trust = attempt(trustPath(scope.home), () => readTrust(scope));
+  const [own, user] = [projectFolder(scope), userFolder(scope.home)];
+  const projectFiles: WantedFile[] = [];
+  if (own) {
+    for (const name of namesIn(own)) {
+      if (trust?.files.has(name)) projectFiles.push(stamped(inside(own, name), "project"));
+      else if (trust) notices.push({ kind: "untrusted", path: inside(own, name), detail: "" });
+    }
+  }
+  const sharedFiles = namesIn(user).map((name) => stamped(inside(user, name), "user"));
+  for (const [name, text] of Object.entries(STARTERS)) {
+    sharedFiles.push({ path: builtInPath(name), source: "built-in", stamp: shortHash(text), text });
+  }
+
+  // Two caches, so that a new project or worktree does not parse the user's whole library again.
+  const files = [
+    ...await throughCache(join(scope.home, "cache", `index-${shortHash(scope.project.root)}.json`), projectFiles),
+    ...await throughCache(join(scope.home, "cache", "index.json"), sharedFiles),
+  ];
+  const valid: IndexEntry[] = [];
+  for (const file of files) {
+    if ("entry" in file) valid.push(file.entry);
+    else notices.push({ kind: "broken", path: file.path, detail: file.fault });
+  }
+  const { winners, clashes } = rank(valid);
+  for (const { loser, message } of clashes) notices.push({ kind: "broken", path: loser.path, detail: message });
+  return { entries: winners.filter(({ name }) => !trust?.disabled.has(name)), notices: unnoticed(scope, notices) };
+}
