@@ -11,6 +11,7 @@ const PACKAGE_FOLDERS = {
   "@valibot/to-json-schema": "workflow",
   "diff": "text",
   "jsonc-parser": "hosts",
+  "smol-toml": "hosts",
   "valibot": "workflow",
   "yaml": "text",
 };

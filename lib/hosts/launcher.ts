@@ -1,0 +1,63 @@
+import type { Config } from "../system/config.ts";
+import { exists, removeIfExists } from "../system/files.ts";
+import { CHILD_VARIABLE } from "../system/home.ts";
+import { type Environment, findProgram } from "../system/program.ts";
+import { CHILD_TAG } from "../turns/tags.ts";
+import { HOST_NAMES, type HostName } from "../turns/turn.ts";
+import { launchClaude } from "./claude/launch.ts";
+import { launchCodex } from "./codex/launch.ts";
+import type { Failure, Launcher, LaunchRequest, LaunchResult } from "./launch.ts";
+import { failureOf, unlaunched } from "./launch_failure.ts";
+
+const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
+
+/** The first host that is installed, trying `preferred` before the others. */
+export function availableHost(preferred?: HostName, env: Environment = Deno.env.toObject()): HostName | undefined {
+  return [...preferred ? [preferred] : [], ...HOST_NAMES].find((host) => findProgram(host, env));
+}
+
+function refusal(host: HostName, { resume, maxCostUsd, access, cwd }: LaunchRequest): Failure | undefined {
+  // Both hosts take any other text for a title, and Codex then starts a new conversation without a word.
+  if (resume !== undefined && !UUID.test(resume)) return failureOf(host, "unknown-session", resume);
+  if (maxCostUsd !== undefined && maxCostUsd <= 0) return failureOf(host, "budget");
+  if (access === "none" || exists(cwd)) return undefined;
+  return {
+    cause: "crashed",
+    message: `Cannot work in "${cwd}": there is no such folder. Restore it, or name another.`,
+  };
+}
+
+function discard(folder: string): void {
+  try {
+    removeIfExists(folder);
+  } catch {
+    // Windows keeps a folder while a hook still runs in it, which is no reason to lose the answer.
+  }
+}
+
+/** Launches `claude -p` or `codex exec` on the user's own login, with their hooks on and mo's told to stand by. */
+export function launcherFor(
+  host: HostName,
+  config: Pick<Config, "codex_models">,
+  env: Environment = Deno.env.toObject(),
+): Launcher {
+  async function launch(request: LaunchRequest): Promise<LaunchResult> {
+    const refused = refusal(host, request);
+    if (refused) return unlaunched(refused, request.model);
+    const emptyFolder = request.access === "none" ? Deno.makeTempDirSync({ prefix: "mo-" }) : undefined;
+    const job = {
+      ...request,
+      prompt: `${CHILD_TAG}\n${request.prompt}`,
+      cwd: emptyFolder ?? request.cwd,
+      env: { ...env, [CHILD_VARIABLE]: "1" },
+      timeoutMs: request.timeoutMs ?? 30 * 60_000,
+      patienceMs: request.patienceMs ?? 90_000,
+    };
+    try {
+      return await (host === "claude" ? launchClaude(job) : launchCodex(job, config.codex_models));
+    } finally {
+      if (emptyFolder) discard(emptyFolder);
+    }
+  }
+  return { host, reportsCost: host === "claude", launch };
+}
