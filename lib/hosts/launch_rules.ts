@@ -1,5 +1,5 @@
 // Folders in permission rules, which users give in Claude Code's notation for either host.
-import { dirname, isAbsolute, isWindows, join, resolve } from "../system/path.ts";
+import { isWindows, join, resolve } from "../system/path.ts";
 
 /** The rule that lets a model read or edit everything in an absolute folder. */
 export function folderRule(tool: "Read" | "Edit", folder: string): string {
@@ -10,14 +10,11 @@ export function folderRule(tool: "Read" | "Edit", folder: string): string {
   return `${tool}(/${posix.replace(/\/$/, "")}/**)`;
 }
 
-/** The folder that an `Edit` or `Write` rule opens: the one that holds everything its pattern can match. */
+/** The folder that an `Edit` or `Write` rule opens whole. Undefined for a rule that is any narrower. */
 export function editedFolder(rule: string, cwd: string, home: string): string | undefined {
-  const [, pattern] = /^(?:Edit|Write)\((.+)\)$/.exec(rule) ?? [];
-  if (!pattern) return undefined;
-  const fixed = pattern.replace(/[^/]*\*.*/, "");
-  const folder = fixed === pattern && !pattern.endsWith("/") ? dirname : (path: string): string => path;
-  if (fixed.startsWith("~/")) return folder(join(home, fixed.slice(2)));
-  if (!fixed.startsWith("//")) return folder(resolve(fixed.replace(/^\//, ""), cwd));
-  const path = isWindows ? fixed.replace(/^\/\/([A-Za-z])\//, "$1:/") : fixed.slice(1);
-  return isAbsolute(path) ? folder(join(path)) : undefined;
+  const [, folder] = /^(?:Edit|Write)\(([^*]+\/)\*\*\)$/.exec(rule) ?? [];
+  if (!folder) return undefined;
+  if (folder.startsWith("~/")) return join(home, folder.slice(2));
+  if (!folder.startsWith("//")) return resolve(folder.replace(/^\//, ""), cwd);
+  return join(isWindows ? folder.replace(/^\/\/([A-Za-z])\//, "$1:/") : folder.slice(1));
 }

@@ -69,7 +69,7 @@ function follow(stream: ReadableStream<Uint8Array>, limit: number, lines: LineSp
   const capture = new Capture(limit);
   const reader = stream.getReader();
   const decoder = new TextDecoder();
-  const read = async (): Promise<true> => {
+  const read = async (): Promise<void> => {
     for (let done = false; !done;) {
       const next = await reader.read().catch(() => ({ done: true, value: undefined }));
       done = next.done;
@@ -78,7 +78,6 @@ function follow(stream: ReadableStream<Uint8Array>, limit: number, lines: LineSp
       lines?.add(text);
     }
     lines?.end();
-    return true;
   };
   let closed = false;
   const reading = read().then(() => closed = true);

@@ -74,7 +74,8 @@ export async function endTree(root: number, request: Deno.Signal = "SIGTERM"): P
     await sleep(POLL_MS);
     const left = gather(family);
     if (left.length === 0) return;
-    if (Date.now() >= patientUntil) { for (const pid of left) signal(pid, "SIGKILL"); }
+    if (Date.now() < patientUntil) continue;
+    for (const pid of left) signal(pid, "SIGKILL");
   }
 }
 

@@ -7,8 +7,9 @@ import { folderRule } from "../launch_rules.ts";
 import { allowsNetwork } from "./launch_flags.ts";
 
 const PATCH = /^patch rejected: writing /;
+/** The second wording is the one on macOS. */
 const WRITE =
-  /^[A-Za-z/][\w./ -]*: .*(?:: (?:Read-only file system|Operation not permitted)(?: \(os error \d+\))?$|EROFS: |\[Errno 30\] )/;
+  /^[A-Za-z/][\w./ -]*: .*(?:: Read-only file system|[./].*: Operation not permitted|EROFS: .*|\[Errno 30\] .*)(?: \(os error \d+\))?$/;
 const NETWORK =
   /^[A-Za-z][\w./ -]*(?:: | ERR! | error ).*(?:Could not resolve host|Temporary failure in name resolution|getaddrinfo (?:EAI_AGAIN|ENOTFOUND))/;
 
@@ -25,9 +26,15 @@ export function refusalLines(output: string, input = ""): string[] {
     .flatMap((line) => PATCH.test(line) && patched.length > 0 ? patched.map((path) => `patch '${path}'`) : [line]);
 }
 
+/** The path in an error line: what it quotes, else what stands before the system's own words. */
+function pathIn(line: string): string | undefined {
+  const [, quoted] = /(?:^| )['‘]([^'’]+)['’]/.exec(line) ?? [];
+  const subject = line.split(": ").at(-2);
+  return quoted ?? (subject && /^\.{0,2}\//.test(subject) ? subject : subject?.split(" ").at(-1));
+}
+
 function writeDenial(line: string, job: Job): Denial {
-  const [, quoted, bare] = /['‘]([^'’]+)['’]|: ([^:]+): (?:Read-only|Operation not)/.exec(line) ?? [];
-  const named = quoted ?? bare;
+  const named = PATCH.test(line) ? undefined : pathIn(line);
   if (!named) return { tool: "Edit", target: `(${line})`, allow: [] };
   const target = resolve(named, job.cwd);
   const folder = /^.*?[\\/]\.git(?=[\\/])/.exec(target)?.[0] ?? dirname(target);

@@ -15,7 +15,7 @@ export function failureFromMessage(message: string): Failure {
   const status = Number(/\bstatus:? (\d{3})\b/.exec(said)?.[1]);
   if (status) return failureOf("codex", causeOfStatus(status), said);
   if (/usage limit|rate limit|quota/i.test(said)) return failureOf("codex", "rate-limit", said);
-  if (/(?:log|sign)(?:ged|ed)? ?in\b|refresh token|Missing environment variable/i.test(said)) {
+  if (/\b(?:log|sign)(?:ged|ed)? ?in\b|refresh token|Missing environment variable/i.test(said)) {
     return failureOf("codex", "not-logged-in", said);
   }
   if (/high demand|at capacity|overloaded/i.test(said)) return failureOf("codex", "overloaded", said);
