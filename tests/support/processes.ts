@@ -6,7 +6,8 @@ export function isRunning(pid: number) {
   const windows = Deno.build.os === "windows";
   const [program, ...args] = windows ? ["tasklist", "/fo", "csv", "/nh"] : ["ps", "-o", "stat=", "-p", String(pid)];
   const listing = new TextDecoder().decode(new Deno.Command(program, { args }).outputSync().stdout);
-  return windows ? listing.includes(`.exe","${pid}"`) : /^\s*[^Z\s]/.test(listing);
+  // Under Wine the listing is UTF-16.
+  return windows ? listing.replaceAll("\0", "").includes(`.exe","${pid}"`) : /^\s*[^Z\s]/.test(listing);
 }
 
 /** Waits until `holds` gives something, and fails if a minute brings nothing. */
