@@ -9,6 +9,7 @@ export const COMMAND_GROUPS: Record<string, Record<string, Loader>> = {
     turns: () => import("./commands/turns.ts"),
   },
   "Workflows:": {
+    match: () => import("./commands/match.ts"),
     list: () => import("./commands/list.ts"),
     show: () => import("./commands/show.ts"),
     validate: () => import("./commands/validate.ts"),

@@ -1,6 +1,8 @@
 /** How much of a prompt is read: this many characters from its start, and as many from its end. */
 export const READ_LIMIT = 4000;
 
+const PLAIN_LINE = /^(?![A-Z]{3}|npm |at )[A-Za-z\u3400-\u9fff](?:[\w ,.?!/\u3400-\u9fff，。？！、-]|\b'\b)*$/;
+
 const FENCE = /^\s{0,8}(?:```|~~~|""")/;
 
 const PASTED_LINE = new RegExp(
@@ -51,11 +53,14 @@ function withoutPastedLines(text: string, startsFenced: boolean): string {
 function strip(text: string, startsFenced = false): string {
   // A fence that opens at the end of a sentence is moved to a line of its own.
   const fencesApart = text.replace(/^([^`\n]+)(```\w*\r?)$/gm, "$1\n$2");
-  return withoutPastedLines(withoutTaggedBlocks(fencesApart), startsFenced).replace(QUOTED, " ");
+  const typed = withoutPastedLines(withoutTaggedBlocks(fencesApart), startsFenced);
+  return /["`“「『《‘]|\B'|:\//.test(typed) ? typed.replace(QUOTED, " ") : typed;
 }
 
 /** What the user wrote as their own request: the prompt less quoted, fenced, tagged, pasted and log-like text. */
 export function ownWords(prompt: string): string {
+  // Most prompts are one plain line, and are spared the cost of compiling the patterns above.
+  if (prompt.length <= READ_LIMIT && PLAIN_LINE.test(prompt)) return prompt.trim();
   if (prompt.length <= 2 * READ_LIMIT) return strip(prompt.trimStart()).trim();
   const end = prompt.slice(-READ_LIMIT);
   const wholeLines = end.includes("\n") ? end.slice(end.indexOf("\n") + 1) : "";

@@ -1,5 +1,7 @@
 const REDACTED = "[redacted]";
 
+const MAX_PASSES = 5;
+
 interface Rule {
   /** A cheap test that spares most texts the pattern, and the cost of compiling it. */
   hint: RegExp;
@@ -110,6 +112,7 @@ function buildRules(): Rule[] {
       ),
       isSecret: isAssigned,
     },
+    { hint: /_key /, pattern: /(\baws_secret_access_key +)[\w/+=]{12,}/g },
     {
       hint: /_KEY/,
       pattern: new RegExp(String.raw`(_KEY(?:=|: ))${VALUE}`, "g"),
@@ -168,6 +171,17 @@ const ANY_HINT =
 /** The text with each secret replaced by `[redacted]`. Redacting twice changes nothing more. */
 export function redact(text: string): string {
   if (!ANY_HINT.test(text)) return text;
+  // Taking one secret out can bring the next within a rule's reach.
+  let result = text;
+  for (let pass = 0; pass < MAX_PASSES; pass++) {
+    const next = applyRules(result);
+    if (next === result) break;
+    result = next;
+  }
+  return result;
+}
+
+function applyRules(text: string): string {
   let result = text;
   for (const { hint, pattern, isSecret } of rules ??= buildRules()) {
     if (!hint.test(result)) continue;

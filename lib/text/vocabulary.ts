@@ -1,66 +1,77 @@
-// Look-ups in the word tables. Each table is built when first needed, so an English prompt never pays for Chinese.
+// Look-ups in the word tables. A hook reads one short prompt, so only the parts that it needs are ever indexed.
 import { stem } from "./stem.ts";
 import { CHINESE_STOP_WORDS, ENGLISH_STOP_WORDS } from "./stop_words.ts";
 import { CHINESE_WORDS, ENGLISH_SYNONYMS } from "./synonyms.ts";
 
-const MAX_REMEMBERED_WORDS = 20_000;
+const MAX_REMEMBERED = 20_000;
 
 const remembered = new Map<string, string>();
 let englishStops: Set<string> | undefined;
-let english: Map<string, string> | undefined;
-let chinese: Map<string, string> | undefined;
 let plainEnglish: Map<string, string> | undefined;
-
-function readRows(table: string, keyOf: (word: string) => string, into: Map<string, string>): Map<string, string> {
-  for (const row of table.split(",")) {
-    const words = row.split(" ");
-    for (let i = 1; i < words.length; i++) into.set(keyOf(words[i] ?? ""), words[0] ?? "");
-  }
-  return into;
-}
 
 function isStop(word: string): boolean {
   return (englishStops ??= new Set(ENGLISH_STOP_WORDS.split(" "))).has(word);
 }
 
-function englishTable(): Map<string, string> {
-  return english ??= readRows(
-    ENGLISH_SYNONYMS,
-    (word) => word.split("_").map((part) => isStop(part) ? part : stem(part)).join("_"),
-    new Map(),
-  );
+/** Finds the first word of the row that holds a key. Keys are indexed by their first characters, as those are met. */
+function rowFinder(
+  table: string,
+  prefixLength: number,
+  keyOf: (word: string) => string,
+): (key: string) => string | undefined {
+  const rows = `,${table},`;
+  const parts = new Map<string, Map<string, string>>();
+  const index = (prefix: string): Map<string, string> => {
+    const part = new Map<string, string>();
+    for (let at = rows.indexOf(` ${prefix}`); at !== -1; at = rows.indexOf(` ${prefix}`, at + 1)) {
+      const row = rows.lastIndexOf(",", at) + 1;
+      const word = rows.slice(at + 1, rows.indexOf(",", at)).split(" ", 1)[0] ?? "";
+      part.set(keyOf(word), rows.slice(row, rows.indexOf(" ", row)));
+    }
+    if (parts.size >= MAX_REMEMBERED) parts.clear();
+    parts.set(prefix, part);
+    return part;
+  };
+  return (key) => {
+    const prefix = key.slice(0, prefixLength);
+    return (parts.get(prefix) ?? index(prefix)).get(key);
+  };
 }
+
+const englishRow = rowFinder(
+  ENGLISH_SYNONYMS,
+  2,
+  (word) => word.split("_").map((part) => isStop(part) ? part : stem(part)).join("_"),
+);
+
+// The stop words are a row whose English is empty.
+const chineseRow = rowFinder(`${CHINESE_WORDS}, ${CHINESE_STOP_WORDS}`, 1, String);
 
 /** The term for a folded word that is not Chinese; empty for a stop word. */
 export function englishTerm(word: string): string {
   let term = remembered.get(word);
   if (term !== undefined) return term;
   const bare = word.endsWith("'s") ? word.slice(0, -2) : word;
-
   if (bare.length < 2 || isStop(bare)) term = "";
   else {
     const root = stem(bare);
-    const plain = englishTable().get(root);
+    const plain = englishRow(root);
     term = plain === undefined ? root : stem(plain);
   }
-  if (remembered.size >= MAX_REMEMBERED_WORDS) remembered.clear();
+  if (remembered.size >= MAX_REMEMBERED) remembered.clear();
   remembered.set(word, term);
   return term;
 }
 
 /** The one term for two words such as "pull request", each given by its term or, if a stop word, as it is. */
 export function pairTerm(first: string, second: string): string | undefined {
-  const plain = englishTable().get(`${first}_${second}`);
+  const plain = englishRow(`${first}_${second}`);
   return plain && englishTerm(plain);
 }
 
 /** The term for a Simplified Chinese word; empty for a stop word, undefined if the word is unknown. */
 export function chineseTerm(word: string): string | undefined {
-  if (!chinese) {
-    chinese = readRows(CHINESE_WORDS, String, new Map());
-    for (const stop of CHINESE_STOP_WORDS.split(" ")) chinese.set(stop, "");
-  }
-  const plain = chinese.get(word);
+  const plain = chineseRow(word);
   return plain && englishTerm(plain);
 }
 

@@ -10,7 +10,7 @@ const MAX_TERMS = 16;
 const GENERIC_WEIGHT = 0.5;
 
 /** Closeness from here to 1 is spread over the scores 5 to 9. */
-const THRESHOLD = 0.55;
+const THRESHOLD = 0.6;
 
 /** Each example's terms, joined and surrounded by spaces. A question keeps a leading "?". */
 export type Examples = string[];
@@ -18,13 +18,16 @@ export type Examples = string[];
 export interface Gist {
   terms: string[];
   isQuestion: boolean;
+  /** Finds the terms in an example. */
+  pattern: RegExp;
 }
 
 /** The leading terms of what a prompt asks for or, if it asks for nothing, of what it asks about. */
 export function gistOf({ words }: Request): Gist {
   const asked = words.filter(({ stance }) => stance === "request");
   const chosen = asked.length > 0 ? asked : words.filter(({ stance }) => stance === "question");
-  return { terms: [...new Set(chosen.map(({ term }) => term))].slice(0, MAX_TERMS), isQuestion: asked.length === 0 };
+  const terms = [...new Set(chosen.map(({ term }) => term))].slice(0, MAX_TERMS);
+  return { terms, isQuestion: asked.length === 0, pattern: new RegExp(` (?:${terms.join("|")})(?= )`, "g") };
 }
 
 export function compileExamples(prompts: string[]): Examples {
@@ -33,22 +36,29 @@ export function compileExamples(prompts: string[]): Examples {
     .map(({ terms, isQuestion }) => `${isQuestion ? "?" : ""} ${terms.join(" ")} `);
 }
 
-/** The weighted cosine with the nearest example, 0 to 1. A term weighs more the more examples have it. */
-export function closeness({ terms, isQuestion }: Gist, examples: Examples): number {
-  const padded = terms.map((term) => ` ${term} `);
-  const weight = (term: string): number => {
-    const share = examples.filter((example) => example.includes(` ${term} `)).length / examples.length;
-    return ((isGeneric(term) ? GENERIC_WEIGHT : 1) * (1 + share)) ** 2;
-  };
-  const total = (list: string[]): number => list.reduce((sum, term) => sum + weight(term), 0);
+/** The squared length of some terms. A term weighs more the more examples have it. */
+function weigh(terms: string[], examples: Examples): number {
+  let sum = 0;
+  for (const term of terms) {
+    const padded = ` ${term} `;
+    const share = examples.filter((example) => example.includes(padded)).length / examples.length;
+    sum += ((isGeneric(term) ? GENERIC_WEIGHT : 1) * (1 + share)) ** 2;
+  }
+  return sum;
+}
+
+/** The weighted cosine with the nearest example, 0 to 1. */
+export function closeness({ terms, isQuestion, pattern }: Gist, examples: Examples): number {
   let best = 0;
   for (const example of examples) {
     if (isQuestion && !example.startsWith("?")) continue;
-    const shared = terms.filter((_, at) => example.includes(padded[at] ?? ""));
-    if (shared.length < Math.min(2, terms.length) || shared.every(isGeneric)) continue;
+    const found = example.match(pattern);
+    if (!found || found.length < Math.min(2, terms.length)) continue;
+    const shared = found.map((term) => term.slice(1));
+    if (shared.every(isGeneric)) continue;
     const own = example.slice(example.indexOf(" ") + 1, -1).split(" ");
     if (shared.length === 1 && own.length > 1) continue;
-    best = Math.max(best, total(shared) / Math.sqrt(total(terms) * total(own)));
+    best = Math.max(best, weigh(shared, examples) / Math.sqrt(weigh(terms, examples) * weigh(own, examples)));
   }
   return best;
 }

@@ -32,6 +32,9 @@ const OPTIONAL = / (?:a|an|the|it|this|that|my|our|please|too|so|is|帮我|请|�
 /** How many other content words may stand among a phrase's own. */
 const MAX_GAP = 4;
 
+/** How many uses of one word are looked at. */
+const MAX_REPEATS = 8;
+
 /** Undefined if the text has no words. */
 export function compilePhrase(text: string): Phrase | undefined {
   const folded = fold(text.slice(0, 200)).trim();
@@ -53,13 +56,14 @@ export class PhraseFinder {
   #bySpelling = new Map<string, Word[]>();
   #byNearTerm = new Map<string, Word[]>();
   #words: Word[];
+  #has = (term: string): boolean => this.#byTerm.has(term);
 
   constructor({ words }: Request) {
     this.#words = words;
     for (const word of words) {
       const same = this.#byTerm.get(word.term);
-      if (same) same.push(word);
-      else this.#byTerm.set(word.term, [word]);
+      if (!same) this.#byTerm.set(word.term, [word]);
+      else if (same.length < MAX_REPEATS) same.push(word);
     }
   }
 
@@ -70,6 +74,7 @@ export class PhraseFinder {
       // An unknown Chinese word may have been cut in another place.
       ? this.#words.filter(({ text, term: other }) => term === spelt && text === other && text.includes(spelt))
       : this.#words.filter(({ text, term }) => (isTypo(text, spelt) || isTypo(term, spelt)) && !isAction(term));
+    found = found.slice(0, MAX_REPEATS);
     this.#bySpelling.set(spelt, found);
     return found;
   }
@@ -82,6 +87,8 @@ export class PhraseFinder {
 
   /** Where the phrase's words stand close together in one sentence, in any order. Exact occurrences come first. */
   find({ terms, spelt }: Phrase): Occurrence[] {
+    // Nearly every phrase ends here: one of several words may be misspelt or a stand-in, but not all.
+    if (terms.length > 1 && !terms.some(this.#has)) return [];
     const same: Word[][] = [];
     for (let at = 0; at < terms.length; at++) {
       const words = this.#same(terms[at] ?? "", spelt[at] ?? "");

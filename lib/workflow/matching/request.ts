@@ -92,11 +92,18 @@ export function spaced(tokens: Token[]): string {
   return ` ${tokens.map(({ text }) => text).join(" ")} `;
 }
 
-/** Reads the user's own words in a prompt. */
+let latest: { prompt: string; request: Request } | undefined;
+
+/** Reads the user's own words in a prompt. Asking again, as a match and then a tier do, gives the same object. */
 export function readRequest(prompt: string): Request {
+  if (latest?.prompt !== prompt) latest = { prompt, request: parse(prompt) };
+  return latest.request;
+}
+
+function parse(prompt: string): Request {
   const sentences = ownWords(prompt).split("\n").filter((line) => line.trim());
   keepEnds(sentences);
-  const folded = sentences.flatMap((line) => fold(line).replace(NAME, "it").split(SENTENCE_END)).filter((text) =>
+  const folded = sentences.flatMap((line) => withoutNames(fold(line)).split(SENTENCE_END)).filter((text) =>
     text.trim()
   );
   keepEnds(folded);
@@ -112,6 +119,10 @@ export function readRequest(prompt: string): Request {
     });
   });
   return request;
+}
+
+function withoutNames(line: string): string {
+  return /[/\\_.-]\w/.test(line) ? line.replace(NAME, "it") : line;
 }
 
 function keepEnds(sentences: string[]): void {

@@ -1,8 +1,11 @@
 // Just enough grammar to tell "deploy the app" from "the deploy is slow".
 import type { Token } from "../../text/words.ts";
 
-/** `verb` stands where an instruction's verb would, `subject` comes before "is", and `definite` after "the". */
-export type Role = "verb" | "subject" | "definite" | "other";
+/**
+ * `verb` stands where an instruction's verb would, `purpose` is the second verb of "write a script to deploy",
+ * `subject` comes before "is", and `definite` after "the".
+ */
+export type Role = "verb" | "purpose" | "subject" | "definite" | "other";
 
 function among(list: string): (word: string | undefined) => boolean {
   return (word) => word !== undefined && list.includes(` ${word} `);
@@ -23,15 +26,24 @@ export function isChinese(text: string): boolean {
   return text.charCodeAt(0) >= 0x3400;
 }
 
+/** Whether "is" follows, after at most a short noun phrase: "the release of node is out", but not "check it is". */
+function isSubject(tokens: Token[], at: number): boolean {
+  for (const { text, term } of tokens.slice(at + 1, at + 4)) {
+    if (isCopula(text)) return true;
+    if (isChinese(text) || (term === "" && text !== "of")) return false;
+  }
+  return false;
+}
+
 /** The role of one of a clause's folded tokens. `hasVerb` says that an earlier one was the clause's verb. */
 export function roleOf(tokens: Token[], at: number, hasVerb: boolean): Role {
   const text = tokens[at]?.text ?? "";
   const before = tokens[at - 1]?.text ?? "";
   const after = tokens[at + 1]?.text;
-  if (isCopula(after) && !hasVerb) return "subject";
+  if (!hasVerb && isSubject(tokens, at)) return "subject";
   if (isDefinite(before)) return "definite";
-  // In "write a script to deploy", the second verb is only the purpose of the first.
-  if (leadsToNoun(before) || (hasVerb && before === "to")) return "other";
+  if (hasVerb && before === "to") return "purpose";
+  if (leadsToNoun(before)) return "other";
   let isVerb: boolean;
   if (isChinese(text) || isChinese(before)) {
     isVerb = after !== "的" && (!hasVerb || /^[并再和后且]/.test(before) || /^(?:一下|下|一遍)$/.test(after ?? ""));

@@ -3,8 +3,8 @@ import { closeness, exampleScore, type Gist, gistOf } from "./examples.ts";
 import { type Phrase, PhraseFinder } from "./phrase.ts";
 import type { Profile } from "./profile.ts";
 import { readRequest, type Request, type Word } from "./request.ts";
-import { servesOtherWork, type Use, useOf } from "./trigger.ts";
-import { isGeneric, isLightVerb } from "./word_kinds.ts";
+import { servesOtherWork, suitsLightVerb, type Use, useOf } from "./trigger.ts";
+import { isGeneric } from "./word_kinds.ts";
 
 export const SCORES = { trigger: 10, nearTrigger: 8, twoWords: 5, oneWord: 1 } as const;
 
@@ -64,39 +64,43 @@ function excludes(phrase: Phrase, reading: Reading): boolean {
   });
 }
 
+interface TriggerScore extends Score {
+  /** The user has ruled the work out, so weaker evidence does not count either. */
+  ruledOut?: boolean;
+}
+
+function usesOf(phrase: Phrase, profile: Profile, reading: Reading): { use: Use; near: boolean }[] {
+  if (phrase.literal) return hasLiteral(phrase, reading) ? [{ use: "request", near: false }] : [];
+  const { finder, request } = reading;
+  return finder.find(phrase).map((found) => ({ use: useOf(found, phrase, { profile, request }), near: found.near }));
+}
+
 /** The best trigger's score, or else why the triggers that occur do not count. */
-function scoreTriggers(profile: Profile, reading: Reading): Score & { declined?: boolean } {
-  let best: Score & { declined?: boolean } = none("");
-  const covered = new Set<string>();
+function scoreTriggers(profile: Profile, reading: Reading): TriggerScore {
+  let best: TriggerScore = none("");
+  const covered: string[] = [];
   for (const phrase of profile.triggers) {
-    const uses = phrase.literal
-      ? hasLiteral(phrase, reading) ? [{ use: "request" as Use, near: false }] : []
-      : reading.finder.find(phrase).map((found) => ({
-        use: useOf(found, phrase, { profile, request: reading.request }),
-        near: found.near,
-      }));
-    for (const { use, near } of uses) {
+    for (const { use, near } of usesOf(phrase, profile, reading)) {
       const score = near ? SCORES.nearTrigger : SCORES.trigger;
       if (use === "request") {
-        for (const term of phrase.terms) covered.add(term);
-        if (score > best.score) {
-          best = { score, reason: `${near ? "nearly the " : ""}trigger "${phrase.text}"`, covered: 0 };
-        }
-      } else if (best.score === 0 && !near && !best.declined) {
+        covered.push(...phrase.terms.filter((term) => !covered.includes(term)));
+        if (score > best.score) best = { ...none(`${near ? "nearly the " : ""}trigger "${phrase.text}"`), score };
+      } else if (best.score === 0 && !near && !best.ruledOut) {
         best = {
           ...none(`the trigger "${phrase.text}" ${WHY_NOT[use]}`),
-          declined: use === "declined" || use === "later",
+          ruledOut: use === "declined" || use === "later",
         };
       }
     }
   }
-  best.covered = covered.size;
+  best.covered = covered.length;
   return best;
 }
 
 function scoreDescription(profile: Profile, { asked }: Reading): Score {
   const hits = asked.filter((word) =>
-    profile.description.includes(` ${word.term} `) && (!servesOtherWork(word, profile) || isLightVerb(word.verb ?? ""))
+    profile.description.includes(` ${word.term} `) &&
+    (!servesOtherWork(word, profile) || suitsLightVerb(word.verb ?? "", profile))
   );
   const telling = hits.filter(({ term }) => !isGeneric(term)).length;
   if (telling === 0) return none("");
@@ -115,11 +119,15 @@ export function scoreProfile(profile: Profile, reading: Reading): Score {
   const excluded = profile.negKeywords.find((phrase) => excludes(phrase, reading));
   if (excluded) return none(`excluded by the neg-keyword "${excluded.text}"`);
   const trigger = scoreTriggers(profile, reading);
-  if (trigger.score === SCORES.trigger || trigger.declined) return trigger;
-  const close = profile.examples.length > 0 ? closeness(reading.gist, profile.examples) : 0;
-  const example = { score: exampleScore(close), reason: `${Math.round(close * 100)}% like an example`, covered: close };
-  const best = [example, scoreDescription(profile, reading)].reduce((a, b) => b.score > a.score ? b : a, trigger);
+  if (trigger.score === SCORES.trigger || trigger.ruledOut) return trigger;
+  const description = scoreDescription(profile, reading);
+  const close = closeness(reading.gist, profile.examples);
+  let best = description.score > trigger.score ? description : trigger;
+  const likeness = close > 0 ? `${Math.round(close * 100)}% like an example` : "";
+  if (close > 0 && exampleScore(close) > best.score) {
+    best = { score: exampleScore(close), reason: likeness, covered: close };
+  }
   if (best.score >= SCORES.twoWords) return best;
-  const reasons = [trigger.reason, best === trigger ? "" : best.reason, close > 0 ? `only ${example.reason}` : ""];
-  return { ...best, reason: reasons.filter(Boolean).join("; ") || "nothing in common with the user's own words" };
+  const reason = [trigger.reason, description.reason, likeness && `only ${likeness}`].filter(Boolean).join("; ");
+  return { score: best.score, reason: reason || "nothing in common with the user's own words", covered: best.covered };
 }

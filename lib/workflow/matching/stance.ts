@@ -38,12 +38,12 @@ const ENGLISH: Cues = {
   dismissal:
     /(?:\bnot|n't|\bno longer) (?:be )?(?:needed|necessary|required|now|yet$)|\b(?:can wait|unnecessary|out of scope)\b/,
   refusal:
-    /(?:(?:^|\b(?:please|and|just|i|we|you|so|now) )(?:do ?n[o']?t|never|won't|shouldn't|not)|\b(?:no need|need not|(?:let's|rather|should|must|to) not|not (?:to|asking|going|looking|ready|an?)|(?:isn't|wasn't) an?)) (?!(?:forget|know|understand|see|get|sure|work|working|remember|mind)\b).*|\b(?:without|instead of|rather than|(?:hold|put) off|forget about|never ?mind|(?<!n't )(?:skip|skipping|avoid|cancel|abort|postpone)|^(?:stop|forget)) (?!(?:longer|idea|clue|matter|working)\b).*?(?= and | just |$)|(?:^|\b(?:with|and) )no(?: more)?(?: \S+){1,2}(?= please| for now| this time| needed|$)/,
+    /(?:(?:^|\b(?:please|and|just|i|we|you|so|now) )(?:do ?n[o']?t|never|won't|shouldn't|not)|\b(?:no need|need not|(?:let's|rather|should|must|to) not|not (?:to|asking|going|looking|ready|an?)|(?:isn't|wasn't) an?)) (?!(?:forget|know|understand|see|get|sure|work|working|remember|mind)\b).*|\b(?:without|instead of|rather than|(?:hold|put) off|forget about|never ?mind|(?<!n't )(?:no more|skip|skipping|avoid|cancel|abort|postpone)|^(?:stop|forget)) (?!(?:longer|idea|clue|matter|working)\b).*?(?= and | just |$)|(?:^|\b(?:with|and) )no(?: \S+){1,2}(?= please| for now| this time| needed|$)/,
   done:
     /^(?:i|we|they|he|she|you|someone)(?:'ve| have| had)?(?: just| also| actually| finally| recently)* (?:\w+[^e]ed|wrote|did|ran|made|cut|built|sent)\b(?<!wanted)|^i (?:hate|love|like|enjoy|read|heard|prefer)\b|\b(?:looks? (?:good|great|fine)|thanks? (?:you )?for|(?:nice|good|great) (?:job|work)|went (?:fine|well|ok|great|smoothly|out)|(?:is|are|was|were|been|got) (?:all |now )?(?:done|finished|complete|completed|fixed|resolved|approved|fine|great|helpful))\b/,
   past: /\b(?:already|yesterday|last (?:week|night|month|time|sprint|year)|ago)\b/,
   later:
-    /^(?:i|they|he|she|someone|(?:my|our|another) \w+)(?:'ll| will| can(?!'))\b|\b(?:later|tomorrow|some ?day|eventually|next (?:week|month|sprint|quarter|year|time)|myself|another time)\b/,
+    /^(?:i|they|he|she|someone|(?:my|our|another) \w+)(?:'ll| will| can(?!'))\b|\b(?:later|tomorrow|some ?day|eventually|next (?:week|month|sprint|quarter|year|time)|myself|another time|remind me to)\b/,
   setting: /\b(?:after|since|when|whenever|once|during|until|because of|how to)(?: (?!please|can |and )\S+){1,3}/,
 };
 
@@ -61,7 +61,7 @@ function chineseCues(): Cues {
       /(?:(?<![要需用是])不(?:要|用|必|需要?|想|打算|准备|是)|[先暂时]不|^不(?=[做写修发部提推升改跑])|(?<![分区识特级类个告性差辨])别(?![的人名处])|无需|无须|没必要|禁止|请勿|跳过|取消|停止)(?!忘).*?(?=只|直接|而是|$)/,
     past: /昨天|前天|上周|上次|上个月|去年/,
     done: /已经?.*[了过完好]|谢谢你|感谢|辛苦|(?:刚刚?|刚才).*[了过完]|(?:完成?|好|过|成功|通过)了$/,
-    later: /明天|后天|下周|下次|下个月|以后再|回头|改天|稍后|晚点|我自己|我来/,
+    later: /明天|后天|下周|下次|下个月|以后再|回头|改天|稍后|晚点|我自己|我来|提醒我/,
     setting: /..(?:完?[之以]?(?<![然最前])后(?![端台面])|的时候|(?<![超同暂及耗实临定小过有])时(?![间区]))/,
   };
 }

@@ -5,7 +5,7 @@ import type { Profile } from "./profile.ts";
 import type { Request, Word } from "./request.ts";
 import { isChinese } from "./role.ts";
 import type { Stance } from "./stance.ts";
-import { isAction, isArtifact, isGeneric, isLightVerb, isSymptom, nearTerms } from "./word_kinds.ts";
+import { isAction, isArtifact, isGeneric, isLightVerb, isMaking, isSymptom, nearTerms } from "./word_kinds.ts";
 
 /** `request`, or why the words do not count. */
 export type Use = Stance | "mentioned";
@@ -30,21 +30,30 @@ export function servesOtherWork({ verb }: Word, { actions }: Profile): boolean {
   return verb !== undefined && !actions.some((action) => action === verb || nearTerms(action).includes(verb));
 }
 
+/** Whether a light verb can ask for the workflow: to run tests is not to write them. */
+export function suitsLightVerb(verb: string, { actions }: Profile): boolean {
+  return isLightVerb(verb) && !(verb.endsWith("run") && actions.some(isMaking));
+}
+
 /** "the deploy script", "create a PR template" */
 function labelsSomething({ words, first, last, profile }: Scene): boolean {
   if (last.next === undefined || !isArtifact(last.next) || speaksOf(profile, last.next)) return false;
-  const isMade = first.term === "add" || nearTerms("add").includes(first.term);
-  return words.length === 1 || first.verb !== first.term || isMade;
+
+  return words.length === 1 || first.verb !== first.term || isMaking(first.term);
 }
 
 /** "revert the last commit", but not "run a security audit" or "fix the memory leak" */
 function isObjectOfOtherWork({ phrase, words, last, profile }: Scene): boolean {
   const { verb } = last;
+  if (words.some((word) => word.role === "purpose" && isAction(word.term) && isMaking(word.verb ?? ""))) return true;
   if (verb === undefined || words.some(({ term }) => term === verb) || !servesOtherWork(last, profile)) return false;
   if (words.some(({ term }) => isSymptom(term))) {
     return !isLightVerb(verb) && verb !== "fix" && !nearTerms("fix").includes(verb);
   }
-  return !(isLightVerb(verb) && phrase.terms.some(isAction));
+  if (phrase.terms.some(isAction)) return !isLightVerb(verb);
+  // A trigger that names only a thing takes either verb, unless the workflow says that it does the other.
+  if (isLightVerb(verb)) return !suitsLightVerb(verb, profile);
+  return verb === "add" || !isMaking(verb) || profile.actions.includes("run");
 }
 
 /** "add padding to the column" does not ask to "add column". */

@@ -1,10 +1,17 @@
-// What sort of thing a term is. The lists are plain words, turned into terms when first needed.
+// What sort of thing a term is.
 import { englishTerm } from "../../text/vocabulary.ts";
 
-/** A test for the terms of some plain English words, separated by spaces. */
+/** A test for the terms of some English words, separated by spaces. A word with synonyms is given as its row's first. */
 export function kind(list: string): (term: string) => boolean {
-  let terms: Set<string> | undefined;
-  return (term) => (terms ??= new Set(list.split(" ").map(englishTerm))).has(term);
+  const padded = ` ${list} `;
+  return (term) => {
+    // A term begins as its word does, so the rest of the list need not be stemmed.
+    const start = ` ${term.slice(0, 3)}`;
+    for (let at = padded.indexOf(start); at !== -1 && term !== ""; at = padded.indexOf(start, at + 1)) {
+      if (englishTerm(padded.slice(at + 1, padded.indexOf(" ", at + 1))) === term) return true;
+    }
+    return false;
+  };
 }
 
 /** Something that one can be told to do. */
@@ -18,6 +25,8 @@ export const isAction = kind(
 
 /** A verb that leaves the choice of work to its object, as in "run an audit". */
 export const isLightVerb = kind("run rerun start check find investigate analyze verify");
+
+export const isMaking = kind("add create draft generate write");
 
 /** A word of so many requests that it tells none apart. */
 export const isGeneric = kind(
@@ -39,7 +48,7 @@ export const isArtifact = kind(
 /** A trigger's word, then words that do nearly as well in its place. */
 const NEAR = [
   `bug ${FAULTS} regression glitch`,
-  "broken crash unresponsive",
+  "broken bug crash unresponsive",
   "fix resolve solve debug patch diagnose",
   "resolve fix solve",
   "write add create generate draft",
@@ -66,10 +75,14 @@ const NEAR = [
   "test spec",
 ];
 
-let near: Map<string, string[]> | undefined;
+const near = new Map<string, string[]>();
 
 /** The terms that may stand in for one word of a trigger. */
 export function nearTerms(term: string): string[] {
-  near ??= new Map(NEAR.map((row) => row.split(" ").map(englishTerm)).map((row) => [row[0] ?? "", row.slice(1)]));
-  return near.get(term) ?? [];
+  let terms = near.get(term);
+  if (!terms) {
+    const row = NEAR.find((row) => row.startsWith(term) && englishTerm(row.slice(0, row.indexOf(" "))) === term);
+    near.set(term, terms = row?.split(" ").slice(1).map(englishTerm) ?? []);
+  }
+  return terms;
 }

@@ -1,0 +1,121 @@
+import assert from "node:assert/strict";
+import * as fc from "fast-check";
+import { entry, matched } from "./entry.ts";
+
+const LIBRARY = [
+  entry("commit", ["commit", "push"]),
+  entry("pr", ["create pr"]),
+  entry("ci", ["fix ci", "ci failing"]),
+  entry("review", ["review"]),
+  entry("bug", ["修 bug"]),
+  entry("column", ["add column"]),
+  entry("smoke", ["冒烟测试"]),
+  entry("news", ["what changed"]),
+];
+
+function assertAll(name, prompts) {
+  for (const prompt of prompts) assert.equal(matched(prompt, LIBRARY), name, prompt);
+}
+
+Deno.test("pitfall: a trigger inside a quotation or pasted log does not match", () => {
+  assertAll("ci", ["fix ci"]);
+  assertAll(undefined, ['he wrote "fix ci"', "> fix ci", "see:\n```\nfix ci\n```", "12:00:01 fix ci", "「修 bug」"]);
+});
+
+Deno.test("pitfall: preview does not match the trigger review", () => {
+  assertAll(undefined, ["preview", "preview the page"]);
+  assertAll("review", ["review the page"]);
+});
+
+Deno.test("pitfall: 修个bug matches the trigger 修 bug", () => {
+  assertAll("bug", ["修个bug", "幫我修個ＢＵＧ", "这个bug修一下"]);
+});
+
+Deno.test("inflection, order, typos and the other language still match", () => {
+  assertAll("pr", ["try creating PRs", "a pull request needs to be created", "craete a PR", "创建一个 PR"]);
+  assertAll("commit", ["comit this", "提交一下", "ＰＵＳＨ"]);
+  assertAll("smoke", ["跑一遍冒煙測試吧", "做冒烟测试"]);
+  assertAll(undefined, ["comment this", "posh"]);
+});
+
+Deno.test("a polite question, or one about a fault, is a request", () => {
+  assertAll("commit", ["can you push it?", "would you mind committing", "能帮我提交吗？"]);
+  assertAll("ci", ["why is CI failing?", "CI 为什么失败了", "since the merge, CI keeps failing"]);
+});
+
+Deno.test("work that is only asked about does not match", () => {
+  assertAll(undefined, [
+    "how do I create a PR?",
+    "did you push?",
+    "can you explain how to commit",
+    "怎么提交",
+    "提交了吗",
+  ]);
+});
+
+Deno.test("work that is turned down does not match, but the rest of the prompt does", () => {
+  assertAll(undefined, [
+    "don't commit or push",
+    "no need to create a PR",
+    "skip the review",
+    "先别提交",
+    "提交就不用了",
+  ]);
+  assertAll("commit", ["don't review, just commit", "skip the review and push", "don't forget to push", "别忘了提交"]);
+});
+
+Deno.test("work that is done or put off does not match", () => {
+  assertAll(undefined, [
+    "I already pushed",
+    "I'll commit it myself",
+    "remind me to push",
+    "CI is no longer failing",
+    "已经提交了",
+    "明天再提交",
+  ]);
+  assertAll("review", ["review what I wrote yesterday"]);
+});
+
+Deno.test("a trigger that only names a thing does not match", () => {
+  assertAll(undefined, [
+    "revert the last commit",
+    "add push notifications",
+    "create a PR template",
+    "add padding to the left column",
+    "write a script to push the files",
+    "add a note to create a PR",
+    "review notes are in the wiki",
+    "edit scripts/push.sh",
+    "/review",
+    "sort these: review, commit, push",
+    "提交按钮没反应",
+    "给推送服务加个重试",
+  ]);
+});
+
+Deno.test("a trigger that lives in its small words needs them", () => {
+  assertAll("news", ["so what changed?"]);
+  assertAll(undefined, ["change the colour"]);
+});
+
+Deno.test("a trigger in the middle of a long prompt does not match", () => {
+  const detail = "The header is blue. ".repeat(6);
+  assertAll(undefined, [`${detail}Commit. ${detail}`]);
+  assertAll("commit", [`Commit. ${detail}`, `${detail}Commit.`]);
+});
+
+Deno.test("a vague prompt matches nothing", () => {
+  assertAll(undefined, ["", "ok", "go on", "fix it", "make it better", "看一下", "改一下"]);
+});
+
+Deno.test("any text can be a prompt, a trigger or an example", () => {
+  const text = fc.array(fc.oneof(fc.string({ unit: "binary" }), fc.constantFrom(" push ", "(", "修", "don't ", "\n")))
+    .map((pieces) => pieces.join(""));
+  fc.assert(
+    fc.property(text, text, (prompt, wording) => {
+      const odd = entry("odd", [wording], { examples: [wording], description: wording });
+      assert.ok([undefined, "odd"].includes(matched(prompt, [odd])));
+    }),
+    { seed: 1 },
+  );
+});
