@@ -1,4 +1,4 @@
-import { readTextIfExists, realPath, statIfExists } from "./files.ts";
+import { exists, readTextIfExists, realPath, statIfExists } from "./files.ts";
 import { shortHash } from "./hash.ts";
 import { userHome } from "./home.ts";
 import { basename, dirname, isWindows, join, resolve } from "./path.ts";
@@ -42,7 +42,8 @@ function originOf(gitFolder: string): string | undefined {
 function commonGitFolder(root: string): string | undefined {
   const entry = join(root, ".git");
   const info = statIfExists(entry);
-  if (!info?.isFile) return info && entry;
+  // Git itself passes over an empty one, such as a sandbox's leftover mount point.
+  if (!info?.isFile) return info && ["HEAD", "config"].some((name) => exists(join(entry, name))) ? entry : undefined;
   const link = /^gitdir:\s*(.+)$/m.exec(readTextIfExists(entry) ?? "")?.[1]?.trim();
   if (!link) return undefined;
   const own = resolve(link, root);
