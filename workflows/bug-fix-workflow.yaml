@@ -1,6 +1,6 @@
 version: 1
 name: bug-fix-workflow
-description: Triage a defect, repair its root cause, guard against regression
+description: Triage and repair a defect
 triggers:
   - fix bug
   - bugfix

@@ -6,8 +6,12 @@ import { error, type Finding, warning } from "../problem.ts";
 import { placeholdersIn } from "../template.ts";
 import type { Sketch } from "./sketch.ts";
 
+/** Comparing spellings is slow, and a file may have thousands of steps. */
+const MAX_COMPARED = 300;
+
 function unknownStep(graph: Graph, path: YamlPath, claim: string, id: string): Finding {
-  return error(path, `${claim} "${id}", which does not exist`, suggest(id, graph.nodes.keys(), "Add that step."));
+  const ids = [...graph.nodes.keys()].slice(0, MAX_COMPARED);
+  return error(path, `${claim} "${id}", which does not exist`, suggest(id, ids, "Add that step."));
 }
 
 /** Every step that this one names exists, and fallbacks stand apart from the flow. */

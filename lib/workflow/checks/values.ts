@@ -33,12 +33,13 @@ export function* checkChoices({ id, path, raw, route, decision }: Sketch): Gener
   }
   if (!decision?.choices.length || route.length === 0) return;
   const choices = new Set(decision.choices);
+  const near = decision.choices.slice(0, 20);
   const routed = new Set<string>();
   for (const [i, { when }] of route.entries()) {
     const at = [...path, "route", i, "when"];
     if (when && routed.has(when)) yield error(at, `Step "${id}" has two routes for "${when}"`, "Remove one.");
     else if (when && !choices.has(when)) {
-      yield warning(at, `"${when}" is not a choice of step "${id}"`, suggest(when, choices, "Add it to the choices."));
+      yield warning(at, `"${when}" is not a choice of step "${id}"`, suggest(when, near, "Add it to the choices."));
     }
     routed.add(when);
   }

@@ -1,0 +1,81 @@
+import assert from "node:assert/strict";
+import { basename, join } from "node:path";
+import { indexEntries } from "../../lib/workflow/index_entries.ts";
+import { loadLibrary } from "../../lib/workflow/library.ts";
+import { loadIndex, markNoticed } from "../../lib/workflow/library_index.ts";
+import { setEnabled, setTrusted, trustPath } from "../../lib/workflow/trust.ts";
+import { Sandbox } from "../support/sandbox.ts";
+import { named, scopeIn } from "./builders.ts";
+
+const writeOwn = (box, name, text = named(name)) => box.write(join(box.moHome, "workflows", `${name}.yaml`), text);
+const cacheOf = (box) => join(box.moHome, "cache/index.json");
+
+async function described(box) {
+  const { entries } = await loadIndex(scopeIn(box));
+  return entries.filter(({ source }) => source !== "built-in").map(({ name, description }) =>
+    `${name}: ${description}`
+  );
+}
+
+Deno.test("the index equals the library's trusted, enabled workflows, fresh or cached", async () => {
+  using box = new Sandbox();
+  for (const name of ["code-review", "stranger"]) box.write(`.mo/workflows/${name}.yaml`, named(name));
+  for (const name of ["mine", "off"]) writeOwn(box, name, named(name, { examples: ["修复登录页的按钮"] }));
+  setTrusted(scopeIn(box), ["code-review.yaml"], true);
+  setEnabled(scopeIn(box), "off", { enabled: false, global: false });
+  const expected = indexEntries(loadLibrary(scopeIn(box)).entries);
+  assert.deepEqual((await loadIndex(scopeIn(box))).entries, expected);
+  assert.deepEqual((await loadIndex(scopeIn(box))).entries, expected);
+  assert.deepEqual(await described(box), ["code-review: A sample", "mine: A sample"]);
+});
+
+Deno.test("an edit, a new file and a removal show at once, and only changed files are parsed", async () => {
+  using box = new Sandbox();
+  const [, , gone] = ["edited", "kept", "removed"].map((name) => writeOwn(box, name));
+  await described(box);
+  box.write(cacheOf(box), box.read(cacheOf(box)).replaceAll("A sample", "cached"));
+  writeOwn(box, "added");
+  writeOwn(box, "edited", named("edited", { description: "Something new" }));
+  Deno.removeSync(gone);
+  assert.deepEqual(await described(box), ["added: A sample", "edited: Something new", "kept: cached"]);
+});
+
+Deno.test("a damaged cache, or one from another version, is rebuilt", async () => {
+  using box = new Sandbox();
+  writeOwn(box, "mine");
+  await described(box);
+  const good = box.read(cacheOf(box));
+  const older = good.replace('"format":"', '"format":"0').replace("A sample", "stale");
+  for (const bad of [good.slice(0, 99), "null", good.replaceAll('"profile"', '"x"'), older]) {
+    box.write(cacheOf(box), bad);
+    assert.deepEqual(await described(box), ["mine: A sample"]);
+    assert.equal(box.read(cacheOf(box)), good);
+  }
+});
+
+Deno.test("broken and untrusted files are named once, and the others still work", async () => {
+  using box = new Sandbox();
+  writeOwn(box, "good");
+  writeOwn(box, "bad", "a: 1\na: 2\n");
+  for (const root of [".", "worktree"]) box.write(`${root}/.mo/workflows/stranger.yaml`, named("stranger"));
+  const { notices } = await loadIndex(scopeIn(box));
+  assert.deepEqual(notices.map(({ kind, path, detail }) => [kind, basename(path), detail]), [
+    ["untrusted", "stranger.yaml", ""],
+    ["broken", "bad.yaml", 'line 2: Cannot read the YAML: the key "a" is repeated'],
+  ]);
+  assert.equal(markNoticed(scopeIn(box), notices), true);
+  assert.deepEqual((await loadIndex(scopeIn(box))).notices, []);
+  assert.deepEqual((await loadIndex(scopeIn(box, box.path("worktree")))).notices, []);
+  assert.deepEqual(await described(box), ["good: A sample"]);
+});
+
+Deno.test("where no cache can be written, and the trust list is too new, the user's workflows still load", async () => {
+  using box = new Sandbox();
+  writeOwn(box, "mine");
+  box.write(join(box.moHome, "cache"), "a file in the folder's place");
+  box.write(trustPath(box.moHome), '{"version":2}\n');
+  assert.deepEqual(await described(box), ["mine: A sample"]);
+  const { notices } = await loadIndex(scopeIn(box));
+  assert.match(notices[0].detail, /a newer mo wrote it/);
+  assert.equal(markNoticed(scopeIn(box), notices), false);
+});

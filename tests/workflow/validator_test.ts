@@ -1,0 +1,156 @@
+import assert from "node:assert/strict";
+import * as fc from "fast-check";
+import { formatProblem } from "../../lib/workflow/problem.ts";
+import { STARTERS } from "../../lib/workflow/starters.ts";
+import { fillTemplate } from "../../lib/workflow/template.ts";
+import { validateWorkflow } from "../../lib/workflow/validator.ts";
+import { decisionOf } from "../../lib/workflow/workflow.ts";
+import { named, router, step, valid, yamlOf } from "./builders.ts";
+
+const report = (text) => validateWorkflow(text, "w.yaml").problems.map(formatProblem);
+const shell = (cmd) => ({ id: "a", kind: "tool", tool: "Bash", params: { cmd } });
+
+Deno.test("defaults are filled in, and a key with no value counts as left out", () => {
+  const { composition, ...top } = valid(
+    yamlOf([step("a", null, { kind: "agent", agent_type: "self", on_failure: null })]),
+  );
+  assert.deepEqual(top, {
+    ...{ version: 1, name: "sample", kind: "meta", description: "A sample", triggers: ["sample"], examples: [] },
+    ...{ "neg-keywords": [], meta_priority: 0, loose: false, always: false, final_text_mode: "auto", max_loops: 3 },
+  });
+  assert.deepEqual(composition.steps, [
+    { ...step("a"), kind: "agent", agent_type: "self", description: "", model: "sonnet", commands: [] },
+  ]);
+});
+
+Deno.test("yes, true and numbers are choices as they are spelt, while loose: yes is a boolean", () => {
+  const choices = ["yes", "no", "true", "1", "3.10", "3.1"];
+  const workflow = valid(`name: a\ndescription: b\ntriggers: [404]\nloose: yes\ncomposition:\n  steps:
+    - id: ask
+      kind: input
+      prompt: Which?
+      schema: {why: {type: string}, pick: {type: enum, choices: [${choices}]}}
+      route: [${choices.map((when) => `{when: ${when}, to: end}`)}]
+    - {id: end, kind: generate, prompt: Done}`);
+  assert.deepEqual(decisionOf(workflow.composition.steps[0]), { field: "pick", choices });
+  assert.deepEqual(workflow.composition.steps[0].route.map(({ when }) => when), choices);
+  assert.deepEqual([workflow.loose, workflow.triggers], [true, ["404"]]);
+});
+
+Deno.test("faults of shape and of the graph come together, each with its place and a suggestion", () => {
+  const text = `name: a\ndescription: b\ntriggers: ship\ncomposition:\n  steps:
+    - id: build
+      kind: agnet
+    - id: test
+      kind: generate
+      depends_on: [biuld]
+      on_fail: build\n`;
+  const expected = [
+    'w.yaml:3:11: error: "triggers" must be a list, not "ship". Write it as [ship].',
+    'w.yaml:7:13: error: "kind" must be one of agent, generate, classify, input, tool, not "agnet". Did you mean "agent"?',
+    'w.yaml:8:7: error: Step "test" needs "prompt". Add "prompt".',
+    'w.yaml:10:20: error: Step "test" depends on "biuld", which does not exist. Did you mean "build"?',
+    'w.yaml:11:7: warning: The key "on_fail" means nothing here. Did you mean "on_failure"?',
+  ];
+  assert.deepEqual(report(text), expected);
+  assert.deepEqual(report(`\ufeff${text.replaceAll("\n", "\r\n")}`), expected);
+});
+
+const twice = [{ when: "x", to: "b" }, { when: "x", to: "b" }];
+const guarded = step("a", [], { on_failure: "f" });
+
+const ERRORS = {
+  "an empty file": ["# nothing\n", /is empty/],
+  "a list": ["- a\n", /must be a mapping/],
+  "a newer version": [named("a", { version: 2, triggers: 7 }), /format version 2.*Update mo/],
+  "a name that is a path": [named("../a"), /cannot be a name/],
+  "no triggers": [named("a", { triggers: [] }), /at least one item/],
+  "a repeated id": [yamlOf([step("a"), step("A")]), /"A" is a duplicate/],
+  "a cycle": [yamlOf([step("a", ["c"]), step("b", ["a"]), step("c", ["b"]), step("d", ["c"])]), /a → c → b → a/],
+  "a step that waits for itself": [yamlOf([step("a", ["a"])]), /cycle: a → a/],
+  "a ring of fallbacks": [yamlOf([guarded, step("f", [], { on_failure: "a" })]), /fallbacks form a cycle/],
+  "a missing fallback": [yamlOf([guarded]), /falls back on "f", which does not exist/],
+  "a dependency on a fallback": [yamlOf([guarded, step("f"), step("b", ["f"])]), /depends on "f", which is a fallback/],
+  "a route to a fallback": [yamlOf([guarded, step("f"), router("r", [], { x: "f" })]), /routes to "f", which is a/],
+  "a fallback that routes": [yamlOf([guarded, router("f", [], { x: "a" })]), /cannot route/],
+  "a route to nowhere": [yamlOf([router("r", [], { x: "b" })]), /routes to "b", which does not/],
+  "a choice without a route": [
+    yamlOf([{ ...router("r", [], { x: "b" }), output_choices: ["x", "y"] }, step("b")]),
+    /choice "y" of step "r" has no route/,
+  ],
+  "two routes for a choice": [yamlOf([{ ...router("r", [], { x: "b" }), route: twice }, step("b")]), /two routes/],
+  "an input without choices": [yamlOf([step("a", [], { kind: "input", route: [twice[0]] }), step("b")]), /no choices/],
+  "a command tool without a command": [yamlOf([shell(undefined)]), /params\.cmd/],
+  "params as a list": [yamlOf([{ ...shell(""), tool: "Read", params: ["a"] }]), /"params" must be a mapping/],
+  "a placeholder in a command": [yamlOf([shell("echo {{input}}")]), /MO_INPUT/],
+  "a timeout of zero": [yamlOf([step("a", [], { timeout: 0 })]), /"timeout" must be a whole number from 1/],
+  "the output of a step not waited for": [
+    yamlOf([step("a"), step("b", [], { prompt: "{{ steps.a.output }}" })]),
+    /without waiting for it/,
+  ],
+};
+
+for (const [what, [text, message]] of Object.entries(ERRORS)) {
+  Deno.test(`the validator refuses ${what}, with one error`, () => {
+    assert.equal(validateWorkflow(text, "w.yaml").workflow, undefined);
+    assert.equal(report(text).length, 1, report(text).join("\n"));
+    assert.match(report(text)[0], message);
+  });
+}
+
+Deno.test("steps that no choice leads to are a warning, and the workflow stays usable", () => {
+  const text = yamlOf([
+    { ...router("r", [], { x: "a", y: "b" }), output_choices: ["x"] },
+    step("a"),
+    step("b"),
+    step("c", ["b"]),
+  ]);
+  const { workflow, problems } = validateWorkflow(text, "w.yaml");
+  assert.equal(workflow.name, "sample");
+  assert.deepEqual(problems.map(({ message }) => message), [
+    '"y" is not a choice of step "r"',
+    'Step "b" is unreachable',
+    'Step "c" is unreachable',
+  ]);
+});
+
+Deno.test("a prompt may use a looping router's answer and quote another language's braces", () => {
+  const plan = step("plan", [], { prompt: "{{steps.ask.output}} ${{ github.sha }}" });
+  valid(
+    yamlOf([plan, router("ask", ["plan"], { again: "plan", ok: "end" }), step("end"), shell("docker ps -f {{.ID}}")]),
+  );
+});
+
+Deno.test("a value put into a template is never read as one", () => {
+  const values = { input: "$& {{steps.a.output}}", outputOf: (id) => `<${id}>` };
+  assert.equal(fillTemplate("{{input}} {{steps.a.output}} {{x}}", values), "$& {{steps.a.output}} <a> {{x}}");
+});
+
+Deno.test("a damaged file gives a workflow or an error with a place, and never throws", () => {
+  const noise = fc.constantFrom(
+    "",
+    "[",
+    "{",
+    ": ",
+    "- ",
+    "\n",
+    "*a",
+    "&a ",
+    "~",
+    '"',
+    "? ",
+    "!!set ",
+    "%",
+    "__proto__",
+  );
+  const cut = fc.tuple(fc.nat(1500), fc.nat(40), noise);
+  fc.assert(
+    fc.property(fc.constantFrom(...Object.values(STARTERS)), fc.array(cut, { maxLength: 3 }), (start, cuts) => {
+      const text = cuts.reduce((text, [at, length, put]) => text.slice(0, at) + put + text.slice(at + length), start);
+      const { workflow, problems } = validateWorkflow(text, "w.yaml");
+      assert.equal(workflow === undefined, problems.some(({ severity }) => severity === "error"));
+      assert.ok(problems.every(({ line, column, suggestion }) => line >= 1 && column >= 1 && suggestion));
+    }),
+    { seed: 1, numRuns: 500 },
+  );
+});
