@@ -99,11 +99,12 @@ function scoreTriggers(profile: Profile, reading: Reading): TriggerScore {
 
 function scoreDescription(profile: Profile, { asked }: Reading): Score {
   const hits = asked.filter((word) =>
-    profile.description.includes(` ${word.term} `) &&
+    profile.vocabulary.includes(` ${word.term} `) &&
     (!servesOtherWork(word, profile) || suitsLightVerb(word.verb ?? "", profile))
   );
   const telling = hits.filter(({ term }) => !isGeneric(term)).length;
-  if (telling === 0) return none("");
+  // Words of the triggers can second a description word, but are not one.
+  if (telling === 0 || !hits.some(({ term }) => profile.description.includes(` ${term} `))) return none("");
   const share = hits.length / asked.length;
   const enough = telling >= 2 ? share >= MIN_DESCRIPTION_SHARE : hits.length >= 2 && share === 1;
   const reason = `description word${hits.length > 1 ? "s" : ""} ${hits.map(({ text }) => `"${text}"`).join(", ")}`;

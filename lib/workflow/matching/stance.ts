@@ -44,7 +44,8 @@ const ENGLISH: Cues = {
   past: /\b(?:already|yesterday|last (?:week|night|month|time|sprint|year)|ago)\b/,
   later:
     /^(?:i|they|he|she|someone|(?:my|our|another) \w+)(?:'ll| will| can(?!'))\b|\b(?:later|tomorrow|some ?day|eventually|next (?:week|month|sprint|quarter|year|time)|myself|another time|remind me to)\b/,
-  setting: /\b(?:after|since|when|whenever|once|during|until|because of|how to)(?: (?!please|can |and )\S+){1,3}/,
+  setting:
+    /\b(?:after|since|when|whenever|once|during|until|because of|how to|called|named|titled|(?<!how |what )about(?! to ))(?: (?!please|can |and )\S+){1,3}/,
 };
 
 // Kept as a function so that an English prompt never builds these.
@@ -62,7 +63,8 @@ function chineseCues(): Cues {
     past: /昨天|前天|上周|上次|上个月|去年/,
     done: /已经?.*[了过完好]|谢谢你|感谢|辛苦|(?:刚刚?|刚才).*[了过完]|(?:完成?|好|过|成功|通过)了$/,
     later: /明天|后天|下周|下次|下个月|以后再|回头|改天|稍后|晚点|我自己|我来|提醒我/,
-    setting: /..(?:完?[之以]?(?<![然最前])后(?![端台面])|的时候|(?<![超同暂及耗实临定小过有])时(?![间区]))/,
+    setting:
+      /..(?:完?[之以]?(?<![然最前])后(?![端台面])|的时候|(?<![超同暂及耗实临定小过有])时(?![间区]))|(?:关于|叫做|名为)[^的]*/,
   };
 }
 

@@ -5,7 +5,16 @@ import type { Profile } from "./profile.ts";
 import type { Request, Word } from "./request.ts";
 import { isChinese } from "./role.ts";
 import type { Stance } from "./stance.ts";
-import { isAction, isArtifact, isGeneric, isLightVerb, isMaking, isSymptom, nearTerms } from "./word_kinds.ts";
+import {
+  isAction,
+  isArtifact,
+  isGeneric,
+  isImproving,
+  isLightVerb,
+  isMaking,
+  isSymptom,
+  nearTerms,
+} from "./word_kinds.ts";
 
 /** `request`, or why the words do not count. */
 export type Use = Stance | "mentioned";
@@ -48,9 +57,10 @@ function isObjectOfOtherWork({ phrase, words, last, profile }: Scene): boolean {
   if (words.some((word) => word.role === "purpose" && isAction(word.term) && isMaking(word.verb ?? ""))) return true;
   if (verb === undefined || words.some(({ term }) => term === verb) || !servesOtherWork(last, profile)) return false;
   if (words.some(({ term }) => isSymptom(term))) {
-    return !isLightVerb(verb) && verb !== "fix" && !nearTerms("fix").includes(verb);
+    return !isLightVerb(verb) && !isImproving(verb) && verb !== "fix" && !nearTerms("fix").includes(verb);
   }
   if (phrase.terms.some(isAction)) return !isLightVerb(verb);
+  if (isImproving(verb)) return false;
   // A trigger that names only a thing takes either verb, unless the workflow says that it does the other.
   if (isLightVerb(verb)) return !suitsLightVerb(verb, profile);
   return verb === "add" || !isMaking(verb) || profile.actions.includes("run");

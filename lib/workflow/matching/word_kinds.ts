@@ -17,16 +17,19 @@ export function kind(list: string): (term: string) => boolean {
 /** Something that one can be told to do. */
 export const isAction = kind(
   "add adjust analyze audit backup benchmark build change check cleanup close commit compare convert copy create " +
-    "debug delete deploy design disable resolve draft draw edit enable explain export extract find fix format generate hide " +
+    "debug delete deploy design disable resolve draft edit enable explain export extract find fix format generate hide " +
     "implement import improve install investigate lint list merge migrate move open optimize print profile publish " +
     "pull push read rebase redesign refactor release rename replace rerun restart revert review rewrite rollback run " +
-    "scan search send set ship show sort split start summary sync tag translate undo update upgrade verify write",
+    "scan search send set ship show sort split start summary sync tag translate undo update upgrade verify write " +
+    "announce bold count discuss draw increase insert mark mention put quote schedule spell turn wrap",
 );
 
 /** A verb that leaves the choice of work to its object, as in "run an audit". */
 export const isLightVerb = kind("run rerun start check find investigate analyze verify");
 
 export const isMaking = kind("add create draft generate write");
+
+export const isImproving = kind("improve increase optimize");
 
 /** A word of so many requests that it tells none apart. */
 export const isGeneric = kind(
@@ -69,7 +72,12 @@ const NEAR = [
   "issue problem regression",
   "problem issue",
   "slow lag laggy",
-  "optimize improve tune",
+  "optimize improve tune fast",
+  "improve increase raise optimize",
+  "performance latency bottleneck",
+  "review inspect critique",
+  "security vulnerability",
+  "vulnerability security",
   "publish release",
   "release publish",
   "test spec",

@@ -52,6 +52,15 @@ Deno.test("running a thing does not ask for the workflow that writes it", () => 
   assert.equal(matched("run the unit tests", [entry("t", ["unit test"])]), "t");
 });
 
+Deno.test("to improve a thing asks for the workflow that names it", () => {
+  assert.equal(matched("improve test coverage", [entry("t", ["test coverage"])]), "t");
+  assert.equal(matched("optimize the slow query", [entry("p", ["too slow"])]), "p");
+});
+
+Deno.test("a trigger's word can second a description word", () => {
+  assert.equal(scoreOf("renew gateway", [entry("tls", ["renew keys"], { description })]), 5);
+});
+
 Deno.test("an always workflow never starts", () => {
   assert.equal(matched("deploy", [entry("deploy", ["deploy"], { always: true })]), undefined);
 });
