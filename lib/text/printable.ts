@@ -17,3 +17,8 @@ export function clip(text: string, limit: number): string {
 export function oneLine(text: string, limit: number): string {
   return clip(printable(text.slice(0, limit * 8)).replace(/\s+/g, " ").trim(), limit);
 }
+
+/** The text with each UTF-16 unit that the global `pattern` finds written as a `\uXXXX` escape. */
+export function escapeUnits(text: string, pattern: RegExp): string {
+  return text.replace(pattern, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
+}

@@ -1,5 +1,6 @@
 import { Composer, type CST, Document, isMap, isScalar, isSeq, Lexer, LineCounter, Parser, visit } from "yaml";
 import type { Pair, ParsedNode } from "yaml";
+import { escapeUnits } from "./printable.ts";
 import { type Position, type Refuse, YamlError } from "./yaml_error.ts";
 import { MAX_NESTING, plainValue } from "./yaml_value.ts";
 
@@ -26,6 +27,13 @@ const REMEDIES: Record<string, string> = {
   BAD_DQ_ESCAPE: "Put text that holds backslashes in single quotes.",
   MISSING_CHAR: "Look for an unclosed quote or bracket, or a missing colon, dash or space.",
 };
+
+/** What pasting or an input method leaves at the start of a line, and is hard to see there. */
+const LOOKALIKES: [RegExp, string][] = [
+  [/^```/, "Remove the Markdown fence."],
+  [/^[ \w-]*:?[\u00a0\u3000]/, "Replace the no-break or full-width space on this line with a plain one."],
+  [/^[ \w-]+：/, 'Replace the full-width colon on this line with ": ".'],
+];
 
 function readTokens(
   text: string,
@@ -94,9 +102,11 @@ export function readYaml(text: string, fileName: string, options: YamlOptions = 
     return { line, column: col };
   };
   const refuse: Refuse = (offset, reason, remedy) => {
-    throw new YamlError(fileName, positionAt(offset), { reason, remedy });
+    throw new YamlError(fileName, positionAt(offset), { reason, remedy: remedyAt(offset) ?? remedy });
   };
   const source = text.replace(/^\ufeff/, "").replace(/\r\n?/g, "\n");
+  const remedyAt = (offset: number): string | undefined =>
+    LOOKALIKES.find(([sign]) => sign.test(source.slice(source.lastIndexOf("\n", offset) + 1, offset + 200)))?.[1];
   const tokens = readTokens(source, new Parser(lines.addNewLine), { refuse, maxTokens: options.maxTokens ?? Infinity });
   const root = compose(tokens, refuse);
   return {
@@ -124,6 +134,5 @@ export function stringifyYaml(value: unknown): string {
       }
     },
   });
-  return document.toString({ lineWidth: 0, blockQuote: "literal", doubleQuotedAsJSON: true })
-    .replace(UNSAFE, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`);
+  return escapeUnits(document.toString({ lineWidth: 0, blockQuote: "literal", doubleQuotedAsJSON: true }), UNSAFE);
 }

@@ -2,6 +2,7 @@ import { makePrivateFolder, replaceFile } from "../system/files.ts";
 import { asArray, asObject, isObject, parseJson } from "../system/json.ts";
 import { dirname } from "../system/path.ts";
 import { VERSION } from "../system/version.ts";
+import { escapeUnits } from "../text/printable.ts";
 import type { Source } from "./folders.ts";
 import type { IndexEntry } from "./index_entries.ts";
 import { PROFILE_VERSION } from "./matching/profile.ts";
@@ -38,7 +39,9 @@ function readCache(cachePath: string): CachedFile[] {
 function writeCache(cachePath: string, files: CachedFile[]): void {
   try {
     makePrivateFolder(dirname(cachePath));
-    replaceFile(cachePath, JSON.stringify({ format: FORMAT, files }), { mode: 0o600, disposable: true });
+    // Pure ASCII is read and parsed in half the time.
+    const text = escapeUnits(JSON.stringify({ format: FORMAT, files }), /[^ -~]/g);
+    replaceFile(cachePath, text, { mode: 0o600, disposable: true });
   } catch {
     // With a read-only home or a full disk, the next prompt does the same work again.
   }

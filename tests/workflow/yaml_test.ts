@@ -49,3 +49,11 @@ Deno.test("a fault of syntax is named with its line and column", () => {
   ];
   for (const [text, message] of cases) assert.throws(() => parseYaml(text, "a.yaml"), { name: "UserError", message });
 });
+
+Deno.test("a pasted fence, a no-break space and a full-width colon are named in the remedy", () => {
+  const cases = [["```yaml\na: 1\n```\n", /fence/], ["a:\u00a01\nb: 2\n", /no-break/], [
+    "a: 1\nb：2\nc: 3\n",
+    /full-width colon/,
+  ]];
+  for (const [text, remedy] of cases) assert.throws(() => parseYaml(text, "a.yaml"), { remedy });
+});
