@@ -87,10 +87,11 @@ export class ProjectMemory {
     return (latest ? rows.reverse() : rows).map(([, invocation]) => invocation);
   }
 
-  /** Every invocation, by the number of its pattern. Never for a hook. */
-  async allInvocations(): Promise<Map<number, Invocation[]>> {
+  /** Invocations by the number of their pattern: all of them, or up to `limit` from the newest patterns. */
+  async allInvocations(limit?: number): Promise<Map<number, Invocation[]>> {
     const byPattern = new Map<number, Invocation[]>();
-    for (const [key, invocation] of await this.#list<Invocation>("turn/")) {
+    const rows = await this.#list<Invocation>("turn/", limit ? { limit, reverse: true } : {});
+    for (const [key, invocation] of limit ? rows.reverse() : rows) {
       const id = parseInt(key);
       if (!byPattern.get(id)?.push(invocation)) byPattern.set(id, [invocation]);
     }

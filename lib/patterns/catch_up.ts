@@ -1,0 +1,61 @@
+import type { Facts } from "../hosts/conversation.ts";
+import { cursorKey, makeCursor, resumePoint } from "../memory/cursors.ts";
+import { ProjectMemory } from "../memory/project_memory.ts";
+import type { Cursor, Pattern } from "../memory/records.ts";
+import type { Transaction } from "../memory/transaction.ts";
+import type { Turn } from "../turns/turn.ts";
+import { Intake, type Intaken, type Policy } from "./intake.ts";
+import { Recorder } from "./recorder.ts";
+
+/** With a long backlog, a hook stops between turns after this much time or this many, and leaves the rest. */
+const BUDGET_MS = 250;
+const MAX_TURNS = 200;
+
+export interface CatchUpOptions extends Policy {
+  transcript: string;
+  projectId: string;
+  finalReply?: string;
+  /** The `performance.now()` time at which to stop even inside a turn. */
+  deadline: number;
+  /** Make the last turn's pattern ready, as `mo remember` asks. */
+  rememberLast?: boolean;
+}
+
+export interface CaughtUp {
+  /** Call `save` on it before the transaction ends. */
+  recorder: Recorder;
+  facts: Facts;
+  /** False if some of the transcript is still unread. */
+  isDone: boolean;
+  last: Turn | undefined;
+  /** The pattern that the last turn counts towards. */
+  pattern: Pattern | undefined;
+}
+
+/** Records what is new in a transcript since its cursor. */
+export async function catchUp(transaction: Transaction, options: CatchUpOptions): Promise<CaughtUp> {
+  const { transcript, projectId, finalReply = "", deadline } = options;
+  const cursor = await transaction.get<Cursor>(cursorKey(transcript));
+  const from = resumePoint(transcript, cursor);
+  const intake = new Intake(transcript, options, { from, finalReply, deadline });
+  const stopAt = performance.now() + BUDGET_MS;
+  const read: Intaken[] = [];
+  let isDone = true;
+  for await (const request of intake.requests()) {
+    read.push(request);
+    isDone = request.open || read.length < 2 || (read.length < MAX_TURNS && performance.now() < stopAt);
+    if (!isDone) break;
+  }
+  isDone &&= !intake.transcript.abandonedAt;
+
+  const last = isDone ? read.at(-1) : undefined;
+  if (last && options.rememberLast) last.arrival = intake.arrival(last.turn, true);
+  const expected = read.flatMap(({ arrival }) => arrival?.invocation ?? []);
+  const recorder = await Recorder.open(new ProjectMemory(transaction, projectId), options.config.threshold, expected);
+  let pattern: Pattern | undefined;
+  for (const { arrival } of read) pattern = arrival && (await recorder.record(arrival)).pattern;
+  if (intake.bookmark.offset !== (cursor?.bookmark.offset ?? 0)) {
+    transaction.set(cursorKey(transcript), makeCursor(transcript, intake.bookmark, projectId));
+  }
+  return { recorder, facts: intake.transcript.facts, isDone, last: last?.turn, pattern: last && pattern };
+}

@@ -1,0 +1,90 @@
+import { ProjectMemory } from "../memory/project_memory.ts";
+import type { Decision, Pattern } from "../memory/records.ts";
+import { type StoreOptions, transact } from "../memory/store.ts";
+import { readConfig } from "../system/config.ts";
+import { UserError } from "../system/errors.ts";
+import { removeIfExists } from "../system/files.ts";
+import type { Scope } from "../system/project.ts";
+import { Recorder } from "./recorder.ts";
+import { acceptance, declineCount, isDrained, recount, standingDecisions } from "./status.ts";
+import { requirePattern } from "./view.ts";
+
+export interface Decided {
+  pattern: Pattern;
+  /** How many invocations the decision used up. */
+  drained: number;
+}
+
+/** @throws {UserError} if the pattern has been accepted, or declined with nothing new since. */
+export function requireUndecided(pattern: Pattern): void {
+  const accepted = acceptance(pattern);
+  const remedy = `\`mo patterns restore ${pattern.id}\` opens it again.`;
+  if (accepted) throw new UserError(`Pattern ${pattern.id} is already the workflow "${accepted.workflow}"`, { remedy });
+  if (declineCount(pattern) > 0 && pattern.count === 0) {
+    throw new UserError(`Pattern ${pattern.id} was declined`, { remedy });
+  }
+}
+
+async function apply(recorder: Recorder, pattern: Pattern, decision: Omit<Decision, "at">): Promise<Decided> {
+  // Decisions are told apart by their times, so two in one millisecond must not share one.
+  const at = new Date(Math.max(Date.now(), Date.parse(pattern.decisions.at(-1)?.at ?? "") + 1 || 0)).toISOString();
+  const invocations = await recorder.memory.invocations(pattern.id);
+  const fresh = decision.outcome === "restored" ? [] : invocations.filter((one) => !isDrained(one, pattern));
+  for (const invocation of fresh) recorder.memory.putInvocation(pattern.id, Object.assign(invocation, { drained: at }));
+  pattern.decisions = [...pattern.decisions.slice(-40), { ...decision, at }];
+  delete pattern.announced;
+  recount(pattern, invocations);
+  recorder.store(pattern);
+  recorder.save();
+  return { pattern, drained: fresh.length };
+}
+
+function decide(
+  scope: Scope,
+  id: number,
+  choose: (pattern: Pattern) => Omit<Decision, "at">,
+  options?: StoreOptions,
+): Promise<Decided> {
+  return transact(scope.home, async (transaction) => {
+    const memory = new ProjectMemory(transaction, scope.project.id);
+    const pattern = await requirePattern(memory, id);
+    return apply(await Recorder.open(memory, readConfig(scope.home).threshold), pattern, choose(pattern));
+  }, options);
+}
+
+/** Calls `save` to write the workflow, and marks the pattern accepted. Either both happen or neither. */
+export async function accept(
+  scope: Scope,
+  id: number,
+  { workflow, save, ...options }: { workflow: string; save: () => string } & StoreOptions,
+): Promise<Decided & { path: string }> {
+  let path = "";
+  try {
+    const decided = await decide(scope, id, (pattern) => {
+      requireUndecided(pattern);
+      return { outcome: "crystallized", workflow, path: path ||= save() };
+    }, options);
+    return { ...decided, path };
+  } catch (error) {
+    if (path) removeIfExists(path);
+    throw error;
+  }
+}
+
+/** After one decline a pattern starts counting again. After a second it stays silent until restored. */
+export function decline(scope: Scope, id: number, options?: StoreOptions): Promise<Decided> {
+  return decide(scope, id, (pattern) => {
+    requireUndecided(pattern);
+    return { outcome: "declined" };
+  }, options);
+}
+
+/** Undoes a pattern's decisions, so that all its turns count again. */
+export function restore(scope: Scope, id: number): Promise<Decided> {
+  return decide(scope, id, (pattern) => {
+    if (standingDecisions(pattern).length > 0) return { outcome: "restored" };
+    throw new UserError(`Cannot restore pattern ${id}: it has been neither accepted nor declined`, {
+      remedy: `\`mo propose --pattern-id ${id}\` shows its draft.`,
+    });
+  });
+}

@@ -1,0 +1,51 @@
+import type { Decision, Invocation, Pattern } from "../memory/records.ts";
+
+export type PatternStatus = "growing" | "ready" | "automated" | "crystallized" | "declined";
+
+/** The decisions that still hold: those since the pattern was last restored. */
+export function standingDecisions({ decisions }: Pick<Pattern, "decisions">): Decision[] {
+  return decisions.slice(decisions.findLastIndex(({ outcome }) => outcome === "restored") + 1);
+}
+
+export function acceptance(pattern: Pattern): Decision | undefined {
+  return standingDecisions(pattern).findLast(({ outcome }) => outcome === "crystallized");
+}
+
+export function declineCount(pattern: Pattern): number {
+  return standingDecisions(pattern).filter(({ outcome }) => outcome === "declined").length;
+}
+
+/** The status that a pattern's own figures give it. A workflow in the library may still make it `automated`. */
+export function statusOf(pattern: Pattern, threshold: number): PatternStatus {
+  if (acceptance(pattern)) return "crystallized";
+  if (pattern.remembered > 0) return "ready";
+  const declines = declineCount(pattern);
+  if (declines >= 2 || (declines === 1 && pattern.count === 0)) return "declined";
+  if (pattern.automated * 2 > pattern.count) return "automated";
+  return pattern.count >= threshold ? "ready" : "growing";
+}
+
+/** Ready, and either never announced or twice the size that it was then. */
+export function isDue(pattern: Pattern, threshold: number): boolean {
+  return statusOf(pattern, threshold) === "ready" && pattern.count >= 2 * (pattern.announced ?? 0);
+}
+
+/** Whether a decision that still holds has used this invocation up. */
+export function isDrained({ drained }: Invocation, pattern: Pick<Pattern, "decisions">): boolean {
+  return drained !== undefined && drained > (pattern.decisions.findLast((one) => one.outcome === "restored")?.at ?? "");
+}
+
+/** Adds an invocation to its pattern's figures, or with -1 takes it out. */
+export function tally(pattern: Pattern, invocation: Invocation, sign: 1 | -1): void {
+  pattern.total += sign;
+  if (isDrained(invocation, pattern)) return;
+  pattern.count += sign;
+  if (invocation.automated) pattern.automated += sign;
+  if (invocation.remembered) pattern.remembered += sign;
+}
+
+/** Works out a pattern's figures afresh from all its invocations. */
+export function recount(pattern: Pattern, invocations: Invocation[]): void {
+  Object.assign(pattern, { count: 0, total: 0, automated: 0, remembered: 0 });
+  for (const invocation of invocations) tally(pattern, invocation, 1);
+}

@@ -1,0 +1,95 @@
+import type { ProjectMemory } from "../memory/project_memory.ts";
+import type { Invocation, Pattern } from "../memory/records.ts";
+import { UserError } from "../system/errors.ts";
+import { type Language, languageOf } from "../text/language.ts";
+import { parseSignature } from "../turns/signature.ts";
+import { type MatchEntry, matchPrompt } from "../workflow/matching/matcher.ts";
+import { byFrequency, commonest } from "./majority.ts";
+import { declaredFamily, nameOf } from "./naming.ts";
+import { acceptance, type PatternStatus, statusOf } from "./status.ts";
+
+/** A pattern is named and drafted from this many of its latest turns. */
+export const RECENT_TURNS = 30;
+
+/** A pattern as a person is shown it. */
+export interface PatternView {
+  pattern: Pattern;
+  /** Oldest first. */
+  invocations: Invocation[];
+  status: PatternStatus;
+  /** The turns counted since its last decision; for an accepted one, all of them. */
+  count: number;
+  family: string;
+  signature: string;
+  language: Language;
+  /** The user's own workflow that it became, or that already does this. */
+  workflow: string | undefined;
+}
+
+export interface ViewContext {
+  threshold: number;
+  library: MatchEntry[];
+}
+
+/** The signature seen most often, or failing that the one of middling length. */
+function typicalSignature(invocations: Invocation[]): string {
+  const counted = byFrequency(invocations.map(({ signature }) => signature));
+  const tied = counted.filter(([, count]) => count === counted[0]?.[1]).map(([signature]) => signature);
+  if (tied.length < 3) return tied[0] ?? "";
+  return tied.sort((a, b) => parseSignature(a).length - parseSignature(b).length)[Math.floor(tied.length / 2)] ?? "";
+}
+
+/** The user's own workflow that two thirds of the prompts already bring up. */
+function coveringWorkflow(invocations: Invocation[], library: MatchEntry[]): string | undefined {
+  const own = library.filter(({ source }) => source !== "built-in");
+  const winners = invocations.slice(-9).map(({ prompt }) => matchPrompt(prompt, own).best?.entry.name);
+  const [name, count = 0] = byFrequency(winners)[0] ?? [];
+  return count * 3 >= winners.length * 2 ? name : undefined;
+}
+
+export function viewOf(pattern: Pattern, invocations: Invocation[], { threshold, library }: ViewContext): PatternView {
+  const recent = invocations.slice(-RECENT_TURNS);
+  const status = statusOf(pattern, threshold);
+  const covering = status === "ready" && pattern.remembered === 0 ? coveringWorkflow(recent, library) : undefined;
+  const accepted = acceptance(pattern)?.workflow;
+  return {
+    pattern,
+    invocations,
+    status: covering ? "automated" : status,
+    count: status === "crystallized" ? pattern.total : pattern.count,
+    family: declaredFamily(recent) ?? accepted ?? nameOf(recent),
+    signature: typicalSignature(recent),
+    language: commonest(recent.map(({ prompt, family, intent }) => languageOf(prompt || intent || family || ""))) ??
+      "en",
+    workflow: accepted ?? covering,
+  };
+}
+
+/** Every pattern of the project that `wanted` accepts, in the order of their ids. Never for a hook. */
+export async function allViews(
+  memory: ProjectMemory,
+  context: ViewContext,
+  wanted: (pattern: Pattern) => boolean = () => true,
+): Promise<PatternView[]> {
+  const patterns = (await memory.patterns()).filter(wanted);
+  // One pass over everything beats very many small ones.
+  const all = patterns.length > 200 ? await memory.allInvocations() : undefined;
+  const views: PatternView[] = [];
+  for (const pattern of patterns) {
+    views.push(viewOf(pattern, all ? all.get(pattern.id) ?? [] : await memory.invocations(pattern.id), context));
+  }
+  return views;
+}
+
+/** The patterns that are ready for a decision, largest first. */
+export async function readyViews(memory: ProjectMemory, context: ViewContext): Promise<PatternView[]> {
+  const views = await allViews(memory, context, (pattern) => statusOf(pattern, context.threshold) === "ready");
+  return views.filter(({ status }) => status === "ready").sort((a, b) => b.count - a.count);
+}
+
+/** @throws {UserError} if the project has no such pattern. */
+export async function requirePattern(memory: ProjectMemory, id: number): Promise<Pattern> {
+  const pattern = await memory.pattern(id);
+  if (pattern) return pattern;
+  throw new UserError(`Cannot find pattern ${id} in this project`, { remedy: "`mo patterns --all` lists the ids." });
+}
