@@ -4,8 +4,15 @@ type Loader = () => Promise<{ default: CommandUnknownOpts }>;
 
 /** Every command, under its heading in the help. Only the one that is run gets loaded. */
 export const COMMAND_GROUPS: Record<string, Record<string, Loader>> = {
-  "Set up:": {},
+  "Set up:": {
+    demo: () => import("./commands/demo.ts"),
+  },
   "Learn:": {
+    scan: () => import("./commands/scan.ts"),
+    patterns: () => import("./commands/patterns.ts"),
+    propose: () => import("./commands/propose.ts"),
+    check: () => import("./commands/check.ts"),
+    record: () => import("./commands/record.ts"),
     turns: () => import("./commands/turns.ts"),
   },
   "Workflows:": {
@@ -21,5 +28,7 @@ export const COMMAND_GROUPS: Record<string, Record<string, Loader>> = {
     trust: () => import("./commands/trust.ts"),
   },
   "Run:": {},
-  "Upkeep:": {},
+  "Upkeep:": {
+    hook: () => import("./commands/hook.ts"),
+  },
 };

@@ -1,0 +1,75 @@
+// Whatever happens inside, a hook exits 0 within its deadline, having printed one JSON value or nothing.
+import { describeError } from "../lib/system/errors.ts";
+import { writeAll } from "../lib/system/files.ts";
+import { CHILD_VARIABLE, moHome } from "../lib/system/home.ts";
+import type { JsonObject } from "../lib/system/json.ts";
+import { dispatch, outputOf } from "./dispatch.ts";
+import { parseEvent } from "./event.ts";
+import { readPayload } from "./payload.ts";
+
+/** Waiting for stdin and for the store ends at the first; the process ends at the second. Hosts allow 10 s. */
+const DEADLINE_MS = 3000;
+const LAST_MOMENT_MS = 6000;
+
+/** How long a bare `mo` waits to see whether a host is piping it a payload. */
+const GLANCE_MS = 150;
+
+function debug(message: string): void {
+  if (Deno.env.get("MO_DEBUG")) writeAll(Deno.stderr, `mo hook: ${message}\n`);
+}
+
+async function fail(error: unknown): Promise<never> {
+  try {
+    const [{ writeLog }, { redact }] = await Promise.all([
+      import("../lib/system/log.ts"),
+      import("../lib/text/redact.ts"),
+    ]);
+    writeLog(moHome(), "hook", redact(describeError(error)));
+    debug(redact(error instanceof Error && error.stack || describeError(error)));
+  } finally {
+    Deno.exit(0);
+  }
+}
+
+function within<T>(ms: number, work: Promise<T>): Promise<T | undefined> {
+  return Promise.race([work, new Promise<undefined>((resolve) => setTimeout(() => resolve(undefined), ms))]);
+}
+
+function hostFlag(args: string[]): string | undefined {
+  return /--host[= ](\w+)/.exec(args.join(" "))?.[1];
+}
+
+async function respond(read: () => Promise<JsonObject | undefined>, args: string[]): Promise<never> {
+  addEventListener("unhandledrejection", (event) => {
+    event.preventDefault();
+    fail(event.reason);
+  });
+  setTimeout(() => fail(new Error(`Gave up after ${LAST_MOMENT_MS / 1000} s`)), LAST_MOMENT_MS);
+  try {
+    const payload = await read();
+    if (!payload) debug("stdin held no JSON object");
+    else if (Deno.env.get(CHILD_VARIABLE)) debug("this conversation was launched by mo");
+    else {
+      const deadline = performance.now() + DEADLINE_MS;
+      const output = outputOf(
+        await dispatch(parseEvent(payload, { home: moHome(), host: hostFlag(args), deadline, debug })),
+      );
+      if (output) writeAll(Deno.stdout, `${JSON.stringify(output)}\n`);
+    }
+  } catch (error) {
+    await fail(error);
+  }
+  Deno.exit(0);
+}
+
+/** Acts on the payload on stdin, and exits. */
+export function runHook(args: string[]): Promise<never> {
+  return respond(() => within(DEADLINE_MS, readPayload()), args);
+}
+
+/** Older Claude Code clients drop a hook's arguments. If stdin holds a payload, this acts on it and exits. */
+export async function runHookIfCalled(): Promise<void> {
+  if (Deno.stdin.isTerminal()) return;
+  const payload = await within(GLANCE_MS, readPayload().catch(() => undefined));
+  if (payload) await respond(() => Promise.resolve(payload), []);
+}

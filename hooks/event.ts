@@ -1,0 +1,57 @@
+import { asArray, asObject, asString, type JsonObject } from "../lib/system/json.ts";
+import { findProject, type Scope } from "../lib/system/project.ts";
+import type { HostName } from "../lib/turns/turn.ts";
+
+/** What a host tells a hook, and how long the hook has. */
+export interface HookEvent {
+  name: string;
+  host: HostName;
+  scope: Scope;
+  cwd: string;
+  sessionId: string;
+  transcript: string;
+  prompt: string;
+  finalReply: string;
+  hasBackgroundWork: boolean;
+  /** False if the host says that nobody is watching. */
+  attended: boolean;
+  /** The `performance.now()` time at which to stop waiting and reading. */
+  deadline: number;
+  /** Explains a step when `MO_DEBUG` is set. */
+  debug: (message: string) => void;
+}
+
+/** What a hook has to say. With no field set, it prints nothing. */
+export interface HookReply {
+  /** For the user. */
+  notice?: string;
+  /** For the model. Only the prompt hook has any: at Stop it would cost a model call. */
+  context?: string;
+  /** The notice answers the prompt, which then never reaches the model. */
+  answered?: boolean;
+}
+
+export type EventSetting = Pick<HookEvent, "deadline" | "debug"> & { home: string; host: string | undefined };
+
+export function parseEvent(payload: JsonObject, { home, host: named, ...setting }: EventSetting): HookEvent {
+  const host = named === "claude" || named === "codex" ? named : "turn_id" in payload ? "codex" : "claude";
+  const cwd = asString(payload.cwd) || Deno.cwd();
+  const here = findProject(cwd);
+  // The payload's folder follows the model's `cd`, which may lead out of the project.
+  const root = host === "claude" && Deno.env.get("CLAUDE_PROJECT_DIR");
+  const started = root && root !== cwd ? findProject(root) : here;
+  return {
+    ...setting,
+    name: asString(payload.hook_event_name),
+    host,
+    scope: { home, project: started.id === here.id ? here : started },
+    cwd,
+    sessionId: asString(payload.session_id) || asString(payload.transcript_path),
+    transcript: asString(payload.transcript_path),
+    prompt: asString(payload.prompt),
+    finalReply: asString(payload.last_assistant_message),
+    hasBackgroundWork: asArray(payload.background_tasks)
+      .some((task) => !/^(?:completed|failed|killed|stopped)$/.test(asString(asObject(task).status))),
+    attended: host === "codex" || Deno.env.get("CLAUDE_CODE_SESSION_ATTENDED") !== "0",
+  };
+}

@@ -1,0 +1,67 @@
+// What the prompt hook tells the model and the user.
+import { modelCommand, quoteForModel } from "../lib/system/model_command.ts";
+import { basename } from "../lib/system/path.ts";
+import type { Language } from "../lib/text/language.ts";
+import { oneLine } from "../lib/text/printable.ts";
+import { offerTag } from "../lib/turns/tags.ts";
+import type { IndexEntry, IndexNotice } from "../lib/workflow/library_index.ts";
+import type { HookEvent, HookReply } from "./event.ts";
+
+const MAX_LISTED = 10;
+
+function startCommand({ scope }: HookEvent, name: string): string {
+  return `${modelCommand(scope.home)} step start ${quoteForModel(name)}`;
+}
+
+/** Puts a workflow before the model. `chosen` means that the user named it. */
+export function offer(
+  event: HookEvent,
+  entry: IndexEntry,
+  { chosen, language }: { chosen: boolean; language: Language },
+): HookReply {
+  const context = [
+    offerTag({ workflow: entry.name, own: entry.source !== "built-in" }),
+    `${chosen ? "The user chose" : "This request matches"} the workflow "${entry.name}": ${
+      oneLine(entry.description, 300)
+    }`,
+    `Steps: ${entry.outline}`,
+    `To follow it, run this first and do what it prints: ${startCommand(event, entry.name)}`,
+    ...chosen ? [] : ["If it does not fit the request, ignore it and say nothing about it."],
+    "</mo>",
+  ].join("\n");
+  const notice = language === "zh"
+    ? `mo：${chosen ? "使用" : "匹配到"}工作流 ${entry.name}`
+    : `mo: ${chosen ? "using" : "this matches"} the workflow ${entry.name}`;
+  return { context, notice };
+}
+
+/** The workflows marked `always`, which are listed and never started. */
+export function alwaysAvailable(event: HookEvent, entries: IndexEntry[]): string | undefined {
+  if (entries.length === 0) return undefined;
+  const list = entries.slice(0, MAX_LISTED).map(({ name, description }) => `${name} (${oneLine(description, 100)})`);
+  return `mo: workflows available if needed: ${list.join("; ")}. To start one: ${startCommand(event, "NAME")}`;
+}
+
+export function tierAdvice(tier: string): string {
+  return `mo: this looks like ${tier} work. Split it into sub-tasks with their dependencies (a DAG) first, and do independent ones in parallel.`;
+}
+
+/** One line for each broken file, and one for all the untrusted ones. */
+export function libraryNotices(notices: IndexNotice[], language: Language): string[] {
+  const zh = language === "zh";
+  const untrusted = notices.filter(({ kind }) => kind === "untrusted").map(({ path }) => basename(path));
+  const names = oneLine(untrusted.join(", "), 120);
+  const broken = notices.filter(({ kind }) => kind === "broken");
+  const lines = broken.slice(0, MAX_LISTED).map(({ path, detail }) =>
+    zh
+      ? `mo：已跳过 ${path}：${oneLine(detail, 200)}（详见 \`mo validate\`）`
+      : `mo: skipping ${path}: ${oneLine(detail, 200)} (see \`mo validate\`)`
+  );
+  if (untrusted.length === 0) return lines;
+  return [
+    ...lines,
+    zh
+      ? `mo：本项目带有尚未信任的工作流（${names}）。在终端运行 \`mo trust\` 之后才会生效。`
+      : `mo: this project has workflows that you have not trusted (${names}). They stay off until you run \`mo trust\`.`,
+  ];
+}

@@ -1,0 +1,44 @@
+import { languageOf } from "../lib/text/language.ts";
+import { exemptsConversation, exemptsTurn, typedCommand } from "../lib/turns/directives.ts";
+import { cleanPrompt, isDirected, isMachineWritten } from "../lib/turns/prompt_text.ts";
+import { loadIndex, markNoticed } from "../lib/workflow/library_index.ts";
+import { matchPrompt } from "../lib/workflow/matching/matcher.ts";
+import { tierOf } from "../lib/workflow/matching/tier.ts";
+import type { HookEvent, HookReply } from "./event.ts";
+import { isMuted, mute } from "./muting.ts";
+import { alwaysAvailable, libraryNotices, offer, tierAdvice } from "./offer.ts";
+
+/** Why this prompt is none of mo's business, if it is not. */
+function reasonToStayOut(event: HookEvent, prompt: string): string | undefined {
+  if (prompt === "" || isMachineWritten(prompt)) return "no person wrote this prompt";
+  if (exemptsConversation(prompt)) mute(event);
+  if (isMuted(event)) return "the user exempted this conversation";
+  if (exemptsTurn(prompt)) return "the user exempted this turn";
+  return isDirected(prompt) ? "a command or skill directs this turn" : undefined;
+}
+
+/** Answers what is addressed to mo, and otherwise offers the workflow that a prompt asks for. */
+export async function onPrompt(event: HookEvent): Promise<HookReply> {
+  const prompt = cleanPrompt(event.prompt);
+  const typed = typedCommand(prompt);
+  if (typed) return (await import("./typed.ts")).answerTyped(event, typed);
+  const reason = reasonToStayOut(event, prompt);
+  if (reason) {
+    event.debug(reason);
+    return {};
+  }
+
+  const language = languageOf(prompt);
+  const { entries, notices } = await loadIndex(event.scope);
+  const { best } = matchPrompt(prompt, entries);
+  event.debug(best ? `matched ${best.entry.name}: ${best.reason}` : `none of ${entries.length} workflows matched`);
+  const offered = best ? offer(event, best.entry, { chosen: false, language }) : {};
+  const tier = best ? undefined : tierOf(prompt);
+  const advice = tier?.byKeyword && /T[23]/.test(tier.tier) && tierAdvice(tier.tier);
+  if (notices.length > 0 && event.attended) markNoticed(event.scope, notices);
+  return {
+    notice: [offered.notice, ...libraryNotices(notices, language)].filter(Boolean).join("\n"),
+    context: [offered.context, advice, alwaysAvailable(event, entries.filter(({ always }) => always))].filter(Boolean)
+      .join("\n"),
+  };
+}

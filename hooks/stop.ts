@@ -1,0 +1,84 @@
+import { StillRecoveringError } from "../lib/memory/recovery.ts";
+import { needsTidying, transact } from "../lib/memory/store.ts";
+import type { Transaction } from "../lib/memory/transaction.ts";
+import { addToBacklog, readBacklog, removeFromBacklog, type Unfinished } from "../lib/patterns/backlog.ts";
+import { catchUp, type CaughtUp } from "../lib/patterns/catch_up.ts";
+import { isRecording, type Policy, readPolicy } from "../lib/patterns/intake.ts";
+import { statIfExists } from "../lib/system/files.ts";
+import { LockTimeoutError } from "../lib/system/lock.ts";
+import { resolve } from "../lib/system/path.ts";
+import type { HookEvent, HookReply } from "./event.ts";
+import { startUpkeep } from "./upkeep.ts";
+
+/** Other conversations' unfinished transcripts that one hook takes on. */
+const BACKLOG_PER_HOOK = 2;
+
+async function announceIfDue(event: HookEvent, caught: CaughtUp, { config }: Policy): Promise<string | undefined> {
+  const { recorder, facts, last, pattern } = caught;
+  const { due } = await recorder.memory.head();
+  if (due.length === 0 || !last || facts.muted || event.hasBackgroundWork) return undefined;
+  // A routine that the user has just asked to be remembered is announced whatever came before.
+  const isAskedFor = pattern && pattern.remembered > 0 && due.includes(pattern.id);
+  const talk = await recorder.memory.talk(event.sessionId);
+  if (talk?.announced && !(isAskedFor && talk.pattern !== pattern.id)) return undefined;
+  const candidates = [...due].reverse().sort((a, b) => Number(b === pattern?.id) - Number(a === pattern?.id));
+  const attended = event.attended && !facts.unattended;
+  return (await import("./announcement.ts")).announce(event, recorder, {
+    candidates,
+    threshold: config.threshold,
+    attended,
+  });
+}
+
+async function record(
+  transaction: Transaction,
+  event: HookEvent,
+  own: Unfinished,
+  policy: Policy,
+): Promise<{ notice: string | undefined; finished: string[] }> {
+  const { scope, finalReply, deadline } = event;
+  const finished: string[] = [];
+  const others = readBacklog(scope.home).filter(({ transcript }) => transcript !== own.transcript);
+  for (const other of others.slice(0, BACKLOG_PER_HOOK)) {
+    const caught = await catchUp(transaction, { ...policy, ...other, deadline }).catch((error) => {
+      // A transcript that has gone, or cannot be read, must not hold up this one.
+      if (!(error instanceof Error && error.message.includes(other.transcript))) throw error;
+    });
+    caught?.recorder.save();
+    if (caught?.isDone ?? true) finished.push(other.transcript);
+  }
+  const caught = await catchUp(transaction, { ...policy, ...own, finalReply, deadline });
+  if (caught.isDone) finished.push(own.transcript);
+  event.debug(
+    caught.pattern ? `the turn counts towards pattern ${caught.pattern.id}` : "the turn counts towards no pattern",
+  );
+  const notice = await announceIfDue(event, caught, policy);
+  caught.recorder.save();
+  return { notice, finished };
+}
+
+/** Records the turns that are new in the transcript, and announces a pattern that has become ready. */
+export async function onStop(event: HookEvent): Promise<HookReply> {
+  const { scope: { home, project }, deadline } = event;
+  const policy = readPolicy(home);
+  if (!isRecording(project, policy, event.cwd) || !event.transcript || !statIfExists(event.transcript)?.isFile) {
+    event.debug("recording is off here, or there is no transcript");
+    return {};
+  }
+  const own = { transcript: resolve(event.transcript), projectId: project.id };
+  let finished: string[] = [];
+  try {
+    const result = await transact(home, (transaction) => record(transaction, event, own, policy), { deadline });
+    finished = result.finished;
+    if (needsTidying(home)) startUpkeep(home);
+    return result.notice ? { notice: result.notice } : {};
+  } catch (error) {
+    if (error instanceof StillRecoveringError) startUpkeep(home);
+    else if (!(error instanceof LockTimeoutError)) throw error;
+    event.debug("the store is busy, so the turn is left for later");
+    return {};
+  } finally {
+    for (const transcript of finished) removeFromBacklog(home, transcript);
+    if (!finished.includes(own.transcript)) addToBacklog(home, own);
+  }
+}

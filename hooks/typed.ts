@@ -1,0 +1,124 @@
+// Prompts that are addressed to mo itself. All but `mo use` are answered here, with no model call.
+import type { ProjectMemory } from "../lib/memory/project_memory.ts";
+import { transact } from "../lib/memory/store.ts";
+import { catchUp } from "../lib/patterns/catch_up.ts";
+import { decline } from "../lib/patterns/decisions.ts";
+import { draftOf } from "../lib/patterns/draft/draft.ts";
+import { previewText } from "../lib/patterns/draft/preview.ts";
+import { isRecording, readPolicy } from "../lib/patterns/intake.ts";
+import { acceptDraft, loadDraftSource, viewContext, withMemory } from "../lib/patterns/proposal.ts";
+import { declineCount } from "../lib/patterns/status.ts";
+import { readyViews, RECENT_TURNS, viewOf } from "../lib/patterns/view.ts";
+import { describeError, UserError } from "../lib/system/errors.ts";
+import { exists } from "../lib/system/files.ts";
+import { writeLog } from "../lib/system/log.ts";
+import { languageOf } from "../lib/text/language.ts";
+import { redact } from "../lib/text/redact.ts";
+import type { TypedCommand } from "../lib/turns/directives.ts";
+import { indexEntry } from "../lib/workflow/index_entries.ts";
+import { findWorkflow } from "../lib/workflow/library.ts";
+import { announcementText } from "./announcement.ts";
+import type { HookEvent, HookReply } from "./event.ts";
+import { offer } from "./offer.ts";
+
+const MAX_LISTED = 10;
+
+const TEXT = {
+  en: {
+    decide: (id: number) => `Type "mo yes ${id}" to save it, or "mo no ${id}" to decline.`,
+    saved: (name: string, path: string) =>
+      `mo: saved the workflow ${name} as ${path}\nIt will be offered when you next ask for this. Edit the file as you like.`,
+    declined: (id: number) => `mo: declined pattern ${id}. It starts counting again from nothing.`,
+    silenced: (id: number) =>
+      `mo: declined pattern ${id} again, so it will stay silent. \`mo patterns restore ${id}\` brings it back.`,
+  },
+  zh: {
+    decide: (id: number) => `输入 "mo yes ${id}" 保存，或 "mo no ${id}" 拒绝。`,
+    saved: (name: string, path: string) =>
+      `mo：已保存工作流 ${name}：${path}\n下次提出同类请求时会自动匹配。文件可以随意修改。`,
+    declined: (id: number) => `mo：已拒绝模式 ${id}，将从零重新计数。`,
+    silenced: (id: number) => `mo：再次拒绝了模式 ${id}，以后不再提示。可用 \`mo patterns restore ${id}\` 恢复。`,
+  },
+};
+
+/** The pattern last shown in this conversation, else the only one that is ready. */
+function intendedPattern({ scope, sessionId, deadline }: HookEvent, kind: string): Promise<number> {
+  return withMemory(scope, async (memory) => {
+    const talk = await memory.talk(sessionId);
+    if (talk) return talk.pattern;
+    const ready = await readyViews(memory, viewContext(scope));
+    if (ready.length === 1 && ready[0]) return ready[0].pattern.id;
+    if (ready.length === 0) {
+      throw new UserError("No pattern is ready in this project", {
+        remedy: 'Type "mo remember" to keep what you just did.',
+      });
+    }
+    const list = ready.slice(0, MAX_LISTED).map(({ pattern, family, count }) =>
+      `\n  ${pattern.id}  ${family} (${count}×)`
+    );
+    throw new UserError("Several patterns are ready", {
+      remedy: `Say which, as in "mo ${kind} ${ready[0]?.pattern.id}":${list.join("")}`,
+    });
+  }, { deadline });
+}
+
+/** Sets the pattern that a bare `mo yes` means from now on. */
+async function pointAt(memory: ProjectMemory, { sessionId }: HookEvent, pattern: number): Promise<void> {
+  memory.setTalk(sessionId, { ...await memory.talk(sessionId), pattern });
+}
+
+async function decide(event: HookEvent, kind: "yes" | "no" | "show", named: number | undefined): Promise<string> {
+  const { scope, deadline } = event;
+  const source = await loadDraftSource(scope, named ?? await intendedPattern(event, kind), { deadline });
+  const [{ id }, say] = [source.view.pattern, TEXT[source.view.language]];
+  await withMemory(scope, (memory) => pointAt(memory, event, id), { deadline });
+  if (kind === "no") {
+    return declineCount((await decline(scope, id, { deadline })).pattern) > 1 ? say.silenced(id) : say.declined(id);
+  }
+  const draft = draftOf(source);
+  if (kind === "show") return `${previewText(draft, source)}\n\n${say.decide(id)}`;
+  return say.saved(String(draft.file.name), (await acceptDraft(draft, source, { deadline })).path);
+}
+
+function remember(event: HookEvent): Promise<string> {
+  const { scope, transcript, deadline } = event;
+  const policy = readPolicy(scope.home);
+  const nothing = (why: string, remedy: string): UserError => new UserError(`Nothing to remember: ${why}`, { remedy });
+  if (!isRecording(scope.project, policy)) {
+    throw nothing("recording is off here", "See `mo pause --help` and `mo config`.");
+  }
+  const doFirst = 'Do the task first, then type "mo remember".';
+  if (!exists(transcript)) throw nothing("this conversation has no earlier turn on disk", doFirst);
+  return transact(scope.home, async (transaction) => {
+    const options = { ...policy, transcript, projectId: scope.project.id, deadline, rememberLast: true };
+    const { recorder, pattern } = await catchUp(transaction, options);
+    if (!pattern) throw nothing("the turn before made no tool call of its own, or was exempt", doFirst);
+    const view = viewOf(pattern, await recorder.memory.invocations(pattern.id, RECENT_TURNS), viewContext(scope));
+    if (view.workflow) throw new UserError(`That routine is already the workflow "${view.workflow}"`);
+    recorder.store({ ...pattern, announced: pattern.count });
+    recorder.save();
+    await pointAt(recorder.memory, event, pattern.id);
+    return announcementText(view);
+  }, { deadline });
+}
+
+function use(event: HookEvent, name: string, task: string): HookReply {
+  const entry = findWorkflow(event.scope, name);
+  if (entry.trusted) return offer(event, indexEntry(entry), { chosen: true, language: languageOf(task) });
+  throw new UserError(`Cannot use "${entry.name}": it is not trusted`, {
+    remedy: "Read it, then run `mo trust` in a terminal.",
+  });
+}
+
+export async function answerTyped(event: HookEvent, typed: TypedCommand): Promise<HookReply> {
+  try {
+    if (typed.kind === "use") return use(event, typed.name, typed.task);
+    return {
+      answered: true,
+      notice: await (typed.kind === "remember" ? remember(event) : decide(event, typed.kind, typed.id)),
+    };
+  } catch (error) {
+    if (!(error instanceof UserError)) writeLog(event.scope.home, "hook", redact(describeError(error)));
+    return { answered: true, notice: `mo: ${describeError(error)}` };
+  }
+}

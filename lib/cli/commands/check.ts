@@ -1,0 +1,33 @@
+import { viewContext, withMemory } from "../../patterns/proposal.ts";
+import { statusOf } from "../../patterns/status.ts";
+import { readyViews } from "../../patterns/view.ts";
+import { EXIT, UserError } from "../../system/errors.ts";
+import { projectCommand, scopeOf, setExitCode } from "../command.ts";
+import { printJson } from "../output.ts";
+import { patternJson } from "../pattern_json.ts";
+
+function parseThreshold(text: string): number {
+  if (/^\d+$/.test(text) && Number(text) >= 1) return Number(text);
+  throw new UserError(`Cannot use the threshold "${text}"`, {
+    remedy: "Give a whole number, 1 or more.",
+    exitCode: /^-?\d+$/.test(text) ? EXIT.refused : EXIT.usage,
+  });
+}
+
+export default projectCommand("check", "Print the ready patterns as JSON; exits 1 if there are none", [
+  "mo check --threshold 2",
+])
+  .option("--threshold <n>", "turns that make a pattern ready", parseThreshold)
+  .action(async (options) => {
+    const scope = scopeOf(options);
+    const context = viewContext(scope);
+    const threshold = options.threshold ?? context.threshold;
+    const { ready, open } = await withMemory(scope, async (memory) => ({
+      ready: await readyViews(memory, { ...context, threshold }),
+      open: (await memory.patterns()).filter((pattern) => statusOf(pattern, threshold) === "growing"),
+    }));
+    if (ready.length > 0) return printJson(ready.map(patternJson));
+    const highest = open.reduce((most, { count }) => Math.max(most, count), 0);
+    printJson({ triggered: false, threshold, patterns_total: open.length, highest_count: highest });
+    setExitCode(EXIT.refused);
+  });

@@ -1,0 +1,65 @@
+import { restore } from "../../patterns/decisions.ts";
+import { viewContext, withMemory } from "../../patterns/proposal.ts";
+import { statusOf } from "../../patterns/status.ts";
+import { allViews, type PatternView } from "../../patterns/view.ts";
+import { formatColumns, plural } from "../../text/columns.ts";
+import { oneLine } from "../../text/printable.ts";
+import { positiveInteger, projectCommand, scopeOf } from "../command.ts";
+import { print, printJson } from "../output.ts";
+import { patternJson } from "../pattern_json.ts";
+
+const ORDER = ["ready", "growing", "crystallized", "automated", "declined"];
+
+function printTable(views: PatternView[], all: boolean): void {
+  const shown = views.filter(({ status, count }) => all || status === "ready" || count > 1)
+    .sort((a, b) => ORDER.indexOf(a.status) - ORDER.indexOf(b.status) || b.count - a.count);
+  const rows = shown.map(({ pattern, status, count, family, signature, invocations }) => [
+    `${pattern.id}`,
+    status,
+    `${count}`,
+    oneLine(family, 32),
+    oneLine(invocations.at(-1)?.prompt || signature, 48),
+  ]);
+  if (rows.length > 0) print(formatColumns([["ID", "STATUS", "TURNS", "NAME", "LATEST"], ...rows]));
+  if (views.length === 0) print("No open patterns in this project. `mo scan` learns from your past conversations.");
+  if (shown.length < views.length) {
+    print(`${plural(views.length - shown.length, "task")} seen only once; --all lists them.`, "dim");
+  }
+  if (shown[0]?.status === "ready") print("`mo review` walks you through the ready ones.");
+}
+
+const restoreCommand = projectCommand("restore", "Undo the decisions on a pattern, so that its turns count again", [
+  "mo patterns restore 3",
+])
+  .argument("<id>", "the pattern", positiveInteger)
+  .action(async (id, _, command) => {
+    const options = command.optsWithGlobals();
+    const scope = scopeOf(options);
+    const { pattern } = await restore(scope, id);
+    const status = statusOf(pattern, viewContext(scope).threshold);
+    if (options.json) printJson({ pattern_id: pattern.id, count: pattern.count, status });
+    else print(`Restored pattern ${pattern.id}: ${plural(pattern.count, "turn")}, ${status}.`);
+  });
+
+export default projectCommand("patterns", "List the routines that mo has noticed", [
+  "mo patterns",
+  "mo patterns --all --json",
+])
+  .option("--all", "include accepted, declined and automated ones")
+  .addCommand(restoreCommand)
+  .action(async (options) => {
+    const scope = scopeOf(options);
+    const context = viewContext(scope);
+    const views = (await withMemory(scope, (memory) => allViews(memory, context)))
+      .filter(({ status }) => options.all || status === "ready" || status === "growing");
+    if (!options.json) return printTable(views, options.all ?? false);
+    printJson(views.map((view) => ({
+      ...patternJson(view),
+      invocations: view.invocations.map(({ transcript = null, line = null, timestamp, prompt }) => ({
+        transcript,
+        line,
+        timestamp,
+        prompt,
+      })),
+    })));
+  });

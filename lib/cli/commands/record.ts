@@ -1,0 +1,62 @@
+import type { Invocation } from "../../memory/records.ts";
+import { isRecording, readPolicy } from "../../patterns/intake.ts";
+import { declaredFields } from "../../patterns/invocation.ts";
+import { withMemory } from "../../patterns/proposal.ts";
+import { Recorder } from "../../patterns/recorder.ts";
+import { UserError } from "../../system/errors.ts";
+import { shortHash } from "../../system/hash.ts";
+import { matchedName } from "../../turns/marker.ts";
+import { tidySignature } from "../../turns/signature.ts";
+import { positiveInteger, projectCommand, scopeOf } from "../command.ts";
+import { printJson, warn } from "../output.ts";
+
+export default projectCommand("record", "Record one invocation by hand", [
+  'mo record --signature "Read → Edit → test" --family config-update',
+])
+  .requiredOption("--signature <shape>", "the steps, joined by → or ->, and by | where parallel")
+  .requiredOption("--family <name>", "a short name for the task")
+  .option("--matched <workflow>", "the workflow that was followed, or null")
+  .option("--pattern-id <id>", "the pattern that it belongs to", positiveInteger)
+  .option("--intent <text>", "what the task was, in a sentence")
+  .option("--trivial", "log it without counting it")
+  .action(async (options) => {
+    const signature = tidySignature(options.signature);
+    if (!signature) {
+      throw new UserError("Cannot record a blank signature", { remedy: 'Give its steps, as in "Read → Edit".' });
+    }
+    const scope = scopeOf(options);
+    const policy = readPolicy(scope.home);
+    if (!isRecording(scope.project, policy)) {
+      throw new UserError("Cannot record: mo is paused, or this project is ignored", {
+        remedy: "See `mo pause --off` and `mo config`.",
+      });
+    }
+    const matched = matchedName(options.matched);
+    const invocation: Invocation = {
+      id: shortHash(crypto.randomUUID()),
+      timestamp: new Date().toISOString(),
+      prompt: "",
+      calls: [],
+      signature,
+      ...declaredFields({ ...options, signature, matched: matched ?? "" }),
+    };
+    const { patternId } = options;
+    const { pattern } = await withMemory(scope, async (memory) => {
+      if (patternId && !await memory.pattern(patternId)) {
+        warn(`mo: there is no pattern ${patternId}, so the signature decides.`);
+      }
+      const recorder = await Recorder.open(memory, policy.config.threshold, [invocation]);
+      const outcome = await recorder.record({ invocation, patternId });
+      recorder.save();
+      return outcome;
+    });
+    printJson({
+      recorded: true,
+      signature: invocation.signature,
+      matched_workflow: invocation.matched ?? null,
+      trivial: invocation.trivial ?? false,
+      pattern_id: pattern?.id ?? null,
+      count: pattern?.count ?? null,
+      recorded_at: invocation.timestamp,
+    });
+  });

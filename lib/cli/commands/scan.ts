@@ -1,0 +1,65 @@
+import { findTranscripts, hostFolders } from "../../hosts/transcript_files.ts";
+import { readPolicy } from "../../patterns/intake.ts";
+import { viewContext, withMemory } from "../../patterns/proposal.ts";
+import { scan, type ScanReport } from "../../patterns/scan.ts";
+import { readyViews } from "../../patterns/view.ts";
+import { UserError } from "../../system/errors.ts";
+import { exists } from "../../system/files.ts";
+import { isPaused } from "../../system/pauses.ts";
+import type { Scope } from "../../system/project.ts";
+import { formatColumns, plural } from "../../text/columns.ts";
+import { day, projectCommand, scopeOf } from "../command.ts";
+import { print, printJson, showProgress, warn } from "../output.ts";
+
+async function printNextSteps({ home, project: here }: Scope, { projects }: ScanReport): Promise<void> {
+  const rows: string[][] = [];
+  for (const project of projects.values()) {
+    const scope = { home, project };
+    const { length } = await withMemory(scope, (memory) => readyViews(memory, viewContext(scope)));
+    const place = project.id === here.id
+      ? ""
+      : ` --project ${/\s/.test(project.root) ? `"${project.root}"` : project.root}`;
+    const next = !place || exists(project.root) ? `mo review${place}` : `its folder is gone: ${project.root}`;
+    if (length > 0) rows.push([`  ${project.name}`, `${length} ready`, next]);
+  }
+  if (rows.length > 0) {
+    print(`\nRoutines that could become workflows. \`mo review\` walks you through them:\n${formatColumns(rows)}`);
+  } else if (projects.size > 0) {
+    print("No routine has come up often enough yet. `mo patterns` shows the ones that are growing.");
+  }
+  if (rows.some((row) => row[2]?.startsWith("its"))) {
+    print("For a project that has moved, name its transcripts and its new place: mo scan PATH --project DIR");
+  }
+}
+
+export default projectCommand("scan", "Learn from past transcripts", [
+  "mo scan",
+  "mo scan ~/old-sessions --project . --since 2026-01-01",
+])
+  .argument("[paths...]", "transcripts or their folders; by default both hosts' own")
+  .option("--since <date>", "leave out turns before this day", day)
+  .action(async (paths, options) => {
+    const scope = scopeOf(options);
+    const policy = readPolicy(scope.home);
+    if (isPaused(policy.pauses)) {
+      throw new UserError("Cannot scan: mo is paused", { remedy: "Run `mo pause --off` first." });
+    }
+    const report = await scan(findTranscripts(paths.length > 0 ? paths : hostFolders().filter(exists)), {
+      ...policy,
+      home: scope.home,
+      project: options.project === undefined ? undefined : scope.project,
+      fallback: scope.project,
+      since: options.since,
+      onProgress: (done, all, { turns }) =>
+        showProgress(`Reading file ${done + 1} of ${all}, ${plural(turns, "turn")} so far`),
+    }).finally(() => showProgress(""));
+    const { files, turns, recorded, skippedLines, unreadable } = report;
+    for (const { cause } of unreadable) warn(`mo: skipped a file: ${cause}`);
+    if (options.json) return printJson({ files, turns, recorded, skipped_lines: skippedLines });
+    if (files === 0) return print(`No transcripts in ${(paths.length > 0 ? paths : hostFolders()).join(", ")}.`);
+    const skipped = skippedLines > 0 ? `, and skipped ${plural(skippedLines, "unreadable line")}` : "";
+    print(
+      `Read ${plural(turns, "turn")} in ${plural(files, "file")}${skipped}. Recorded ${recorded || "nothing"} new.`,
+    );
+    await printNextSteps(scope, report);
+  });
