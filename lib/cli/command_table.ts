@@ -29,6 +29,8 @@ export const COMMAND_GROUPS: Record<string, Record<string, Loader>> = {
   },
   "Run:": {},
   "Upkeep:": {
+    memory: () => import("./commands/memory.ts"),
+    pause: () => import("./commands/pause.ts"),
     hook: () => import("./commands/hook.ts"),
   },
 };

@@ -10,7 +10,9 @@ import { signatureOf } from "../turns/signature.ts";
 import type { Call, Turn } from "../turns/turn.ts";
 
 const MAX_PROMPT = 600;
-const MAX_CALLS = 60;
+const MAX_CALLS = 50;
+/** A turn of up to this many calls keeps them all. */
+const SHORT_TURN = 12;
 const CALLS_PER_ACTION = 5;
 /** Secrets are looked for this far past a text's limit, so that none is cut in half first. */
 const OVERSHOOT = 400;
@@ -55,6 +57,10 @@ function keyCalls(calls: Call[]): Call[] {
   };
   const picked = pick(CALLS_PER_ACTION);
   return picked.length <= MAX_CALLS ? picked : pick(1).slice(0, MAX_CALLS);
+}
+
+export function storableCalls(calls: Call[]): Call[] {
+  return (calls.length > SHORT_TURN ? keyCalls(calls) : calls).map(storableCall);
 }
 
 /** The fields of an invocation that a marker or `mo record` gives. */
@@ -104,7 +110,7 @@ export function arrivalOf(
     line: turn.line,
     prompt: storable(typed?.kind === "use" ? typed.task : turn.prompt, MAX_PROMPT),
     signature: storable(signatureOf(turn.calls), 600),
-    calls: keyCalls(turn.calls).map(storableCall),
+    calls: storableCalls(turn.calls),
     effort: {
       toolCalls: turn.toolCalls + delegated.toolCalls,
       failures: turn.failures,

@@ -1,6 +1,6 @@
 import { extentOf, type ProjectMemory } from "../memory/project_memory.ts";
 import { type Invocation, NO_PATTERN, type Pattern, type ProjectRecord } from "../memory/records.ts";
-import { isWithin } from "../system/pauses.ts";
+import { isWithin, type Period } from "../system/pauses.ts";
 import { PLACEHOLDER_SIGNATURE, signatureKey } from "../turns/signature.ts";
 import { LiveGroups } from "./grouping/live_groups.ts";
 import { distinctiveKey, sampleOf } from "./grouping/sample.ts";
@@ -55,16 +55,27 @@ export class Recorder {
 
   /** Records an invocation once. If its turn has grown since it was recorded, it is brought up to date. */
   async record({ invocation, patternId }: Arrival): Promise<Outcome> {
+    if (await this.isForgotten(invocation)) return { isNew: false, pattern: undefined };
     const filing = await this.memory.filing(invocation.id);
-    if ((filing && "forgotten" in filing) || isWithin(invocation.timestamp, this.#head.forgotten)) {
-      return { isNew: false, pattern: undefined };
-    }
-    if (!filing) return { isNew: true, pattern: await this.#place(invocation, patternId) };
+    if (!filing || "forgotten" in filing) return { isNew: true, pattern: await this.#place(invocation, patternId) };
     const hasGrown = extentOf(invocation) > filing.extent;
     const stored = (hasGrown || invocation.remembered) && await this.memory.invocation(invocation.id);
     const pattern = filing.pattern === NO_PATTERN ? undefined : await this.memory.pattern(filing.pattern);
     if (!stored || (!hasGrown && stored.remembered)) return { isNew: false, pattern };
     return { isNew: false, pattern: await this.#update({ stored, pattern }, { invocation, patternId }) };
+  }
+
+  async isForgotten({ id, timestamp }: Invocation): Promise<boolean> {
+    return isWithin(timestamp, this.#head.forgotten) || "forgotten" in (await this.memory.filing(id) ?? {});
+  }
+
+  /** Keeps turns in these periods from being recorded, and tells whether any of the periods is new. */
+  addForgotten(periods: Period[]): boolean {
+    const known = this.#head.forgotten;
+    const news = periods.filter(({ from, to }) => !known.some((period) => period.from === from && period.to === to));
+    known.push(...news);
+    this.#isHeadChanged ||= news.length > 0;
+    return news.length > 0;
   }
 
   async #update(

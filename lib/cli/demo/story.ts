@@ -1,5 +1,6 @@
 import { selfCommand } from "../../system/detach.ts";
 import { UserError } from "../../system/errors.ts";
+import { replaceFile } from "../../system/files.ts";
 import { asObject, asString, type JsonObject, parseJson } from "../../system/json.ts";
 import { join } from "../../system/path.ts";
 import { runProcess } from "../../system/process.ts";
@@ -16,7 +17,7 @@ class Stage {
   constructor(root: string) {
     this.#root = root;
     this.project = join(root, "shop");
-    Deno.mkdirSync(join(this.project, ".git"), { recursive: true });
+    replaceFile(join(this.project, ".git", "HEAD"), "ref: refs/heads/main\n", { disposable: true });
   }
 
   async hook(payload: JsonObject): Promise<{ notice: string; context: string }> {
