@@ -1,0 +1,37 @@
+// A cloned repository can hold links, and mo must not be led to read or write outside the project by one.
+import { UserError } from "../system/errors.ts";
+import { exists, isMissing, listFolder, realPath } from "../system/files.ts";
+import { dirname, join, relativeInside } from "../system/path.ts";
+
+function isLink(path: string): boolean {
+  try {
+    return Deno.lstatSync(path).isSymlink;
+  } catch (error) {
+    if (isMissing(error)) return false;
+    throw error;
+  }
+}
+
+/** Whether a path, which need not exist yet, is in `root` once links are followed. A broken link is not. */
+export function staysInside(root: string, path: string): boolean {
+  let at = path;
+  for (; !exists(at); at = dirname(at)) if (isLink(at) || dirname(at) === at) return false;
+  return relativeInside(realPath(root), realPath(at)) !== undefined;
+}
+
+/** @throws {UserError} unless the path stays inside `root`. */
+export function assertInside(root: string, path: string): void {
+  if (staysInside(root, path)) return;
+  throw new UserError(`Cannot use "${path}": it leads out of the project`, {
+    remedy: "Replace the link with an ordinary file or folder, or delete it.",
+  });
+}
+
+/** @throws {UserError} if the folder, or anything in it, links out of `root`. The folder need not exist. */
+export function assertFolderInside(root: string, folder: string): void {
+  assertInside(root, folder);
+  for (const { name, isSymlink, isDirectory } of listFolder(folder)) {
+    if (isSymlink) assertInside(root, join(folder, name));
+    else if (isDirectory) assertFolderInside(root, join(folder, name));
+  }
+}
