@@ -6,6 +6,8 @@ type Loader = () => Promise<{ default: CommandUnknownOpts }>;
 export const COMMAND_GROUPS: Record<string, Record<string, Loader>> = {
   "Set up:": {
     demo: () => import("./commands/demo.ts"),
+    install: () => import("./commands/install.ts"),
+    uninstall: () => import("./commands/uninstall.ts"),
   },
   "Learn:": {
     scan: () => import("./commands/scan.ts"),

@@ -1,4 +1,5 @@
 import { CommanderError } from "@commander-js/extra-typings";
+import { hideRuntimeCache } from "../system/detach.ts";
 import { describeError, EXIT, UserError } from "../system/errors.ts";
 import { VERSION } from "../system/version.ts";
 import { command, type CommandUnknownOpts, getExitCode } from "./command.ts";
@@ -35,6 +36,7 @@ function isSystemError(error: unknown): boolean {
 
 /** Runs one command line and gives its exit code. This is the only place where errors become output. */
 export async function runProgram(args: string[]): Promise<number> {
+  hideRuntimeCache();
   try {
     await (await loadProgram(args[0])).parseAsync(args, { from: "user" });
     return getExitCode();

@@ -1,12 +1,44 @@
-import { isWindows } from "./path.ts";
+import { exists } from "./files.ts";
+import { dirname, isWindows, join } from "./path.ts";
+
+/** Beside an installed bundle: the runtime's own settings, which a host's hook entry has no other way to give. */
+export const RUNTIME_SETTINGS = "runtime.env";
+
+/** Beside it too: the runtime's cache of compiled code. */
+export const RUNTIME_CACHE = "cache";
+
+/** Whether this is a compiled binary, and not a runtime that was given a script. */
+export function isCompiled(): boolean {
+  const { standalone } = Deno.build as { standalone?: boolean };
+  return standalone ?? !/[\\/]deno(?:\.exe)?$/i.test(Deno.execPath());
+}
+
+/** The script that the runtime was given. */
+export function mainScript(): string {
+  const { host, pathname } = new URL(Deno.mainModule);
+  const path = decodeURIComponent(pathname);
+  return isWindows ? join(host ? `//${host}${path}` : path.slice(1)) : path;
+}
+
+/** The runtime's arguments for a bundle. Nothing in the working directory has a say in how it runs. */
+export function bundleArguments(script: string, settings?: string): string[] {
+  const flags = ["-A", "--quiet", "--no-config", "--no-lock", "--no-npm", "--unstable-kv"];
+  return ["run", ...flags, ...settings ? ["--env-file=" + settings] : [], script];
+}
 
 /** The words that start this same program again, be it a binary, a bundle or the source. */
 export function selfCommand(): string[] {
-  if (!/[\\/]deno(?:\.exe)?$/i.test(Deno.execPath())) return [Deno.execPath()];
-  const path = decodeURIComponent(new URL(Deno.mainModule).pathname);
-  const main = isWindows ? path.replace(/^\/(?=\w:)/, "") : path;
-  const flags = main.endsWith(".ts") ? [] : ["--no-config", "--no-lock", "--unstable-kv"];
-  return [Deno.execPath(), "run", "-A", ...flags, main];
+  if (isCompiled()) return [Deno.execPath()];
+  const script = mainScript();
+  if (script.endsWith(".ts")) return [Deno.execPath(), "run", "-A", script];
+  const settings = join(dirname(script), RUNTIME_SETTINGS);
+  return [Deno.execPath(), ...bundleArguments(script, exists(settings) ? settings : undefined)];
+}
+
+/** Keeps an installed runtime's cache from the programs that mo starts, one of which may be the user's own Deno. */
+export function hideRuntimeCache(): void {
+  const cache = Deno.env.get("DENO_DIR");
+  if (cache && join(cache) === join(dirname(mainScript()), RUNTIME_CACHE)) Deno.env.delete("DENO_DIR");
 }
 
 /** Starts another mo that outlives this one, for work that a hook has no time for. */

@@ -25,6 +25,8 @@ export class UserError extends Error {
 
 /** The text of anything thrown, with its remedy if it has one. */
 export function describeError(error: unknown): string {
-  if (error instanceof UserError && error.remedy) return `${error.message.replace(/\.$/, "")}. ${error.remedy}`;
-  return error instanceof Error ? error.message : String(error);
+  if (!(error instanceof Error)) return String(error);
+  // Each part of the bundle has a `UserError` of its own, so `instanceof` would miss one from another part.
+  const { message, remedy } = error as Partial<UserError> & Error;
+  return remedy ? `${message.replace(/\.$/, "")}. ${remedy}` : message;
 }

@@ -17,6 +17,11 @@ export function quoteForModel(word: string): string {
 
 /** How a command printed for a model starts. The allow rules spell it the same way, and `mo` may be off PATH. */
 export function modelCommand(home: string): string {
-  const word = quoteForModel(installedProgram(home));
+  return commandFor(installedProgram(home));
+}
+
+/** `modelCommand` for a program that may not be in place yet. */
+export function commandFor(program: string): string {
+  const word = quoteForModel(program);
   return isWindows && word.startsWith("'") ? `& ${word}` : word;
 }

@@ -1,0 +1,4 @@
+// Installs mo from a clone: `deno task install`, with the flags of `mo install`.
+import { runProgram } from "./lib/cli/program.ts";
+
+Deno.exit(await runProgram(["install", ...Deno.args]));

@@ -1,0 +1,26 @@
+import { asObject, asString } from "../../system/json.ts";
+import { isWindows } from "../../system/path.ts";
+import { posixLine, windowsLine } from "../../system/shell_line.ts";
+import { HOOK_TIMEOUT_SECONDS, type HostSettings } from "../hook_settings.ts";
+
+export const CODEX_SETTINGS: HostSettings = {
+  title: "Codex",
+  fileName: "hooks.json",
+  oldestVersion: "0.144.0",
+  handler: (words) => ({
+    type: "command",
+    command: posixLine(words),
+    commandWindows: windowsLine(words),
+    timeout: HOOK_TIMEOUT_SECONDS,
+  }),
+  isOurs: ({ command }) => /(?:^|[\\/])mo(?:-runtime)?(?:\.exe)?'? (?:.* )?hook --host codex$/i.test(asString(command)),
+  wordsOf({ command, commandWindows }) {
+    if (!isWindows) return ["/bin/sh", "-c", asString(command)];
+    const line = asString(commandWindows ?? command);
+    return line.startsWith("&") ? ["powershell", "-NoProfile", "-Command", line] : line.split(" ");
+  },
+  check(file) {
+    const stray = Object.keys(asObject(file.get([]))).find((key) => key !== "hooks" && key !== "description");
+    if (stray !== undefined) throw file.refusal([stray], `Codex ignores the whole file over the key "${stray}"`);
+  },
+};

@@ -1,0 +1,22 @@
+import block from "../../agents/instructions.md" with { type: "text" };
+import metaOrchestrator from "../../agents/meta-orchestrator/SKILL.md" with { type: "text" };
+import type { HostName } from "../turns/turn.ts";
+
+/** A file that is installed whole. In its text, `{{mo}}` becomes the command with which a model starts mo. */
+export interface Asset {
+  hosts: HostName[];
+  /** Below Claude Code's folder, or for Codex below `~/.agents`. A file of the user's own there is left alone. */
+  path: string;
+  text: string;
+}
+
+export const ASSETS: Asset[] = [
+  { hosts: ["claude", "codex"], path: "skills/meta-orchestrator/SKILL.md", text: metaOrchestrator },
+];
+
+/** The body of the block in CLAUDE.md and AGENTS.md. It is read on every request, and may be one file for both. */
+export const BLOCK: string = block;
+
+export function fillIn(text: string, command: string): string {
+  return text.replaceAll("{{mo}}", () => command);
+}

@@ -1,0 +1,66 @@
+import { UserError } from "../system/errors.ts";
+import { shortHash } from "../system/hash.ts";
+import { join } from "../system/path.ts";
+import { runProcess } from "../system/process.ts";
+
+/** The text of each file by name, with every file after those that it loads. */
+export type Bundle = Map<string, string>;
+
+export const BUNDLE_ENTRY = "mo.js";
+
+/**
+ * The `import()`s that become files of their own: name, specifier as written, and source. A hook pays for each file
+ * that it loads and for each byte in them, so a part holds its own copy of all that it needs and the entry holds the
+ * prompt hook. Only plain data may cross between parts, which share neither classes nor state. A part may load those
+ * above it.
+ */
+const PARTS = [
+  { name: "cli", specifier: "./lib/cli/program.ts", source: "lib/cli/program.ts" },
+  { name: "index", specifier: "./index_file.ts", source: "lib/workflow/index_file.ts" },
+  { name: "typed", specifier: "./typed.ts", source: "hooks/typed.ts" },
+  { name: "stop", specifier: "./stop.ts", source: "hooks/stop.ts" },
+];
+
+async function bundleOne(root: string, source: string, apart: string[]): Promise<string> {
+  // Packages' browser builds need no `node:` module, each of which would be loaded at once. Commander has none.
+  const platform = source.startsWith("lib/cli/") ? [] : ["--platform=browser", "--external=node:*"];
+  const external = apart.map((specifier) => `--external=*${specifier.replace(/^\.+/, "")}`);
+  const words = [Deno.execPath(), "bundle", source, "--quiet", "--minify", ...platform, ...external];
+  const { ending, stdout, stderr } = await runProcess(words, { cwd: root, captureLimit: 64_000_000 });
+  if (ending.kind === "exited" && ending.code === 0 && stdout) return stdout;
+  throw new UserError(`Cannot bundle "${join(root, source)}": ${stderr.trim() || ending.kind}`, {
+    remedy: "Building from source takes Deno 2.9 or later and, the first time, access to the npm registry.",
+  });
+}
+
+/** Bundles the source under `root`. A part is named after its content, so two versions can lie side by side. */
+export async function buildBundle(root: string): Promise<Bundle> {
+  const specifiers = PARTS.map(({ specifier }) => specifier);
+  // The first run may have to fetch the bundler, which the others must not race for.
+  const entry = await bundleOne(root, "main.ts", specifiers);
+  const texts = await Promise.all(PARTS.map(({ source }, i) => bundleOne(root, source, specifiers.slice(0, i))));
+  const files = new Map<string, string>();
+  const link = (text: string): string =>
+    text.replace(/(\bimport\(|\bfrom ?|\bimport ?)"(\.\.?\/[^"]*\.ts)"/g, (_, keyword: string, specifier: string) => {
+      const file = keyword === "import(" && files.get(specifier);
+      if (file) return `import("./${file}"`;
+      throw new Error(`Cannot link "${specifier}": a part is loaded only by import(), spelt as in PARTS`);
+    });
+  const bundle: Bundle = new Map();
+  for (const [i, { name, specifier }] of PARTS.entries()) {
+    const text = link(texts[i] ?? "");
+    const file = `${name}-${shortHash(text).slice(0, 10)}.js`;
+    files.set(specifier, file);
+    bundle.set(file, text);
+  }
+  return bundle.set(BUNDLE_ENTRY, link(entry));
+}
+
+/** The bundle in a folder, without the parts that only earlier versions load. */
+export function readBundle(folder: string, name = BUNDLE_ENTRY, bundle: Bundle = new Map()): Bundle {
+  const text = Deno.readTextFileSync(join(folder, name));
+  for (const [, part = ""] of text.matchAll(/\bimport\("\.\/(\w+-[0-9a-f]{10}\.js)"\)/g)) {
+    if (!bundle.has(part)) readBundle(folder, part, bundle);
+  }
+  return bundle.set(name, text);
+}

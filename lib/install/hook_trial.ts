@@ -1,0 +1,98 @@
+// Runs the hooks as the host's settings spell them, against a throwaway home, so that nothing is recorded.
+import { findHandlers, HOOK_TIMEOUT_SECONDS, type HookEventName } from "../hosts/hook_settings.ts";
+import { JsonFile } from "../hosts/json_file.ts";
+import { MemoryFiles } from "../memory/memory_files.ts";
+import { removeIfExists } from "../system/files.ts";
+import { CHILD_VARIABLE } from "../system/home.ts";
+import { asObject, asString, type JsonObject, parseJson } from "../system/json.ts";
+import { readLog } from "../system/log.ts";
+import { join } from "../system/path.ts";
+import { type ProcessResult, runProcess } from "../system/process.ts";
+import { oneLine } from "../text/printable.ts";
+import { Changes } from "./changes.ts";
+import { failed, type Finding, ok, warning } from "./finding.ts";
+import type { Site } from "./record.ts";
+import { HOSTS, settingsPath } from "./sites.ts";
+
+/** A starter answers to this. */
+const PROMPT = "fix the bug in the login form";
+
+/** A first start of a new executable may wait for a virus scanner, which says nothing about later ones. */
+const PATIENCE_MS = 6 * HOOK_TIMEOUT_SECONDS * 1000;
+
+/** One finished turn, as Claude Code writes it. Either host's hook reads both formats. */
+function sampleTranscript(cwd: string): string {
+  const line = (type: string, content: unknown, i: number): string => {
+    const common = { uuid: `trial-${i}`, sessionId: "trial", cwd, timestamp: new Date().toISOString() };
+    return `${JSON.stringify({ type, ...common, message: { id: `trial-${i}`, role: type, content } })}\n`;
+  };
+  return line("user", PROMPT, 0) +
+    line("assistant", [{ type: "tool_use", id: "call", name: "Edit", input: { file_path: "login.ts" } }], 1) +
+    line("user", [{ type: "tool_result", tool_use_id: "call", content: "" }], 2) +
+    line("assistant", [{ type: "text", text: "Fixed." }], 3);
+}
+
+function processFault({ ending, stderr }: ProcessResult): string | undefined {
+  if (ending.kind === "not-started") return ending.reason;
+  if (ending.kind !== "exited") return "it did not finish";
+  return ending.code === 0 ? undefined : `it exited with ${ending.code}: ${oneLine(stderr, 300)}`;
+}
+
+/** What went wrong when `words` were given an event, if anything did. */
+async function faultOf(words: string[], event: HookEventName, folder: string): Promise<string | undefined> {
+  const [home, transcript] = [join(folder, "home"), join(folder, "trial.jsonl")];
+  Deno.writeTextFileSync(transcript, sampleTranscript(folder));
+  const payload = { hook_event_name: event, session_id: "trial", cwd: folder, transcript_path: transcript };
+  const own = { MO_HOME: home, DENO_DIR: join(folder, "cache"), CLAUDE_PROJECT_DIR: folder, [CHILD_VARIABLE]: "" };
+  const result = await runProcess(words, {
+    env: { ...Deno.env.toObject(), ...own },
+    stdin: JSON.stringify({ ...payload, prompt: PROMPT, last_assistant_message: "Fixed." }),
+    timeoutMs: PATIENCE_MS,
+  });
+  const fault = processFault(result) ?? readLog(home).at(-1)?.message;
+  if (fault) return fault;
+  if (event === "Stop") return new MemoryFiles(home).sizeOf("log") > 0 ? undefined : "it recorded nothing";
+  const context = asString(asObject(asObject(parseJson(result.stdout)).hookSpecificOutput).additionalContext);
+  return context.includes("<mo workflow=") ? undefined : `it offered no workflow: ${oneLine(result.stdout, 200)}`;
+}
+
+async function canRunPowerShell(): Promise<boolean> {
+  const { stdout } = await runProcess(["powershell", "-NoProfile", "-Command", "40 + 2"], { timeoutMs: PATIENCE_MS });
+  return stdout.includes("42");
+}
+
+async function tryHandler(site: Site, event: HookEventName, handler: JsonObject): Promise<Finding> {
+  const check = `${HOSTS[site.host].title} ${event === "Stop" ? "Stop" : "prompt"} hook`;
+  const words = HOSTS[site.host].wordsOf(handler);
+  const folder = Deno.realPathSync(Deno.makeTempDirSync({ prefix: "mo-trial-" }));
+  try {
+    const fault = await faultOf(words, event, folder);
+    if (!fault) {
+      return ok(check, event === "Stop" ? "recorded a sample turn" : "offered a workflow for a sample prompt");
+    }
+    if (words[0] === "powershell" && !await canRunPowerShell()) {
+      return warning(check, "not tried, because PowerShell does not run here", "Codex needs it on PATH for this hook.");
+    }
+    return failed(check, fault, `Run \`mo install --target=${site.host}\` from a fresh download.`);
+  } finally {
+    removeIfExists(folder);
+  }
+}
+
+/** @throws {UserError} if the settings cannot be parsed. */
+export function readSettings(path: string): JsonFile {
+  return new JsonFile(path, new Changes().read(path)?.text ?? "");
+}
+
+/** Tries both of mo's hooks in a host's settings. */
+export function tryHooks(site: Site): Promise<Finding[]> {
+  const [host, path] = [HOSTS[site.host], settingsPath(site)];
+  const settings = readSettings(path);
+  host.check?.(settings);
+  return Promise.all((["UserPromptSubmit", "Stop"] as const).map((event) => {
+    const [found] = findHandlers(settings, event, host.isOurs);
+    if (found) return tryHandler(site, event, found.handler);
+    const remedy = `Run \`mo install --target=${site.host}\`.`;
+    return failed(`${host.title} ${event === "Stop" ? "Stop" : "prompt"} hook`, `it is not in ${path}`, remedy);
+  }));
+}

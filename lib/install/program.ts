@@ -1,0 +1,81 @@
+// What goes into `bin`: the compiled binary, or else the runtime, the bundle and a launcher.
+import { bundleArguments, isCompiled, mainScript, RUNTIME_CACHE, RUNTIME_SETTINGS } from "../system/detach.ts";
+import { dirname, isWindows, join } from "../system/path.ts";
+import { posixLine } from "../system/shell_line.ts";
+import { buildBundle, type Bundle, BUNDLE_ENTRY, readBundle } from "./bundle.ts";
+
+export type ProgramKind = "binary" | "bundle";
+
+export type ProgramFile = { path: string; executable: boolean } & ({ copyOf: string } | { text: string });
+
+export interface Program {
+  kind: ProgramKind;
+  /** In the order in which they must be written for a running hook to find what it loads. */
+  files: ProgramFile[];
+}
+
+export interface Layout {
+  /** What people and models start. */
+  launcher: string;
+  /** What a host starts: no script or shell stands between it and the runtime. */
+  words: string[];
+  /** The files and folders that this kind of program has in `bin`. */
+  paths: string[];
+}
+
+const ENDING = isWindows ? ".exe" : "";
+
+/** The bundle's folder. */
+export function appFolder(home: string): string {
+  return join(home, "bin", "mo-app");
+}
+
+/** Not named `deno`, which would hide the user's own once `bin` is on PATH. */
+function runtimePath(home: string): string {
+  return join(home, "bin", `mo-runtime${ENDING}`);
+}
+
+export function layoutOf(home: string, kind: ProgramKind): Layout {
+  const launcher = join(home, "bin", kind === "bundle" && isWindows ? "mo.cmd" : `mo${ENDING}`);
+  if (kind === "binary") return { launcher, words: [launcher], paths: [launcher] };
+  const [app, runtime] = [appFolder(home), runtimePath(home)];
+  const words = [runtime, ...bundleArguments(join(app, BUNDLE_ENTRY), join(app, RUNTIME_SETTINGS))];
+  return { launcher, words, paths: [launcher, runtime, app] };
+}
+
+function launcherText(words: string[], bin: string): string {
+  if (!isWindows) return `#!/bin/sh\nexec ${posixLine(words)} "$@"\n`;
+  // cmd.exe reads a batch file in the console's code page, so this one names no folder.
+  const line = words.map((word) => word.includes(bin) ? `"${word.replace(`${bin}\\`, "%~dp0")}"` : word).join(" ");
+  // The failed jump ends the batch file first, so that it can be replaced or removed while mo runs.
+  return `@goto #_end_# 2>NUL || ${line} %*\r\n`;
+}
+
+function runtimeSettings(app: string): string {
+  const cache = isWindows ? join(app, RUNTIME_CACHE).replaceAll("\\", "/") : join(app, RUNTIME_CACHE);
+  // The format cannot hold every path. Deno then uses its usual cache.
+  const place = /["$\\\r\n]/.test(cache) ? [] : [`DENO_DIR="${cache}"`];
+  return ["DENO_NO_UPDATE_CHECK=1", "DENO_DISABLE_NODE_SHIM=1", ...place, ""].join("\n");
+}
+
+function bundleFiles(home: string, bundle: Bundle): ProgramFile[] {
+  const [app, { launcher, words }] = [appFolder(home), layoutOf(home, "bundle")];
+  // Without a package.json of its own, one in a folder above could declare the bundle CommonJS.
+  const texts = [["package.json", '{ "type": "module" }\n'], [RUNTIME_SETTINGS, runtimeSettings(app)], ...bundle];
+  return [
+    { path: runtimePath(home), copyOf: Deno.execPath(), executable: true },
+    ...texts.map(([name = "", text = ""]) => ({ path: join(app, name), text, executable: false })),
+    { path: launcher, text: launcherText(words, dirname(launcher)), executable: true },
+  ];
+}
+
+/** A self-sufficient copy of the program that is running, laid out for `home`. */
+export async function thisProgram(home: string): Promise<Program> {
+  if (isCompiled()) {
+    const path = layoutOf(home, "binary").launcher;
+    return { kind: "binary", files: [{ path, copyOf: Deno.execPath(), executable: true }] };
+  }
+  const script = mainScript();
+  const bundle = script.endsWith(".ts") ? await buildBundle(dirname(script)) : readBundle(dirname(script));
+  return { kind: "bundle", files: bundleFiles(home, bundle) };
+}
