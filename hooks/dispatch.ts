@@ -5,10 +5,16 @@ import type { HookEvent, HookReply } from "./event.ts";
 /** Codex cuts context at about 10,000 bytes, and Claude Code at 10,000 characters. */
 const MAX_CONTEXT_BYTES = 9500;
 
+async function stop(event: HookEvent): Promise<HookReply> {
+  const [{ onStop }, { unfinishedNotice }] = await Promise.all([import("./stop.ts"), import("./unfinished.ts")]);
+  const { notice } = await onStop(event);
+  return { notice: [await unfinishedNotice(event), notice].filter(Boolean).join("\n") };
+}
+
 /** Loads and runs only the hook that the event is for. */
 export async function dispatch(event: HookEvent): Promise<HookReply> {
   if (event.name === "UserPromptSubmit") return (await import("./prompt.ts")).onPrompt(event);
-  if (event.name === "Stop") return (await import("./stop.ts")).onStop(event);
+  if (event.name === "Stop") return stop(event);
   event.debug(`nothing to do for the event "${event.name}"`);
   return {};
 }

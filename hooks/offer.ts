@@ -13,12 +13,13 @@ function startCommand({ scope }: HookEvent, name: string): string {
   return `${modelCommand(scope.home)} step start ${quoteForModel(name)}`;
 }
 
-/** Puts a workflow before the model. `chosen` means that the user named it. */
-export function offer(
+/** Puts a workflow before the model, and keeps `task` for its run. `chosen` means that the user named it. */
+export async function offer(
   event: HookEvent,
   entry: IndexEntry,
-  { chosen, language }: { chosen: boolean; language: Language },
-): HookReply {
+  { chosen, language, task }: { chosen: boolean; language: Language; task: string },
+): Promise<HookReply> {
+  (await import("./run_preparation.ts")).prepareRun(event, task);
   const context = [
     offerTag({ workflow: entry.name, own: entry.source !== "built-in" }),
     `${chosen ? "The user chose" : "This request matches"} the workflow "${entry.name}": ${

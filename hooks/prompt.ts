@@ -7,6 +7,7 @@ import { tierOf } from "../lib/workflow/matching/tier.ts";
 import type { HookEvent, HookReply } from "./event.ts";
 import { isMuted, mute } from "./muting.ts";
 import { alwaysAvailable, libraryNotices, offer, tierAdvice } from "./offer.ts";
+import { reminderFor } from "./unfinished.ts";
 
 /** Why this prompt is none of mo's business, if it is not. */
 function reasonToStayOut(event: HookEvent, prompt: string): string | undefined {
@@ -32,13 +33,20 @@ export async function onPrompt(event: HookEvent): Promise<HookReply> {
   const { entries, notices } = await loadIndex(event.scope);
   const { best } = matchPrompt(prompt, entries);
   event.debug(best ? `matched ${best.entry.name}: ${best.reason}` : `none of ${entries.length} workflows matched`);
-  const offered = best ? offer(event, best.entry, { chosen: false, language }) : {};
+  const reminder = await reminderFor(event);
+  const isAnswer = best && reminder?.waiting.includes(best.entry.name);
+  const offered = best && !isAnswer ? await offer(event, best.entry, { chosen: false, language, task: prompt }) : {};
   const tier = best ? undefined : tierOf(prompt);
   const advice = tier?.byKeyword && /T[23]/.test(tier.tier) && tierAdvice(tier.tier);
   if (notices.length > 0 && event.attended) markNoticed(event.scope, notices);
   return {
     notice: [offered.notice, ...libraryNotices(notices, language)].filter(Boolean).join("\n"),
-    context: [offered.context, advice, alwaysAvailable(event, entries.filter(({ always }) => always))].filter(Boolean)
+    context: [
+      reminder?.context,
+      offered.context,
+      advice,
+      alwaysAvailable(event, entries.filter(({ always }) => always)),
+    ].filter(Boolean)
       .join("\n"),
   };
 }

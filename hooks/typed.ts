@@ -102,9 +102,9 @@ function remember(event: HookEvent): Promise<string> {
   }, { deadline });
 }
 
-function use(event: HookEvent, name: string, task: string): HookReply {
+function use(event: HookEvent, name: string, task: string): Promise<HookReply> {
   const entry = findWorkflow(event.scope, name);
-  if (entry.trusted) return offer(event, indexEntry(entry), { chosen: true, language: languageOf(task) });
+  if (entry.trusted) return offer(event, indexEntry(entry), { chosen: true, language: languageOf(task), task });
   throw new UserError(`Cannot use "${entry.name}": it is not trusted`, {
     remedy: "Read it, then run `mo trust` in a terminal.",
   });
@@ -112,7 +112,7 @@ function use(event: HookEvent, name: string, task: string): HookReply {
 
 export async function answerTyped(event: HookEvent, typed: TypedCommand): Promise<HookReply> {
   try {
-    if (typed.kind === "use") return use(event, typed.name, typed.task);
+    if (typed.kind === "use") return await use(event, typed.name, typed.task);
     return {
       answered: true,
       notice: await (typed.kind === "remember" ? remember(event) : decide(event, typed.kind, typed.id)),

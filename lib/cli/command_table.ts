@@ -8,9 +8,11 @@ export const COMMAND_GROUPS: Record<string, Record<string, Loader>> = {
     demo: () => import("./commands/demo.ts"),
     install: () => import("./commands/install.ts"),
     uninstall: () => import("./commands/uninstall.ts"),
+    doctor: () => import("./commands/doctor.ts"),
   },
   "Learn:": {
     scan: () => import("./commands/scan.ts"),
+    review: () => import("./commands/review.ts"),
     patterns: () => import("./commands/patterns.ts"),
     propose: () => import("./commands/propose.ts"),
     check: () => import("./commands/check.ts"),
@@ -29,7 +31,11 @@ export const COMMAND_GROUPS: Record<string, Record<string, Loader>> = {
     disable: () => import("./commands/disable.ts"),
     trust: () => import("./commands/trust.ts"),
   },
-  "Run:": {},
+  "Run:": {
+    run: () => import("./commands/run.ts"),
+    runs: () => import("./commands/runs.ts"),
+    step: () => import("./commands/step.ts"),
+  },
   "Upkeep:": {
     memory: () => import("./commands/memory.ts"),
     pause: () => import("./commands/pause.ts"),

@@ -1,5 +1,6 @@
 import block from "../../agents/instructions.md" with { type: "text" };
 import metaOrchestrator from "../../agents/meta-orchestrator/SKILL.md" with { type: "text" };
+import { ROLES } from "../run/roles.ts";
 import type { HostName } from "../turns/turn.ts";
 
 /** A file that is installed whole. In its text, `{{mo}}` becomes the command with which a model starts mo. */
@@ -12,6 +13,12 @@ export interface Asset {
 
 export const ASSETS: Asset[] = [
   { hosts: ["claude", "codex"], path: "skills/meta-orchestrator/SKILL.md", text: metaOrchestrator },
+  // Not as agents: a host would list those in every request, and they could hide the user's own of the same name.
+  ...[...ROLES].map(([name, text]): Asset => ({
+    hosts: ["claude", "codex"],
+    path: `skills/meta-orchestrator/roles/${name}.md`,
+    text,
+  })),
 ];
 
 /** The body of the block in CLAUDE.md and AGENTS.md. It is read on every request, and may be one file for both. */

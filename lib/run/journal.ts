@@ -119,3 +119,15 @@ export async function openJournal<Event extends object>(
     throw error;
   }
 }
+
+/** Whether a process holds the journal now. The attempt to lock it stays pending until that one lets go. */
+export async function isHeld(path: string): Promise<boolean> {
+  if (!exists(`${path}.lock`)) return false;
+  try {
+    (await lock(path, 300))();
+    return false;
+  } catch (error) {
+    if (error instanceof JournalBusyError) return true;
+    throw error;
+  }
+}

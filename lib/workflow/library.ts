@@ -58,7 +58,7 @@ export function clashProblem(path: string, message: string): Problem {
   return fileError(path, message, "Rename one of the two workflows, or remove one.");
 }
 
-function assemble(files: SourcedFile[], trust: Trust): Library {
+function assemble(files: SourcedFile[], trust: Pick<Trust, "files" | "disabled">): Library {
   const valid: LibraryEntry[] = [];
   const broken: BrokenFile[] = [];
   for (const { source, path, text, workflow, problems } of files) {

@@ -2,6 +2,7 @@ import { UserError } from "../system/errors.ts";
 import { makePrivateFolder, readTextIfExists, removeIfExists, replaceFile, writeAll } from "../system/files.ts";
 import { basename, dirname, join } from "../system/path.ts";
 import type { Scope } from "../system/project.ts";
+import { acceptCommands } from "./approval.ts";
 import { projectFolder, userFolder, withoutEnding, workflowFilesIn } from "./folders.ts";
 import { workflowJsonSchema } from "./json_schema.ts";
 import { nameFault, tidyName } from "./name.ts";
@@ -72,7 +73,10 @@ export function saveWorkflow(scope: Scope, { name, text, global }: { name: strin
     } finally {
       file.close();
     }
-    if (dirname(path) === projectFolder(scope)) setTrusted(scope, [basename(path)], true);
+    if (dirname(path) === projectFolder(scope)) {
+      setTrusted(scope, [basename(path)], true);
+      acceptCommands(scope, { path, workflow });
+    }
   } catch (error) {
     removeIfExists(path);
     throw error;

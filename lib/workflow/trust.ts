@@ -11,7 +11,9 @@ const TRUST_VERSION = 1;
 /** The `project` of a line that holds in all of them. */
 const EVERYWHERE = "*";
 
-type Change = { project: string } & ({ file: string; trusted: boolean } | { name: string; enabled: boolean });
+type Change =
+  & { project: string }
+  & ({ file: string; trusted: boolean } | { commandsOf: string; hash: string } | { name: string; enabled: boolean });
 
 /** The user's decisions as they apply in one project. */
 export interface Trust {
@@ -19,6 +21,8 @@ export interface Trust {
   files: Set<string>;
   /** The names of the workflows that are switched off. */
   disabled: Set<string>;
+  /** By file name, the hash of the commands that were last accepted. */
+  commands: Map<string, string>;
 }
 
 export function trustPath(home: string): string {
@@ -27,7 +31,7 @@ export function trustPath(home: string): string {
 
 /** A damaged line is passed over. @throws {UserError} if a newer mo has written to the list. */
 export function readTrust({ home, project }: Scope): Trust {
-  const trust: Trust = { files: new Set(), disabled: new Set() };
+  const trust: Trust = { files: new Set(), disabled: new Set(), commands: new Map() };
   for (const line of readTextIfExists(trustPath(home))?.split("\n") ?? []) {
     if (!line) continue;
     const change = asObject(parseJson(line));
@@ -36,6 +40,8 @@ export function readTrust({ home, project }: Scope): Trust {
     }
     if (change.project === project.id && typeof change.file === "string") {
       trust.files[change.trusted === true ? "add" : "delete"](change.file);
+    } else if (change.project === project.id && typeof change.commandsOf === "string") {
+      trust.commands.set(change.commandsOf, String(change.hash));
     } else if ((change.project === project.id || change.project === EVERYWHERE) && typeof change.name === "string") {
       trust.disabled[change.enabled === false ? "add" : "delete"](change.name);
     }
@@ -62,6 +68,11 @@ export function setTrusted(scope: Scope, fileNames: string[], trusted: boolean):
   const { files } = readTrust(scope);
   const changed = fileNames.filter((file) => files.has(file) !== trusted);
   append(scope.home, changed.map((file) => ({ project: scope.project.id, file, trusted })));
+}
+
+export function setCommands(scope: Scope, fileName: string, hash: string): void {
+  if (readTrust(scope).commands.get(fileName) === hash) return;
+  append(scope.home, [{ project: scope.project.id, commandsOf: fileName, hash }]);
 }
 
 /** Switches the workflow of this name on or off, in this project or in all. The latest word holds. */

@@ -61,3 +61,9 @@ export function decisionOf(step: RouterStep): { field?: string; choices: string[
 export function maxLoopsOf(workflow: Workflow, step: RouterStep): number {
   return step.max_loops ?? workflow.max_loops;
 }
+
+/** A workflow that mo stored as JSON after validating it, if it still has the shape of one. */
+export function parseWorkflow(stored: unknown): Workflow | undefined {
+  const { success, output } = v.safeParse(WORKFLOW, stored);
+  return success ? output : undefined;
+}

@@ -1,6 +1,7 @@
 import { EXIT, UserError } from "../../system/errors.ts";
 import { basename } from "../../system/path.ts";
 import type { Scope } from "../../system/project.ts";
+import { acceptCommands, commandsChanged } from "../../workflow/approval.ts";
 import { drawWorkflow } from "../../workflow/drawing.ts";
 import { type BrokenFile, type LibraryEntry, loadLibrary, lookUp } from "../../workflow/library.ts";
 import { summariseErrors } from "../../workflow/problem.ts";
@@ -26,15 +27,17 @@ function projectFiles(scope: Scope, names: string[]): ProjectFile[] {
 }
 
 /** Those that can be accepted and have not been. A person at a terminal sees each one and is asked. */
-async function accept(files: ProjectFile[], ask: boolean): Promise<ProjectFile[]> {
+async function accept(scope: Scope, files: ProjectFile[], ask: boolean): Promise<ProjectFile[]> {
   const accepted: ProjectFile[] = [];
   for (const file of files) {
     if (!("workflow" in file)) {
       warn(`Passed over: ${shortPath(file.path)}, ${summariseErrors(file.problems)}`);
       setExitCode(EXIT.refused);
-    } else if (!file.trusted) {
+    } else if (!file.trusted || commandsChanged(scope, file)) {
       if (ask) print(`${file.text.trimEnd()}\n\n${drawWorkflow(file.workflow)}\n`);
-      if (!ask || await confirm(`Trust ${shortPath(file.path)}?`)) accepted.push(file);
+      if (ask && !await confirm(`Trust ${shortPath(file.path)}?`)) continue;
+      acceptCommands(scope, file);
+      accepted.push(file);
     }
   }
   return accepted;
@@ -52,7 +55,7 @@ export default projectCommand("trust", "Accept a project's workflow files, which
     const scope = scopeOf(options);
     const named = projectFiles(scope, names);
     const ask = names.length === 0 && !options.yes && !options.json && isInteractive();
-    const paths = (options.revoke ? named : await accept(named, ask)).map(({ path }) => path);
+    const paths = (options.revoke ? named : await accept(scope, named, ask)).map(({ path }) => path);
     setTrusted(scope, paths.map(basename), !options.revoke);
     if (options.json) return printJson({ [options.revoke ? "revoked" : "trusted"]: paths });
     for (const path of paths) print(`${options.revoke ? "No longer trusted:" : "Trusted"} ${shortPath(path)}`);

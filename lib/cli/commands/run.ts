@@ -1,0 +1,142 @@
+import { availableHost } from "../../hosts/launcher.ts";
+import { callersIn } from "../../run/conversation/caller.ts";
+import { dropNote } from "../../run/conversation/note_keeping.ts";
+import type { Setup } from "../../run/engine/events.ts";
+import { staleSteps } from "../../run/engine/revision.ts";
+import { stepsThatAre } from "../../run/engine/state.ts";
+import { parseAnswers } from "../../run/headless/answers.ts";
+import { DEFAULT_JOBS, DEFAULT_TIMEOUT_SECONDS, needsHost } from "../../run/headless/driver.ts";
+import { findRun } from "../../run/listing.ts";
+import { Run } from "../../run/run.ts";
+import { currentVersion, findRunnable, type Runnable } from "../../run/source.ts";
+import { TOKENS_PER_USD } from "../../run/spend.ts";
+import { EXIT, UserError } from "../../system/errors.ts";
+import type { Scope } from "../../system/project.ts";
+import { HOST_NAMES, type HostName } from "../../turns/turn.ts";
+import { commandsOf } from "../../workflow/approval.ts";
+import { drawWorkflow } from "../../workflow/drawing.ts";
+import { buildGraph } from "../../workflow/graph.ts";
+import { Option, positiveInteger, positiveNumber, projectCommand, repeated, scopeOf } from "../command.ts";
+import { print, printJson, warn } from "../output.ts";
+import { confirmRepeats, confirmStrangersRun, confirmTrust, listCommands } from "../run_consent.ts";
+import { driveWithProgress, type HeadlessOptions, printOutcome } from "../run_headless.ts";
+
+interface Options extends HeadlessOptions {
+  host?: HostName;
+  dryRun?: true;
+  maxCost?: number;
+  allow?: string[];
+  answer?: string[];
+  taskFile?: string;
+}
+
+function usage(message: string, remedy: string): UserError {
+  return new UserError(message, { remedy, exitCode: EXIT.usage });
+}
+
+/** The flags, over what the run had before. */
+function setupFor({ workflow, path }: Runnable, options: Options, before?: Setup): Setup {
+  const usual = before?.host ?? callersIn(Deno.env.toObject())[0]?.host;
+  return {
+    driver: "headless",
+    host: needsHost(workflow) ? options.host ?? availableHost(usual) ?? usual ?? "claude" : undefined,
+    source: path,
+    workflow,
+    allow: [...new Set([...before?.allow ?? [], ...options.allow ?? []])],
+    maxCostUsd: options.maxCost ?? before?.maxCostUsd,
+  };
+}
+
+function printPlan({ workflow, host }: Setup, { trusted }: Runnable, { json }: Options, kept: string[] = []): void {
+  if (json) {
+    const steps = Object.fromEntries(
+      workflow.composition.steps.map(({ id }) => [id, kept.includes(id) ? "succeeded" : "pending"]),
+    );
+    const plan = { levels: buildGraph(workflow).levels, commands: commandsOf(workflow) };
+    return printJson({ dry_run: true, workflow: workflow.name, host: host ?? null, trusted, steps, ...plan });
+  }
+  print(`${workflow.name} would run ${host ? `on ${host}` : "with no model"}. Nothing was run.`, "bold");
+  const notes = [listCommands(workflow), kept.length > 0 && `Already done, and not repeated: ${kept.join(", ")}`];
+  print(`\n${[drawWorkflow(workflow), ...notes].filter(Boolean).join("\n\n")}`);
+  if (!trusted) print("\nIt is not trusted yet, so mo would ask first.", "yellow");
+}
+
+function readTask(words: string[], { taskFile }: Options): string | Promise<string> {
+  if (taskFile === undefined) return words.join(" ");
+  if (words.length > 0) throw usage("Cannot take a task from both the command line and --task-file", "Give one.");
+  return taskFile === "-" ? new Response(Deno.stdin.readable).text() : Deno.readTextFileSync(taskFile);
+}
+
+async function start(scope: Scope, name: string, task: string, options: Options): Promise<void> {
+  const runnable = findRunnable(scope, name);
+  const [setup, answers] = [setupFor(runnable, options), parseAnswers(runnable.workflow, options.answer ?? [])];
+  if (options.dryRun) return printPlan(setup, runnable, options);
+  await confirmTrust(scope, runnable, options);
+  const run = await Run.create(scope, setup, { task, cwd: Deno.cwd() });
+  await driveWithProgress(run, answers, options).finally(() => run.close());
+  printOutcome(run, options);
+}
+
+async function resume(run: Run, options: Options): Promise<void> {
+  const { scope, state } = run;
+  const runnable = currentVersion(scope, state.setup);
+  const answers = parseAnswers(runnable.workflow, options.answer ?? []);
+  const isOwn = await run.isOwn();
+  const setup = setupFor(runnable, options, isOwn ? state.setup : undefined);
+  const graph = buildGraph(runnable.workflow);
+  const stale = staleSteps(state, graph, run.lostSteps());
+  const kept = stepsThatAre(state, "succeeded").filter((id) =>
+    !stale.has(id) && graph.nodes.get(id)?.owners.length === 0
+  );
+  if (options.dryRun) return printPlan(setup, runnable, options, kept);
+  if (state.end?.status !== "succeeded" || stale.size > 0) {
+    if (!isOwn) await confirmStrangersRun(run, runnable.workflow, options);
+    await confirmRepeats(run, options);
+    await confirmTrust(scope, runnable, options);
+    dropNote(run);
+    await run.resume(setup);
+    await driveWithProgress(run, answers, options);
+  }
+  for (const [id, unused] of answers) {
+    if (unused.length > 0 && kept.includes(id)) warn(`Step ${id} had been answered already, and that answer stands.`);
+  }
+  printOutcome(run, options);
+}
+
+export default projectCommand("run", "Run a workflow without a conversation.", [
+  'mo run bug-fix-workflow "login fails on an empty password" --allow "Bash(npm test*)"',
+  "mo run ./release.yaml --dry-run",
+  "mo run --resume last --answer approve=approve",
+])
+  .argument("[workflow]", "its name, or the path of its file")
+  .argument("[task...]", "what to do: {{input}} in prompts, MO_INPUT in commands")
+  .option("--task-file <file>", "read the task from a file, or from stdin with -")
+  .option("--resume <run>", "go on with a run: its id, or last")
+  .addOption(new Option("--host <host>", "the host to launch; by default, one that is installed").choices(HOST_NAMES))
+  .option("--yes", "accept the workflow, its commands and any repeat of one without being asked")
+  .option("--dry-run", "show what would run, and run nothing")
+  .option("--jobs <n>", `steps to run at once (default: ${DEFAULT_JOBS})`, positiveInteger)
+  .option(
+    "--timeout <seconds>",
+    `for a step with none of its own (default: ${DEFAULT_TIMEOUT_SECONDS})`,
+    positiveNumber,
+  )
+  .option(
+    "--max-cost <usd>",
+    `cap the whole run; on Codex a dollar stands for ${TOKENS_PER_USD} tokens`,
+    positiveNumber,
+  )
+  .option("--allow <rule>", "permit the agents more than editing the project; repeatable", repeated)
+  .option("--answer <step=value>", "answer an input step, or a field with STEP.FIELD=VALUE; repeatable", repeated)
+  .action(async (name, words, options) => {
+    const scope = scopeOf(options);
+    if (options.resume === undefined) {
+      if (name === undefined) throw usage("Cannot run without a workflow", "Name one from `mo list`, or use --resume.");
+      return start(scope, name, await readTask(words, options), options);
+    }
+    if (name !== undefined || options.taskFile !== undefined) {
+      throw usage("A resumed run keeps its workflow and task", "Leave them out, or start a new run.");
+    }
+    const run = await Run.open(scope, findRun(scope, options.resume, Deno.cwd()));
+    await resume(run, options).finally(() => run.close());
+  });

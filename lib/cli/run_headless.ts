@@ -1,0 +1,110 @@
+import { launcherFor } from "../hosts/launcher.ts";
+import { closingOf } from "../run/engine/closing.ts";
+import { statusesOf, statusOf, stepOf, stepsThatAre } from "../run/engine/state.ts";
+import { drive } from "../run/headless/driver.ts";
+import { describeField, fieldsOf } from "../run/kinds/input.ts";
+import { questionOf } from "../run/kinds/kinds.ts";
+import type { Outcome, Run, RunView } from "../run/run.ts";
+import { describeSpend } from "../run/spend.ts";
+import { readConfig } from "../system/config.ts";
+import { EXIT } from "../system/errors.ts";
+import { isWindows } from "../system/path.ts";
+import type { InputStep } from "../workflow/steps/input.ts";
+import { setExitCode } from "./command.ts";
+import { print, printJson, warn } from "./output.ts";
+import { canAsk, type Consent } from "./run_consent.ts";
+import { ProgressReport, timeBetween } from "./run_progress.ts";
+import { askFields, questionText } from "./run_question.ts";
+
+export interface HeadlessOptions extends Consent {
+  jobs?: number | undefined;
+  timeout?: number | undefined;
+}
+
+const STOP_SIGNALS: Deno.Signal[] = isWindows ? ["SIGINT", "SIGBREAK"] : ["SIGINT", "SIGTERM", "SIGHUP"];
+
+/** Children have a session of their own, so Ctrl-C reaches only mo, which passes it on as an abort. */
+export async function untilInterrupted<T>(work: (signal: AbortSignal) => Promise<T>): Promise<T> {
+  const controller = new AbortController();
+  const abort = (): void => controller.abort();
+  for (const signal of STOP_SIGNALS) Deno.addSignalListener(signal, abort);
+  try {
+    return await work(controller.signal);
+  } finally {
+    for (const signal of STOP_SIGNALS) Deno.removeSignalListener(signal, abort);
+  }
+}
+
+function openQuestions({ state }: RunView): InputStep[] {
+  return stepsThatAre(state, "waiting").flatMap((id) => questionOf(stepOf(state, id)) ?? []);
+}
+
+function outputOf(run: RunView): string {
+  const status = statusOf(run.state);
+  if (status === "succeeded" || status === "failed") return run.files.read(run.files.result).trimEnd();
+  return openQuestions(run).map((step) => questionText(run, step)).join("\n\n");
+}
+
+function closingLines(run: RunView): string[] {
+  const { files: { id }, state } = run;
+  const status = statusOf(state);
+  const effort = [timeBetween(state.startedAt, state.end?.at), describeSpend(state.spend)].filter(Boolean).join(", ");
+  const left = (["skipped", "blocked"] as const).flatMap((status) => {
+    const ids = stepsThatAre(state, status).filter((step) => !state.graph.fallbacks.includes(step));
+    return ids.length > 0 ? `${status.padEnd(10)} ${ids.join(", ")}` : [];
+  });
+  const questions = openQuestions(run);
+  const forms = questions.flatMap((step) =>
+    fieldsOf(step).map(([name, field], i) =>
+      `  --answer ${step.id}${i > 0 ? `.${name}` : ""}=VALUE  ${describeField(field)}`
+    )
+  );
+  return [
+    ...left,
+    `Run ${id} ${status === "waiting" ? "is waiting for your answer" : status} (${effort}).`,
+    ...status === "succeeded" ? [] : [`To go on: mo run --resume ${id}`, ...forms],
+  ];
+}
+
+/** Prints how a run stands, and sets the exit code. Only its output goes to stdout. */
+export function printOutcome(run: RunView, { json }: Consent): void {
+  const { files, state } = run;
+  const [status, output] = [statusOf(state), outputOf(run)];
+  setExitCode(status === "succeeded" ? EXIT.done : status === "waiting" ? EXIT.waiting : EXIT.refused);
+  if (json) {
+    const errors = Object.fromEntries([...state.steps].flatMap(([id, { error }]) => error ? [[id, error]] : []));
+    const { tokens, costUsd = null } = state.spend;
+    return printJson({ run: files.id, status, output, steps: statusesOf(state), errors, tokens, cost_usd: costUsd });
+  }
+  // With no fallback the output is the errors, which the progress has shown.
+  if (output && (status !== "failed" || closingOf(state).from.length > 0)) print(output);
+  warn(closingLines(run).join("\n"));
+}
+
+/** Drives a run as far as it goes, with progress on stderr. `answers` is used up. */
+export async function driveWithProgress(
+  run: Run,
+  answers: Map<string, Outcome[]>,
+  options: HeadlessOptions,
+): Promise<void> {
+  const { host = "claude", workflow } = run.state.setup;
+  const launcher = launcherFor(host, readConfig(run.scope.home));
+  const progress = new ProgressReport(run);
+  const ask = (step: InputStep): Promise<Outcome | undefined> => {
+    progress.say(`\n${questionText(run, step)}`);
+    return askFields(step);
+  };
+  progress.say(`Run ${run.files.id} of ${workflow.name}`);
+  await untilInterrupted((signal) =>
+    drive(run, {
+      launcher,
+      signal,
+      env: Deno.env.toObject(),
+      jobs: options.jobs,
+      timeoutSeconds: options.timeout,
+      answer: ({ id }) => answers.get(id)?.shift(),
+      ask: canAsk(options) ? ask : undefined,
+      onProgress: (event) => progress.report(event),
+    })
+  ).finally(() => progress.close());
+}

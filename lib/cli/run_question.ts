@@ -1,0 +1,42 @@
+import { describeField, fieldsOf, readAnswer, valueFor } from "../run/kinds/input.ts";
+import type { Outcome, RunView } from "../run/run.ts";
+import { inputsOf, Values } from "../run/step_prompt.ts";
+import { clip } from "../text/printable.ts";
+import type { InputField, InputStep } from "../workflow/steps/input.ts";
+import { shortPath } from "./library_output.ts";
+
+const MAX_SHOWN = 20_000;
+
+/** A question, after the outputs that it is about. */
+export function questionText(run: RunView, { id, prompt }: InputStep): string {
+  const outputs = inputsOf(run, id).filter((before) => !prompt.includes(`steps.${before}.output`)).map((before) => {
+    const path = run.files.output(before);
+    const text = run.files.read(path).trim();
+    return text.length > MAX_SHOWN ? `${clip(text, MAX_SHOWN)}\n(The rest is in ${shortPath(path)})` : text;
+  });
+  return [...outputs, new Values(run).fill(id, prompt).trim()].filter(Boolean).join("\n\n");
+}
+
+async function askField(name: string, field: InputField, required: boolean): Promise<string | undefined> {
+  const { askText, choose } = await import("./ask.ts");
+  const label = field.description || name;
+  if (field.type === "enum") {
+    const choices = field.choices.map((value) => ({ value, label: value }));
+    return choose(label, required ? choices : [...choices, { value: "", label: "(none)" }]);
+  }
+  const fault = (text: string): string | undefined =>
+    text === "" || valueFor(field, text) !== undefined ? undefined : `Give ${describeField(field)}.`;
+  return askText(`${label} (Enter for none)`, fault);
+}
+
+/** Asks a person at a terminal for each field. Undefined if they cancel. */
+export async function askFields(step: InputStep): Promise<Outcome | undefined> {
+  const given: [string, string][] = [];
+  for (const [name, field] of fieldsOf(step)) {
+    const value = await askField(name, field, given.length === 0);
+    if (value === undefined) return undefined;
+    given.push([name, value]);
+  }
+  const reading = readAnswer(step, Object.fromEntries(given));
+  return "fault" in reading ? undefined : reading;
+}

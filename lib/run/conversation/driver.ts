@@ -1,0 +1,61 @@
+// Drives a run that a conversation's model carries out. Nothing here executes a step.
+import { UserError } from "../../system/errors.ts";
+import { suggest } from "../../text/spelling.ts";
+import { isSettled, stateOf, stepOf } from "../engine/state.ts";
+import type { Report } from "../kinds/kind.ts";
+import { kindOf, questionOf } from "../kinds/kinds.ts";
+import { plainResult } from "../result_text.ts";
+import type { Outcome, Run } from "../run.ts";
+import { stretchOf } from "./stretch.ts";
+
+/** Puts every step that is ready in the model's hands, or ends the run if none is left. */
+export function advance(run: Run): void {
+  const { state } = run;
+  for (const step of state.ready) {
+    run.record({ type: questionOf(stepOf(state, step)) ? "step_waiting" : "step_started", step });
+  }
+  if (!state.end && isSettled(state)) run.end(plainResult(run));
+}
+
+/** Why the model cannot report on this step after reporting on those `before` it, if it cannot. */
+function obstacle({ state }: Run, id: string, before: string[]): string | undefined {
+  if (!state.steps.has(id)) return `there is no such step. ${suggest(id, [...state.steps.keys()], "")}`.trim();
+  if (before.includes(id)) return "it is named twice";
+  if (state.active.has(id)) return undefined;
+  const { status } = stateOf(state, id);
+  if (status !== "pending") return status === "succeeded" ? "it is already done" : `its state is "${status}"`;
+  const stretch = stretchOf(state);
+  const place = stretch.indexOf(id);
+  const missing = place < 0 ? [...state.active] : stretch.slice(0, place).filter((step) => !before.includes(step));
+  if (place >= 0 && missing.length === 0) return undefined;
+  return `it has not been reached. Do and report ${missing.join(", ")} first`;
+}
+
+/** @throws {UserError} unless the model may report on these steps, in this order. */
+export function assertInHand(run: Run, ids: string[]): void {
+  for (const [i, id] of ids.entries()) {
+    const reason = obstacle(run, id, ids.slice(0, i));
+    if (reason) throw new UserError(`Cannot report on step "${id}": ${reason}`);
+  }
+}
+
+/**
+ * Takes the model's word that a step in hand is done. It is refused once for a choice outside the list, and then
+ * fails; a question stays open until the user's answer fits.
+ * @throws {UserError} for a refusal.
+ */
+export function takeReport(run: Run, id: string, report: Report): Outcome {
+  const step = stepOf(run.state, id);
+  const reading = kindOf(step).accept?.(step, report) ?? { ok: true, output: report.text };
+  if ("fault" in reading && (questionOf(step) || !stateOf(run.state, id).askedAgain)) {
+    run.record({ type: "step_asked_again", step: id });
+    throw new UserError(`Cannot take the answer to step "${id}". ${reading.fault}`, {
+      remedy: `Report "${id}" again, with --choice and one of its choices.`,
+    });
+  }
+  const outcome: Outcome = "fault" in reading
+    ? { ok: false, error: `${reading.fault}, though it was asked for twice.`, output: report.text }
+    : reading;
+  run.finishStep(id, outcome);
+  return outcome;
+}

@@ -1,0 +1,61 @@
+// Free text in a model's command brings up an approval prompt, so the prompt hook leaves the user's request here and
+// `mo step start` picks it up. It is kept, redacted, only until the turn ends.
+import { listFolder, makePrivateFolder, readTextIfExists, removeIfExists, replaceFile } from "../../system/files.ts";
+import { asObject, asString, parseJson } from "../../system/json.ts";
+import { dirname, join, relativeInside } from "../../system/path.ts";
+import { requestPath } from "./marks.ts";
+
+export interface Request {
+  session: string;
+  host: "claude" | "codex";
+  /** The project's root. */
+  root: string;
+  task: string;
+  at: string;
+}
+
+const VERSION = 1;
+
+/** A turn that was interrupted has no Stop hook to remove its request. */
+const LIFETIME_MS = 60 * 60_000;
+
+function isFresh({ at }: Request): boolean {
+  return Date.now() - Date.parse(at) < LIFETIME_MS;
+}
+
+function readAll(home: string): Map<string, Request> {
+  const folder = dirname(requestPath(home, ""));
+  return new Map(
+    listFolder(folder).filter(({ name }) => name.endsWith(".json")).map(({ name }) => {
+      const { version, session, host, root, task, at } = asObject(
+        parseJson(readTextIfExists(join(folder, name)) ?? ""),
+      );
+      const texts = { session: asString(session), root: asString(root), task: asString(task) };
+      const time = version === VERSION ? asString(at) : "";
+      return [join(folder, name), { ...texts, host: host === "codex" ? host : "claude", at: time }];
+    }),
+  );
+}
+
+export function removeRequests(home: string, isDoomed: (request: Request) => boolean): void {
+  for (const [path, request] of readAll(home)) if (isDoomed(request)) removeIfExists(path);
+}
+
+export function leaveRequest(home: string, request: Omit<Request, "at">): void {
+  removeRequests(home, (other) => !isFresh(other));
+  const path = requestPath(home, request.session);
+  makePrivateFolder(dirname(path));
+  const text = JSON.stringify({ version: VERSION, ...request, at: new Date().toISOString() });
+  replaceFile(path, text, { mode: 0o600, disposable: true });
+}
+
+/**
+ * The request of one of these conversations. If the host names none, it is the request made in the project that holds
+ * `cwd`, provided that there is only one.
+ */
+export function findRequest(home: string, sessions: string[], cwd: string): Request | undefined {
+  const fresh = [...readAll(home).values()].filter(isFresh).sort((a, b) => a.at < b.at ? 1 : -1);
+  if (sessions.length > 0) return fresh.find(({ session }) => sessions.includes(session));
+  const here = fresh.filter(({ root }) => relativeInside(root, cwd) !== undefined);
+  return here.length === 1 ? here[0] : undefined;
+}

@@ -1,0 +1,83 @@
+import { type Graph, nodeOf } from "../../workflow/graph.ts";
+import type { Step } from "../../workflow/workflow.ts";
+import { NO_SPEND, type Spend } from "../spend.ts";
+import type { Setup } from "./events.ts";
+
+export type StepStatus = "pending" | "running" | "waiting" | "succeeded" | "failed" | "skipped" | "blocked";
+
+export type RunStatus = "running" | "waiting" | "succeeded" | "failed" | "cancelled";
+
+export interface StepState {
+  status: StepStatus;
+  choice?: string | undefined;
+  error?: string | undefined;
+  /** How often it has looped back. */
+  loops: number;
+  /** The routers that have sent the run back to it since it last succeeded. */
+  sentBackBy: string[];
+  /** Whether an answer of this attempt has been refused. */
+  askedAgain: boolean;
+  /** Whether the run was stopped in the middle of it. */
+  cutOff: boolean;
+  spend: Spend;
+  startedAt?: string | undefined;
+  endedAt?: string | undefined;
+}
+
+/** A loop that has been chosen. It is taken once none of its steps is running, and until then none of them starts. */
+export interface Loop {
+  router: string;
+  target: string;
+  steps: Set<string>;
+}
+
+/** Everything that follows from a run's events. Only `machine.ts` changes it. */
+export interface RunState {
+  setup: Setup;
+  seal: string;
+  task: string;
+  graph: Graph<Step>;
+  steps: Map<string, StepState>;
+  /** The pending steps that may start now. */
+  ready: Set<string>;
+  /** Those that are running or waiting. */
+  active: Set<string>;
+  loops: Loop[];
+  spend: Spend;
+  startedAt: string;
+  end?: { at: string; status: "succeeded" | "failed" | "cancelled" } | undefined;
+}
+
+export function freshStep(): StepState {
+  return { status: "pending", loops: 0, sentBackBy: [], askedAgain: false, cutOff: false, spend: NO_SPEND };
+}
+
+export function stateOf(run: RunState, id: string): StepState {
+  const state = run.steps.get(id);
+  if (!state) throw new RangeError(`Cannot find the step "${id}" in its run`);
+  return state;
+}
+
+export function stepOf(run: RunState, id: string): Step {
+  return nodeOf(run.graph, id).step;
+}
+
+/** The steps in any of these states, in the file's order. */
+export function stepsThatAre(run: RunState, ...statuses: StepStatus[]): string[] {
+  return [...run.steps].filter(([, { status }]) => statuses.includes(status)).map(([id]) => id);
+}
+
+/** Whether no step is left to start or to wait for. */
+export function isSettled({ ready, active }: RunState): boolean {
+  return ready.size === 0 && active.size === 0;
+}
+
+export function statusOf(run: RunState): RunStatus {
+  if (run.end) return run.end.status;
+  const onlyWaits = run.ready.size === 0 && [...run.active].every((id) => stateOf(run, id).status === "waiting");
+  return onlyWaits && run.active.size > 0 ? "waiting" : "running";
+}
+
+export function statusesOf(run: RunState): Record<string, StepStatus> {
+  return Object.fromEntries([...run.steps].map(([id, { status }]) => [id, status]));
+}

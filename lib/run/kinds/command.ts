@@ -1,0 +1,95 @@
+// Steps that run a command. Values reach it through the environment and files, and never through its text.
+import { quoteForModel } from "../../system/model_command.ts";
+import { isWindows } from "../../system/path.ts";
+import { runProcess } from "../../system/process.ts";
+import { type Environment, findProgram } from "../../system/program.ts";
+import { oneLine } from "../../text/printable.ts";
+import { redact } from "../../text/redact.ts";
+import type { CommandTool } from "../../workflow/steps/tool.ts";
+import type { Outcome } from "../run.ts";
+import type { RunFiles } from "../run_files.ts";
+import type { Listener, Workshop } from "./kind.ts";
+
+export interface Command {
+  tool: CommandTool;
+  cmd: string;
+}
+
+/** Systems refuse to start a program with a much longer variable. */
+const MAX_VARIABLE_BYTES = isWindows ? 30_000 : 100_000;
+
+const READ_TASK = 'MO_INPUT=$(cat "$MO_INPUT_FILE")';
+
+function isPowerShell(tool: CommandTool): boolean {
+  return isWindows && tool === "shell";
+}
+
+/** PowerShell would otherwise write in the local code page, go on after errors, and lose a program's exit code. */
+function forPowerShell(cmd: string): string {
+  return "$ErrorActionPreference = 'Stop'; $OutputEncoding = [Console]::OutputEncoding = [Text.UTF8Encoding]::new()\n" +
+    `${cmd}\nif (Test-Path variable:LASTEXITCODE) { exit $LASTEXITCODE }`;
+}
+
+function wordsFor({ tool, cmd }: Command, env: Environment): string[] {
+  const first = (wanted: string, other: string): string => findProgram(wanted, env) ? wanted : other;
+  if (tool === "python") return [isWindows ? first("py", "python") : first("python3", "python"), "-c", cmd];
+  if (!isPowerShell(tool)) return [tool === "bash" ? "bash" : "sh", "-c", cmd];
+  return [first("pwsh", "powershell"), "-NoProfile", "-NonInteractive", "-Command", forPowerShell(cmd)];
+}
+
+function pathVariables(files: RunFiles): Environment {
+  return { MO_INPUT_FILE: files.task, MO_OUTPUTS: files.outputs };
+}
+
+export async function runCommand({ tool, cmd }: Command, shop: Workshop): Promise<Outcome> {
+  const { run: { files }, cwd, timeoutMs, signal } = shop;
+  const env: Environment = { PYTHONUTF8: "1", ...shop.env, ...pathVariables(files) };
+  const fits = (files.size(files.task) ?? 0) <= MAX_VARIABLE_BYTES;
+  if (fits) env.MO_INPUT = files.read(files.task).replaceAll("\0", "");
+  else delete env.MO_INPUT;
+  if (!fits && /\bMO_INPUT\b/.test(cmd)) {
+    if (tool === "python" || isPowerShell(tool)) {
+      return { ok: false, error: "The task is too long for MO_INPUT. Read the file that MO_INPUT_FILE names." };
+    }
+    cmd = `${READ_TASK}; ${cmd}`;
+  }
+  const { ending, stdout, stderr } = await runProcess(wordsFor({ tool, cmd }, env), { cwd, env, timeoutMs, signal });
+  if (ending.kind === "exited" && ending.code === 0) return { ok: true, output: stdout.trim() ? stdout : stderr };
+  const output = [stdout, stderr].filter((text) => text.trim()).join("\n");
+  const said = oneLine(redact((stderr.trim() || stdout.trim()).slice(-10_000)).split("\n").slice(-3).join(" "), 300);
+  switch (ending.kind) {
+    case "exited":
+      return { ok: false, output, error: `The command exited with code ${ending.code}${said && `: ${said}`}` };
+    case "timeout":
+      return { ok: false, output, error: `The command did not finish in ${timeoutMs / 1000} s. Raise its timeout.` };
+    case "cancelled":
+      return { ok: false, output, error: "The command was stopped." };
+    case "not-started":
+      return { ok: false, error: `${ending.reason}. Install it, or give the step another tool.` };
+  }
+}
+
+/** The lines that give a command run by a model the variables that it mentions. */
+function preamble({ cmd }: Command, files: RunFiles): string[] {
+  const powerShell = (text: string): string => `'${text.replaceAll("'", "''")}'`;
+  const values = Object.entries(pathVariables(files)).filter(([name]) => cmd.includes(name))
+    .map(([name, path]) => [name, isWindows ? powerShell(path) : quoteForModel(path)]);
+  if (/\bMO_INPUT\b/.test(cmd)) {
+    const { task } = files;
+    values.push([
+      "MO_INPUT",
+      isWindows ? `[IO.File]::ReadAllText(${powerShell(task)})` : `"$(cat ${quoteForModel(task)})"`,
+    ]);
+  }
+  return values.map(([name, value]) => isWindows ? `$env:${name} = ${value}` : `export ${name}=${value}`);
+}
+
+export function instructCommand(command: Command, { run, root }: Listener): string {
+  const how = { shell: isWindows ? "in PowerShell" : "in the shell", bash: "in bash", python: "as a Python program" };
+  const before = preamble(command, run.files).join("\n");
+  return [
+    `Run this ${how[command.tool]}, exactly as written, in ${root}. Unless it exits with 0, the step has failed.`,
+    before && `It needs these variables, set in the same call:\n<variables>\n${before}\n</variables>`,
+    `<command>\n${command.cmd.trim()}\n</command>`,
+  ].filter(Boolean).join("\n");
+}

@@ -1,0 +1,100 @@
+import { describeError, UserError } from "../system/errors.ts";
+import { listFolder, removeIfExists, statIfExists } from "../system/files.ts";
+import { basename, join } from "../system/path.ts";
+import { isWithin, type Period } from "../system/pauses.ts";
+import type { Scope } from "../system/project.ts";
+import type { HostName } from "../turns/turn.ts";
+import { staysInside } from "./containment.ts";
+import { removeRequests } from "./conversation/request.ts";
+import type { Driver } from "./engine/events.ts";
+import { type RunStatus, statusesOf, statusOf, type StepStatus, stepsThatAre } from "./engine/state.ts";
+import { isRunId, runsFolders } from "./folders.ts";
+import { type RunView, viewRun } from "./run.ts";
+import { RunFiles } from "./run_files.ts";
+
+export interface RunSummary {
+  id: string;
+  folder: string;
+  workflow: string;
+  /** The start of the task, redacted. */
+  task: string;
+  driver: Driver;
+  host: HostName | undefined;
+  /** A run whose process was killed stays `running` until it is resumed. */
+  status: RunStatus;
+  startedAt: string;
+  endedAt: string | undefined;
+  steps: Record<string, StepStatus>;
+  /** Headless runs only: a conversation's use is in its transcript. */
+  tokens: number;
+  costUsd: number | undefined;
+  failedStep: string | undefined;
+}
+
+export interface RunListing {
+  /** Newest first. */
+  runs: RunSummary[];
+  unreadable: { id: string; reason: string }[];
+}
+
+export function summaryOf({ files: { id, folder }, state }: RunView): RunSummary {
+  const { setup: { workflow, driver, host }, task, startedAt, end, spend: { tokens, costUsd } } = state;
+  const failed = stepsThatAre(state, "failed");
+  return {
+    ...{ id, folder, workflow: workflow.name, task, driver, host, status: statusOf(state) },
+    ...{ startedAt, endedAt: end?.at, steps: statusesOf(state), tokens, costUsd },
+    failedStep: failed.find((step) => !state.graph.fallbacks.includes(step)) ?? failed[0],
+  };
+}
+
+/** The folders of the worktree's runs, newest first. Within a second, the task's file tells which came first. */
+function runFolders(scope: Scope, cwd?: string): string[] {
+  const second = (folder: string): string => basename(folder).slice(0, -5);
+  const written = (folder: string): number => statIfExists(new RunFiles(folder).task)?.mtime?.getTime() ?? 0;
+  return runsFolders(scope, cwd).filter((runs) => staysInside(scope.project.root, runs))
+    .flatMap((runs) => listFolder(runs).filter(({ name }) => isRunId(name)).map(({ name }) => join(runs, name)))
+    .sort((a, b) => second(a) === second(b) ? written(b) - written(a) : second(a) < second(b) ? 1 : -1);
+}
+
+/** The runs of this worktree, or the newest `limit` of them. It reads their journals and nothing else. */
+export function listRuns(scope: Scope, { cwd, limit }: { cwd?: string; limit?: number | undefined } = {}): RunListing {
+  const listing: RunListing = { runs: [], unreadable: [] };
+  for (const folder of runFolders(scope, cwd).slice(0, limit)) {
+    try {
+      listing.runs.push(summaryOf(viewRun(scope.project.root, folder)));
+    } catch (error) {
+      listing.unreadable.push({ id: basename(folder), reason: describeError(error) });
+    }
+  }
+  return listing;
+}
+
+/** The folder of the run that an id, its start, its last four digits or `last` stands for. */
+export function findRun(scope: Scope, name: string, cwd?: string): string {
+  const all = runFolders(scope, cwd);
+  const fits = (id: string): boolean => name !== "" && (id.startsWith(name) || id.endsWith(`-${name}`));
+  const [found, ...others] = name === "last" ? all.slice(0, 1) : all.filter((folder) => fits(basename(folder)));
+  if (found && others.length === 0) return found;
+  if (found) throw new UserError(`"${name}" fits ${others.length + 1} runs`, { remedy: "Give the whole id." });
+  throw new UserError(`Cannot find the run "${name}" in "${scope.project.root}"`, {
+    remedy: "`mo runs` lists them, and --project names another project.",
+  });
+}
+
+function startOf(root: string, folder: string): string {
+  try {
+    return viewRun(root, folder).state.startedAt;
+  } catch {
+    return basename(folder).replace(/^(....)(..)(..)-(..)(..)(..).*/, "$1-$2-$3T$4:$5:$6.000Z");
+  }
+}
+
+/** Deletes the worktree's runs, or those started in a period, readable or not. Tells how many there were. */
+export function removeRuns(scope: Scope, period?: Period): number {
+  const doomed = runFolders(scope).filter((folder) =>
+    !period || isWithin(startOf(scope.project.root, folder), [period])
+  );
+  for (const folder of doomed) removeIfExists(folder);
+  removeRequests(scope.home, ({ root, at }) => root === scope.project.root && (!period || isWithin(at, [period])));
+  return doomed.length;
+}
