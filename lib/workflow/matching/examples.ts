@@ -1,6 +1,7 @@
 // How close a prompt is to the prompts that a workflow was learned from.
-import { readRequest, type Request } from "./request.ts";
-import { isGeneric } from "./word_kinds.ts";
+import { words } from "../../text/words.ts";
+import { readRequest } from "./request.ts";
+import { isAction, isGeneric } from "./word_kinds.ts";
 
 const MAX_EXAMPLES = 20;
 
@@ -8,6 +9,7 @@ const MAX_EXAMPLES = 20;
 const MAX_TERMS = 16;
 
 const GENERIC_WEIGHT = 0.5;
+const OCCASION_WEIGHT = 0.35;
 
 /** Closeness from here to 1 is spread over the scores 5 to 9. */
 const THRESHOLD = 0.6;
@@ -17,22 +19,38 @@ export type Examples = string[];
 
 export interface Gist {
   terms: string[];
+  /** Those of them that are in the user's own words. */
+  own: string[];
   isQuestion: boolean;
   /** Finds the terms in an example. */
   pattern: RegExp;
 }
 
-/** The leading terms of what a prompt asks for or, if it asks for nothing, of what it asks about. */
-export function gistOf({ words }: Request): Gist {
-  const asked = words.filter(({ stance }) => stance === "request");
-  const chosen = asked.length > 0 ? asked : words.filter(({ stance }) => stance === "question");
-  const terms = [...new Set(chosen.map(({ term }) => term))].slice(0, MAX_TERMS);
-  return { terms, isQuestion: asked.length === 0, pattern: new RegExp(` (?:${terms.join("|")})(?= )`, "g") };
+/** Short inline code and file names. They trigger nothing, but a routine is often known by the thing it is about. */
+const NAMED = /(?<!`)`([^`\n]{1,40})`|(?<![\w-])([\w-]{2,60})\.[a-z]{1,4}(?![\w/.])/g;
+
+function namedTerms(prompt: string): string[] {
+  const start = prompt.slice(0, 300).split("\n", 1)[0] ?? "";
+  return /`|\.[a-z]/.test(start)
+    ? [...start.matchAll(NAMED)].flatMap(([, code, file]) => words(code ?? file ?? ""))
+    : [];
+}
+
+/** The leading terms of what a prompt asks for, with its setting; if it asks for nothing, of what it asks about. */
+export function gistOf(prompt: string): Gist {
+  const all = readRequest(prompt).words;
+  const isQuestion = all.length > 0 && !all.some(({ stance }) => stance === "request");
+  const chosen = all.filter(({ stance, term }) =>
+    isQuestion ? stance === "question" : stance === "request" || (stance === "done" && !isAction(term))
+  );
+  const own = chosen.map(({ term }) => term);
+  const named = isQuestion ? [] : namedTerms(prompt).filter((term) => !own.includes(term));
+  const terms = [...new Set([...own.slice(0, MAX_TERMS / 2), ...named, ...own])].slice(0, MAX_TERMS);
+  return { terms, own, isQuestion, pattern: new RegExp(` (?:${terms.join("|")})(?= )`, "g") };
 }
 
 export function compileExamples(prompts: string[]): Examples {
-  return prompts.slice(0, MAX_EXAMPLES).map((prompt) => gistOf(readRequest(prompt)))
-    .filter(({ terms }) => terms.length > 0)
+  return prompts.slice(0, MAX_EXAMPLES).map(gistOf).filter(({ terms }) => terms.length > 0)
     .map(({ terms, isQuestion }) => `${isQuestion ? "?" : ""} ${terms.join(" ")} `);
 }
 
@@ -48,7 +66,7 @@ function weigh(terms: string[], examples: Examples): number {
 }
 
 /** The weighted cosine with the nearest example, 0 to 1. */
-export function closeness({ terms, isQuestion, pattern }: Gist, examples: Examples): number {
+function nearest({ terms, isQuestion, pattern }: Gist, examples: Examples): number {
   let best = 0;
   for (const example of examples) {
     if (isQuestion && !example.startsWith("?")) continue;
@@ -61,6 +79,27 @@ export function closeness({ terms, isQuestion, pattern }: Gist, examples: Exampl
     best = Math.max(best, weigh(shared, examples) / Math.sqrt(weigh(terms, examples) * weigh(own, examples)));
   }
   return best;
+}
+
+/** The terms that half the examples have, and at least two: what the routine is about, whatever the occasion. */
+export function coreOf(examples: Examples): string[] {
+  const terms = examples.join("").split(" ").filter((term) => term && term !== "?");
+  const needed = Math.max(2, examples.length / 2);
+  return [...new Set(terms)].filter((term) => terms.filter((other) => other === term).length >= needed);
+}
+
+/** The cosine with the core. Each occasion has words of its own, so those of the prompt count for little. */
+function toCore({ terms, isQuestion }: Gist, core: string[]): number {
+  const shared = terms.filter((term) => core.includes(term));
+  if (isQuestion || shared.length < 2 || shared.every(isGeneric)) return 0;
+  return shared.length / Math.sqrt(core.length * (shared.length + OCCASION_WEIGHT * (terms.length - shared.length)));
+}
+
+/** How close a prompt is to one of the examples or to what they have in common, 0 to 1. */
+export function closeness(gist: Gist, examples: Examples, core: string[]): number {
+  const isKnown = (term: string): boolean => examples.some((example) => example.includes(` ${term} `));
+  if (examples.length === 0 || (gist.own.length > 0 && !gist.own.some(isKnown))) return 0;
+  return Math.max(nearest(gist, examples), toCore(gist, core));
 }
 
 /** 5 to 9 for a closeness that counts, else 0. */

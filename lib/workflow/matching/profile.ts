@@ -1,5 +1,5 @@
 import { words } from "../../text/words.ts";
-import { compileExamples, type Examples } from "./examples.ts";
+import { compileExamples, coreOf, type Examples } from "./examples.ts";
 import { compilePhrase, type Phrase } from "./phrase.ts";
 import { isAction } from "./word_kinds.ts";
 
@@ -18,7 +18,7 @@ export interface Matchable {
 }
 
 /** Raised whenever a stored profile would no longer equal a fresh one. */
-export const PROFILE_VERSION = 5;
+export const PROFILE_VERSION = 6;
 
 /** A workflow's wording, analysed once. It is JSON, and opaque outside this folder. */
 export interface Profile {
@@ -31,6 +31,8 @@ export interface Profile {
   /** The actions that the description and triggers name. */
   actions: string[];
   examples: Examples;
+  /** The terms that most examples have. */
+  core: string[];
   loose: boolean;
 }
 
@@ -45,13 +47,15 @@ export function compileProfile(workflow: Matchable): Profile {
   const triggers = compilePhrases(workflow.triggers);
   const description = new Set(words(workflow.description.slice(0, MAX_DESCRIPTION)));
   const vocabulary = [...new Set([...description, ...triggers.flatMap(({ terms }) => terms)])];
+  const examples = compileExamples(workflow.examples);
   return {
     triggers,
     negKeywords: compilePhrases(workflow.negKeywords),
     description: ` ${[...description].join(" ")} `,
     vocabulary: ` ${vocabulary.join(" ")} `,
     actions: vocabulary.filter(isAction),
-    examples: compileExamples(workflow.examples),
+    examples,
+    core: coreOf(examples),
     loose: workflow.loose,
   };
 }

@@ -4,12 +4,15 @@ import { type Phrase, PhraseFinder } from "./phrase.ts";
 import type { Profile } from "./profile.ts";
 import { readRequest, type Request, type Word } from "./request.ts";
 import { servesOtherWork, suitsLightVerb, type Use, useOf } from "./trigger.ts";
-import { isGeneric } from "./word_kinds.ts";
+import { isAction, isGeneric, isLightVerb } from "./word_kinds.ts";
 
 export const SCORES = { trigger: 10, nearTrigger: 8, twoWords: 5, oneWord: 1 } as const;
 
 /** Description words count only if they are this much of what was asked: any long prompt holds two by chance. */
 const MIN_DESCRIPTION_SHARE = 0.3;
+
+/** Where there are examples, description words count only for a prompt at least this close to them. */
+const MIN_CLOSENESS = 0.3;
 
 export interface Score {
   score: number;
@@ -39,7 +42,7 @@ export function read(prompt: string): Reading {
   const request = readRequest(prompt);
   const seen = new Set<string>();
   const asked = request.words.filter(({ term, stance }) => stance === "request" && !seen.has(term) && seen.add(term));
-  return { request, finder: new PhraseFinder(request), gist: gistOf(request), asked };
+  return { request, finder: new PhraseFinder(request), gist: gistOf(prompt), asked };
 }
 
 function none(reason: string): Score {
@@ -116,19 +119,39 @@ function scoreDescription(profile: Profile, { asked }: Reading): Score {
   };
 }
 
-export function scoreProfile(profile: Profile, reading: Reading): Score {
-  const excluded = profile.negKeywords.find((phrase) => excludes(phrase, reading));
-  if (excluded) return none(`excluded by the neg-keyword "${excluded.text}"`);
+/** An instruction in the prompt that none of a learned workflow's wording knows, as "rebase" in "rebase and push". */
+function otherWork({ vocabulary, examples }: Profile, { asked }: Reading): Word | undefined {
+  if (examples.length === 0) return undefined;
+  return asked.find(({ term, role }) =>
+    role === "verb" && isAction(term) && !isGeneric(term) && !isLightVerb(term) &&
+    ![vocabulary, ...examples].some((text) => text.includes(` ${term} `))
+  );
+}
+
+function scoreWording(profile: Profile, reading: Reading): Score {
   const trigger = scoreTriggers(profile, reading);
   if (trigger.score === SCORES.trigger || trigger.ruledOut) return trigger;
+  const close = closeness(reading.gist, profile.examples, profile.core);
   const description = scoreDescription(profile, reading);
-  const close = closeness(reading.gist, profile.examples);
+  // A learned description lists steps, and a prompt for one step is no request for them all.
+  if (profile.examples.length > 0 && close < MIN_CLOSENESS) {
+    description.score = Math.min(description.score, SCORES.oneWord);
+  }
   let best = description.score > trigger.score ? description : trigger;
-  const likeness = close > 0 ? `${Math.round(close * 100)}% like an example` : "";
+  const likeness = close > 0 ? `${Math.round(close * 100)}% like the examples` : "";
   if (close > 0 && exampleScore(close) > best.score) {
     best = { score: exampleScore(close), reason: likeness, covered: close };
   }
   if (best.score >= SCORES.twoWords) return best;
   const reason = [trigger.reason, description.reason, likeness && `only ${likeness}`].filter(Boolean).join("; ");
   return { score: best.score, reason: reason || "nothing in common with the user's own words", covered: best.covered };
+}
+
+export function scoreProfile(profile: Profile, reading: Reading): Score {
+  const excluded = profile.negKeywords.find((phrase) => excludes(phrase, reading));
+  if (excluded) return none(`excluded by the neg-keyword "${excluded.text}"`);
+  const score = scoreWording(profile, reading);
+  const isSlight = score.score >= SCORES.twoWords && (score.score < SCORES.trigger || score.covered === 1);
+  const other = isSlight && otherWork(profile, reading);
+  return other ? none(`${score.reason}, but the prompt also asks to "${other.text}"`) : score;
 }
