@@ -4,6 +4,7 @@ import type { Transaction } from "../lib/memory/transaction.ts";
 import { addToBacklog, readBacklog, removeFromBacklog, type Unfinished } from "../lib/patterns/backlog.ts";
 import { catchUp, type CaughtUp } from "../lib/patterns/catch_up.ts";
 import { isRecording, type Policy, readPolicy } from "../lib/patterns/intake.ts";
+import { queueCase } from "../lib/patterns/judge_queue.ts";
 import { statIfExists } from "../lib/system/files.ts";
 import { LockTimeoutError } from "../lib/system/lock.ts";
 import { resolve } from "../lib/system/path.ts";
@@ -30,12 +31,25 @@ async function announceIfDue(event: HookEvent, caught: CaughtUp, { config }: Pol
   });
 }
 
+/** Queues a borderline turn for the judge, and tells whether it has work. Only a turn just finished is ever queued. */
+async function referToJudge(
+  transaction: Transaction,
+  event: HookEvent,
+  caught: CaughtUp,
+  dailyCap: number,
+): Promise<boolean> {
+  const { recorder, last, pattern, isNew } = caught;
+  const candidates = isNew && pattern ? await recorder.nearMisses(pattern) : [];
+  const next = last && { projectId: event.scope.project.id, turnId: last.id, candidates, host: event.host };
+  return queueCase(transaction, candidates.length > 0 ? next : undefined, dailyCap);
+}
+
 async function record(
   transaction: Transaction,
   event: HookEvent,
   own: Unfinished,
   policy: Policy,
-): Promise<{ notice: string | undefined; finished: string[] }> {
+): Promise<{ notice: string | undefined; finished: string[]; hasCases: boolean }> {
   const { scope, finalReply, deadline } = event;
   const finished: string[] = [];
   const others = readBacklog(scope.home).filter(({ transcript }) => transcript !== own.transcript);
@@ -54,7 +68,8 @@ async function record(
   );
   const notice = await announceIfDue(event, caught, policy);
   caught.recorder.save();
-  return { notice, finished };
+  const { judge, judge_daily_cap } = policy.config;
+  return { notice, finished, hasCases: judge && await referToJudge(transaction, event, caught, judge_daily_cap) };
 }
 
 /** Records the turns that are new in the transcript, and announces a pattern that has become ready. */
@@ -70,7 +85,7 @@ export async function onStop(event: HookEvent): Promise<HookReply> {
   try {
     const result = await transact(home, (transaction) => record(transaction, event, own, policy), { deadline });
     finished = result.finished;
-    if (needsTidying(home)) startUpkeep(home);
+    if (result.hasCases || needsTidying(home)) startUpkeep(home);
     return result.notice ? { notice: result.notice } : {};
   } catch (error) {
     if (error instanceof StillRecoveringError) startUpkeep(home);

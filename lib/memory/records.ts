@@ -2,7 +2,7 @@
 import type { Bookmark } from "../hosts/conversation.ts";
 import type { Period } from "../system/pauses.ts";
 import type { Offer } from "../turns/tags.ts";
-import type { Call } from "../turns/turn.ts";
+import type { Call, HostName } from "../turns/turn.ts";
 
 /** What a turn cost, its subagents included. */
 export interface Effort {
@@ -78,15 +78,13 @@ export interface ProjectRecord {
   forgotten: Period[];
 }
 
-/** A turn as grouping sees it: its id, then its words, actions and files, each joined by tabs. */
-export type Sample = [id: string, words: string, actions: string, files: string];
+/** A turn as grouping sees it. Its words and its deeds are each joined by tabs. */
+export type Sample = [id: string, words: string, deeds: string, conversation: string, minute: number, isReply: 0 | 1];
 
 /** A pattern that new turns are compared with. */
 export interface LiveGroup {
   id: number;
   size: number;
-  /** The time of its latest turn, in seconds. */
-  seen: number;
   samples: Sample[];
 }
 
@@ -106,4 +104,18 @@ export interface Talk {
   /** The pattern that a bare `mo yes` means. */
   pattern: number;
   announced?: true;
+}
+
+/** A turn that came close to joining these patterns, for the judge to look at. */
+export interface JudgeCase {
+  projectId: string;
+  turnId: string;
+  candidates: number[];
+  host: HostName;
+}
+
+export interface JudgeState {
+  day: string;
+  calls: number;
+  queue: JudgeCase[];
 }

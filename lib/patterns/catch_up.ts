@@ -5,7 +5,7 @@ import type { Cursor, Pattern } from "../memory/records.ts";
 import type { Transaction } from "../memory/transaction.ts";
 import type { Turn } from "../turns/turn.ts";
 import { Intake, type Intaken, type Policy } from "./intake.ts";
-import { Recorder } from "./recorder.ts";
+import { type Outcome, Recorder } from "./recorder.ts";
 
 /** With a long backlog, a hook stops between turns after this much time or this many, and leaves the rest. */
 const BUDGET_MS = 250;
@@ -30,6 +30,8 @@ export interface CaughtUp {
   last: Turn | undefined;
   /** The pattern that the last turn counts towards. */
   pattern: Pattern | undefined;
+  /** Whether the last turn was recorded just now. */
+  isNew: boolean;
 }
 
 /** Records what is new in a transcript since its cursor. */
@@ -52,10 +54,11 @@ export async function catchUp(transaction: Transaction, options: CatchUpOptions)
   if (last && options.rememberLast) last.arrival = intake.arrival(last.turn, true);
   const expected = read.flatMap(({ arrival }) => arrival?.invocation ?? []);
   const recorder = await Recorder.open(new ProjectMemory(transaction, projectId), options.config.threshold, expected);
-  let pattern: Pattern | undefined;
-  for (const { arrival } of read) pattern = arrival && (await recorder.record(arrival)).pattern;
+  let outcome: Outcome | undefined;
+  for (const { arrival } of read) outcome = arrival && await recorder.record(arrival);
   if (intake.bookmark.offset !== (cursor?.bookmark.offset ?? 0)) {
     transaction.set(cursorKey(transcript), makeCursor(transcript, intake.bookmark, projectId));
   }
-  return { recorder, facts: intake.transcript.facts, isDone, last: last?.turn, pattern: last && pattern };
+  const { pattern, isNew = false } = (last && outcome) ?? {};
+  return { recorder, facts: intake.transcript.facts, isDone, last: last?.turn, pattern, isNew };
 }

@@ -8,6 +8,7 @@ import { logPath } from "../system/log.ts";
 import { isWithin, type Period } from "../system/pauses.ts";
 import type { Scope } from "../system/project.ts";
 import { readBacklog, removeFromBacklog } from "./backlog.ts";
+import { refinementsFolder } from "./draft/refine.ts";
 import { Recorder } from "./recorder.ts";
 import { requirePattern } from "./view.ts";
 
@@ -88,8 +89,8 @@ export async function forget({ home, project }: Scope, what: Forgetting): Promis
     return count;
   }, { deferBackup: true });
   await rebuildStore(home, { erase: true });
-  // An error message may quote a path or a prompt.
-  for (const path of [logPath(home), `${logPath(home)}.1`]) removeIfExists(path);
+  // An error message or a refined draft may quote a prompt.
+  for (const path of [logPath(home), `${logPath(home)}.1`, refinementsFolder(home)]) removeIfExists(path);
   if ("everything" in what && what.everything) {
     for (const { transcript, projectId } of readBacklog(home)) {
       if (projectId === project.id) removeFromBacklog(home, transcript);

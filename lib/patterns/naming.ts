@@ -10,7 +10,8 @@ const PROMPT_START = 160;
 
 /** The words with which a prompt makes its request, without links, paths and pasted text. */
 export function requestText(prompt: string): string {
-  const plain = prompt.replace(/^[/$](?=\w)/, "").replace(/https?:\/\/\S+/g, ";").replace(/\S*\/(?=\S+\.\w+)/g, "");
+  const plain = prompt.replace(/^[/$](?=\w)/, "").replace(/https?:\/\/\S+/g, ";").replace(/\S*\/(?=\S+\.\w+)/g, "")
+    .replace(/\S+\/\S+/g, ";");
   return ownWords(plain).replace(/\.[a-z]{1,4}\b/g, ";").slice(0, PROMPT_START);
 }
 
@@ -21,30 +22,31 @@ function nameWord(term: string, uses: Token[]): string | undefined {
 }
 
 function sharedWords(prompts: string[]): string[] {
-  const lists = prompts.map((prompt) => tokens(requestText(prompt))).filter((list) => list.length > 0);
+  // What follows the first lines is mostly pasted, and short inline code is often the very subject.
+  const opening = (prompt: string): string =>
+    prompt.split("\n").filter(Boolean).slice(0, 2).join("\n").replace(/`([^`\n]{1,30})`/g, "$1");
+  const lists = prompts.map((prompt) => tokens(requestText(opening(prompt)))).filter((list) => list.length > 0);
   const terms = lists.map((list) => list.map(({ term }) => term));
   const place = (term: string): number => median(terms.map((list) => list.indexOf(term)).filter((at) => at >= 0));
-  const named = recurring(terms, 0.4)
+  const named = recurring(terms, 0.5)
     .map((term) => ({ term, word: nameWord(term, lists.flat().filter((token) => token.term === term)) }))
     .filter(({ word }) => word).slice(0, MAX_WORDS);
   if (named.every(({ term }) => isGeneric(term)) && named.length > 1) named.length = 1;
-  return named.sort((a, b) => place(a.term) - place(b.term)).flatMap(({ word }) => word ?? []);
+  // "fix" may stand anywhere in a prompt, and leads a name.
+  const order = (term: string): number => place(term) - (term === "fix" ? 100 : 0);
+  return named.sort((a, b) => order(a.term) - order(b.term)).flatMap(({ word }) => word ?? []);
 }
 
 /** What most of the turns did that is worth naming, the most telling first. */
 function actionWords(invocations: Invocation[]): string[] {
   const actions = recurring(invocations.map(({ calls }) => calls.map(({ action }) => action)), 0.6);
-  const rank = (action: string): number =>
-    action === "Edit" || action === "Agent"
-      ? 1
-      : changesSomething(action)
-      ? 4
-      : isAgent(action)
-      ? 3
-      : isChecking(action)
-      ? 2
-      : 0;
-  return actions.filter((action) => rank(action) > 0 && action !== "git add").sort((a, b) => rank(b) - rank(a))
+  const rank = (action: string): number => {
+    if (isAgent(action)) return /review/i.test(action) ? 3 : action === "Explore" ? 1.5 : 0;
+    return action === "Edit" ? 1 : changesSomething(action) ? 4 : isChecking(action) ? 2 : 0;
+  };
+  return actions.filter((action) => rank(action) > 0 && !/^git (?:add|fetch|branch)$/.test(action)).sort((a, b) =>
+    rank(b) - rank(a)
+  )
     .map((action) => /review/i.test(action) ? "review" : action.replace(/^(?:git|gh|run) |^\w+\(|\)$|^[\w-]+\./g, ""));
 }
 
@@ -68,6 +70,10 @@ export function nameOf(invocations: Invocation[]): string {
   const [first, second] = actionWords(invocations).filter((word) =>
     !words.some((own) => word.toLowerCase().includes(own))
   );
-  if (words.length === 1 && first) return kebab([...words, "and", first]);
+  const actions = invocations.at(-1)?.calls.map(({ action }) => action).join() ?? "";
+  const isBefore = (a: string, b = ""): boolean => actions.includes(a) && actions.indexOf(a) < actions.indexOf(b);
+  if (words.length === 1 && first) {
+    return kebab(isBefore(first, words[0]) ? [first, "and", ...words] : [...words, "and", first]);
+  }
   return kebab(words.length > 0 ? words : first && second ? [second, "and", first] : [first ?? ""]) || "routine";
 }

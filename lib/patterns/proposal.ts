@@ -6,7 +6,7 @@ import { indexEntries } from "../workflow/index_entries.ts";
 import { loadLibrary } from "../workflow/library.ts";
 import { saveWorkflow } from "../workflow/save.ts";
 import { accept, type Decided, requireUndecided } from "./decisions.ts";
-import { type Draft, type DraftSource, otherPrompts } from "./draft/draft.ts";
+import { type Draft, type DraftSource, otherTurns } from "./draft/draft.ts";
 import { checkedWorkflow } from "./draft/preview.ts";
 import { requirePattern, type ViewContext, viewOf } from "./view.ts";
 
@@ -31,7 +31,7 @@ export function loadDraftSource(scope: Scope, id: number, options?: StoreOptions
     const pattern = await requirePattern(memory, id);
     requireUndecided(pattern);
     const view = viewOf(pattern, await memory.invocations(pattern.id), context);
-    return { scope, view, others: await otherPrompts(memory, pattern.id), library: context.library };
+    return { scope, view, others: await otherTurns(memory, pattern.id), library: context.library };
   }, options);
 }
 

@@ -3,13 +3,17 @@ import { type Invocation, NO_PATTERN, type Pattern, type ProjectRecord } from ".
 import { isWithin, type Period } from "../system/pauses.ts";
 import { PLACEHOLDER_SIGNATURE, signatureKey } from "../turns/signature.ts";
 import { LiveGroups } from "./grouping/live_groups.ts";
-import { distinctiveKey, sampleOf } from "./grouping/sample.ts";
+import { keysOf } from "./grouping/keys.ts";
+import { sampleOf } from "./grouping/sample.ts";
 import type { Arrival } from "./invocation.ts";
 import { isDue, tally } from "./status.ts";
 
 /** The average similarity at which a turn joins a group, and at which two groups become one. */
-const JOIN_AT = 0.25;
-const MERGE_AT = 0.25;
+const JOIN_AT = 0.22;
+const MERGE_AT = 0.22;
+
+/** From here up to joining, a turn is borderline. */
+const BORDERLINE_AT = 0.12;
 
 /** A larger group is never moved, so that a hook's work stays small. */
 const MAX_MOVED = 50;
@@ -22,10 +26,8 @@ export interface Outcome {
   pattern: Pattern | undefined;
 }
 
-/** The keys under which a signature leads to a pattern, whatever the wording. */
-function signatureKeys({ signature, declared }: Invocation): string[] {
-  const keys = [declared && signatureKey(signature), distinctiveKey(signature)];
-  return keys.filter((key): key is string => !!key && key !== PLACEHOLDER_SIGNATURE);
+function signatureKeys(invocation: Invocation): string[] {
+  return Object.values(keysOf(invocation)).filter((key) => key !== undefined);
 }
 
 /** What decides an invocation's pattern. */
@@ -119,7 +121,7 @@ export class Recorder {
       if (!await this.memory.patternBySignature(key)) this.memory.setSignature(key, pattern.id);
     }
     if (invocation.calls.length > 0) {
-      (await this.liveGroups()).add(pattern.id, sampleOf(invocation), invocation.timestamp);
+      (await this.liveGroups()).add(pattern.id, sampleOf(invocation));
     }
     this.store(pattern);
     return pattern;
@@ -132,12 +134,19 @@ export class Recorder {
 
   /** The existing pattern that an invocation belongs to, by the first rule that applies. */
   async find(invocation: Invocation): Promise<Pattern | undefined> {
-    const declared = invocation.declared && await this.memory.patternBySignature(signatureKey(invocation.signature));
-    if (declared) return declared;
+    const { certain, distinctive } = keysOf(invocation);
+    const named = certain && await this.memory.patternBySignature(certain);
+    if (named) return named;
     const [closest] = invocation.calls.length > 0 ? (await this.liveGroups()).rank(sampleOf(invocation)) : [];
     if (closest && closest.score >= JOIN_AT) return this.memory.pattern(closest.id);
-    const key = distinctiveKey(invocation.signature);
-    return key ? this.memory.patternBySignature(key) : undefined;
+    return distinctive ? this.memory.patternBySignature(distinctive) : undefined;
+  }
+
+  /** The groups that a pattern of one turn came close to joining. */
+  async nearMisses(pattern: Pattern): Promise<number[]> {
+    if (pattern.total > 1) return [];
+    const close = (await this.liveGroups()).neighbours(pattern.id).filter(({ score }) => score >= BORDERLINE_AT);
+    return close.slice(0, 3).map(({ id }) => id);
   }
 
   async #place(invocation: Invocation, patternId: number | undefined): Promise<Pattern | undefined> {

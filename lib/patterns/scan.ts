@@ -4,7 +4,7 @@ import { allCursors, cursorKey, makeCursor, resumePoint } from "../memory/cursor
 import { ProjectMemory } from "../memory/project_memory.ts";
 import type { Cursor } from "../memory/records.ts";
 import { tidyStore, transact } from "../memory/store.ts";
-import { describeError } from "../system/errors.ts";
+import { describeError, UserError } from "../system/errors.ts";
 import { findProject, type Project } from "../system/project.ts";
 import { Intake, isIgnored, type Policy } from "./intake.ts";
 import type { Arrival } from "./invocation.ts";
@@ -128,7 +128,8 @@ export async function scan(files: TranscriptFile[], options: ScanOptions): Promi
     try {
       await scanner.read(file, cursor);
     } catch (error) {
-      const isFileFault = error instanceof Deno.errors.PermissionDenied || error instanceof Deno.errors.NotFound;
+      const isFileFault = error instanceof Deno.errors.PermissionDenied || error instanceof Deno.errors.NotFound ||
+        error instanceof UserError;
       if (!isFileFault || !error.message.includes(file.path)) throw error;
       scanner.report.unreadable.push({ path: file.path, cause: describeError(error) });
     }

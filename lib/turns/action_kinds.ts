@@ -3,7 +3,7 @@
 const LOOKING = /^(?:Read|Search|Web|ps|git (?:status|diff|log|show|blame|reflog|cat-file|check-ignore))$/;
 const CHECKING = /^(?:test|lint|format|typecheck|check|build)$/;
 const READING_VERB =
-  /[ ._](?:view|list|ls|show|status|get|search|read|fetch|describe|checks|diff|logs?|watch)(?:$|[_A-Z-])/;
+  /[ ._](?:view|list|ls|show|status|[gG]et|search|read|fetch|describe|checks|diff|logs?|watch|capture|whoami|info)(?:$|[_A-Z-])/;
 
 /** Looking around, which nearly every task involves. */
 export function isLooking(action: string): boolean {

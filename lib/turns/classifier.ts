@@ -1,5 +1,5 @@
 import type { Config } from "../system/config.ts";
-import { changesSomething } from "./action_kinds.ts";
+import { changesSomething, isLooking } from "./action_kinds.ts";
 import { exemptsTurn, isAcknowledgement, isStandingOrder } from "./directives.ts";
 import { parseMarker } from "./marker.ts";
 import type { Turn } from "./turn.ts";
@@ -29,6 +29,7 @@ function whyComplex({ prompt, calls, reply }: Turn, config: Config): string | un
   if (actions.size >= config.complex_actions) return `${actions.size} different actions`;
   const change = [...actions].find(changesSomething);
   if (change) return `it changed something (${change})`;
+  if (calls.length > 1 && ![...actions].every(isLooking)) return "several calls that did more than look";
   if (reply.length >= config.complex_chars) return "a long reply";
   return MARKDOWN.test(reply) ? "a reply with headings or code" : undefined;
 }

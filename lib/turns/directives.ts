@@ -52,7 +52,8 @@ export function isStandingOrder(prompt: string): boolean {
 const ACKNOWLEDGEMENTS = "ok(?:ay)?|k|y|yes|yeah|yep|yup|no|nope|sure|done|thanks|thank you|thx|great|good|nice|cool|" +
   "perfect|lgtm|sounds good|looks good|got it|right|agreed?|please|x|好的?|好啊|好吧|是的?|对|對|嗯+|行|可以|收到|" +
   "谢谢|謝謝|没问题|沒問題|明白了?|知道了|👌|👍|✓";
-const GO_AHEAD = "go(?: on| ahead| for it)?|continue|carry on|proceed|keep going|do (?:it|that|both|so)|retry|" +
+const GO_AHEAD =
+  "go(?: on| ahead| for it)?|start|begin|continue|carry on|proceed|keep going|do (?:it|that|both|so)|retry|" +
   "try again|let['’]?s (?:do (?:it|that)|go)|and|then|now|(?:option )?[1-9a-d]|继续|繼續|接着|開始|开始|做吧|改吧|" +
   "就这样|就這樣|再试一次|再試一次|重试|重試|请|請|吧";
 

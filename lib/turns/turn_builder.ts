@@ -15,8 +15,9 @@ export interface ToolUse {
 /** Calls past this many are counted but not kept. */
 const MAX_CALLS = 2000;
 
-/** mo's own files, which a model writes while it steps through a run. */
-const BOOKKEEPING = /(?:^|\/)(?:\.mo\/runs|Notes\/auto)\//;
+/** Files that are no part of the task: scratch files, the host's plans, and those of a run that mo is stepping. */
+const BOOKKEEPING =
+  /^(?:\$|(?:\/private)?\/(?:tmp|var\/folders)\/(?!.*\/.*\/))|(?:^|\/)(?:\.mo\/runs|Notes\/auto|\.claude\/plans|AppData\/Local\/Temp)\//;
 
 /** Gathers one turn from the events in a transcript, whichever host wrote it. */
 export class TurnBuilder {

@@ -2,6 +2,7 @@ import { rebuildStore, tidyStore } from "../../memory/store.ts";
 import { exportMemory } from "../../patterns/exchange/export.ts";
 import { importMemory } from "../../patterns/exchange/import.ts";
 import { countToForget, forget, type Forgetting } from "../../patterns/forget.ts";
+import { settleQueuedCases } from "../../patterns/judge.ts";
 import { EXIT, UserError } from "../../system/errors.ts";
 import { readTextIfExists, realPath, replaceFile, statIfExists } from "../../system/files.ts";
 import { moHome } from "../../system/home.ts";
@@ -119,7 +120,10 @@ const repairCommand = command("repair", "Check the store and build it afresh fro
   });
 
 const upkeepCommand = command("upkeep", "Do the slow work that a hook has left", ["mo memory upkeep"])
-  .action(() => tidyStore(moHome()));
+  .action(async () => {
+    await tidyStore(moHome());
+    await settleQueuedCases(moHome());
+  });
 
 export default command("memory", "Export, import, erase or repair what mo has stored", ["mo memory export memory.yaml"])
   .addCommand(exportCommand)

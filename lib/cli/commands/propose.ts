@@ -1,10 +1,13 @@
 import { decline } from "../../patterns/decisions.ts";
-import { draftOf, type DraftSource } from "../../patterns/draft/draft.ts";
+import { type Draft, draftOf, type DraftOptions, type DraftSource } from "../../patterns/draft/draft.ts";
 import { backTest, previewText } from "../../patterns/draft/preview.ts";
+import { refine } from "../../patterns/draft/refine.ts";
+import { anyLauncher } from "../../patterns/model_json.ts";
 import { acceptDraft, loadDraftSource } from "../../patterns/proposal.ts";
 import { declineCount } from "../../patterns/status.ts";
+import { readConfig } from "../../system/config.ts";
 import { Option, positiveInteger, projectCommand, repeated, scopeOf } from "../command.ts";
-import { print, printJson } from "../output.ts";
+import { print, printJson, warn } from "../output.ts";
 import { patternJson } from "../pattern_json.ts";
 
 // The original tool gives `pattern_id` as a string in both answers, and scripts written for it expect that.
@@ -21,6 +24,13 @@ async function declinePattern({ scope, view }: DraftSource): Promise<void> {
   });
 }
 
+async function refinedDraft(source: DraftSource, options: DraftOptions): Promise<Draft> {
+  const draft = draftOf(source, options);
+  const refined = await refine(draft, source, { ...options, launcher: anyLauncher(readConfig(source.scope.home)) });
+  if (!refined.ok) warn(`mo: not refined, so this is the plain draft: ${refined.cause}.`);
+  return refined.ok ? refined.value : draft;
+}
+
 export default projectCommand("propose", "Preview a pattern's workflow, then accept or decline it", [
   "mo propose --pattern-id 1",
   'mo propose --pattern-id 1 --yes --name ship-it --trigger "ship it"',
@@ -32,10 +42,13 @@ export default projectCommand("propose", "Preview a pattern's workflow, then acc
   .option("--trigger <phrase>", "a trigger, in place of the learned ones; may be repeated", repeated)
   .option("--global", "write it to your own library, for every project")
   .option("--no-examples", "keep your whole prompts out of the file")
+  .option("--refine", "have a model polish the name, triggers and prompts; this makes one call on your login")
   .action(async (options) => {
     const source = await loadDraftSource(scopeOf(options), options.patternId);
     if (options.no) return declinePattern(source);
-    const draft = draftOf(source, { ...options, triggers: options.trigger });
+    const draftOptions = { ...options, triggers: options.trigger };
+    const draft = options.refine ? await refinedDraft(source, draftOptions) : draftOf(source, draftOptions);
+    if (options.refine && options.yes) warn(previewText(draft, source));
     const { id } = source.view.pattern;
     if (options.yes) {
       const { path, drained } = await acceptDraft(draft, source);

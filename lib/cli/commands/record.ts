@@ -1,14 +1,30 @@
 import type { Invocation } from "../../memory/records.ts";
 import { isRecording, readPolicy } from "../../patterns/intake.ts";
 import { declaredFields } from "../../patterns/invocation.ts";
+import { judge, loadCandidates, MAX_CANDIDATES } from "../../patterns/judge.ts";
+import { anyLauncher } from "../../patterns/model_json.ts";
 import { withMemory } from "../../patterns/proposal.ts";
 import { Recorder } from "../../patterns/recorder.ts";
+import { readConfig } from "../../system/config.ts";
 import { UserError } from "../../system/errors.ts";
 import { shortHash } from "../../system/hash.ts";
+import type { Scope } from "../../system/project.ts";
 import { matchedName } from "../../turns/marker.ts";
 import { tidySignature } from "../../turns/signature.ts";
 import { positiveInteger, projectCommand, scopeOf } from "../command.ts";
 import { printJson, warn } from "../output.ts";
+
+async function judgedPattern(scope: Scope, invocation: Invocation): Promise<number | undefined> {
+  const candidates = await withMemory(scope, async (memory) => {
+    const largest = (await memory.patterns()).sort((a, b) => b.total - a.total || b.id - a.id).slice(0, MAX_CANDIDATES);
+    return loadCandidates(memory, largest.map(({ id }) => id));
+  });
+  if (candidates.length === 0) return undefined;
+  const verdict = await judge(anyLauncher(readConfig(scope.home)), invocation, candidates);
+  if (verdict.ok) return verdict.value;
+  warn(`mo: no judgement, so the signature decides: ${verdict.cause}.`);
+  return undefined;
+}
 
 export default projectCommand("record", "Record one invocation by hand", [
   'mo record --signature "Read → Edit → test" --family config-update',
@@ -17,6 +33,7 @@ export default projectCommand("record", "Record one invocation by hand", [
   .requiredOption("--family <name>", "a short name for the task")
   .option("--matched <workflow>", "the workflow that was followed, or null")
   .option("--pattern-id <id>", "the pattern that it belongs to", positiveInteger)
+  .option("--judge", "have a cheap model pick its pattern; this makes one call on your login")
   .option("--intent <text>", "what the task was, in a sentence")
   .option("--trivial", "log it without counting it")
   .action(async (options) => {
@@ -40,7 +57,9 @@ export default projectCommand("record", "Record one invocation by hand", [
       signature,
       ...declaredFields({ ...options, signature, matched: matched ?? "" }),
     };
-    const { patternId } = options;
+    const counts = !invocation.trivial && !invocation.matched;
+    const patternId = options.patternId ??
+      (options.judge && counts ? await judgedPattern(scope, invocation) : undefined);
     const { pattern } = await withMemory(scope, async (memory) => {
       if (patternId && !await memory.pattern(patternId)) {
         warn(`mo: there is no pattern ${patternId}, so the signature decides.`);

@@ -12,6 +12,9 @@ const TEXT_FLAGS: [RegExp, string][] = [
   [/^--(?:head|branch)$/, "<branch>"],
 ];
 
+/** What was needed once to get out of trouble is no model for next time. */
+const RESCUE = /\s(?:--force(?:-with-lease)?|--hard|--no-verify|--abort|--amend)\b|^git push\b.*\s-f\b/;
+
 const TAKES_BRANCH = /^git (?:push|pull|fetch|checkout|branch|rebase|merge|reset|cherry-pick|worktree)/;
 const LASTING_REF = /^(?:origin|upstream|HEAD|(?:(?:origin|upstream)\/)?(?:main|master|develop|trunk))$/;
 
@@ -52,7 +55,7 @@ function wordForm(words: Word[], at: number, action: string, usual: Set<string>)
     return LASTING_REF.test(value) ? raw : "<branch>";
   }
   if (value.includes("/") && /\d{2,}/.test(value)) return value.replace(/\d{2,}/g, "<number>");
-  if (usual.has(value) || (at <= 2 && /^[a-z:-]+$/.test(value) && action !== "git add")) return raw;
+  if (usual.has(value) || (at <= 2 && /^[a-z:-]+$/.test(value) && !action.includes(" "))) return raw;
   return /[/\\]|\.\w+$/.test(value) || action === "git add" ? "<path>" : "<value>";
 }
 
@@ -68,9 +71,10 @@ function formOf(command: string, action: string, usual: Set<string>): string {
  * The usual shapes of an action's commands, given those of each turn. What varied becomes a placeholder,
  * and so do messages, branches, ids and absolute paths even if they did not.
  */
-export function commandForms(action: string, commandsByTurn: string[][]): string[] {
+export function commandForms(action: string, all: string[][]): string[] {
+  const commandsByTurn = all.map((commands) => commands.filter((command) => !RESCUE.test(command)));
   const values = commandsByTurn.map((commands) => commands.flatMap(wordsOf).flat().map(({ value }) => value));
-  const usual = new Set(recurring(values, 0.5));
+  const usual = new Set(recurring(values, 0.75));
   const forms = byFrequency(
     commandsByTurn.flatMap((commands) => [...new Set(commands.map((c) => formOf(c, action, usual)))]),
   );

@@ -1,4 +1,5 @@
 import type { ProjectMemory } from "../../memory/project_memory.ts";
+import type { Invocation } from "../../memory/records.ts";
 import type { Scope } from "../../system/project.ts";
 import { plural } from "../../text/columns.ts";
 import type { MatchEntry } from "../../workflow/matching/matcher.ts";
@@ -7,6 +8,7 @@ import { nameHolder, workflowPath } from "../../workflow/save.ts";
 import type { WorkflowFile } from "../../workflow/workflow.ts";
 import { declaredFamily, nameOf } from "../naming.ts";
 import { type PatternView, RECENT_TURNS } from "../view.ts";
+import { stagesOf } from "./phases.ts";
 import { draftSteps } from "./steps.ts";
 import { chooseWording } from "./wording.ts";
 
@@ -26,8 +28,8 @@ export interface DraftOptions {
 export interface DraftSource {
   scope: Scope;
   view: PatternView;
-  /** The project's prompts for other work. */
-  others: string[];
+  /** The project's turns of other work. */
+  others: Invocation[];
   library: MatchEntry[];
 }
 
@@ -39,16 +41,14 @@ export interface Draft {
   global: boolean;
 }
 
-export async function otherPrompts(memory: ProjectMemory, patternId: number): Promise<string[]> {
+export async function otherTurns(memory: ProjectMemory, patternId: number): Promise<Invocation[]> {
   const byPattern = await memory.allInvocations(OTHER_PROMPTS);
   byPattern.delete(patternId);
-  return [...byPattern.values()].flat().filter(({ prompt, automated }) => prompt && !automated).map(({ prompt }) =>
-    prompt
-  );
+  return [...byPattern.values()].flat().filter(({ prompt, automated }) => prompt && !automated);
 }
 
 /** The name with a number after it if need be, so that it neither replaces nor hides another workflow. */
-function freeName(base: string, { scope, library }: DraftSource, global: boolean): string {
+export function freeName(base: string, { scope, library }: DraftSource, global: boolean): string {
   for (let n = 1;; n++) {
     const name = n === 1 ? base : `${base}-${n}`;
     if (!library.some((entry) => entry.name === name) && !nameHolder(scope, name, { global })) return name;
@@ -70,9 +70,10 @@ export function draftOf(source: DraftSource, options: DraftOptions = {}): Draft 
   const invocations = all.slice(-RECENT_TURNS);
   const global = options.global ?? false;
   const base = nameOf(invocations);
-  const steps = draftSteps(invocations, language);
-  const wording = chooseWording({ own: invocations.map(({ prompt }) => prompt), others: source.others });
-  const fallback = (declaredFamily(invocations) ?? base).replaceAll("-", " ");
+  const stages = stagesOf(invocations);
+  const steps = draftSteps(stages, language);
+  const wording = chooseWording(invocations, source.others, stages.flat().map(({ key }) => key));
+  const fallback = (declaredFamily(invocations) ?? base).replace(/-and-|-/g, " ");
   const summary = [...new Set(steps.map(({ description }) => description))].join(language === "zh" ? "，" : ", ");
   const description = invocations.find(({ intent }) => intent)?.intent ??
     summary.charAt(0).toUpperCase() + summary.slice(1);

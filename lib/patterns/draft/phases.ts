@@ -1,4 +1,5 @@
 import type { Invocation } from "../../memory/records.ts";
+import { words } from "../../text/words.ts";
 import { changesSomething, isAgent, isChecking, isLooking, isQuerying } from "../../turns/action_kinds.ts";
 import { parseSignature } from "../../turns/signature.ts";
 import type { Call } from "../../turns/turn.ts";
@@ -13,10 +14,17 @@ export interface Phase {
   key: string;
   /** Its calls in each turn that had it. */
   callsByTurn: Call[][];
+  /** Set for a change that some turns made and others did not, such as a push after a commit. */
+  isOptional: boolean;
 }
 
 const MAX_PHASES = 8;
 const MAX_COPIES = 3;
+
+const SAME_PHASE = new Map([["git add", "git commit"], ["git merge", "git rebase"], ["git pull", "git fetch"]]);
+
+/** How a model gets by, as opposed to what a routine is. */
+const PLUMBING = /^(?:Run|kill|git stash.*|git worktree list|\S+ (?:auth .*|whoami))$/;
 
 const DECLARED_ACTIONS: [RegExp, string][] = [
   [/^(?:read|grep|glob|search|web\w*)$/i, LOOK],
@@ -36,7 +44,7 @@ function callsOf({ calls, signature }: Invocation): Call[] {
 
 function phaseKey({ action }: Call): string {
   if (isLooking(action)) return LOOK;
-  return action === "git add" ? "git commit" : action;
+  return SAME_PHASE.get(action) ?? action;
 }
 
 /** Where a phase stands in one turn. A check is repeated until it passes, so its last run is the one that counts. */
@@ -61,13 +69,27 @@ function sharedKeys(turns: Call[][]): string[] {
   const shared = keys.some((key) => key !== LOOK) ? keys : recurring(lists, 1 / 3);
   const kept = shared.length > 0 ? shared : [...new Set(lists.at(-1))];
   const worth = (key: string): number => changesSomething(key) || isAgent(key) ? 2 : isQuerying(key) ? 0 : 1;
-  // Inline scripts and waiting on processes are how a model gets by, not what the routine is.
-  const telling = kept.filter((key) => !/^(?:Run|kill)$/.test(key) || turns.flat().every(({ command }) => !command));
+  const telling = kept.filter((key) => !PLUMBING.test(key) || turns.flat().every(({ command }) => !command));
   return (telling.length > 0 ? telling : kept).sort((a, b) => worth(b) - worth(a)).slice(0, MAX_PHASES);
 }
 
+/** Commands that a minority of turns ran, each time because the prompt named them. */
+function requestedKeys(invocations: Invocation[]): string[] {
+  const lists = invocations.map(({ prompt, calls }) => {
+    const asked = words(prompt.slice(0, 200));
+    return calls.map(phaseKey).filter((key) =>
+      isCommandThatChanges(key) && words(key).slice(1).some((term) => asked.includes(term))
+    );
+  });
+  return recurring(lists, 0.15);
+}
+
+function isCommandThatChanges(key: string): boolean {
+  return key.includes(" ") && changesSomething(key) && key !== "git fetch";
+}
+
 /** How many agents of this kind a turn usually started at once. */
-function copiesOf({ key, callsByTurn }: Phase): number {
+function copiesOf(key: string, callsByTurn: Call[][]): number {
   if (!isAgent(key)) return 1;
   const together = callsByTurn.map((calls) => calls.filter(({ batch }) => batch === calls[0]?.batch).length);
   return Math.min(MAX_COPIES, Math.floor(median(together)));
@@ -76,22 +98,29 @@ function copiesOf({ key, callsByTurn }: Phase): number {
 /** The stages of a routine in their usual order. The phases of one stage usually ran in parallel. */
 export function stagesOf(invocations: Invocation[]): Phase[][] {
   const turns = invocations.map(callsOf).filter((calls) => calls.length > 0);
-  const keys = sharedKeys(turns);
+  const keys = [...new Set([...sharedKeys(turns), ...requestedKeys(invocations)])].slice(0, MAX_PHASES);
   const lateness = (key: string): number =>
     keys.reduce((sum, other) => sum + Math.sign(orders(key, other, turns).reduce((a, b) => a + b, 0)), 0);
   const runTogether = (a: string, b: string): boolean => {
     const seen = orders(a, b, turns);
     return !changesSomething(a) && !changesSomething(b) && seen.filter((order) => order === 0).length * 2 > seen.length;
   };
+  const ordered = keys.map((key) => ({ key, late: lateness(key) })).sort((a, b) => a.late - b.late).map(({ key }) =>
+    key
+  );
+  // A last look at the result is the model's habit, and no step.
+  if (ordered.length > 1 && ordered.at(-1) === LOOK) ordered.pop();
+  const mainChange = recurring(turns.map((calls) => calls.map(phaseKey).filter(changesSomething)), 0.5)[0];
   const stages: Phase[][] = [];
-  for (const { key } of keys.map((key) => ({ key, late: lateness(key) })).sort((a, b) => a.late - b.late)) {
+  for (const key of ordered) {
     const callsByTurn = turns.map((calls) => calls.filter((call) => phaseKey(call) === key)).filter((own) =>
       own.length > 0
     );
-    const copies: Phase[] = Array(copiesOf({ key, callsByTurn })).fill({ key, callsByTurn });
+    const isOptional = key !== mainChange && isCommandThatChanges(key) && callsByTurn.length < 0.8 * turns.length;
+    const copies: Phase[] = Array(copiesOf(key, callsByTurn)).fill({ key, callsByTurn, isOptional });
     const last = stages.at(-1);
     if (last?.every((phase) => runTogether(phase.key, key))) last.push(...copies);
     else stages.push(copies);
   }
-  return stages.length > 0 ? stages : [[{ key: "Run", callsByTurn: [] }]];
+  return stages.length > 0 ? stages : [[{ key: "Run", callsByTurn: [], isOptional: false }]];
 }

@@ -39,7 +39,7 @@ export function backTest(draft: Draft, { view, others, library }: DraftSource): 
   return {
     ownCount: own.length,
     own: own.filter(matches),
-    others: others.filter(matches),
+    others: others.map(({ prompt }) => prompt).filter(matches),
     overlaps: rivals.map(([{ name, source }, prompts]) => ({ name, isStarter: source === "built-in", prompts })),
   };
 }

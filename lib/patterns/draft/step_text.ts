@@ -16,11 +16,15 @@ const ROWS: Row[] = [
     "read what is involved",
     "Read the files involved, and work out what has to be done. Change nothing yet.",
   ], ["阅读相关内容", "阅读相关文件，弄清楚要做什么。这一步不要改动。"]],
+  [/^Gather$/, "gather", [
+    "gather the facts",
+    "Look up what the request needs, and say what you found. Change nothing yet.",
+  ], ["收集信息", "查询请求所需的信息，并说明结果。这一步不要改动。"]],
   [/^Status$/, "inspect", [
     "see what has changed",
     "Look at the current branch and what has changed on it. Change nothing yet.",
   ], ["查看改动", "查看当前分支和其中的改动。这一步不要改动。"]],
-  [/^Explore$/, "explore", [
+  [/^Explore$|^Agent\(.*(?:analy[sz]|locat|explor).*\)$/i, "explore", [
     "find the related code",
     "Find the code that this request concerns, with its callers. Report paths, line numbers and what each part does.",
   ], ["查找相关代码", "找出与这个请求有关的代码及其调用方，报告路径、行号和各部分的作用。"]],
@@ -48,11 +52,11 @@ const ROWS: Row[] = [
     "push",
     "Push the current branch, setting its upstream if it has none. If the push is rejected, stop and say why.",
   ], ["推送", "推送当前分支；没有上游分支时一并设置。如果被拒绝，停下并说明原因。"]],
-  [/^git (?:fetch|pull)$/, "fetch", ["fetch", "Bring in the remote's latest commits."], [
+  [/^git fetch$/, "fetch", ["fetch", "Bring in the remote's latest commits."], [
     "拉取",
     "获取远端的最新提交。",
   ]],
-  [/^git (?:rebase|merge)$/, "sync", [
+  [/^git rebase$/, "sync", [
     "bring the branch up to date",
     "Bring in the branch that the request names, or else the base branch. Resolve each conflict so that both sides' intent survives.",
   ], ["同步分支", "合入请求所指的分支，未指明时用基准分支。解决冲突时保留双方的意图。"]],
@@ -117,7 +121,7 @@ function generalText(key: string, task: string | undefined): [id: string, en: Ro
   if (isAgent(key)) {
     const en = task
       ? `Your part of the request: ${task}.`
-      : "Do your part of the request, building on the earlier steps' results.";
+      : "Work on the request in your usual role, building on any earlier steps' results.";
     const zh = task ? `你负责的部分：${task}。` : "在前面步骤结果的基础上，完成请求中由你负责的部分。";
     return [key === "Agent" ? "delegate" : name, [
       task ?? `hand over to ${key === "Agent" ? "an agent" : name}`,
@@ -130,12 +134,6 @@ function generalText(key: string, task: string | undefined): [id: string, en: Ro
       `对这项工作使用 ${name} skill，并完整执行。`,
     ]];
   }
-  if (isQuerying(key)) {
-    return [name, [`check ${name}`, `Use ${name} to look up what the request needs, and report what it shows.`], [
-      `查看 ${name}`,
-      `用 ${name} 查询请求所需的信息，并报告结果。`,
-    ]];
-  }
   return [name, [
     `use ${name}`,
     `Use ${name} to do this part of the request, with values taken from the request and the earlier steps. Check that it worked.`,
@@ -143,11 +141,13 @@ function generalText(key: string, task: string | undefined): [id: string, en: Ro
 }
 
 export function stepText(key: string, language: Language, task?: string): StepText {
-  const row = ROWS.find(([pattern]) => pattern.test(key));
+  const rowFor = (name: string): Row | undefined => ROWS.find(([pattern]) => pattern.test(name));
+  const row = rowFor(key) ?? (isQuerying(key) ? rowFor("Gather") : undefined);
   const [id, en, zh] = row ? [row[1], row[2], row[3]] : generalText(key, task);
   const [summary, prompt] = language === "zh" ? zh : en;
   return {
-    id: id.toLowerCase().match(/[a-z0-9]+/g)?.slice(-3).join("_").replace(/^(?=\d)/, "step_") ?? "step",
+    id: id.toLowerCase().replace(/^.*[.:]/, "").match(/[a-z0-9]+/g)?.slice(-3).join("_").replace(/^(?=\d)/, "step_") ??
+      "step",
     summary,
     prompt,
   };

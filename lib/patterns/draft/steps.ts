@@ -1,15 +1,13 @@
-import type { Invocation } from "../../memory/records.ts";
 import type { Language } from "../../text/language.ts";
-import { isAgent, isChecking } from "../../turns/action_kinds.ts";
-import type { Call } from "../../turns/turn.ts";
+import { isAgent, isChecking, isQuerying } from "../../turns/action_kinds.ts";
 import type { StepFile } from "../../workflow/workflow.ts";
 import { commonest, recurring } from "../majority.ts";
 import { commandForms, unvaryingCommand } from "./command_form.ts";
-import { LOOK, type Phase, stagesOf } from "./phases.ts";
+import { LOOK, type Phase } from "./phases.ts";
 import { type StepText, stepText } from "./step_text.ts";
 
 const MAX_FILES = 4;
-const MAX_COMMANDS = 5;
+const MAX_COMMANDS = 6;
 
 function commandsByTurn({ callsByTurn }: Phase, action: string): string[][] {
   return callsByTurn.map((calls) => calls.flatMap((call) => call.action === action ? call.command ?? [] : []))
@@ -36,10 +34,9 @@ function usualTask({ callsByTurn }: Phase): string | undefined {
   return recurring(tasks.map((list) => list.flatMap(openings)), 0.6).sort((a, b) => b.length - a.length)[0];
 }
 
-function textOf(phase: Phase, language: Language): StepText {
-  const isGit = ({ action }: Call): boolean => action.startsWith("git ");
-  const onlyGit = phase.key === LOOK &&
-    phase.callsByTurn.filter((calls) => calls.every(isGit)).length * 2 >= phase.callsByTurn.length;
+function textOf(phase: Phase, { language, edits }: StepContext): StepText {
+  const withGit = phase.callsByTurn.filter((calls) => calls.some(({ action }) => action.startsWith("git ")));
+  const onlyGit = phase.key === LOOK && !edits && withGit.length * 2 > phase.callsByTurn.length;
   const task = isAgent(phase.key) ? usualTask(phase) : undefined;
   if (phase.key === "Agent" && /review|审查|審查/i.test(task ?? "")) return stepText("Agent(review)", language);
   return stepText(
@@ -51,12 +48,15 @@ function textOf(phase: Phase, language: Language): StepText {
 
 interface StepContext {
   language: Language;
+  /** Whether the routine edits files. */
+  edits: boolean;
   /** For one of several agents started together: which, and of how many. */
   share: [number, number];
 }
 
-function stepOf(phase: Phase, { language, share: [nth, of] }: StepContext): StepFile {
-  const { id, summary: description, prompt: task } = textOf(phase, language);
+function stepOf(phase: Phase, context: StepContext): StepFile {
+  const { language, share: [nth, of] } = context;
+  const { id, summary: description, prompt: task } = textOf(phase, context);
   const zh = language === "zh";
   const isEasyToUndo = isChecking(phase.key) || /^(?:install|git fetch)$/.test(phase.key);
   const cmd = isEasyToUndo && unvaryingCommand(phase.key, commandsByTurn(phase, phase.key));
@@ -64,11 +64,15 @@ function stepOf(phase: Phase, { language, share: [nth, of] }: StepContext): Step
 
   const places = usualPlaces(phase).join(zh ? "、" : ", ");
   const prompt = [
+    phase.isOptional &&
+    (zh ? "仅在请求需要时才做这一步，否则跳过。" : "Do this only if the request calls for it; otherwise skip it."),
     task,
     of > 1 &&
     (zh
       ? `共有 ${of} 个 agent 同时进行：把请求分成 ${of} 个方面，你负责第 ${nth} 个。`
       : `${of} agents work at once: split the request into ${of} aspects and take number ${nth}.`),
+    isQuerying(phase.key) && phase.callsByTurn.flat().every(({ command }) => !command) &&
+    (zh ? `使用 ${phase.key}。` : `Use ${phase.key}.`),
     places && (zh ? `通常涉及：${places}` : `Usually involved: ${places}`),
     zh ? "请求：{{input}}" : "Request: {{input}}",
   ].filter(Boolean).join("\n") + "\n";
@@ -79,7 +83,7 @@ function stepOf(phase: Phase, { language, share: [nth, of] }: StepContext): Step
       (phase.key === "Explore" ? "Explore" : "general-purpose");
     return { id, kind: "agent", description, agent_type: type, ...(model && { model }), prompt };
   }
-  const actions = recurring(phase.callsByTurn.map((calls) => calls.map(({ action }) => action)), 0.5);
+  const actions = recurring(phase.callsByTurn.map((calls) => calls.map(({ action }) => action)), 0.4);
   const commands = actions.flatMap((action) =>
     commandForms(action, commandsByTurn(phase, action)).slice(0, actions.length > 1 ? 1 : undefined)
   );
@@ -100,18 +104,19 @@ function absorb(earlier: StepFile | undefined, step: StepFile): boolean {
   return true;
 }
 
-/** The steps that these turns have in common, each depending on the stage before it. */
-export function draftSteps(invocations: Invocation[], language: Language): StepFile[] {
+/** The steps for these stages, each depending on the stage before it. */
+export function draftSteps(stages: Phase[][], language: Language): StepFile[] {
   const steps: StepFile[] = [];
+  const edits = stages.flat().some(({ key }) => key === "Edit");
   let before: string[] = [];
-  for (const stage of stagesOf(invocations)) {
+  for (const stage of stages) {
     const ids: string[] = [];
     for (const [at, phase] of stage.entries()) {
       const share: StepContext["share"] = [
         at - stage.indexOf(phase) + 1,
         stage.filter((other) => other === phase).length,
       ];
-      const step = stepOf(phase, { language, share });
+      const step = stepOf(phase, { language, share, edits });
       if (absorb(steps.find(({ id }) => id === step.id), step)) continue;
       const base = step.id;
       for (let n = 2; steps.some(({ id }) => id === step.id); n++) step.id = `${base}_${n}`;

@@ -1,5 +1,5 @@
 import type { LiveGroup, Sample } from "../../memory/records.ts";
-import { similarity, type Terms, termsOf, type Vectors, vectorsOf } from "./similarity.ts";
+import { similarity, type Terms, termsOf, type Weighed, weighed, wordWeight } from "./similarity.ts";
 
 /** A group is known by this many of its turns. */
 const SAMPLES = 6;
@@ -12,7 +12,7 @@ export const CAPACITY = 70 * GROUPS_PER_PAGE;
 const SHORTLIST = 8;
 
 /** Each further turn keeps a group among the live ones this much longer, up to a year. */
-const SECONDS_PER_TURN = 30 * 86_400;
+const MINUTES_PER_TURN = 30 * 24 * 60;
 
 export interface Likeness {
   id: number;
@@ -37,17 +37,13 @@ export class LiveGroups {
   readonly #changed = new Set<number>();
   readonly #slots = new Map<number, Slot>();
   /** For each term, the sampled turns that have it. */
-  readonly #holders = {
-    words: new Map<string, Member[]>(),
-    actions: new Map<string, Member[]>(),
-    files: new Map<string, Member[]>(),
-  };
+  readonly #holders = { words: new Map<string, Member[]>(), deeds: new Map<string, Member[]>() };
   #sampleCount = 0;
 
   constructor(pages: LiveGroup[][]) {
     this.#pages = pages.map((groups, page) =>
-      groups.map(({ id, size, seen, samples }) => {
-        const slot: Slot = { id, size, seen, page, members: [] };
+      groups.map(({ id, size, samples }) => {
+        const slot: Slot = { id, size, page, members: [] };
         this.#slots.set(id, slot);
         for (const sample of samples) this.#enrol(slot, sample);
         return slot;
@@ -65,10 +61,9 @@ export class LiveGroups {
     return this.#rank(this.#slots.get(id)?.members.map(({ terms }) => terms) ?? [], id);
   }
 
-  add(id: number, sample: Sample, timestamp: string): void {
+  add(id: number, sample: Sample): void {
     const slot = this.#slots.get(id) ?? this.#open(id);
     slot.size++;
-    slot.seen = Math.max(slot.seen, Math.round(Date.parse(timestamp) / 1000));
     this.#enrol(slot, sample);
     this.#trim(slot);
   }
@@ -87,7 +82,7 @@ export class LiveGroups {
     if (!from || !into) return;
     const samples = from.members.map(({ sample }) => sample);
     this.close(fromId);
-    Object.assign(into, { size: into.size + from.size, seen: Math.max(into.seen, from.seen) });
+    into.size += from.size;
     for (const sample of samples) this.#enrol(into, sample);
     this.#trim(into);
   }
@@ -105,36 +100,35 @@ export class LiveGroups {
   takeChanges(): [index: number, page: LiveGroup[]][] {
     const indexes = [...this.#changed];
     this.#changed.clear();
-    const stored = ({ id, size, seen, members }: Slot): LiveGroup => ({
+    const stored = ({ id, size, members }: Slot): LiveGroup => ({
       id,
       size,
-      seen,
       samples: members.map((m) => m.sample),
     });
     return indexes.map((index) => [index, this.#pages[index]?.map(stored) ?? []]);
   }
 
-  #rarity = (kind: keyof Terms, term: string): number =>
-    Math.log((this.#sampleCount + 10) / ((this.#holders[kind].get(term)?.length ?? 0) + 1));
+  #rarity = (kind: "words" | "deeds", term: string): number =>
+    Math.log((this.#sampleCount + 15) / ((this.#holders[kind].get(term)?.length ?? 0) + 1));
 
   #rank(turns: Terms[], except?: number): Likeness[] {
     const overlap = new Map<Slot, number>();
     for (const word of new Set(turns.flatMap(({ words }) => words))) {
-      const weight = this.#rarity("words", word) ** 2;
+      const weight = (this.#rarity("words", word) * wordWeight(word)) ** 2;
       for (const { slot, terms } of this.#holders.words.get(word) ?? []) {
         overlap.set(slot, (overlap.get(slot) ?? 0) + weight / (slot.members.length * Math.sqrt(terms.words.length)));
       }
     }
-    const own = turns.map((terms) => vectorsOf(terms, this.#rarity));
+    const own = turns.map((terms) => weighed(terms, this.#rarity));
     return [...overlap].filter(([{ id }]) => id !== except).sort((a, b) => b[1] - a[1]).slice(0, SHORTLIST)
       .map(([slot]) => ({ id: slot.id, score: this.#averageSimilarity(own, slot) }))
       .filter(({ score }) => score > 0).sort((a, b) => b.score - a.score || a.id - b.id);
   }
 
-  #averageSimilarity(turns: Vectors[], { members }: Slot): number {
+  #averageSimilarity(turns: Weighed[], { members }: Slot): number {
     let sum = 0;
     for (const { terms } of members) {
-      const member = vectorsOf(terms, this.#rarity);
+      const member = weighed(terms, this.#rarity);
       for (const turn of turns) sum += similarity(turn, member);
     }
     return sum / (turns.length * members.length);
@@ -142,11 +136,12 @@ export class LiveGroups {
 
   #open(id: number): Slot {
     if (this.#slots.size >= CAPACITY) {
-      const worth = ({ seen, size }: Slot): number => seen + Math.min(size - 1, 12) * SECONDS_PER_TURN;
+      const worth = ({ members, size }: Slot): number =>
+        (members.at(-1)?.terms.minute ?? 0) + Math.min(size - 1, 12) * MINUTES_PER_TURN;
       this.close([...this.#slots.values()].reduce((least, slot) => worth(slot) < worth(least) ? slot : least).id);
     }
     const free = this.#pages.findIndex((page) => page.length < GROUPS_PER_PAGE);
-    const slot: Slot = { id, size: 0, seen: 0, page: free < 0 ? this.#pages.push([]) - 1 : free, members: [] };
+    const slot: Slot = { id, size: 0, page: free < 0 ? this.#pages.push([]) - 1 : free, members: [] };
     this.#pages[slot.page]?.push(slot);
     this.#slots.set(id, slot);
     return slot;
@@ -162,7 +157,7 @@ export class LiveGroups {
     const member = { sample, terms: termsOf(sample), slot };
     slot.members.push(member);
     this.#sampleCount++;
-    for (const kind of ["words", "actions", "files"] as const) {
+    for (const kind of ["words", "deeds"] as const) {
       const holders = this.#holders[kind];
       for (const term of member.terms[kind]) if (!holders.get(term)?.push(member)) holders.set(term, [member]);
     }
@@ -171,7 +166,7 @@ export class LiveGroups {
   #expel(member: Member): void {
     member.slot.members.splice(member.slot.members.indexOf(member), 1);
     this.#sampleCount--;
-    for (const kind of ["words", "actions", "files"] as const) {
+    for (const kind of ["words", "deeds"] as const) {
       for (const term of member.terms[kind]) {
         const holders = this.#holders[kind].get(term) ?? [];
         holders.splice(holders.indexOf(member), 1);

@@ -1,18 +1,25 @@
 import type { Invocation, Sample } from "../../memory/records.ts";
+import { shortHash } from "../../system/hash.ts";
 import { words } from "../../text/words.ts";
-import { isChecking, isLooking } from "../../turns/action_kinds.ts";
-import { briefSignature, parseSignature, signatureKey } from "../../turns/signature.ts";
+import { isLooking } from "../../turns/action_kinds.ts";
+import type { Call } from "../../turns/turn.ts";
+import { isAction, isGeneric } from "../../workflow/matching/word_kinds.ts";
+import { MARK } from "./similarity.ts";
 
 /** People say what they want first. What follows is detail, or pasted. */
-const PROMPT_START = 120;
+const PROMPT_START = 80;
+const MAX_FILES = 3;
 
 /** A sample is stored, and a page of them must fit in one row. */
-const ROOM = { words: 140, actions: 170, files: 50 };
+const ROOM = { words: 120, tools: 30, actions: 150, files: 50 };
 
-function packed(terms: Iterable<string>, room: number): string {
-  let text = "";
-  for (const term of new Set(terms)) if (term && text.length + term.length < room) text += text ? `\t${term}` : term;
-  return text;
+/** How a prompt opens when it answers the model, or adds to the prompt before. */
+const REPLY =
+  /^(?:(?:yes|yeah|yup|yep|no|nope|hmm+|oh|also|and|but|actually|so)\b|\d\.|对|對|不对|不對|还有|還有|另外|但是|那)/i;
+
+function packed(terms: string[], room: number): string[] {
+  let used = 0;
+  return [...new Set(terms)].filter((term) => used + term.length < room && (used += term.length + 1));
 }
 
 /** A path says less than its file's name, and a link less than the kind of page that it leads to. */
@@ -20,25 +27,32 @@ function plainly(prompt: string): string {
   return prompt.replace(/https?:\/\/[^\s/]+(?:\/[^\s/]+){0,2}/g, " ").replace(/(?<!\S)[@~`]?(?:[\w.-]*\/){2,}/g, " ");
 }
 
-/** What grouping compares about a turn. */
-export function sampleOf({ id, prompt, calls }: Invocation): Sample {
-  const files = calls.filter(({ action }) => !isLooking(action)).map(({ file = "" }) => file.replace(/^.*\//, ""));
+function marked(word: string): string {
+  return isGeneric(word) ? MARK.common + word : isAction(word) ? MARK.verb + word : word;
+}
+
+/** The actions, the tools that they belong to (`gh pr` for `gh pr view`), and the first files changed. */
+function deedsOf(calls: Call[]): string[] {
+  const actions = calls.map(({ action }) => action).filter((action) => action !== "git add");
+  const tools = actions.flatMap((action) => /^(?!git |run )(.+) \S+$/.exec(action)?.[1] ?? []);
+  const files = calls.flatMap(({ action, file }) =>
+    file && !isLooking(action) ? file.replace(/^.*\/|["\\\s]/g, "") : []
+  );
   return [
-    id,
-    packed(words(plainly(prompt.slice(0, 400)).slice(0, PROMPT_START)), ROOM.words),
-    packed(calls.map(({ action }) => action), ROOM.actions),
-    packed(files.map((name) => name.replace(/["\\\s]/g, "")), ROOM.files),
+    ...packed(actions, ROOM.actions),
+    ...packed(tools.map((tool) => MARK.tool + tool), ROOM.tools),
+    ...packed(files.map((file) => MARK.file + file), ROOM.files).slice(0, MAX_FILES),
   ];
 }
 
-/**
- * The key of a signature that is unlikely to come about twice by chance, else undefined. Reading, editing and
- * testing fit any task; it takes four different actions, two of them out of the ordinary.
- */
-export function distinctiveKey(signature: string): string | undefined {
-  const actions = [...new Set(parseSignature(signature).flat())];
-  const telling = actions.filter((action) =>
-    !isLooking(action) && !isChecking(action) && !/^(?:Edit|Run|…|git add|git commit|git push)$/.test(action)
-  );
-  return actions.length >= 4 && telling.length >= 2 ? signatureKey(briefSignature(signature)) : undefined;
+/** What grouping compares about a turn. */
+export function sampleOf({ id, prompt, calls, transcript, timestamp }: Invocation): Sample {
+  return [
+    id,
+    packed(words(plainly(prompt.slice(0, 400)).slice(0, PROMPT_START)).map(marked), ROOM.words).join("\t"),
+    deedsOf(calls).join("\t"),
+    transcript ? shortHash(transcript).slice(0, 6) : "",
+    Math.round(Date.parse(timestamp) / 60_000),
+    REPLY.test(prompt) ? 1 : 0,
+  ];
 }

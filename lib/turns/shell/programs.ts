@@ -34,6 +34,9 @@ const TASK_RUNNERS = new Set(
     "dart mix composer bundle pip pip3 uv poetry vite next astro bazel zig").split(" "),
 );
 
+/** Those whose first argument is never a project's own script. */
+const OWN_SUBCOMMANDS = /^(?:npm|cargo|go|dotnet|pip3?|uv|poetry|composer|bundle|swift)$/;
+
 const INTERPRETER = /^(?:node|python[\d.]*|py|ruby|perl|php|tsx|ts-node|bash|sh|zsh|pwsh|powershell)$/;
 
 /** Subcommands that are nouns and take a verb, as in `gh pr create`. */
@@ -81,9 +84,12 @@ function taskAction(task: string): string {
 
 function runnerAction(program: string, args: string[]): string {
   const [first, second] = operands(args);
-  const task = /^(?:run|run-script|task)$/.test(first ?? "") ? second : first;
+  const isScript = /^(?:run|run-script|task)$/.test(first ?? "");
+  const task = isScript ? second : first;
   if (task === undefined) return program === "make" ? "build" : program === "yarn" && !args[0] ? "install" : "Run";
-  return args.includes("-e") && /^(?:bun|deno)$/.test(program) ? "Run" : taskAction(task);
+  if (args.includes("-e") && /^(?:bun|deno)$/.test(program)) return "Run";
+  const action = taskAction(task);
+  return !isScript && OWN_SUBCOMMANDS.test(program) ? action.replace(/^run /, `${program} `) : action;
 }
 
 function gitAction(action: string, args: string[]): string {
@@ -94,7 +100,7 @@ function gitAction(action: string, args: string[]): string {
   if (/^git (?:branch|tag)$/.test(action)) {
     if (args.some((arg) => /^(?:-[dD]|--delete)$/.test(arg))) return `${action} -d`;
     const lists = operands(args).length < 2 ||
-      args.some((arg) => /^(?:-[larv]+|--list|--contains|--merged)$/.test(arg));
+      args.some((arg) => /^(?:-[larv]+|--list|--contains|--merged|--points-at)$/.test(arg));
     return lists ? "git status" : action;
   }
   if (/^git (?:checkout|switch)$/.test(action)) {
