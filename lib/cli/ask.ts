@@ -1,4 +1,3 @@
-import * as prompts from "@clack/prompts";
 import { printable } from "../text/printable.ts";
 
 // Questions for a person at a terminal. Check `isInteractive` first.
@@ -10,11 +9,13 @@ export interface Choice<T extends string> {
 
 /** Yes or no. Enter and Ctrl-C both mean no. */
 export async function confirm(message: string): Promise<boolean> {
+  const prompts = await import("./ask_widgets.ts");
   return await prompts.confirm({ message: printable(message), initialValue: false }) === true;
 }
 
 /** One of the choices, or undefined if the person cancels. */
 export async function choose<T extends string>(message: string, choices: Choice<T>[]): Promise<T | undefined> {
+  const prompts = await import("./ask_widgets.ts");
   const options = choices.map(({ value, label }) => ({ value: value as string, label: printable(label) }));
   const answer = await prompts.select({ message: printable(message), options });
   return choices.find(({ value }) => value === answer)?.value;
@@ -25,6 +26,7 @@ export async function askText(
   message: string,
   fault: (text: string) => string | undefined = () => undefined,
 ): Promise<string | undefined> {
+  const prompts = await import("./ask_widgets.ts");
   const answer = await prompts.text({ message: printable(message), validate: (text) => fault(text ?? "") });
   return prompts.isCancel(answer) ? undefined : answer ?? "";
 }

@@ -1,3 +1,4 @@
+import { UserError } from "../system/errors.ts";
 import { isObject, type JsonObject, parseJson } from "../system/json.ts";
 import { type Line, LineCutter, readChunks } from "../system/lines.ts";
 import { ClaudeLineReader } from "./claude/line_reader.ts";
@@ -27,6 +28,9 @@ const decoder = new TextDecoder();
 
 async function* unpack(path: string): AsyncGenerator<Uint8Array> {
   const [{ createZstdDecompress }, { createReadStream }] = await Promise.all([import("node:zlib"), import("node:fs")]);
+  if (!createZstdDecompress) {
+    throw new UserError(`Cannot read "${path}": this runtime has no zstd`, { remedy: "Unpack it with `zstd -d`." });
+  }
   const [source, unpacked] = [createReadStream(path), createZstdDecompress()];
   source.on("error", (error) => unpacked.destroy(error));
   try {

@@ -15,6 +15,7 @@ export const BUNDLE_ENTRY = "mo.js";
  * above it.
  */
 const PARTS = [
+  { name: "ask", specifier: "./ask_widgets.ts", source: "lib/cli/ask_widgets.ts" },
   { name: "cli", specifier: "./lib/cli/program.ts", source: "lib/cli/program.ts" },
   { name: "index", specifier: "./index_file.ts", source: "lib/workflow/index_file.ts" },
   { name: "typed", specifier: "./typed.ts", source: "hooks/typed.ts" },

@@ -1,6 +1,7 @@
 import { realPath } from "../system/files.ts";
 import { userHome } from "../system/home.ts";
 import { basename, isWindows, join, relativeInside } from "../system/path.ts";
+import { findProgram } from "../system/program.ts";
 import { posixLine } from "../system/shell_line.ts";
 
 /** How the user can put `mo` on PATH, unless its folder is there. No profile is edited for them. */
@@ -14,7 +15,11 @@ export function pathAdvice(home: string): string | undefined {
       return false;
     }
   };
-  if (folders.some(isBin)) return undefined;
+  // npm's own `mo` will do, unless it is there only for the length of an `npx`.
+  const [other] = findProgram("mo", Deno.env.toObject())?.slice(-1) ?? [];
+  if (folders.some(isBin) || (other && /npm_launcher\.js$/.test(realPath(other)) && !other.includes("_npx"))) {
+    return undefined;
+  }
   if (isWindows) {
     const value = `'${bin.replaceAll("'", "''")};' + [Environment]::GetEnvironmentVariable('Path', 'User')`;
     return `run this in PowerShell, then open a new window:\n  [Environment]::SetEnvironmentVariable('Path', ${value}, 'User')`;

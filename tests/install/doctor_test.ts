@@ -1,0 +1,85 @@
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { writeLog } from "../../lib/system/log.ts";
+import { hookWords, install, snapshot } from "../support/installed.ts";
+import { Sandbox } from "../support/sandbox.ts";
+
+/** The exit code, and each finding that is not ok as one line, by check. No real client is on PATH. */
+async function doctor(box) {
+  const { code, stdout } = await box.mo(["doctor", "--json"], { env: { PATH: join(box.root, "tools") } });
+  const { checks } = JSON.parse(stdout);
+  const troubles = checks.filter(({ status }) => status !== "ok");
+  for (const { remedy } of troubles) assert.ok(remedy);
+  return {
+    code,
+    checks,
+    ...Object.fromEntries(troubles.map((f) => [f.check, `${f.status}: ${f.detail} ${f.remedy}`])),
+  };
+}
+
+Deno.test("doctor says that mo is not installed, and creates nothing", async () => {
+  using box = new Sandbox();
+  const before = snapshot(box.home);
+  const { code, Program } = await doctor(box);
+  assert.deepEqual([code, snapshot(box.home)], [1, before]);
+  assert.match(Program, /^failed: .*mo install/);
+});
+
+Deno.test("doctor runs both hooks and records nothing", async () => {
+  using box = new Sandbox();
+  await install(box, []);
+  const before = snapshot(box.home);
+  const { code, checks, ...troubles } = await doctor(box);
+  assert.deepEqual([code, Object.keys(troubles)], [0, ["Claude Code version"]]);
+  assert.equal(checks.filter(({ detail }) => /sample (?:turn|prompt)/.test(detail)).length, 2);
+  assert.deepEqual(snapshot(box.home), before);
+});
+
+Deno.test("doctor fails a hook that does not start, or starts and does nothing", async () => {
+  using box = new Sandbox();
+  await install(box, []);
+  const [executable, ...args] = hookWords(box);
+  const script = args.find((word) => word.endsWith("mo.js"));
+  if (script) {
+    box.write(script, "");
+    const idle = await doctor(box);
+    assert.match(idle["Claude Code prompt hook"], /^failed: it offered no workflow/);
+    assert.match(idle["Claude Code Stop hook"], /^failed: it recorded nothing/);
+  }
+  Deno.removeSync(executable);
+  const gone = await doctor(box);
+  assert.equal(gone.code, 1);
+  assert.match(gone["Claude Code Stop hook"], /^failed: Cannot find the program/);
+});
+
+Deno.test("doctor names each trouble with its remedy", async () => {
+  using box = new Sandbox();
+  await install(box, []);
+  await box.json(["record", "--signature", "Read → Edit", "--family", "tidy"]);
+  box.write(join(box.moHome, "memory.kv"), "not a database ".repeat(100));
+  box.write(".claude/settings.local.json", '{"disableAllHooks": true}');
+  box.write(join(box.moHome, "workflows/odd.yaml"), "name: [");
+  box.write("../.claude/CLAUDE.md", "");
+  writeLog(box.moHome, "hook", "The disk is full");
+  await box.mo(["pause"]);
+  const found = await doctor(box);
+  assert.equal(found.code, 1);
+  assert.match(found["Claude Code hooks enabled"], /^failed: "disableAllHooks" is set in .*settings\.local\.json/);
+  assert.match(found["Host files"], /^warning: .*CLAUDE\.md.*mo install/);
+  assert.match(found.Memory, /^warning: it was damaged, and has been rebuilt/);
+  assert.match(found.Library, /^failed: .*odd\.yaml.*mo validate/);
+  assert.match(found.Recording, /paused/);
+  assert.match(found["Hook errors"], /^warning: 2 in the last 7 days/);
+
+  box.write("../.claude/settings.json", "{,}");
+  assert.match((await doctor(box))["Claude Code settings"], /^failed: .*line 1, column 2/);
+});
+
+Deno.test("doctor fails a Claude Code too old for the hooks", { ignore: Deno.build.os === "windows" }, async () => {
+  using box = new Sandbox();
+  await install(box, []);
+  for (const [version, expected] of [["2.1.99", /^failed: 2\.1\.99 .* 2\.1\.139/], ["2.10.0", /^none$/]]) {
+    Deno.chmodSync(box.write(join(box.root, "tools/claude"), `#!/bin/sh\necho "${version} (Claude Code)"\n`), 0o755);
+    assert.match((await doctor(box))["Claude Code version"] ?? "none", expected);
+  }
+});

@@ -1,0 +1,99 @@
+import assert from "node:assert/strict";
+import { cpSync, existsSync, readdirSync } from "node:fs";
+import { join } from "node:path";
+import { buildBundle } from "../../lib/install/bundle.ts";
+import { download, hookWords, install, installed } from "../support/installed.ts";
+import { ROOT, Sandbox } from "../support/sandbox.ts";
+
+const PROMPT = JSON.stringify({ hook_event_name: "UserPromptSubmit", session_id: "s", prompt: "fix the bug" });
+const ignore = Deno.env.has("MO_TEST_PROGRAM");
+
+Deno.test("an install from a clone works after the clone is deleted", { ignore }, async () => {
+  using box = new Sandbox();
+  const clone = join(box.root, "clone");
+  for (const name of "deno.json deno.lock package.json main.ts install.ts hooks lib agents workflows".split(" ")) {
+    cpSync(join(ROOT, name), join(clone, name), { recursive: true });
+  }
+  const { code, stderr } = await box.run([Deno.execPath(), "task", "install"], { cwd: clone });
+  assert.equal(code, 0, stderr);
+  Deno.removeSync(clone, { recursive: true });
+  assert.match((await box.run(hookWords(box), { stdin: PROMPT })).stdout, /bug-fix-workflow/);
+  const demo = await installed(box, ["demo"]);
+  assert.equal(demo.code, 0, demo.stderr);
+});
+
+Deno.test("no file in the project or above mo's home has a say in how a hook runs", async () => {
+  using box = new Sandbox();
+  await install(box, []);
+  for (const folder of [box.project, box.home]) {
+    for (const name of ["deno.json", "deno.lock", ".npmrc"]) box.write(join(folder, name), "{ broken");
+    box.write(join(folder, "package.json"), '{"type": "commonjs", "dependencies": {"left-pad": "1"}}');
+    box.write(join(folder, ".env"), "MO_CHILD=1\n");
+  }
+  const before = readdirSync(box.project);
+  const { stdout, stderr } = await box.run(hookWords(box), { stdin: PROMPT });
+  assert.deepEqual([stdout.includes("bug-fix-workflow"), stderr], [true, ""]);
+  assert.deepEqual(readdirSync(box.project), before);
+});
+
+Deno.test("a hook that is running during an upgrade still finds its parts", { ignore }, async () => {
+  using box = new Sandbox();
+  await install(box);
+  const app = join(box.moHome, "bin", "mo-app");
+  const [oldPart] = readdirSync(app).filter((name) => name.startsWith("index-"));
+  const longAgo = new Date("2020-01-01");
+  for (const path of [join(app, oldPart), box.write(join(app, "stop-0000000000.js"), "")]) {
+    Deno.utimeSync(path, longAgo, longAgo);
+  }
+  const hooks = box.read("../.codex/hooks.json");
+
+  const words = await download(box);
+  const folder = join(box.root, "download");
+  Deno.renameSync(join(folder, oldPart), join(folder, "index-1111111111.js"));
+  for (const path of readdirSync(folder).map((name) => join(folder, name))) {
+    box.write(path, box.read(path).replaceAll(oldPart, "index-1111111111.js"));
+  }
+  const oldEntry = box.read(join(app, "mo.js"));
+  assert.equal((await box.run([...words, "install"])).code, 0);
+
+  // A hook that had loaded the old entry goes on as this copy of it does.
+  const running = hookWords(box).map((word) => word.replace(/mo\.js$/, "running.js"));
+  box.write(join(app, "running.js"), oldEntry);
+  assert.match((await box.run(running, { stdin: PROMPT })).stdout, /bug-fix-workflow/);
+  assert.match(box.read(join(app, "mo.js")), /index-1111111111/);
+  assert.ok(!existsSync(join(app, "stop-0000000000.js")), "a part long out of use is cleared away");
+  assert.equal(box.read("../.codex/hooks.json"), hooks);
+});
+
+Deno.test("the executable is replaced while it runs", async () => {
+  using box = new Sandbox();
+  await install(box, []);
+  const [executable, ...args] = hookWords(box);
+  // Bytes after its end make it another version.
+  Deno.writeFileSync(executable, new Uint8Array(8), { append: true });
+  const { size } = Deno.statSync(executable);
+  const waiting = box.spawn([executable, ...args], { stdin: "" });
+  await install(box, []);
+  assert.equal(Deno.statSync(executable).size, size - 8);
+  await waiting.stdin.close();
+  await waiting.output();
+});
+
+Deno.test("the hooks' files load nothing at once, and the command line is not among them", { ignore }, async () => {
+  for (const [name, text] of await buildBundle(ROOT)) {
+    if (/^(?:cli|ask)-/.test(name)) continue;
+    assert.doesNotMatch(text, /\b(?:from|import) ?"(?:node:|npm:|\.\/)/, name);
+    assert.doesNotMatch(text, /CommanderError/, name);
+    if (/^(?:mo|stop)\b/.test(name)) assert.doesNotMatch(text, /YAMLParseError|~standard/, name);
+  }
+});
+
+Deno.test("package.json has mo's version, and the runtime that the workflows use", () => {
+  const read = (name) => Deno.readTextFileSync(join(ROOT, name));
+  const { version, optionalDependencies } = JSON.parse(read("package.json"));
+  assert.equal(version, JSON.parse(read("deno.json")).version);
+  for (const name of readdirSync(join(ROOT, ".github/workflows"))) {
+    const versions = read(`.github/workflows/${name}`).match(/(?<=deno-version: )\S+/g);
+    assert.deepEqual([...new Set(versions)], [optionalDependencies.deno]);
+  }
+});

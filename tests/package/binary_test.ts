@@ -1,0 +1,77 @@
+// `deno compile` downloads its runtime from Deno's own site. These two ways of compiling do without that.
+import assert from "node:assert/strict";
+import { createHash } from "node:crypto";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { zstdCompressSync } from "node:zlib";
+import { writeBundle } from "../../scripts/bundle.ts";
+import { install, snapshot } from "../support/installed.ts";
+import { ROOT, Sandbox } from "../support/sandbox.ts";
+import { bareSandbox, downloading, must, tool } from "./support.ts";
+
+const isLinux = Deno.build.target === "x86_64-unknown-linux-gnu";
+if (!isLinux) console.warn("Skipping the tests of compiled binaries: they are for Linux on x64.");
+const micromamba = isLinux && tool("micromamba");
+
+/** A program from conda-forge, kept in a git-ignored folder. */
+async function fromConda(box, name, spec) {
+  const folder = join(ROOT, ".cache", spec.replace("=", "-"));
+  const words = [...micromamba, "create", "-y", "-p", folder, "-c", "conda-forge", spec];
+  if (!existsSync(join(folder, "bin", name))) await must(box, words, { env: downloading(box, []) });
+  return join(folder, "bin", name);
+}
+
+Deno.test("the release build embeds the whole program and writes its checksum", { ignore: !isLinux }, async () => {
+  using box = new Sandbox();
+  const words = [Deno.execPath(), "task", "compile", "--out", box.project, "linux-x64"];
+  await must(box, words, { cwd: ROOT, env: { DENORT_BIN: Deno.execPath() } });
+  const binary = readFileSync(box.path("mo-linux-x64"));
+  for (const piece of ["Working with mo", "bug-fix-workflow", "memory.kv"]) assert.ok(binary.includes(piece), piece);
+  assert.equal(box.read("SHA256SUMS"), `${createHash("sha256").update(binary).digest("hex")}  mo-linux-x64\n`);
+});
+
+// Deno 1.41 can be its own runtime. Such a binary is for testing only.
+Deno.test("a stand-alone binary works in an empty environment", { ignore: !micromamba }, async (t) => {
+  using build = new Sandbox();
+  const deno = await fromConda(build, "deno", "deno=1.41.0");
+  await writeBundle(build.project);
+  const mo = join(build.root, "mo-test");
+  const flags = ["--no-check", "-A", "--unstable-kv", "--unstable-fs", "--output", mo];
+  const env = { DENORT_BIN: deno, DENO_DIR: join(build.root, "cache") };
+  await must(build, [deno, "compile", ...flags, "mo.js"], { env });
+  Deno.removeSync(build.project, { recursive: true });
+
+  using box = bareSandbox();
+  const before = snapshot(box.home);
+  const own = join(box.moHome, "bin", "mo");
+  await t.step("demo", async () => assert.match(await must(box, [mo, "demo"]), /saved the workflow/));
+
+  await t.step("install, in place of a bundle, and both hooks of both hosts", async () => {
+    await install(box, ["--target=both"], { env: { DENO_DIR: env.DENO_DIR } });
+    const { checks } = JSON.parse(await must(box, [mo, "install", "--json"]));
+    assert.deepEqual(checks.map(({ status }) => status), ["ok", "ok", "ok", "ok"]);
+    assert.deepEqual(readdirSync(join(box.moHome, "bin")), ["mo"]);
+    assert.doesNotMatch(box.read("../.claude/settings.json") + box.read("../.codex/hooks.json"), /mo-runtime/);
+    assert.match(await must(box, [own, "install"]), /Nothing was changed/);
+    await must(box, [own, "doctor"]);
+  });
+
+  await t.step("a compressed transcript, which this runtime cannot read, is named and passed over", async () => {
+    const file = box.write("../rollout.jsonl.zst", zstdCompressSync("{}\n"));
+    const { stdout, stderr } = await box.run([own, "scan", file]);
+    assert.match(stdout + stderr, /rollout\.jsonl\.zst.*zstd -d/);
+    assert.doesNotMatch(stderr, /\n\s+at /);
+    Deno.removeSync(file);
+  });
+
+  await t.step("uninstall", async () => {
+    await must(box, [own, "uninstall", "--purge", "--yes"]);
+    assert.deepEqual(snapshot(box.home), before);
+  });
+});
+
+Deno.test("the GitHub workflows pass actionlint", { ignore: !micromamba }, async () => {
+  using box = new Sandbox();
+  const folder = join(ROOT, ".github", "workflows");
+  await must(box, [await fromConda(box, "actionlint", "actionlint"), ...readdirSync(folder)], { cwd: folder });
+});
