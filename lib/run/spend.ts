@@ -16,7 +16,8 @@ export function spendOf({ usage, costUsd }: Pick<LaunchFacts, "usage" | "costUsd
 
 export function addSpend(a: Spend, b: Spend): Spend {
   const isPriced = a.costUsd !== undefined || b.costUsd !== undefined;
-  return { tokens: a.tokens + b.tokens, costUsd: isPriced ? (a.costUsd ?? 0) + (b.costUsd ?? 0) : undefined };
+  const sum = Math.round(((a.costUsd ?? 0) + (b.costUsd ?? 0)) * 1e9) / 1e9;
+  return { tokens: a.tokens + b.tokens, costUsd: isPriced ? sum : undefined };
 }
 
 function dollars(amount: number): string {
