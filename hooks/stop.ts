@@ -16,7 +16,7 @@ const BACKLOG_PER_HOOK = 2;
 
 async function announceIfDue(event: HookEvent, caught: CaughtUp, { config }: Policy): Promise<string | undefined> {
   const { recorder, facts, last, pattern } = caught;
-  const { due } = await recorder.memory.head();
+  const { due } = recorder;
   if (due.length === 0 || !last || facts.muted || event.hasBackgroundWork) return undefined;
   // A routine that the user has just asked to be remembered is announced whatever came before.
   const isAskedFor = pattern && pattern.remembered > 0 && due.includes(pattern.id);

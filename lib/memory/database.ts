@@ -1,3 +1,4 @@
+import { UserError } from "../system/errors.ts";
 import { exists } from "../system/files.ts";
 import type { Row } from "./journal.ts";
 
@@ -23,7 +24,11 @@ async function guarded<T>(operation: () => Promise<T>): Promise<T> {
     return await operation();
   } catch (error) {
     const message = error instanceof Error ? error.message : String(error);
-    throw NOT_DAMAGE.test(message) ? error : new DamagedStoreError(message, { cause: error });
+    if (!NOT_DAMAGE.test(message)) throw new DamagedStoreError(message, { cause: error });
+    throw new UserError(`Cannot use the memory store: ${message}`, {
+      remedy: "Check the free space and the permissions of mo's home, then try again.",
+      cause: error,
+    });
   }
 }
 

@@ -189,6 +189,11 @@ export class Recorder {
     this.#isHeadChanged = true;
   }
 
+  /** The patterns that may be worth announcing, most recently changed last. */
+  get due(): readonly number[] {
+    return this.#head.due;
+  }
+
   /** Keeps a pattern from being announced until it next changes. */
   dropDue(id: number): void {
     if (!this.#head.due.includes(id)) return;

@@ -128,9 +128,7 @@ export async function scan(files: TranscriptFile[], options: ScanOptions): Promi
     try {
       await scanner.read(file, cursor);
     } catch (error) {
-      const isFileFault = error instanceof Deno.errors.PermissionDenied || error instanceof Deno.errors.NotFound ||
-        error instanceof UserError;
-      if (!isFileFault || !error.message.includes(file.path)) throw error;
+      if (!describeError(error).includes(file.path)) throw error;
       scanner.report.unreadable.push({ path: file.path, cause: describeError(error) });
     }
   }

@@ -13,7 +13,7 @@ export function isRunning(pid: number) {
 /** Waits until `holds` gives something, and fails if a minute brings nothing. */
 export async function eventually(holds: () => unknown) {
   for (const end = Date.now() + 60_000; Date.now() < end; await new Promise((resolve) => setTimeout(resolve, 25))) {
-    if (holds()) return;
+    if (await holds()) return;
   }
   assert.fail(`Never came true: ${holds}`);
 }

@@ -1,0 +1,84 @@
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { bash, committing, Conversation, edit, everythingIn, standing, uiFix } from "../support/conversation.ts";
+import { Sandbox } from "../support/sandbox.ts";
+
+Deno.test("pitfall: secrets, tool output and file content reach no file of ours, draft or screen", async () => {
+  using box = new Sandbox();
+  const [token, password] = [["ghp", "a1B2".repeat(9)].join("_"), "hunter2hunter2"];
+  const talk = new Conversation(box);
+  for (let i = 0; i < 3; i++) {
+    talk.turn(`publish the docs, the password is ${password}`, [
+      bash(`curl -H "Authorization: Bearer ${token}" https://user:${password}@example.com/${i}`),
+      edit("docs/a.md"),
+      bash("cat > a.txt <<EOF\nFILE-CONTENT\nEOF"),
+      bash(`API_TOKEN=${token} npm test`),
+    ], `<!-- meta-orchestrator: intent="use ${token}" -->`);
+  }
+  const shown = [(await talk.stop()).notice];
+  await box.mo(["record", "--signature", "A", "--family", "x", "--intent", `密码是 ${password}`]);
+  for (const args of [["turns", talk.path, "--json"], ["propose", "--pattern-id", "1"], ["memory", "export"]]) {
+    shown.push((await box.mo(args)).stdout);
+  }
+  assert.match((await talk.type("mo yes")).notice, /saved/);
+  const all = [...shown, everythingIn(box.moHome), everythingIn(box.path(".mo"))].join("\n");
+  assert.match(all, /publish the docs, the password is \[redacted\]/);
+  for (const secret of [token, token.toLowerCase().slice(4), password, "FILE-CONTENT", "TOOL-OUTPUT"]) {
+    assert.ok(!all.includes(secret), secret);
+  }
+});
+
+Deno.test("control characters from a transcript never reach the terminal", async () => {
+  using box = new Sandbox();
+  const talk = new Conversation(box);
+  for (let i = 0; i < 3; i++) {
+    talk.turn("push \x1b]0;title\x07it\x1b[2J\x9b1m\r now", [
+      { name: "mcp__a\x1b[31m__send", input: {} },
+      bash("git push \x1b[5m"),
+    ]);
+  }
+  const outputs = [JSON.stringify((await talk.stop()).output), (await talk.type("mo show")).notice];
+  for (const args of [["turns", talk.path], ["patterns"], ["patterns", "--json"], ["propose", "--pattern-id", "1"]]) {
+    outputs.push((await box.mo(args)).stdout);
+  }
+  assert.match(outputs[3], /push it/);
+  // deno-lint-ignore no-control-regex
+  assert.doesNotMatch(outputs.join(""), /[\x00-\x09\x0b-\x1f\x7f-\x9f]|\\u001b/);
+});
+
+Deno.test("mo's home and the store are private to the user", { ignore: Deno.build.os === "windows" }, async () => {
+  using box = new Sandbox();
+  await committing(box, 1).stop();
+  await box.mo(["memory", "repair"]);
+  const mode = (name) => Deno.statSync(join(box.moHome, name)).mode & 0o777;
+  assert.deepEqual([".", "memory.kv", "memory.log", "memory.backup"].map(mode), [0o700, 0o600, 0o600, 0o600]);
+});
+
+const FORGETTINGS = {
+  "a pattern": [["--pattern-id", "2"], ["ready 3"]],
+  "a date range": [["--since", "2026-04-01", "--until", "2026-04-01"], ["ready 3"]],
+  "a project": [["--all"], []],
+};
+
+for (const [what, [flags, left]] of Object.entries(FORGETTINGS)) {
+  Deno.test(`forgetting ${what} removes it from every file, and no rescan or repair brings it back`, async () => {
+    using box = new Sandbox();
+    committing(box, 3);
+    committing(box, 1, { cwd: box.home });
+    const talk = new Conversation(box, { day: "2026-04-01" });
+    for (const file of "abc") talk.turn(`repair the zeppelin ${file}`, uiFix(`zeppelin-${file}.ts`));
+    await box.mo(["scan"]);
+    await box.mo(["memory", "repair"]);
+    box.write(join(box.moHome, "memory.kv.damaged-1"), "zeppelin");
+    assert.match((await box.mo(["memory", "forget", ...flags])).stderr, /would erase \d turns.*--yes/);
+    assert.match(everythingIn(box.moHome), /zeppelin/);
+
+    assert.equal((await box.mo(["memory", "forget", ...flags, "--yes"])).code, 0);
+    assert.doesNotMatch(everythingIn(box.moHome), /zeppelin/);
+    await new Conversation(box).raw(box.read(talk.path)).stop();
+    await box.mo(["memory", "repair"]);
+    await box.mo(["scan"]);
+    assert.deepEqual([await standing(box), await standing(box, "--project", box.home)], [left, ["growing 1"]]);
+    assert.doesNotMatch(everythingIn(box.moHome), /zeppelin/);
+  });
+}

@@ -1,0 +1,109 @@
+import assert from "node:assert/strict";
+import { committing, Conversation, patterns, standing, uiFix } from "../support/conversation.ts";
+import { Sandbox } from "../support/sandbox.ts";
+
+const exported = async (box) => (await box.mo(["memory", "export"])).stdout;
+const merge = (box, text) => box.json(["memory", "import", box.write("in.yaml", text), "--json"]);
+
+Deno.test("two machines that swap exports end with the same file, and count nothing twice", async () => {
+  using a = new Sandbox();
+  using b = new Sandbox();
+  const shared = committing(a, 2);
+  new Conversation(b, { day: "2026-01-01" }).turn("repair a", uiFix("a")).raw(a.read(shared.path));
+  committing(a, 1, { day: "2026-03-03" });
+  committing(b, 2, { day: "2026-03-04" });
+  for (const box of [a, b]) await box.mo(["scan", "--project", "."]);
+  await b.mo(["propose", "--pattern-id", "1", "--no"]);
+  const [fromA, fromB] = [await exported(a), await exported(b)];
+  assert.ok(!fromA.includes(a.root));
+  assert.deepEqual(await merge(a, fromB), { patterns: 2, added: 3, decisions: 1 });
+  await merge(b, fromA);
+  assert.deepEqual(await standing(a), ["ready 5", "declined 0"]);
+  assert.equal(await exported(a), await exported(b));
+  assert.deepEqual(await merge(a, await exported(b)), { patterns: 2, added: 0, decisions: 0 });
+});
+
+Deno.test("an older export undoes no decision, restore or forgetting", async () => {
+  using box = new Sandbox();
+  const talk = committing(box, 3);
+  for (const file of "abc") talk.turn(`repair ${file}`, uiFix(file));
+  await box.mo(["scan"]);
+  const undecided = await exported(box);
+  await box.mo(["propose", "--pattern-id", "1", "--no"]);
+  const declined = await exported(box);
+  await box.mo(["memory", "forget", "--pattern-id", "2", "--yes"]);
+  await merge(box, undecided);
+  assert.deepEqual(await standing(box), ["declined 0"]);
+  await box.mo(["patterns", "restore", "1"]);
+  await merge(box, declined);
+  assert.deepEqual(await standing(box), ["ready 3"]);
+
+  using other = new Sandbox();
+  await merge(other, undecided);
+  await merge(other, await exported(box));
+  assert.deepEqual(await standing(other), ["ready 3"]);
+});
+
+Deno.test("a file with git's conflict markers imports both sides", async () => {
+  using box = new Sandbox();
+  const turn = (id) => `      - {id: ${id}, timestamp: 2026-01-01, signature: A → B, declared: true}\n`;
+  await merge(
+    box,
+    `mo_memory: 1\npatterns:\n  - turns:\n${turn("a")}<<<<<<< HEAD\n${turn("b")}=======\n${turn("c")}>>>>>>> theirs\n`,
+  );
+  assert.deepEqual(await standing(box), ["ready 3"]);
+});
+
+const ORIGINAL = `\ufeffnext_id: 20
+patterns:
+- {id: 9, signature: Grep→Edit, task_family: rename, count: 3, first_seen: '2026-02-01', intent: Rename a thing}
+- {id: 15, signature: Bash, task_family: clean, count: 1, first_seen: '2026-02-03'}
+archived_patterns:
+- {id: 2, signature: Read -> Write, task_family: 写周报, count: 3, first_seen: 2026-01-01, outcome: crystallized,
+   crystallized_at: '2026-01-05', workflow_path: 'C:\\mo\\workflows\\weekly.yaml', drained_invocations: 4}
+- {id: 5, signature: Bash, task_family: clean, count: 0, outcome: declined, declined_count: 1, declined_at: '2026-01-09', drained_invocations: 3}
+- {id: 7, signature: Glob, task_family: list, count: 0, outcome: declined, declined_count: 2, declined_at: '2026-01-20', drained_invocations: 6}
+invocations:
+- {id: 8, timestamp: '2026-02-01', signature: Grep → Edit, task_family: rename, matched_workflow: null, trivial: false}
+- {id: 10, timestamp: '2026-02-02', signature: Read → Edit, task_family: rename, matched_workflow: null, trivial: false}
+- {id: 11, timestamp: '2026-02-02', signature: Grep→Edit, task_family: other, matched_workflow: null, trivial: false}
+- {id: 12, timestamp: '2026-02-02', signature: Grep→Edit, task_family: rename, matched_workflow: null, trivial: true}
+- {id: 14, timestamp: '2026-02-03', signature: Bash, task_family: clean, matched_workflow: null, trivial: false}
+`.replaceAll("\n", "\r\n");
+
+Deno.test("the original tool's memory imports once, with its counts and decisions", async () => {
+  using box = new Sandbox();
+  await merge(box, ORIGINAL);
+  assert.equal((await merge(box, ORIGINAL)).added, 0);
+  assert.deepEqual(
+    (await patterns(box)).map((
+      one,
+    ) => [one.task_family, one.status, one.count, one.workflow ?? one.declined_count ?? one.intent]),
+    [
+      ["写周报", "crystallized", 3, "weekly"],
+      ["clean", "growing", 1, 1],
+      ["list", "declined", 0, 2],
+      ["rename", "ready", 3, "Rename a thing"],
+    ],
+  );
+  assert.equal((await box.json(["record", "--signature", "Grep -> Edit", "--family", "x"])).count, 4);
+});
+
+Deno.test("a wrong file is refused with its place, and nothing is imported or overwritten", async () => {
+  using box = new Sandbox();
+  const cases = {
+    "mo_memory: 2": /format, 2/,
+    "name: a-workflow": /not a memory file/,
+    "patterns: [": /in\.yaml" at line 1, column 12/,
+    "mo_memory: 1\npatterns: [{turns: [{id: a, timestamp: 2026-01-01, signature: A}, {id: b, timestamp: soon}]}]":
+      /patterns\[0\]\.turns\[1\]\.timestamp/,
+  };
+  for (const [text, message] of Object.entries(cases)) {
+    const { code, stderr } = await box.mo(["memory", "import", box.write("in.yaml", text)]);
+    assert.equal(code, 1);
+    assert.match(stderr, message);
+  }
+  assert.deepEqual(await patterns(box), []);
+  assert.equal((await box.mo(["memory", "export", box.write("notes.txt", "mine")])).code, 1);
+  assert.equal(box.read("notes.txt"), "mine");
+});

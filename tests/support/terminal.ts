@@ -1,0 +1,45 @@
+// A real terminal, by way of tmux, on a server of the sandbox's own.
+import { join } from "node:path";
+import { eventually } from "./processes.ts";
+import { MO, type Sandbox } from "./sandbox.ts";
+
+export const HAS_TMUX = Deno.build.os !== "windows" && ["/usr/bin/tmux", "/bin/tmux"].some((path) => {
+  try {
+    return Deno.statSync(path).isFile;
+  } catch {
+    return false;
+  }
+});
+
+/** Starts mo in a terminal. Use as `await using terminal = await inTerminal(box, ["review"])`. */
+export async function inTerminal(box: Sandbox, args: string[], env = {}) {
+  const tmux = (...words: string[]) => box.run(["tmux", "-u", "-S", join(box.root, "tmux"), ...words], { env });
+  await tmux(
+    "new-session",
+    "-d",
+    "-x",
+    "140",
+    "-y",
+    "400",
+    "sh",
+    "-c",
+    '"$@"; echo "exit $?"; sleep 120',
+    "sh",
+    ...MO,
+    ...args,
+  );
+  const screen = async () => (await tmux("capture-pane", "-p", "-S", "-2000")).stdout.trimEnd();
+  return {
+    screen,
+    /** Waits until the screen shows this, then presses the keys. */
+    async when(shown: RegExp, ...keys: string[]) {
+      await eventually(async () => shown.test(await screen())).catch(async () => {
+        throw new Error(`The terminal never showed ${shown}:\n${await screen()}`);
+      });
+      for (const key of keys) await tmux("send-keys", key);
+    },
+    async [Symbol.asyncDispose]() {
+      await tmux("kill-server");
+    },
+  };
+}
