@@ -50,8 +50,8 @@ const ROWS: Row[] = [
   ], ["提交", "只暂存属于这项工作的改动并提交。提交信息根据 diff 撰写，沿用近期提交的风格。"]],
   [/^git push$/, "push", [
     "push",
-    "Push the current branch, setting its upstream if it has none. If the push is rejected, stop and say why.",
-  ], ["推送", "推送当前分支；没有上游分支时一并设置。如果被拒绝，停下并说明原因。"]],
+    "Unless the request asks only for a commit, push the current branch, setting its upstream if it has none. If the push is rejected, stop and say why.",
+  ], ["推送", "除非请求只要求提交，否则推送当前分支；没有上游分支时一并设置。如果被拒绝，停下并说明原因。"]],
   [/^git fetch$/, "fetch", ["fetch", "Bring in the remote's latest commits."], [
     "拉取",
     "获取远端的最新提交。",

@@ -51,6 +51,8 @@ interface Rival {
   terms: Set<string>;
   /** Its words that name something that its turn did and this routine does not, as "PR" beside "commit". */
   giveaways: string[];
+  /** The terms for what its turn did. */
+  done: string[];
 }
 
 class Evidence {
@@ -76,9 +78,11 @@ class Evidence {
     const isSameWork = (theirs: string[]): boolean => theirs.length > 0 && theirs.every((deed) => deeds.includes(deed));
     this.rivals = others.filter((other) => !this.own.includes(other.prompt) && !isSameWork(deedsOf(other))).map(
       (other) => {
-        const named = words(deedsOf(other).join(" ")).filter((term) => !ownTerms.has(term) && !isGeneric(term));
+        const done = words(deedsOf(other).join(" "));
+        const named = done.filter((term) => !ownTerms.has(term) && !isGeneric(term));
         const giveaways = tokens(requestText(other.prompt)).filter(({ term }) => named.includes(term));
         return {
+          done,
           prompt: other.prompt,
           terms: new Set(words(other.prompt)),
           giveaways: giveaways.map(({ text }) => text.toLowerCase()),
@@ -96,8 +100,10 @@ interface Tried extends Phrase {
 
 function tryPhrase(phrase: Phrase, { own, rivals, examples }: Evidence): Tried {
   const matches = matcherOf({ triggers: [phrase.text], examples }, SCORES.trigger);
-  const near = rivals.filter(({ terms, giveaways }) =>
-    giveaways.length === 0 && phrase.terms.every((term) => terms.has(term))
+  // A prompt whose turn did the very thing that the phrase names used it in the same sense.
+  const near = rivals.filter(({ terms, giveaways, done }) =>
+    giveaways.length === 0 && phrase.terms.every((term) => terms.has(term)) &&
+    !phrase.terms.every((term) => done.includes(term))
   );
   return {
     ...phrase,
@@ -108,13 +114,15 @@ function tryPhrase(phrase: Phrase, { own, rivals, examples }: Evidence): Tried {
 
 /** Phrases that brought up this routine and little else, each adding prompts that the ones before it miss. */
 function chooseTriggers(evidence: Evidence): string[] {
-  const isPrecise = ({ hits, misfires }: Tried): boolean => hits.length >= MIN_PRECISION * (hits.length + misfires);
+  const isPrecise = ({ hits, misfires }: Tried, credit = 0): boolean =>
+    hits.length + credit >= MIN_PRECISION * (hits.length + credit + misfires);
   // One word has many uses, so it must have been a whole request, and be in most of the others.
   const standsAlone = ({ hits }: Tried): boolean =>
     hits.length >= Math.max(2, evidence.own.length / 2) &&
     hits.some((at) => words(evidence.own[at] ?? "").length === 1);
+  // That a verb names one of the steps is worth a prompt.
   const verbs = evidence.verbs.map((verb) => tryPhrase(verb, evidence)).filter((one) =>
-    one.hits.length > 0 && isPrecise(one)
+    one.hits.length > 0 && isPrecise(one, 1)
   );
   const fit = sharedPhrases(evidence.own).slice(0, MAX_TRIED).map((phrase) => tryPhrase(phrase, evidence))
     .filter((one) => isPrecise(one) && (one.terms.length > 1 ? one.hits.length >= 2 : standsAlone(one)));
@@ -131,7 +139,13 @@ function chooseTriggers(evidence: Evidence): string[] {
     if (!best || gain(best) <= 0) break;
     chosen.push(best);
   }
-  return [...new Set(chosen.map(({ text }) => text))];
+  // A short phrase that half the prompts share will outlast the longer ones that happened to cover them.
+  const lasting = fit.filter(({ terms, hits, misfires, isPieced }) =>
+    terms.length === 2 && !isPieced && misfires === 0 && hits.length * 2 >= evidence.own.length &&
+    !terms.some(isGeneric) &&
+    !chosen.some((one) => one.terms.every((term) => terms.includes(term)))
+  );
+  return [...new Set([...chosen, ...lasting].slice(0, MAX_TRIGGERS).map(({ text }) => text))];
 }
 
 /** Where the prompts share no phrase, their own short openings have to do. */

@@ -12,7 +12,7 @@ const GENERIC_WEIGHT = 0.5;
 const OCCASION_WEIGHT = 0.35;
 
 /** Closeness from here to 1 is spread over the scores 5 to 9. */
-const THRESHOLD = 0.6;
+const THRESHOLD = 0.55;
 
 /** Each example's terms, joined and surrounded by spaces. A question keeps a leading "?". */
 export type Examples = string[];
