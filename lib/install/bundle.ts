@@ -11,7 +11,7 @@ export const BUNDLE_ENTRY = "mo.js";
 /**
  * The `import()`s that become files of their own: name, specifier as written, and source. A hook pays for each file
  * that it loads and for each byte in them, so a part holds its own copy of all that it needs and the entry holds the
- * prompt hook. Only plain data may cross between parts, which share neither classes nor state. A part may load those
+ * prompt hook. Parts share neither classes nor state, so `instanceof` fails on what comes from another. A part may load those
  * above it.
  */
 const PARTS = [
@@ -19,6 +19,7 @@ const PARTS = [
   { name: "cli", specifier: "./lib/cli/program.ts", source: "lib/cli/program.ts" },
   { name: "index", specifier: "./index_file.ts", source: "lib/workflow/index_file.ts" },
   { name: "typed", specifier: "./typed.ts", source: "hooks/typed.ts" },
+  { name: "announcement", specifier: "./announcement.ts", source: "hooks/announcement.ts" },
   { name: "stop", specifier: "./stop.ts", source: "hooks/stop.ts" },
 ];
 

@@ -1,35 +1,15 @@
-import { findHandlers } from "../hosts/hook_settings.ts";
 import { UserError } from "../system/errors.ts";
 import { exists } from "../system/files.ts";
 import type { Scope } from "../system/project.ts";
 import { VERSION } from "../system/version.ts";
 import { failed, type Finding, ok, warning } from "./finding.ts";
 import { checkLibrary, checkLog, checkRecording, checkStore } from "./home_checks.ts";
-import { readSettings, tryHooks } from "./hook_trial.ts";
+import { tryHooks } from "./hook_trial.ts";
 import { checkPermission, checkVersion } from "./host_checks.ts";
 import { planInstall } from "./plan.ts";
 import { layoutOf } from "./program.ts";
 import { type InstallRecord, readRecord, type Site } from "./record.ts";
-import { distinctSites, HOSTS, settingsPath, siteOf } from "./sites.ts";
-
-/** One check that cannot be made must not hide the others. */
-async function attempt(check: string, make: () => Finding | Promise<Finding | Finding[]>): Promise<Finding[]> {
-  try {
-    return [await make()].flat();
-  } catch (error) {
-    if (!(error instanceof Error)) throw error;
-    const remedy = error instanceof UserError ? error.remedy?.replace(" Nothing was changed.", "") : undefined;
-    return [failed(check, error.message, remedy ?? "Check the path, its permissions and the free space.")];
-  }
-}
-
-function hasOurHooks(site: Site): boolean {
-  try {
-    return findHandlers(readSettings(settingsPath(site)), "Stop", HOSTS[site.host].isOurs).length > 0;
-  } catch {
-    return false;
-  }
-}
+import { distinctSites, hookedSites, HOSTS, siteOf } from "./sites.ts";
 
 function checkProgram(home: string, record: InstallRecord | undefined): Finding {
   if (!record?.files.length) return failed("Program", `mo is not installed in ${home}`, "Run `mo install`.");
@@ -62,22 +42,28 @@ function checkFolders(sites: Site[]): Finding[] {
 export async function examine(scope: Scope): Promise<Finding[]> {
   const { home, project } = scope;
   const record = readRecord(home);
-  const sites = distinctSites([...record?.files ?? [], ...[siteOf("claude"), siteOf("codex")].filter(hasOurHooks)]);
-  const groups = await Promise.all([
-    [checkProgram(home, record)],
-    record?.files.length ? attempt("Host files", () => checkHostFiles(home, record)) : [],
-    checkFolders(sites),
-    ...sites.flatMap((site) => [
-      attempt(`${HOSTS[site.host].title} version`, () => checkVersion(site)),
-      attempt(`${HOSTS[site.host].title} settings`, async () => [
-        ...await tryHooks(site),
-        await checkPermission(site, project),
-      ]),
-    ]),
-    attempt("Memory", () => checkStore(scope)),
-    attempt("Recording", () => checkRecording(scope)),
-    attempt("Library", () => checkLibrary(scope)),
-  ]);
-  // Last, since opening the store may add to the log.
-  return [...groups.flat(), ...await attempt("Hook errors", () => checkLog(scope))];
+  const sites = distinctSites([...record?.files ?? [], ...hookedSites()]);
+  const findings = [checkProgram(home, record), ...checkFolders(sites)];
+  // One check that cannot be made must not hide the others.
+  const attempt = async (check: string, make: () => Finding | Promise<Finding | Finding[]>): Promise<void> => {
+    try {
+      findings.push(...[await make()].flat());
+    } catch (error) {
+      if (!(error instanceof Error)) throw error;
+      const remedy = error instanceof UserError ? error.remedy?.replace(" Nothing was changed.", "") : undefined;
+      findings.push(failed(check, error.message, remedy ?? "Check the path, its permissions and the free space."));
+    }
+  };
+  if (record?.files.length) await attempt("Host files", () => checkHostFiles(home, record));
+  for (const site of sites) {
+    const { title } = HOSTS[site.host];
+    await attempt(`${title} version`, () => checkVersion(site));
+    await attempt(`${title} settings`, () => tryHooks([site]));
+    await attempt(`${title} hooks enabled`, () => checkPermission(site, project));
+  }
+  await attempt("Memory", () => checkStore(scope));
+  await attempt("Recording", () => checkRecording(scope));
+  await attempt("Library", () => checkLibrary(scope));
+  await attempt("Hook errors", () => checkLog(scope));
+  return findings;
 }

@@ -1,6 +1,5 @@
 // Runs the hooks as the host's settings spell them, against a throwaway home, so that nothing is recorded.
-import { findHandlers, HOOK_TIMEOUT_SECONDS, type HookEventName } from "../hosts/hook_settings.ts";
-import { JsonFile } from "../hosts/json_file.ts";
+import { findHandlers, HOOK_EVENTS, HOOK_TIMEOUT_SECONDS, type HookEventName } from "../hosts/hook_settings.ts";
 import { MemoryFiles } from "../memory/memory_files.ts";
 import { removeIfExists } from "../system/files.ts";
 import { CHILD_VARIABLE } from "../system/home.ts";
@@ -9,10 +8,9 @@ import { readLog } from "../system/log.ts";
 import { join } from "../system/path.ts";
 import { type ProcessResult, runProcess } from "../system/process.ts";
 import { oneLine } from "../text/printable.ts";
-import { Changes } from "./changes.ts";
 import { failed, type Finding, ok, warning } from "./finding.ts";
 import type { Site } from "./record.ts";
-import { HOSTS, settingsPath } from "./sites.ts";
+import { HOSTS, readSettings, settingsPath } from "./sites.ts";
 
 /** A starter answers to this. */
 const PROMPT = "fix the bug in the login form";
@@ -45,15 +43,16 @@ async function faultOf(words: string[], event: HookEventName, folder: string): P
   const payload = { hook_event_name: event, session_id: "trial", cwd: folder, transcript_path: transcript };
   const own = { MO_HOME: home, DENO_DIR: join(folder, "cache"), CLAUDE_PROJECT_DIR: folder, [CHILD_VARIABLE]: "" };
   const result = await runProcess(words, {
-    env: { ...Deno.env.toObject(), ...own },
+    env: { ...Deno.env.toObject(), ...own, MO_DEBUG: "1" },
     stdin: JSON.stringify({ ...payload, prompt: PROMPT, last_assistant_message: "Fixed." }),
     timeoutMs: PATIENCE_MS,
   });
   const fault = processFault(result) ?? readLog(home).at(-1)?.message;
   if (fault) return fault;
-  if (event === "Stop") return new MemoryFiles(home).sizeOf("log") > 0 ? undefined : "it recorded nothing";
+  const said = oneLine(result.stdout + result.stderr, 300) || "no output";
+  if (event === "Stop") return new MemoryFiles(home).sizeOf("log") > 0 ? undefined : `it recorded nothing (${said})`;
   const context = asString(asObject(asObject(parseJson(result.stdout)).hookSpecificOutput).additionalContext);
-  return context.includes("<mo workflow=") ? undefined : `it offered no workflow: ${oneLine(result.stdout, 200)}`;
+  return context.includes("<mo workflow=") ? undefined : `it offered no workflow (${said})`;
 }
 
 async function canRunPowerShell(): Promise<boolean> {
@@ -61,8 +60,12 @@ async function canRunPowerShell(): Promise<boolean> {
   return stdout.includes("42");
 }
 
+function checkName({ host }: Site, event: HookEventName): string {
+  return `${HOSTS[host].title} ${event === "Stop" ? "Stop" : "prompt"} hook`;
+}
+
 async function tryHandler(site: Site, event: HookEventName, handler: JsonObject): Promise<Finding> {
-  const check = `${HOSTS[site.host].title} ${event === "Stop" ? "Stop" : "prompt"} hook`;
+  const check = checkName(site, event);
   const words = HOSTS[site.host].wordsOf(handler);
   const folder = Deno.realPathSync(Deno.makeTempDirSync({ prefix: "mo-trial-" }));
   try {
@@ -79,20 +82,25 @@ async function tryHandler(site: Site, event: HookEventName, handler: JsonObject)
   }
 }
 
-/** @throws {UserError} if the settings cannot be parsed. */
-export function readSettings(path: string): JsonFile {
-  return new JsonFile(path, new Changes().read(path)?.text ?? "");
-}
-
-/** Tries both of mo's hooks in a host's settings. */
-export function tryHooks(site: Site): Promise<Finding[]> {
-  const [host, path] = [HOSTS[site.host], settingsPath(site)];
-  const settings = readSettings(path);
-  host.check?.(settings);
-  return Promise.all((["UserPromptSubmit", "Stop"] as const).map((event) => {
-    const [found] = findHandlers(settings, event, host.isOurs);
-    if (found) return tryHandler(site, event, found.handler);
-    const remedy = `Run \`mo install --target=${site.host}\`.`;
-    return failed(`${host.title} ${event === "Stop" ? "Stop" : "prompt"} hook`, `it is not in ${path}`, remedy);
-  }));
+/**
+ * Tries both of mo's hooks in each host's settings. They run one by one: starting a process can hold this one up for
+ * longer than a hook that is already running waits for its input.
+ */
+export async function tryHooks(sites: Site[]): Promise<Finding[]> {
+  const findings: Finding[] = [];
+  for (const site of sites) {
+    const [host, path] = [HOSTS[site.host], settingsPath(site)];
+    const settings = readSettings(path);
+    host.check?.(settings);
+    for (const event of HOOK_EVENTS) {
+      const [found] = findHandlers(settings, event, host.isOurs);
+      const missing = failed(
+        checkName(site, event),
+        `it is not in ${path}`,
+        `Run \`mo install --target=${site.host}\`.`,
+      );
+      findings.push(found ? await tryHandler(site, event, found.handler) : missing);
+    }
+  }
+  return findings;
 }

@@ -4,9 +4,8 @@ import { join } from "../system/path.ts";
 import { runProcess } from "../system/process.ts";
 import type { Project } from "../system/project.ts";
 import { failed, type Finding, ok, warning } from "./finding.ts";
-import { readSettings } from "./hook_trial.ts";
 import type { Site } from "./record.ts";
-import { HOSTS, settingsPath } from "./sites.ts";
+import { HOSTS, readSettings, settingsPath } from "./sites.ts";
 
 function isOlder(version: string, than: string): boolean {
   const [own, other] = [version, than].map((text) => text.split(".").map(Number));

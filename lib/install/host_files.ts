@@ -4,6 +4,7 @@ import { findHandlers, isOriginalHandler, putHooks, takeHooks } from "../hosts/h
 import { JsonFile } from "../hosts/json_file.ts";
 import { shortHash } from "../system/hash.ts";
 import { commandFor } from "../system/model_command.ts";
+import type { Encoding } from "../text/exact_text.ts";
 import { fillIn } from "./assets.ts";
 import { withBlock, withoutBlock } from "./block.ts";
 import { Changes, targetOf } from "./changes.ts";
@@ -16,6 +17,11 @@ export const ASIDE = ".before-mo";
 
 /** Git may have changed the line endings of a file kept in dotfiles, which is no edit of the user's. */
 const hashOf = (text: string): string => shortHash(text.replaceAll("\r\n", "\n"));
+
+/** Claude Code reads its settings in any of these encodings, and Codex its hooks in one. Neither reads UTF-16 prose. */
+function isReadable({ host, kind }: Managed, encoding: Encoding): boolean {
+  return kind === "settings" ? host === "claude" || encoding === "utf-8" : !encoding.startsWith("utf-16");
+}
 
 export class HostFiles {
   readonly changes = new Changes();
@@ -33,8 +39,11 @@ export class HostFiles {
   put({ text, ...file }: Wanted, earlier: Managed | undefined): Managed | undefined {
     const found = this.changes.read(file.path);
     const created = found ? earlier?.created : targetOf(file.path);
-    if (found?.encoding.startsWith("utf-16") && (file.host === "codex" || file.kind === "block")) {
-      this.notes.push(`${file.path} is UTF-16, which ${HOSTS[file.host].title} cannot read. Save it as UTF-8.`);
+    if (found && !isReadable(file, found.encoding)) {
+      this.notes.push(
+        `${HOSTS[file.host].title} cannot read ${file.path}, which is ${found.encoding}. ` +
+          "Save it as UTF-8 without a byte-order mark.",
+      );
     }
     switch (file.kind) {
       case "settings":

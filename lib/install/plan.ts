@@ -10,7 +10,7 @@ import { inherit, type MemoryFile, originalSkill } from "./original.ts";
 import { layoutOf, type Program, type ProgramFile } from "./program.ts";
 import { isInPlace, unusedProgramPaths } from "./program_files.ts";
 import { type InstallRecord, type Managed, readRecord, type Site } from "./record.ts";
-import { distinctSites, instructionPaths, siteOf, wantedFiles } from "./sites.ts";
+import { distinctSites, hookedSites, instructionPaths, settingsPath, siteOf, wantedFiles } from "./sites.ts";
 
 export interface Plan {
   home: string;
@@ -92,11 +92,11 @@ export function planUninstall(home: string, hosts: HostName[]): Plan {
   const earlier = before?.files ?? [];
   const staying = earlier.filter(({ host }) => !hosts.includes(host));
   const going = earlier.filter(({ host }) => hosts.includes(host));
-  const unrecorded = before ? [] : hosts.map(siteOf);
+  const strays = hookedSites().filter((site) => !earlier.some(({ path }) => path === settingsPath(site)));
+  const unrecorded = before ? strays.filter(({ host }) => hosts.includes(host)) : hosts.map(siteOf);
   const files = new HostFiles(layoutOf(home, before?.program ?? "bundle"));
   takeAll(files, [...going, ...unrecorded.flatMap(likelyFiles)], staying);
-  // Without a record, a host that was not named may still depend on the program.
-  const isLast = before ? staying.length === 0 : hosts.length > 1;
+  const isLast = [...staying, ...strays].every(({ host }) => hosts.includes(host));
   return {
     home,
     sites: distinctSites([...going, ...unrecorded]),

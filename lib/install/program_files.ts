@@ -76,15 +76,13 @@ export function unusedProgramPaths(home: string, program?: Program): string[] {
   return [...known].filter((path) => !used.includes(path) && exists(path));
 }
 
-/** Has cmd.exe delete a folder once the program in it has ended, trying for about a minute. */
+/** Has cmd.exe delete a folder once the program in it has ended, which is moments away. Any wait would open a window. */
 function removeLater(folder: string): void {
-  const pause = '"%SystemRoot%\\System32\\ping.exe" -n 2 127.0.0.1 >nul';
-  const attempt = 'rmdir /s /q "%MO_LEFTOVER%" & if not exist "%MO_LEFTOVER%" exit';
+  const name = basename(folder);
   new Deno.Command(Deno.env.get("ComSpec") ?? "cmd.exe", {
-    args: [`/d /s /c "for /l %i in (1,1,60) do (${pause} & ${attempt})"`],
+    args: [`/d /s /c "for /l %i in (1,1,50000) do (if exist ${name} (rmdir /s /q ${name}) else exit)"`],
     windowsRawArguments: true,
     cwd: dirname(folder),
-    env: { MO_LEFTOVER: folder },
     stdin: "null",
     stdout: "null",
     stderr: "null",

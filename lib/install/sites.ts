@@ -1,13 +1,15 @@
 // Where each host keeps what.
 import { CLAUDE_SETTINGS } from "../hosts/claude/settings.ts";
 import { CODEX_SETTINGS } from "../hosts/codex/settings.ts";
-import type { HostSettings } from "../hosts/hook_settings.ts";
+import { findHandlers, type HostSettings } from "../hosts/hook_settings.ts";
+import { JsonFile } from "../hosts/json_file.ts";
 import { readTextIfExists } from "../system/files.ts";
 import { claudeHome, codexHome, userHome } from "../system/home.ts";
 import { join } from "../system/path.ts";
 import type { HostName } from "../turns/turn.ts";
 import { ASSETS, BLOCK } from "./assets.ts";
 import { withoutBlock } from "./block.ts";
+import { Changes } from "./changes.ts";
 import type { Managed, Site } from "./record.ts";
 
 export const HOSTS: Record<HostName, HostSettings> = { claude: CLAUDE_SETTINGS, codex: CODEX_SETTINGS };
@@ -26,6 +28,22 @@ export function distinctSites(sites: Site[]): Site[] {
 
 export function settingsPath({ host, folder }: Site): string {
   return join(folder, HOSTS[host].fileName);
+}
+
+/** @throws {UserError} if the settings cannot be parsed. */
+export function readSettings(path: string): JsonFile {
+  return new JsonFile(path, new Changes().read(path)?.text ?? "");
+}
+
+/** The hosts whose present settings have a hook of mo's, whether or not there is a record of it. */
+export function hookedSites(): Site[] {
+  return [siteOf("claude"), siteOf("codex")].filter((site) => {
+    try {
+      return findHandlers(readSettings(settingsPath(site)), "Stop", HOSTS[site.host].isOurs).length > 0;
+    } catch {
+      return false;
+    }
+  });
 }
 
 /** Every file in which a block of ours could be, the one in force first. */

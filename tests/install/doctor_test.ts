@@ -1,12 +1,14 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { writeLog } from "../../lib/system/log.ts";
-import { hookWords, install, snapshot } from "../support/installed.ts";
+import { download, hookWords, install, snapshot } from "../support/installed.ts";
 import { Sandbox } from "../support/sandbox.ts";
 
 /** The exit code, and each finding that is not ok as one line, by check. No real client is on PATH. */
 async function doctor(box) {
-  const { code, stdout } = await box.mo(["doctor", "--json"], { env: { PATH: join(box.root, "tools") } });
+  const { code, stdout } = await box.run([...await download(box), "doctor", "--json"], {
+    env: { PATH: join(box.root, "tools") },
+  });
   const { checks } = JSON.parse(stdout);
   const troubles = checks.filter(({ status }) => status !== "ok");
   for (const { remedy } of troubles) assert.ok(remedy);

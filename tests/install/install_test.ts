@@ -3,6 +3,7 @@ import { Buffer } from "node:buffer";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { applyPatch } from "diff";
+import { ASSETS } from "../../lib/install/assets.ts";
 import { download, install, installed, snapshot } from "../support/installed.ts";
 import { Sandbox } from "../support/sandbox.ts";
 
@@ -18,6 +19,17 @@ async function uninstall(box, args = []) {
   const result = await box.run([...await download(box), "uninstall", ...args]);
   assert.equal(result.code, 0, result.stderr);
   return result;
+}
+
+/** On Windows, a program that has uninstalled itself is deleted from the temporary folder a moment later. */
+async function untilRemoved(box) {
+  const isThere = () => [...Deno.readDirSync(box.env.TEMP)].some(({ name }) => name.startsWith("mo-removed-"));
+  // The last look comes a pause after it has gone, by when its remover has ended too.
+  for (let tries = 0, wasThere = isWindows; tries < 100 && wasThere; tries++) {
+    wasThere = isThere();
+    await new Promise((done) => setTimeout(done, 300));
+  }
+  assert.ok(!isThere());
 }
 
 /** Installs, runs `inspect`, installs again to no effect, and uninstalls back to the same bytes. */
@@ -45,6 +57,7 @@ Deno.test("pitfall: uninstall reverses every change, down to the folders and the
   const { code, stderr } = await installed(box, ["install", "--uninstall"]);
   assert.equal(code, 0, stderr);
   assert.deepEqual(snapshot(box.home), before);
+  await untilRemoved(box);
 });
 
 Deno.test("pitfall: a trailing comma in any target's settings is refused before anything is written", async () => {
@@ -72,7 +85,7 @@ Deno.test("pitfall: another tool's hook is left alone, and the dry run's diff is
   assert.deepEqual(snapshot(box.home), before);
   const promised = actions.filter(({ diff }) => diff)
     .map(({ path, diff }) => [path, applyPatch(existsSync(path) ? box.read(path) : "", diff)]);
-  assert.equal(promised.length, 6);
+  assert.equal(promised.length, 4 + ASSETS.flatMap(({ hosts }) => hosts).length);
   await roundTrip(box, () => {
     for (const [path, content] of promised) assert.equal(box.read(path), content);
     assert.deepEqual(JSON.parse(box.read(SETTINGS)).hooks.Stop[0], OTHER);
@@ -116,6 +129,9 @@ Deno.test("pitfall: a byte-order mark, CRLF, GBK and a Chinese path are all kept
   using box = new Sandbox({ homeName: "张三" });
   box.write(SETTINGS, '\ufeff{\r\n\t"语言": "中文"\r\n}');
   box.write(MEMORY, new Uint8Array([0xd6, 0xd0, 0xce, 0xc4, 13, 10]));
+  box.write(HOOKS, "\ufeff{}");
+  const { stdout } = await install(box, ["--target=both", "--dry-run"]);
+  assert.match(stdout, /Codex cannot read .*hooks\.json.*without a byte-order mark/);
   box.write(AGENTS, Buffer.from("\ufeff规则\r\n", "utf16le"));
   await roundTrip(box, () => {
     assert.match(box.read(SETTINGS), /^\ufeff\{\r\n\t"语言": "中文",\r\n\t"hooks"[^]*张三[^]*\r\n\}$/);
@@ -181,6 +197,7 @@ Deno.test("other folders are honoured, remembered, and not taken for mo's own", 
   assert.ok(existsSync(join(box.home, "a/b/settings.json")) && existsSync(join(box.home, "c/hooks.json")));
   assert.equal((await installed(box, ["uninstall", "--purge", "--yes"], { home })).code, 0);
   assert.deepEqual(snapshot(box.home), before);
+  await untilRemoved(box);
 });
 
 Deno.test("mo's entries are removed even after its home was deleted", async () => {
@@ -191,6 +208,17 @@ Deno.test("mo's entries are removed even after its home was deleted", async () =
   await uninstall(box);
   assert.equal(box.read(SETTINGS), '{ "model": "opus" }');
   assert.deepEqual([box.read(MEMORY), existsSync(box.path(SKILL))], ["", false]);
+});
+
+Deno.test("a host that a later record does not know is still uninstalled from", async () => {
+  using box = new Sandbox();
+  await install(box);
+  Deno.removeSync(box.moHome, { recursive: true });
+  await install(box, []);
+  await uninstall(box, ["--target=claude"]);
+  assert.ok(existsSync(join(box.moHome, "bin")), "Codex still starts the program");
+  await uninstall(box);
+  assert.doesNotMatch(box.read(HOOKS) + box.read(SETTINGS), /mo/);
 });
 
 Deno.test("workflows and memory stay unless a purge is confirmed", async () => {

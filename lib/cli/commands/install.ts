@@ -40,7 +40,7 @@ export default command("install", "Install or upgrade mo's hooks, skills and pro
     const plan = planInstall(home, TARGETS[options.target ?? "claude"], await thisProgram(home));
     const actions = actionsOf(plan);
     const notes = [...plan.notes, ...dryRun ? [] : await applyInstall(plan, project)];
-    const checks = dryRun ? [] : (await Promise.all(plan.sites.map(tryHooks))).flat();
+    const checks = dryRun ? [] : await tryHooks(plan.sites);
     const works = checks.every(({ status }) => status !== "failed");
     if (!works) setExitCode(EXIT.refused);
     if (works && !dryRun) notes.push(...nextSteps(plan));
