@@ -96,7 +96,8 @@ export function arrivalOf(
 ): Arrival | undefined {
   if (exemption(turn, config)) return undefined;
   const verdict = classify(turn, config).class;
-  const counts = verdict === "COMPLEX_TASK" || remember;
+  // The rest of an earlier turn's run is that workflow's work, and no routine of its own.
+  const counts = (verdict === "COMPLEX_TASK" && (!turn.continued || Boolean(turn.started))) || remember;
   // An offer or a run is kept even from a slight turn, for the figures of its workflow.
   if (!counts && verdict !== "META_RECORD" && !turn.offer && !turn.started) return undefined;
   const marker = parseMarker(turn.marker ?? "") ?? {};

@@ -30,6 +30,7 @@ export function joinTurns({ interrupted: _, ...request }: Turn, next: Turn): Tur
     ...request,
     ...(next.marker && { marker: next.marker }),
     ...(next.started && { started: next.started }),
+    ...(next.continued && { continued: true }),
     ...(next.interrupted && { interrupted: true }),
     endedAt: next.endedAt,
     pausedMs: (request.pausedMs ?? 0) + (waited > 0 ? waited : 0),

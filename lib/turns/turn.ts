@@ -48,6 +48,8 @@ export interface Turn {
   offer?: Offer;
   /** The workflow of which a run was started. */
   started?: string;
+  /** Whether it did steps of a run, which may have been started in an earlier turn. */
+  continued?: boolean;
   /** Set if a slash command, a skill named in the prompt or the host itself directed the work. */
   automated?: true;
   interrupted?: true;
