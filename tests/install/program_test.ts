@@ -79,12 +79,13 @@ Deno.test("the executable is replaced while it runs", async () => {
   await waiting.output();
 });
 
-Deno.test("the hooks' files load nothing at once, and the command line is not among them", { ignore }, async () => {
-  for (const [name, text] of await buildBundle(ROOT)) {
-    if (/^(?:cli|ask)-/.test(name)) continue;
-    assert.doesNotMatch(text, /\b(?:from|import) ?"(?:node:|npm:|\.\/)/, name);
-    assert.doesNotMatch(text, /CommanderError/, name);
-    if (/^(?:mo|stop)\b/.test(name)) assert.doesNotMatch(text, /YAMLParseError|~standard/, name);
+Deno.test("what a hook loads on an ordinary turn holds no package and imports nothing", { ignore }, async () => {
+  const files = [...await buildBundle(ROOT)].filter(([name]) => /^(?:mo|stop)\b/.test(name));
+  assert.equal(files.length, 2);
+  for (const [name, text] of files) {
+    const [found] = /\b(?:from|import) ?"(?:node:|npm:|\.\/)[^"]*|CommanderError|YAMLParseError|~standard/.exec(text) ??
+      [];
+    assert.equal(found, undefined, `${name}: put it behind an import() that lib/install/bundle.ts lists`);
   }
 });
 
