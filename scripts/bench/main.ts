@@ -1,0 +1,143 @@
+// Times the installed commands as whole processes, and exits 1 if one misses its target.
+//   deno task bench [prompt] [stop] [history] [scan] [--gigabytes N]
+import { readLog } from "../../lib/system/log.ts";
+import { removeIfExists, replaceFile } from "../../lib/system/files.ts";
+import { join } from "../../lib/system/path.ts";
+import { History } from "./history.ts";
+import { type Job, Rig } from "./rig.ts";
+
+const ROUNDS = 60;
+const GIGABYTE = 1e9;
+const PROMPTS = [
+  "why does the settings page load twice on first visit?",
+  "fix the bug in the export, it drops the last row",
+  "给订单列表加一个按日期筛选的功能",
+  "Rename `loadUser` to `fetchUser` in src/api/user.ts and update its callers.\nKeep the old name as an alias.",
+  "ok, go on",
+];
+const BARE_READ = `for (const { name } of Deno.readDirSync(Deno.args[0])) {
+  for (const line of Deno.readTextFileSync(Deno.args[0] + "/" + name).split("\\n")) if (line) JSON.parse(line);
+}`;
+
+const rig = new Rig();
+let misses = 0;
+
+function report(work: string, value: number, limit: number, unit: string, detail = ""): void {
+  const verdict = Number.isNaN(value) ? "not measured" : value <= limit ? "ok" : "MISSED";
+  if (verdict === "MISSED") misses++;
+  console.log(
+    `${work.padEnd(52)} ${`${value.toFixed(2)}${unit}`.padStart(10)}  ≤ ${`${limit}${unit}`.padEnd(7)} ${
+      verdict.padEnd(7)
+    } ${detail}`,
+  );
+}
+
+async function reportHook(work: string, home: string, next: (round: number) => Job, limit: number): Promise<void> {
+  const { ms, emptyMs, extraMegabytes } = await rig.compare(next, ROUNDS);
+  const [fault] = readLog(join(rig.root, home));
+  if (fault) throw new Error(`The hook failed: ${fault.message}`);
+  report(work, ms / emptyMs, limit, "×", `${ms.toFixed(1)} ms against ${emptyMs.toFixed(1)}`);
+  report("  memory above empty", extraMegabytes, 30, " MB");
+}
+
+async function benchPrompt(): Promise<void> {
+  const ask = (home: string) => (round: number): Job =>
+    rig.hook(home, { hook_event_name: "UserPromptSubmit", prompt: PROMPTS[round % PROMPTS.length] });
+  if (!(await rig.run(ask("starters")(1))).stdout.includes("bug-fix")) {
+    throw new Error("The prompt hook matched nothing");
+  }
+  await reportHook("Prompt hook, starter library", "starters", ask("starters"), 1.5);
+  const words = new History(1, "");
+  for (let n = 0; n < 500; n++) {
+    const phrases = (count: number, length: number): string[] =>
+      Array.from({ length: count }, () => words.phrase(length));
+    const steps = ["a", "b", "c"].map((id) => ({ id, kind: "generate", prompt: words.phrase(20) }));
+    const workflow = {
+      name: `w${n}`,
+      description: words.phrase(8),
+      triggers: phrases(3, 2),
+      examples: phrases(4, 7),
+      composition: { steps },
+    };
+    replaceFile(join(rig.root, "library", "workflows", `w${n}.yaml`), JSON.stringify(workflow), { disposable: true });
+  }
+  await reportHook("Prompt hook, 500 workflows", "library", ask("library"), 2);
+}
+
+/** Adds a turn to a transcript, and gives the Stop hook for it. */
+function stopAfterTurn(home: string, transcript: string): () => Job {
+  const history = new History(9, rig.project);
+  return () => {
+    Deno.writeTextFileSync(transcript, history.turn(), { append: true });
+    return rig.hook(home, { hook_event_name: "Stop", transcript_path: transcript });
+  };
+}
+
+async function scanned(home: string, path: string): Promise<{ ms: number; megabytes: number; recorded: number }> {
+  const result = await rig.weigh(rig.mo(home, ["scan", path, "--json"]));
+  return { ...result, recorded: JSON.parse(result.stdout).recorded };
+}
+
+async function benchStop(): Promise<void> {
+  const transcript = join(rig.root, "usual.jsonl");
+  new History(2, rig.project).write(transcript, { turns: 200 });
+  await scanned("usual", transcript);
+  await reportHook("Stop hook, usual turn", "usual", stopAfterTurn("usual", transcript), 2);
+}
+
+async function benchHistory(): Promise<void> {
+  const [dense, huge] = [join(rig.root, "dense.jsonl"), join(rig.root, "huge.jsonl")];
+  new History(3, rig.project).write(dense, { turns: 100_000, bulk: 0 });
+  new History(4, rig.project).write(huge, { bytes: GIGABYTE });
+  const first = await rig.run(rig.hook("fresh", { hook_event_name: "Stop", transcript_path: huge }));
+  report("First Stop in a 1 GB transcript", first.ms / 1000, 3, " s");
+  const recorded = (await scanned("years", dense)).recorded + (await scanned("years", huge)).recorded;
+  if (recorded < 100_000) throw new Error(`Only ${recorded} turns were recorded`);
+  await reportHook("Stop hook, 100,000 turns and a 1 GB transcript", "years", stopAfterTurn("years", huge), 2.5);
+  for (const path of [dense, huge]) removeIfExists(path);
+}
+
+function writeFolder(name: string, bytes: number): string {
+  const [folder, history] = [join(rig.root, name), new History(5, rig.project)];
+  Deno.mkdirSync(folder);
+  for (let n = 0; n < bytes / 2e6; n++) history.write(join(folder, `${n}.jsonl`), { bytes: 1.95e6 });
+  return folder;
+}
+
+async function benchScan(gigabytes: number): Promise<void> {
+  const [tenth, whole] = [writeFolder("tenth", gigabytes * GIGABYTE / 10), writeFolder("whole", gigabytes * GIGABYTE)];
+  const bare = rig.script("bare.js", BARE_READ, [whole]);
+  const rounds = [];
+  for (let n = 0; n < 3; n++) rounds.push({ bare: await rig.run(bare), scan: await scanned(`whole-${n}`, whole) });
+  const middle = (values: number[]): number => values.sort((a, b) => a - b)[1] ?? NaN;
+  const [ms, bareMs] = [middle(rounds.map(({ scan }) => scan.ms)), middle(rounds.map(({ bare }) => bare.ms))];
+  const detail = `${(ms / 1000).toFixed(1)} s against ${(bareMs / 1000).toFixed(1)}, ${rounds[0]?.scan.recorded} turns`;
+  report(`scan of ${gigabytes} GB, against a bare read and parse`, ms / bareMs, 2, "×", detail);
+  report("  memory", Math.max(...rounds.map(({ scan }) => scan.megabytes)), 300, " MB");
+  report("  against a tenth of the size", ms / (await scanned("tenth-home", tenth)).ms, 11, "×");
+  report("  again, with nothing new", 100 * (await scanned("whole-0", whole)).ms / ms, 5, "%");
+
+  let isScanning = true;
+  const scan = scanned("shared", whole).finally(() => isScanning = false);
+  const stop = stopAfterTurn("shared", join(rig.root, "meanwhile.jsonl"));
+  const waits: number[] = [];
+  while (isScanning) waits.push((await rig.run(stop())).ms);
+  await scan;
+  report("  slowest Stop hook meanwhile", Math.max(...waits) / 1000, 1, " s", `of ${waits.length}`);
+}
+
+const sizeAt = Deno.args.indexOf("--gigabytes");
+const PARTS = {
+  prompt: benchPrompt,
+  stop: benchStop,
+  history: benchHistory,
+  scan: () => benchScan(sizeAt < 0 ? 1 : Number(Deno.args[sizeAt + 1])),
+};
+const named = Object.entries(PARTS).filter(([name]) => Deno.args.includes(name));
+try {
+  await rig.install();
+  for (const [, bench] of named.length > 0 ? named : Object.entries(PARTS)) await bench();
+} finally {
+  removeIfExists(rig.root);
+}
+Deno.exit(misses > 0 ? 1 : 0);
