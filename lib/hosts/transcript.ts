@@ -89,7 +89,7 @@ export class Transcript {
       yield* unpack(this.path);
     } catch (error) {
       // What a damaged archive gave before the damage is still good.
-      if (error instanceof Error && "syscall" in error) throw error;
+      if (error instanceof UserError || (error instanceof Error && "syscall" in error)) throw error;
       this.skippedLines++;
     }
   }
