@@ -1,6 +1,8 @@
 import { leaveRequest } from "../lib/run/conversation/request.ts";
 import { noteSubfolder } from "../lib/run/folders.ts";
 import { ensureOwnerKey } from "../lib/run/ownership.ts";
+import { describeError } from "../lib/system/errors.ts";
+import { writeLog } from "../lib/system/log.ts";
 import { redact } from "../lib/text/redact.ts";
 import type { HookEvent } from "./event.ts";
 
@@ -9,8 +11,13 @@ const MAX_TASK = 100_000;
 
 /** Leaves in mo's home what `step start` needs, since it may run in a sandbox and is given no free text. */
 export function prepareRun({ scope, host, cwd, sessionId: session }: HookEvent, task: string): void {
-  ensureOwnerKey(scope.home);
-  if (host === "codex") noteSubfolder(scope, cwd);
   const kept = task.length > MAX_TASK ? `${task.slice(0, MAX_TASK)}\n[the rest is in the conversation]` : task;
-  leaveRequest(scope.home, { session, host, root: scope.project.root, task: redact(kept) });
+  try {
+    ensureOwnerKey(scope.home);
+    if (host === "codex") noteSubfolder(scope, cwd);
+    leaveRequest(scope.home, { session, host, root: scope.project.root, task: redact(kept) });
+  } catch (error) {
+    // The run can do without: its model has the request.
+    writeLog(scope.home, "hook", redact(describeError(error)));
+  }
 }

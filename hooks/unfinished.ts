@@ -1,6 +1,6 @@
 // A conversation's unfinished runs. With none, this costs a look at one folder, and the wording is never loaded.
 import { requestPath, unfinishedFolder } from "../lib/run/conversation/marks.ts";
-import { exists, removeIfExists } from "../lib/system/files.ts";
+import { exists, realPath, removeIfExists } from "../lib/system/files.ts";
 import { dirname, relativeInside } from "../lib/system/path.ts";
 import type { HookEvent } from "./event.ts";
 import type { Reminder } from "./unfinished_text.ts";
@@ -8,7 +8,9 @@ import type { Reminder } from "./unfinished_text.ts";
 function noteFolders({ scope: { project: { root } }, host, cwd, sessionId }: HookEvent): string[] {
   const places = [root];
   // Codex's sandbox may have kept the run in the subfolder that it was started in.
-  if (host === "codex") { for (let at = cwd; relativeInside(root, at); at = dirname(at)) places.push(at); }
+  if (host === "codex" && cwd !== root) {
+    for (let at = realPath(cwd); relativeInside(root, at); at = dirname(at)) places.push(at);
+  }
   return sessionId ? places.map((place) => unfinishedFolder(place, sessionId)).filter(exists) : [];
 }
 

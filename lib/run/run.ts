@@ -7,7 +7,7 @@ import { redact } from "../text/redact.ts";
 import { assertFolderInside, assertInside } from "./containment.ts";
 import { RUN_JOURNAL, type RunChange, type RunEvent, type Setup } from "./engine/events.ts";
 import { apply, begin, permits, replay } from "./engine/machine.ts";
-import { type RunState, stepsThatAre } from "./engine/state.ts";
+import { type RunState, stateOf, stepsThatAre } from "./engine/state.ts";
 import { newRunId, RUNS } from "./folders.ts";
 import { type Journal, openJournal, readJournal } from "./journal.ts";
 import { isOwnSeal, sealFor } from "./ownership.ts";
@@ -109,7 +109,9 @@ export class Run implements RunView {
   }
 
   finishStep(step: string, outcome: Outcome): void {
-    if (outcome.ok || outcome.output) this.files.write(this.files.output(step), outcome.output ?? "");
+    // Work that was sent back is kept for the next attempt, if this one failed with nothing to show.
+    const keepsEarlier = !outcome.ok && !outcome.output && stateOf(this.state, step).sentBackBy.length > 0;
+    if (!keepsEarlier) this.files.write(this.files.output(step), outcome.output ?? "");
     if (outcome.ok) this.record({ type: "step_succeeded", step, choice: outcome.choice });
     else this.record({ type: "step_failed", step, error: clip(redact(outcome.error), 2000) });
   }

@@ -172,3 +172,13 @@ Deno.test("where the root cannot be written, a run is kept in the subfolder and 
   assert.match((await talk.stop()).notice, /steps left/);
   assert.equal((await box.json(["runs", "--json"]))[0].run, run);
 });
+
+Deno.test("outside a repository, a model that has moved into a subfolder keeps its run", async () => {
+  using box = new Sandbox();
+  box.write("app/file", "");
+  const [talk, moved] = [conversation(box), conversation(box, { cwd: box.path("app") })];
+  await talk.prompt("write tests for the parser");
+  const { run, next } = await moved.step("start", "write-tests");
+  assert.match((await talk.stop()).notice, /steps left/);
+  assert.equal((await moved.step("done", run, ...next)).status, "succeeded");
+});

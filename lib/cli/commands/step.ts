@@ -1,13 +1,6 @@
+import type { Desk } from "../../run/conversation/access.ts";
 import { callersIn } from "../../run/conversation/caller.ts";
-import {
-  cancelRun,
-  type Desk,
-  nextSteps,
-  type Reply,
-  reportDone,
-  reportFailure,
-  startRun,
-} from "../../run/conversation/desk.ts";
+import { cancelRun, nextSteps, type Reply, reportDone, reportFailure, startRun } from "../../run/conversation/desk.ts";
 import { statusesOf, statusOf } from "../../run/engine/state.ts";
 import { resolve } from "../../system/path.ts";
 import { command, projectCommand, scopeOf } from "../command.ts";

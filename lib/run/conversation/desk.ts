@@ -1,35 +1,24 @@
 // The five things that a model can ask of a run. Each takes hold of the run, changes it, and lets go.
 import { readConfig } from "../../system/config.ts";
 import { describeError, UserError } from "../../system/errors.ts";
-import { exists, realPath, removeIfExists, statIfExists } from "../../system/files.ts";
+import { realPath, removeIfExists, statIfExists } from "../../system/files.ts";
 import { modelCommand } from "../../system/model_command.ts";
-import { dirname, join, relativeInside, resolve } from "../../system/path.ts";
-import { findProject, type Scope } from "../../system/project.ts";
+import { relativeInside, resolve } from "../../system/path.ts";
+import { findProject } from "../../system/project.ts";
 import { oneLine } from "../../text/printable.ts";
 import { redact } from "../../text/redact.ts";
 import { findWorkflow } from "../../workflow/library.ts";
 import { staysInside } from "../containment.ts";
 import type { Setup } from "../engine/events.ts";
 import { stepOf } from "../engine/state.ts";
-import { isRunId, RUNS } from "../folders.ts";
-import { findRun } from "../listing.ts";
 import { Run, type RunView } from "../run.ts";
 import { currentVersion, untrusted } from "../source.ts";
-import { candidateRoots } from "../writable_root.ts";
-import { type Caller, sessionsOf } from "./caller.ts";
+import { assertMine, type Desk, holding, notOwn } from "./access.ts";
+import { sessionsOf } from "./caller.ts";
 import { advance, assertInHand, takeReport } from "./driver.ts";
 import { type Handout, handoutFor } from "./handout.ts";
-import { unfinishedFolder } from "./marks.ts";
 import { dropNote, keepNote } from "./note_keeping.ts";
 import { findRequest } from "./request.ts";
-import { readNotes } from "./unfinished.ts";
-
-/** Where a model's command was given, and by whom. */
-export interface Desk {
-  scope: Scope;
-  cwd: string;
-  callers: Caller[];
-}
 
 export type Reply = Handout & { run: RunView };
 
@@ -41,58 +30,6 @@ function reply(run: Run, inContext = true): Reply {
   keepNote(run);
   const codexModels = host === "codex" ? readConfig(home).codex_models : {};
   return { run, ...handoutFor({ run, root, host, codexModels, inContext }, modelCommand(home)) };
-}
-
-/** Outside a repository a subfolder counts as a project of its own, and the model may have moved into one. */
-function locate({ scope, cwd }: Desk, name: string): [Scope, string] {
-  for (let root = scope.project.root; isRunId(name) && dirname(root) !== root; root = dirname(root)) {
-    const folder = join(root, RUNS, name);
-    if (exists(folder)) return [root === scope.project.root ? scope : { ...scope, project: findProject(root) }, folder];
-  }
-  return [scope, findRun(scope, name, cwd)];
-}
-
-function notOwn({ files: { id } }: Run): UserError {
-  return new UserError(`Cannot use the run ${id}: this user did not start it, or its files were changed`, {
-    remedy: `Tell the user, who can look at it with \`mo runs ${id}\` and resume it in a terminal.`,
-  });
-}
-
-/** The newest unfinished run of the conversation. */
-function currentRun({ scope, cwd, callers }: Desk): string {
-  const sessions = sessionsOf(callers);
-  if (sessions.length === 0) return "last";
-  const folders = candidateRoots(scope.project.root, cwd).flatMap((root) =>
-    sessions.map((it) => unfinishedFolder(root, it))
-  );
-  const newest = folders.flatMap(readNotes).map(([, { run }]) => run).sort().at(-1);
-  if (newest) return newest;
-  throw new UserError("This conversation has no unfinished run", { remedy: "For an earlier one, give its id." });
-}
-
-async function holding(
-  desk: Desk,
-  name: string | undefined,
-  work: (run: Run) => Reply | Promise<Reply>,
-): Promise<Reply> {
-  const run = await Run.open(...locate(desk, name ?? currentRun(desk)));
-  try {
-    // A sandbox may have kept the run from being sealed, but no cloned repository can know the conversation's id.
-    const { session } = run.state.setup;
-    if (!(session && sessionsOf(desk.callers).includes(session)) && !await run.isOwn()) throw notOwn(run);
-    return await work(run);
-  } finally {
-    run.close();
-  }
-}
-
-function assertMine({ scope, callers }: Desk, { files: { id }, state: { setup } }: Run): void {
-  const sessions = sessionsOf(callers);
-  const isOthers = setup.session !== undefined && sessions.length > 0 && !sessions.includes(setup.session);
-  if (setup.driver === "conversation" && !isOthers) return;
-  throw new UserError(`Cannot step the run ${id}: it belongs to ${isOthers ? "another conversation" : "`mo run`"}`, {
-    remedy: `If the user wants it carried on here: ${modelCommand(scope.home)} step next ${id} --resume`,
-  });
 }
 
 /** Takes reports on steps. A refusal says how to find out what is wanted instead. */

@@ -26,8 +26,8 @@ function isPowerShell(tool: CommandTool): boolean {
 
 /** PowerShell would otherwise write in the local code page, go on after errors, and lose a program's exit code. */
 function forPowerShell(cmd: string): string {
-  return "$ErrorActionPreference = 'Stop'; $OutputEncoding = [Console]::OutputEncoding = [Text.UTF8Encoding]::new()\n" +
-    `${cmd}\nif (Test-Path variable:LASTEXITCODE) { exit $LASTEXITCODE }`;
+  const utf8 = "try { $OutputEncoding = [Console]::OutputEncoding = [Text.UTF8Encoding]::new() } catch {}";
+  return `${utf8}; $ErrorActionPreference = 'Stop'\n${cmd}\nif (Test-Path variable:LASTEXITCODE) { exit $LASTEXITCODE }`;
 }
 
 function wordsFor({ tool, cmd }: Command, env: Environment): string[] {
