@@ -3,6 +3,7 @@ import { describeError } from "../lib/system/errors.ts";
 import { writeAll } from "../lib/system/files.ts";
 import { CHILD_VARIABLE, moHome } from "../lib/system/home.ts";
 import type { JsonObject } from "../lib/system/json.ts";
+import { within } from "../lib/system/within.ts";
 import { dispatch, outputOf } from "./dispatch.ts";
 import { parseEvent } from "./event.ts";
 import { readPayload } from "./payload.ts";
@@ -31,10 +32,6 @@ async function fail(error: unknown): Promise<never> {
   }
 }
 
-function within<T>(ms: number, work: Promise<T>): Promise<T | undefined> {
-  return Promise.race([work, new Promise<undefined>((resolve) => setTimeout(() => resolve(undefined), ms))]);
-}
-
 function hostFlag(args: string[]): string | undefined {
   return /--host[= ](\w+)/.exec(args.join(" "))?.[1];
 }
@@ -44,7 +41,7 @@ async function respond(read: () => Promise<JsonObject | undefined>, args: string
     event.preventDefault();
     fail(event.reason);
   });
-  setTimeout(() => fail(new Error(`Gave up after ${LAST_MOMENT_MS / 1000} s`)), LAST_MOMENT_MS);
+  within(LAST_MOMENT_MS, new Promise(() => {})).then(() => fail(new Error(`Gave up after ${LAST_MOMENT_MS / 1000} s`)));
   try {
     const payload = await read();
     if (!payload) debug("stdin held no JSON object");

@@ -1,4 +1,5 @@
 import { UserError } from "./errors.ts";
+import { within } from "./within.ts";
 
 /** Another process held a lock for longer than the caller could wait. */
 export class LockTimeoutError extends UserError {
@@ -16,16 +17,12 @@ export async function acquireLock(path: string, waitMs: number): Promise<() => v
   const file = Deno.openSync(path, { read: true, write: true, create: true, mode: 0o600 });
   const release = (): void => file.close();
   const locked = file.lock(true).then(() => true);
-  let timer: ReturnType<typeof setTimeout> | undefined;
-  const expired = new Promise<false>((resolve) => timer = setTimeout(() => resolve(false), waitMs));
   try {
-    if (await Promise.race([locked, expired])) return release;
+    if (await within(waitMs, locked)) return release;
     throw new LockTimeoutError(path);
   } catch (error) {
     // The wait cannot be cancelled, so a lock that arrives late is let go at once.
     locked.then(release, release);
     throw error;
-  } finally {
-    clearTimeout(timer);
   }
 }
