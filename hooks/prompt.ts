@@ -9,6 +9,9 @@ import { isMuted, mute } from "./muting.ts";
 import { alwaysAvailable, libraryNotices, offer, tierAdvice } from "./offer.ts";
 import { reminderFor } from "./unfinished.ts";
 
+/** Every phrase that asks for a brain run holds one of these. */
+const MAY_ASK_FOR_BRAIN = /brain|fable|ｂｒａｉｎ|ｆａｂｌｅ|大[脑腦]|主[从從]?\s?agent/i;
+
 /** Why this prompt is none of mo's business, if it is not. */
 function reasonToStayOut(event: HookEvent, prompt: string): string | undefined {
   if (prompt === "" || isMachineWritten(prompt)) return "no person wrote this prompt";
@@ -30,6 +33,9 @@ export async function onPrompt(event: HookEvent): Promise<HookReply> {
   }
 
   const language = languageOf(prompt);
+  const brain = MAY_ASK_FOR_BRAIN.test(prompt) &&
+    await (await import("./brain.ts")).offerBrain(event, prompt, language);
+  if (brain) return brain;
   const { entries, notices } = await loadIndex(event.scope);
   const { best } = matchPrompt(prompt, entries);
   event.debug(best ? `matched ${best.entry.name}: ${best.reason}` : `none of ${entries.length} workflows matched`);

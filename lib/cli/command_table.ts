@@ -35,6 +35,7 @@ export const COMMAND_GROUPS: Record<string, Record<string, Loader>> = {
     run: () => import("./commands/run.ts"),
     runs: () => import("./commands/runs.ts"),
     step: () => import("./commands/step.ts"),
+    brain: () => import("./commands/brain.ts"),
   },
   "Upkeep:": {
     memory: () => import("./commands/memory.ts"),

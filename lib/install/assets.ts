@@ -1,5 +1,7 @@
+import claudeBrain from "../../agents/claude-brain/SKILL.md" with { type: "text" };
 import block from "../../agents/instructions.md" with { type: "text" };
 import metaOrchestrator from "../../agents/meta-orchestrator/SKILL.md" with { type: "text" };
+import { BRAIN_ROLE, WORKER_ROLE } from "../brain/roles.ts";
 import { ROLES } from "../run/roles.ts";
 import type { HostName } from "../turns/turn.ts";
 
@@ -18,6 +20,12 @@ export const ASSETS: Asset[] = [
     hosts: ["claude", "codex"],
     path: `skills/meta-orchestrator/roles/${name}.md`,
     text,
+  })),
+  { hosts: ["claude"], path: "skills/claude-brain/SKILL.md", text: claudeBrain },
+  ...[BRAIN_ROLE, WORKER_ROLE].map(({ type, definition }): Asset => ({
+    hosts: ["claude"],
+    path: `agents/${type}.md`,
+    text: definition,
   })),
 ];
 

@@ -1,6 +1,6 @@
 import { findMarkerLine } from "./marker.ts";
 import { isDirected } from "./prompt_text.ts";
-import { CONTINUE_RUN, relativeTo, START_RUN, type Work } from "./shell/actions.ts";
+import { CONTINUE_RUN, DISPATCH, relativeTo, START_RUN, type Work } from "./shell/actions.ts";
 import type { Call, Turn } from "./turn.ts";
 
 /** One tool call as the host logged it. A shell line may do several things. */
@@ -48,7 +48,8 @@ export class TurnBuilder {
       if (item.file) item.file = relativeTo(this.#cwd, item.file);
       if (item.action === START_RUN) this.turn.started = item.file?.replace(/^.*\/|\.ya?ml$/g, "") ?? "";
       if (item.action === CONTINUE_RUN) this.turn.continued = true;
-      return item.action !== START_RUN && item.action !== CONTINUE_RUN && !BOOKKEEPING.test(item.file ?? "");
+      if (item.action === DISPATCH) this.turn.automated = true;
+      return ![START_RUN, CONTINUE_RUN, DISPATCH].includes(item.action) && !BOOKKEEPING.test(item.file ?? "");
     });
     if (this.#uses.length < MAX_CALLS) this.#uses.push({ ...use, work });
   }

@@ -11,6 +11,9 @@ export const OMITTED = "…";
 /** The action of a command that starts a run of one of mo's workflows; the workflow's name is its `file`. */
 export const START_RUN = "mo start";
 
+/** Marks a turn that dispatches a brain run, whose agents mo chose. */
+export const DISPATCH = "mo brain";
+
 /** The action of a command that carries on a run. */
 export const CONTINUE_RUN = "mo continue";
 
@@ -55,6 +58,7 @@ function commandText({ words, fed }: Stage, folder: string): string {
 }
 
 function startedWorkflow(args: string[]): Work[] {
+  if (/^brain (?:step|run|resume)\b/.test(args.join(" "))) return [{ action: DISPATCH }];
   if (/^(?:step (?:done|fail) |run --resume\b)/.test(args.join(" "))) return [{ action: CONTINUE_RUN }];
   const rest = args[0] === "run" ? args.slice(1) : args[0] === "step" && args[1] === "start" ? args.slice(2) : [];
   const [name] = rest;

@@ -1,0 +1,35 @@
+import { brainRequestIn } from "../lib/brain/phrases.ts";
+import { modelCommand } from "../lib/system/model_command.ts";
+import type { Language } from "../lib/text/language.ts";
+import type { HookEvent, HookReply } from "./event.ts";
+
+const NOTICES = {
+  en: {
+    claude: "mo: this asks for a brain run",
+    codex: (command: string) => `mo: on Codex a brain run is started in a terminal: ${command}`,
+  },
+  zh: {
+    claude: "mo：匹配到大脑模式",
+    codex: (command: string) => `mo：在 Codex 上，大脑模式要在终端里启动：${command}`,
+  },
+};
+
+const LEAVE = "If they are only talking about it, ignore this.";
+
+/** Points the model to the brain dispatcher, if the prompt asks for it. */
+export async function offerBrain(event: HookEvent, prompt: string, language: Language): Promise<HookReply | undefined> {
+  const request = brainRequestIn(prompt);
+  if (!request) return undefined;
+  event.debug(`the prompt asks to ${request} a brain run`);
+  const [mo, notices] = [modelCommand(event.scope.home), NOTICES[language]];
+  if (event.host === "codex") {
+    const command = `${mo} brain ${request === "start" ? 'run --host codex "GOAL"' : "resume"}`;
+    const context =
+      "mo: the user asks for a brain run. Codex can hold a brain read-only only as a process of its own, " +
+      `so do not imitate one or run this yourself. Give them this command for a terminal, filled in: ${command}\n${LEAVE}`;
+    return { notice: notices.codex(command), context };
+  }
+  if (request === "start") (await import("./run_preparation.ts")).prepareRun(event, prompt);
+  const context = `mo: the user asks to ${request} a brain run. Load the claude-brain skill and follow it. ${LEAVE}`;
+  return { notice: notices.claude, context };
+}

@@ -1,0 +1,114 @@
+// Taking a run up again, by the same driver or another.
+import { assertFolderInside } from "../run/containment.ts";
+import { UserError } from "../system/errors.ts";
+import { exists, listFolder, readTextIfExists } from "../system/files.ts";
+import { basename, join } from "../system/path.ts";
+import type { Scope } from "../system/project.ts";
+import { languageOf } from "../text/language.ts";
+import type { Setup } from "./events.ts";
+import { FINAL_FILE, GOAL_FILE, LOG_FILE, ROSTER_FILE, userFile } from "./file_names.ts";
+import { collectPost, hear, type Words } from "./inbox.ts";
+import { DEFAULT_JOBS, DEFAULT_MAX_ROUNDS, nextMove } from "./moves.ts";
+import { withoutBrainPhrases } from "./phrases.ts";
+import { closeUndone, settleCutOff } from "./reports.ts";
+import { BrainRun, isOwnRun, readRun } from "./run.ts";
+import { type BrainState, currentTasks, latestBrain, roundCount, runningWorkers, unheard } from "./state.ts";
+
+/** What the user names now. Whatever is left out stays as it was. */
+export type Wishes = Pick<Setup, "driver" | "session"> & { [Key in keyof Setup]?: Setup[Key] | undefined };
+
+export interface Resumption {
+  wishes: Wishes;
+  words: Words;
+  /** Called with the reason for asking and the goal. It throws unless the user agrees. */
+  confirm(concern: string, goal: string): Promise<void>;
+}
+
+/** A conversation holds no lock between its steps, so it counts as dispatching for this long after the last. */
+const CONVERSATION_LEASE_MS = 30 * 60_000;
+
+export function setupFrom(wishes: Wishes, before?: Setup): Setup {
+  return {
+    driver: wishes.driver,
+    host: wishes.host ?? before?.host ?? "claude",
+    session: wishes.session,
+    allow: [...new Set([...before?.allow ?? [], ...wishes.allow ?? []])],
+    maxCostUsd: wishes.maxCostUsd ?? before?.maxCostUsd,
+    maxRounds: wishes.maxRounds ?? before?.maxRounds ?? DEFAULT_MAX_ROUNDS,
+    jobs: wishes.jobs ?? before?.jobs ?? DEFAULT_JOBS,
+  };
+}
+
+/** The setup of a run that goes on past its pause. It pauses again after the usual number of rounds. */
+export function extended(state: BrainState, setup: Setup = state.setup): Setup {
+  return setup.maxRounds > roundCount(state) ? setup : { ...setup, maxRounds: roundCount(state) + DEFAULT_MAX_ROUNDS };
+}
+
+function isBusyElsewhere(state: BrainState, { session }: Wishes): boolean {
+  const isOut = state.consultation !== undefined || runningWorkers(state).length > 0;
+  return state.setup.driver === "conversation" && state.setup.session !== session && isOut && !state.stop &&
+    Date.now() - Date.parse(state.updatedAt) < CONVERSATION_LEASE_MS;
+}
+
+/** Takes over a folder that a model kept by hand. Its files stay, and those that mo would rewrite are renamed. */
+async function adopt(scope: Scope, folder: string, { wishes, confirm }: Resumption): Promise<BrainRun> {
+  assertFolderInside(scope.project.root, folder);
+  const text = readTextIfExists(join(folder, GOAL_FILE))?.trim();
+  if (!text || exists(join(folder, FINAL_FILE))) {
+    throw new UserError(`Cannot resume the run ${basename(folder)}: it ${text ? "has finished" : "has no goal"}`, {
+      remedy: "Start a new one.",
+    });
+  }
+  await confirm(`mo did not start the run ${basename(folder)}`, text);
+  const earlierRounds = Math.max(
+    0,
+    ...listFolder(folder).map(({ name }) => Number(/^R(\d{2,4})-/.exec(name)?.[1] ?? 0)),
+  );
+  for (const name of [LOG_FILE, ROSTER_FILE, userFile(Math.max(1, earlierRounds))]) {
+    const [path, kept] = [join(folder, name), join(folder, name.replace(/\.md$/, ".earlier.md"))];
+    if (exists(path) && !exists(kept)) Deno.renameSync(path, kept);
+  }
+  const setup = setupFrom({ ...wishes, maxRounds: wishes.maxRounds ?? earlierRounds + DEFAULT_MAX_ROUNDS });
+  return BrainRun.begin(scope, folder, { text, context: "", language: languageOf(text), earlierRounds }, setup);
+}
+
+async function takeUp(run: BrainRun, { wishes, words, confirm }: Resumption): Promise<void> {
+  const { state, id } = run;
+  const [before, isOwn] = [state.setup, await isOwnRun(run.scope, run)];
+  if (!isOwn) await confirm(`You did not start the run ${id} here`, state.goal.text);
+  else if (isBusyElsewhere(state, wishes)) {
+    await confirm(`Another conversation may still be dispatching ${id}`, state.goal.text);
+  }
+  const wanted = setupFrom(wishes, isOwn ? before : undefined);
+  const setup = nextMove(state).kind === "pause" ? extended(state, wanted) : wanted;
+  const isSamePlace = isOwn && setup.driver === before.driver && setup.host === before.host &&
+    setup.session === before.session;
+  // A conversation's agents go on in the background, while a dead process took its own with it.
+  const agentsLive = isSamePlace && setup.driver === "conversation" && !state.stop;
+  const brain = latestBrain(state);
+  // Before the new setup, so that a crash in between leaves no session under the wrong host.
+  if (brain?.state === "running" && !agentsLive && !(isSamePlace && brain.session && setup.driver === "headless")) {
+    run.record({ type: "lost", agent: brain.number, reason: "it cannot be reached from here" });
+  }
+  await run.changeSetup(setup);
+  collectPost(run);
+  hear(run, words);
+  if (agentsLive) return;
+  for (const { task } of runningWorkers(state)) if (task) settleCutOff(run, task, "its dispatcher stopped");
+  // Someone who stops a run and then speaks means to be heard before more is done.
+  if (unheard(state).some(({ text }) => /[\p{L}\p{N}]/u.test(withoutBrainPhrases(text)))) {
+    for (const task of currentTasks(state)) if (!task.end) closeUndone(run, task);
+  }
+}
+
+/** Opens a run and readies it to go on. Finished reports are kept. A finished run is opened as it is. */
+export async function resumeRun(scope: Scope, folder: string, resumption: Resumption): Promise<BrainRun> {
+  const run = readRun(scope, folder) ? await BrainRun.open(scope, folder) : await adopt(scope, folder, resumption);
+  try {
+    if (!run.state.finishedAt) await takeUp(run, resumption);
+    return run;
+  } catch (error) {
+    run.close();
+    throw error;
+  }
+}

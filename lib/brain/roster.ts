@@ -1,0 +1,60 @@
+import { alignCells, displayWidth } from "../text/columns.ts";
+import { oneLine } from "../text/printable.ts";
+import { FINAL_FILE, reportFile } from "./file_names.ts";
+import { type Agent, type BrainState, latestBrain } from "./state.ts";
+import { wordsFor } from "./wording.ts";
+
+const TITLE_LENGTH = 40;
+
+/** The local time as `MM-DD HH:MM:SS`. */
+export function clockTime(at: string): string {
+  const time = new Date(at);
+  const [month, day, ...clock] = [
+    time.getMonth() + 1,
+    time.getDate(),
+    time.getHours(),
+    time.getMinutes(),
+    time.getSeconds(),
+  ]
+    .map((part) => String(part).padStart(2, "0"));
+  return `${month}-${day} ${clock.join(":")}`;
+}
+
+/** A Markdown table that also lines up in a terminal. */
+export function table(rows: string[][]): string {
+  const [head = [], ...body] = alignCells(
+    rows.map((row) => row.map((cell) => oneLine(cell, 200).replaceAll("|", "¦"))),
+  );
+  return [head, head.map((cell) => "-".repeat(displayWidth(cell))), ...body].map((row) => `| ${row.join(" | ")} |`)
+    .join("\n");
+}
+
+/** The brain in charge, then everyone else in the order of starting. */
+export function inRosterOrder(state: BrainState): Agent[] {
+  const brain = latestBrain(state);
+  return [...brain ? [brain] : [], ...state.agents.filter((agent) => agent !== brain)];
+}
+
+export function roleOf(state: BrainState, { task }: Agent): string {
+  return task ? `${task.name} ${oneLine(task.title, TITLE_LENGTH)}`.trim() : wordsFor(state).brain;
+}
+
+/** The file in which the agent's work is told, once there is one. */
+export function reportOf(agent: Agent): string | undefined {
+  if (!agent.task) return agent.state === "done" ? FINAL_FILE : undefined;
+  return agent.task.end && agent.task.workers.at(-1) === agent ? reportFile(agent.task) : undefined;
+}
+
+export function rosterTable(state: BrainState): string {
+  const { columns, states } = wordsFor(state);
+  const rows = inRosterOrder(state).map((agent) => [
+    String(agent.number),
+    roleOf(state, agent),
+    agent.model,
+    states[agent.state],
+    clockTime(agent.startedAt),
+    agent.endedAt ? clockTime(agent.endedAt) : "-",
+    reportOf(agent) ?? "-",
+  ]);
+  return table([columns, ...rows]);
+}

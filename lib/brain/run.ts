@@ -1,0 +1,172 @@
+// A run in its folder: the journal, and the Markdown records kept in step with it.
+import { assertFolderInside, assertInside } from "../run/containment.ts";
+import { type Journal, JournalBusyError, openJournal, readJournal } from "../run/journal.ts";
+import { isOwnSeal, sealFor } from "../run/ownership.ts";
+import { UserError } from "../system/errors.ts";
+import { exists, readTextIfExists, replaceFile } from "../system/files.ts";
+import { basename, dirname, join } from "../system/path.ts";
+import type { Scope } from "../system/project.ts";
+import { languageOf } from "../text/language.ts";
+import { BRAIN_JOURNAL, type BrainEvent, type Goal, type Happening, type Setup } from "./events.ts";
+import { JOURNAL_FILE } from "./file_names.ts";
+import { makeRunFolder } from "./folders.ts";
+import { hear } from "./inbox.ts";
+import { logLines } from "./log.ts";
+import { notesOf } from "./notes.ts";
+import { asksForAutonomy } from "./phrases.ts";
+import { applyEvent, type BrainState, initialState } from "./state.ts";
+
+export interface BrainView {
+  /** The folder's name. */
+  id: string;
+  folder: string;
+  state: BrainState;
+}
+
+export interface Request {
+  goal: string;
+  context?: string;
+  autonomous?: boolean | undefined;
+  cwd: string;
+}
+
+function replay([first, ...rest]: BrainEvent[], log?: string[]): BrainState | undefined {
+  if (first?.type !== "begun") return undefined;
+  const state = initialState(first);
+  for (const event of [first, ...rest]) {
+    applyEvent(state, event);
+    log?.push(...logLines(state, event));
+  }
+  return state;
+}
+
+/** The run in a folder, if it has a journal. Takes no lock and writes nothing. */
+export function readRun({ project }: Scope, folder: string): BrainView | undefined {
+  const path = join(folder, JOURNAL_FILE);
+  assertInside(project.root, path);
+  const state = replay(readJournal(path, BRAIN_JOURNAL));
+  return state && { id: basename(folder), folder, state };
+}
+
+/** Workers can write in the folder, so the seal also covers what they are allowed. */
+function sealed(goal: Goal, { allow, maxCostUsd }: Setup): string {
+  return JSON.stringify([goal.text, goal.context, allow, maxCostUsd ?? null]);
+}
+
+/** Whether this user started or last resumed the run, in this folder. */
+export function isOwnRun({ home }: Scope, { folder, state }: BrainView): Promise<boolean> {
+  return isOwnSeal(home, folder, sealed(state.goal, state.setup), state.seal);
+}
+
+export class DispatcherBusyError extends UserError {
+  constructor(folder: string) {
+    super(`Cannot dispatch the run ${basename(folder)}: another dispatcher is at work on it`, {
+      remedy: "Follow it with `mo brain status`, speak to it with `mo brain say`, or stop that one first.",
+    });
+  }
+}
+
+function hold({ project }: Scope, folder: string, waitMs?: number): Promise<Journal<BrainEvent>> {
+  assertFolderInside(project.root, folder);
+  const path = join(folder, JOURNAL_FILE);
+  Deno.mkdirSync(dirname(path), { recursive: true });
+  return openJournal(path, BRAIN_JOURNAL, waitMs === undefined ? {} : { waitMs }).catch((error) => {
+    throw error instanceof JournalBusyError ? new DispatcherBusyError(folder) : error;
+  });
+}
+
+/** A run that this process dispatches. Nobody else can until `close`. */
+export class BrainRun implements BrainView {
+  readonly scope: Scope;
+  readonly id: string;
+  readonly folder: string;
+  readonly state: BrainState;
+  /** Told of each event once it is on disk, with its lines in the log. */
+  onEvent: (event: BrainEvent, log: string[]) => void = () => {};
+  readonly #journal: Journal<BrainEvent>;
+  readonly #log: string[] = [];
+  readonly #written = new Map<string, string>();
+
+  private constructor(scope: Scope, folder: string, journal: Journal<BrainEvent>, events: BrainEvent[]) {
+    [this.scope, this.id, this.folder, this.#journal] = [scope, basename(folder), folder, journal];
+    try {
+      const state = replay(events, this.#log);
+      if (!state) {
+        throw new UserError(`Cannot open the run ${this.id}: its journal is empty`, { remedy: "Start a new one." });
+      }
+      this.state = state;
+      this.#writeNotes();
+    } catch (error) {
+      journal.close();
+      throw error;
+    }
+  }
+
+  /** @throws {DispatcherBusyError} if another process still dispatches it after `waitMs`. */
+  static async open(scope: Scope, folder: string, waitMs?: number): Promise<BrainRun> {
+    const journal = await hold(scope, folder, waitMs);
+    return new BrainRun(scope, folder, journal, journal.past);
+  }
+
+  /** Gives a folder its journal, unless it has one. */
+  static async begin(scope: Scope, folder: string, goal: Goal, setup: Setup): Promise<BrainRun> {
+    const seal = await sealFor(scope.home, folder, sealed(goal, setup));
+    const journal = await hold(scope, folder);
+    if (journal.past.length > 0) return new BrainRun(scope, folder, journal, journal.past);
+    const begun: BrainEvent = { type: "begun", at: new Date().toISOString(), goal, setup, seal };
+    journal.append(begun);
+    return new BrainRun(scope, folder, journal, [begun]);
+  }
+
+  static async create(
+    scope: Scope,
+    setup: Setup,
+    { goal: text, context = "", autonomous, cwd }: Request,
+  ): Promise<BrainRun> {
+    const folder = makeRunFolder(scope.project.root, cwd, text);
+    const run = await BrainRun.begin(
+      scope,
+      folder,
+      { text, context, language: languageOf(text), earlierRounds: 0 },
+      setup,
+    );
+    hear(run, { text: "", autonomous: autonomous || asksForAutonomy(text) || asksForAutonomy(context) });
+    return run;
+  }
+
+  record(happening: Happening): void {
+    const event = { ...happening, at: new Date().toISOString() };
+    this.#journal.append(event);
+    if (/^(?:decided|task-ended|said)$/.test(event.type)) this.#journal.sync();
+    applyEvent(this.state, event);
+    const lines = logLines(this.state, event);
+    this.#log.push(...lines);
+    this.#writeNotes();
+    this.onEvent(event, lines);
+  }
+
+  /** Goes on under another setup, as this user's run. */
+  async changeSetup(setup: Setup): Promise<void> {
+    this.record({
+      type: "resumed",
+      setup,
+      seal: await sealFor(this.scope.home, this.folder, sealed(this.state.goal, setup)),
+    });
+  }
+
+  #writeNotes(): void {
+    for (const { name, text, grows } of notesOf(this.state, this.#log)) {
+      const path = join(this.folder, name);
+      if (this.#written.get(name) === text) continue;
+      assertInside(this.scope.project.root, path);
+      if (grows ? readTextIfExists(path) !== text : !exists(path)) {
+        replaceFile(path, text, { disposable: grows ?? false });
+      }
+      this.#written.set(name, text);
+    }
+  }
+
+  close(): void {
+    this.#journal.close();
+  }
+}

@@ -1,0 +1,164 @@
+// `brain run` and `brain resume`.
+import { changesRoster, outputOf, rulingsIn } from "../../brain/account.ts";
+import { dispatch, type Surroundings } from "../../brain/headless.ts";
+import { findRunFolder } from "../../brain/listing.ts";
+import { DEFAULT_JOBS, DEFAULT_MAX_ROUNDS, statusOf } from "../../brain/moves.ts";
+import { resumeRun, setupFrom, type Wishes } from "../../brain/resume.ts";
+import { rosterTable } from "../../brain/roster.ts";
+import { BrainRun, readRun } from "../../brain/run.ts";
+import { BRAIN_MODEL } from "../../brain/state.ts";
+import { failureOf } from "../../hosts/launch_failure.ts";
+import { availableHost, launcherFor } from "../../hosts/launcher.ts";
+import { callersIn } from "../../run/conversation/caller.ts";
+import { TOKENS_PER_USD } from "../../run/spend.ts";
+import { type Config, readConfig } from "../../system/config.ts";
+import { EXIT, UserError } from "../../system/errors.ts";
+import { resolve } from "../../system/path.ts";
+import { HOST_NAMES, type HostName } from "../../turns/turn.ts";
+import {
+  type Command,
+  Option,
+  positiveInteger,
+  positiveNumber,
+  projectCommand,
+  repeated,
+  scopeOf,
+  setExitCode,
+} from "../command.ts";
+import { warn } from "../output.ts";
+import { canAsk } from "../run_consent.ts";
+import { untilInterrupted } from "../run_headless.ts";
+import { confirmRun } from "./consent.ts";
+import { printRun } from "./outcome.ts";
+
+type Options = {
+  yes?: true;
+  json?: true;
+  project?: string;
+  autonomous?: true;
+  maxRounds?: number;
+  maxCost?: number;
+  host?: HostName;
+  allow?: string[];
+  jobs?: number;
+  timeout?: number;
+};
+
+const TIMEOUT_SECONDS = 1800;
+
+function dispatchCommand(...args: Parameters<typeof projectCommand>): Command<[], Options> {
+  return projectCommand(...args)
+    .option("--autonomous", "let the brain decide what it would have asked you")
+    .option("--max-rounds <n>", `pause after this round (default: ${DEFAULT_MAX_ROUNDS})`, positiveInteger)
+    .option(
+      "--max-cost <usd>",
+      `cap the whole run; on Codex a dollar stands for ${TOKENS_PER_USD} tokens`,
+      positiveNumber,
+    )
+    .addOption(new Option("--host <host>", "the host to launch; by default, one that is installed").choices(HOST_NAMES))
+    .option("--allow <rule>", "permit the workers more than editing the project; repeatable", repeated)
+    .option("--jobs <n>", `workers to run at once (default: ${DEFAULT_JOBS})`, positiveInteger)
+    .option("--timeout <seconds>", `for one worker or one decision (default: ${TIMEOUT_SECONDS})`, positiveNumber);
+}
+
+/** @throws {UserError} if the host is not installed, before any folder is made or changed. */
+function wishesOf(options: Options, usual = callersIn(Deno.env.toObject())[0]?.host): Wishes {
+  const host = availableHost(options.host ?? usual);
+  if (!host || host !== (options.host ?? host)) {
+    throw new UserError(failureOf(options.host ?? usual ?? "claude", "missing-host").message);
+  }
+  return {
+    driver: "headless",
+    host,
+    allow: options.allow,
+    maxCostUsd: options.maxCost,
+    maxRounds: options.maxRounds,
+    jobs: options.jobs,
+  };
+}
+
+function personAtTerminal({ state }: BrainRun): Surroundings["person"] {
+  const asking = (): Promise<typeof import("../ask.ts")> => {
+    warn(`\n${outputOf(state)}\n`);
+    return import("../ask.ts");
+  };
+  return {
+    answer: async () => (await asking()).askText("Your answer (Enter to answer later)"),
+    goOn: async () => (await asking()).confirm(`Go on for up to ${DEFAULT_MAX_ROUNDS} more rounds?`),
+  };
+}
+
+async function drive(run: BrainRun, config: Config, options: Options): Promise<void> {
+  const { state } = run;
+  run.onEvent = (event, log) => {
+    const blocks = [log.join("\n"), rulingsIn(state, event), changesRoster(event) && `${rosterTable(state)}\n`];
+    if (blocks.some(Boolean)) warn(blocks.filter(Boolean).join("\n"));
+  };
+  warn(`Run ${run.id}`);
+  const unmapped = [BRAIN_MODEL, "opus"].filter((model) => state.setup.host === "codex" && !config.codex_models[model]);
+  if (unmapped.length > 0) {
+    warn(
+      `Codex's default model stands in for ${unmapped.join(" and ")}. To choose, set codex_models with \`mo config\`.`,
+    );
+  }
+  const launcher = launcherFor(state.setup.host, config);
+  const timeoutMs = (options.timeout ?? TIMEOUT_SECONDS) * 1000;
+  const person = canAsk(options) ? personAtTerminal(run) : undefined;
+  await untilInterrupted((signal) => dispatch(run, { launcher, signal, timeoutMs, person })).finally(() => run.close());
+  const status = statusOf(state);
+  setExitCode(status === "succeeded" ? EXIT.done : status === "waiting" ? EXIT.waiting : EXIT.refused);
+  printRun(run, status, options);
+}
+
+function readGoal(words: string[], file: string | undefined): string | Promise<string> {
+  if (file === undefined) return words.join(" ");
+  if (words.length > 0) {
+    throw new UserError("Cannot take a goal from both the command line and --goal-file", {
+      remedy: "Give one.",
+      exitCode: EXIT.usage,
+    });
+  }
+  return file === "-" ? new Response(Deno.stdin.readable).text() : Deno.readTextFileSync(file);
+}
+
+export const run = dispatchCommand("run", "Start a run, with the brain and the workers as headless host processes.", [
+  'mo brain run "find out why the nightly export is slow, and fix it" --allow "Bash(npm test*)"',
+  "mo brain run --goal-file plan.md --autonomous --max-cost 20",
+])
+  .argument("[goal...]", "what is to be done")
+  .option("--goal-file <file>", "read the goal from a file, or from stdin with -")
+  .action(async (words, options) => {
+    const [scope, goal] = [scopeOf(options), (await readGoal(words, options.goalFile)).trim()];
+    if (!goal) {
+      throw new UserError("Cannot start a brain run without a goal", {
+        remedy: "Say what is to be done.",
+        exitCode: EXIT.usage,
+      });
+    }
+    const [config, setup] = [readConfig(scope.home), setupFrom(wishesOf(options))];
+    const request = { goal, autonomous: options.autonomous, cwd: resolve(options.project ?? ".") };
+    await drive(await BrainRun.create(scope, setup, request), config, options);
+  });
+
+export const resume = dispatchCommand("resume", "Go on with an unfinished run. Finished tasks are not repeated.", [
+  "mo brain resume",
+  'mo brain resume --answer "use Postgres"',
+])
+  .argument("[run]", "its id, or a part of it; by default, the latest unfinished run")
+  .option("--answer <text>", "first answer the brain's question, or tell it something")
+  .option("--yes", "take over a run that you did not start, or that a conversation may still be dispatching")
+  .action(async (name, options) => {
+    const scope = scopeOf(options);
+    const folder = findRunFolder(scope, { cwd: resolve(options.project ?? "."), name, wanted: "unfinished" });
+    const [config, before] = [readConfig(scope.home), readRun(scope, folder)];
+    if (before?.state.finishedAt) {
+      if (options.answer !== undefined) warn("That run has finished, so the answer was not passed on.");
+      return printRun(before, "succeeded", options);
+    }
+    const resumed = await resumeRun(scope, folder, {
+      wishes: wishesOf(options, before?.state.setup.host),
+      words: { text: options.answer ?? "", autonomous: options.autonomous },
+      confirm: (concern, goal) => confirmRun(options, concern, goal),
+    });
+    await drive(resumed, config, options);
+  });

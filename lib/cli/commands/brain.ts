@@ -1,0 +1,13 @@
+import { resume, run } from "../brain/dispatching.ts";
+import { audit, status } from "../brain/inspecting.ts";
+import { save } from "../brain/save.ts";
+import { say } from "../brain/say.ts";
+import { step } from "../brain/step.ts";
+import { command } from "../command.ts";
+
+export default command("brain", "Let one read-only brain plan and judge, while workers act.", [
+  'mo brain run "find out why the nightly export is slow, and fix it"',
+  "mo brain status",
+]).addCommand(run).addCommand(resume).addCommand(say).addCommand(status).addCommand(audit).addCommand(save).addCommand(
+  step,
+);
