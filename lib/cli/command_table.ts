@@ -38,6 +38,8 @@ export const COMMAND_GROUPS: Record<string, Record<string, Loader>> = {
     brain: () => import("./commands/brain.ts"),
   },
   "Upkeep:": {
+    stats: () => import("./commands/stats.ts"),
+    report: () => import("./commands/report.ts"),
     memory: () => import("./commands/memory.ts"),
     pause: () => import("./commands/pause.ts"),
     hook: () => import("./commands/hook.ts"),

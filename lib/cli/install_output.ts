@@ -5,7 +5,8 @@ import { unifiedDiff } from "../text/diff.ts";
 import { decodeExact } from "../text/exact_text.ts";
 import type { HostName } from "../turns/turn.ts";
 import { Option } from "./command.ts";
-import { print, type Style } from "./output.ts";
+import { printDiff } from "./diff_output.ts";
+import { print } from "./output.ts";
 
 export const TARGETS = { claude: ["claude"], codex: ["codex"], both: ["claude", "codex"] } satisfies Record<
   string,
@@ -42,15 +43,11 @@ export function actionsOf(plan: Plan, data: string[] = []): FileAction[] {
   ];
 }
 
-const DIFF_STYLES: Record<string, Style> = { "+": "green", "-": "red", "@": "cyan" };
-
 /** One line for each file, with the program's files as one, and with `diffs` every changed line. */
 export function printActions(actions: FileAction[], home: string, diffs: boolean): void {
   if (actions.some(({ action }) => action === "copy")) print(`  copy    the program to ${join(home, "bin")}`);
   for (const { action, path } of actions) if (action !== "copy") print(`  ${action.padEnd(6)}  ${path}`);
-  for (const { diff } of diffs ? actions : []) {
-    for (const line of diff ? ["", ...diff.slice(0, -1).split("\n")] : []) print(line, DIFF_STYLES[line.charAt(0)]);
-  }
+  for (const { diff } of diffs ? actions : []) if (diff) printDiff(diff);
 }
 
 export function printNotes(notes: string[]): void {

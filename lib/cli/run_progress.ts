@@ -3,15 +3,13 @@ import type { Progress } from "../run/headless/driver.ts";
 import type { RunView } from "../run/run.ts";
 import { describeSpend } from "../run/spend.ts";
 import { displayWidth } from "../text/columns.ts";
+import { formatDuration } from "../text/duration.ts";
 import { actorOf } from "../workflow/step_labels.ts";
 import { showProgress, warn } from "./output.ts";
 
 /** `0.4s`, `2m 05s` or `1h 02m` between two times; until now if there is no end. */
 export function timeBetween(from: string, to?: string): string {
-  const seconds = Math.max(0, ((to ? Date.parse(to) : Date.now()) - Date.parse(from)) / 1000) || 0;
-  const [minutes, two] = [Math.floor(seconds / 60), (n: number): string => String(Math.floor(n)).padStart(2, "0")];
-  if (minutes === 0) return `${seconds < 10 ? seconds.toFixed(1) : Math.floor(seconds)}s`;
-  return minutes < 60 ? `${minutes}m ${two(seconds % 60)}s` : `${Math.floor(minutes / 60)}h ${two(minutes % 60)}m`;
+  return formatDuration((to ? Date.parse(to) : Date.now()) - Date.parse(from));
 }
 
 /** How long a step took and what it used. */

@@ -42,7 +42,8 @@ function callsOf({ calls, signature }: Invocation): Call[] {
   );
 }
 
-function phaseKey({ action }: Call): string {
+/** The key of the phase that a call belongs to. */
+export function phaseKey({ action }: Call): string {
   if (isLooking(action)) return LOOK;
   return SAME_PHASE.get(action) ?? action;
 }

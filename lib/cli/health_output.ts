@@ -1,0 +1,31 @@
+import { type EditFix, type Fix, type HealthFinding, KIND_NAMES } from "../stats/health/finding.ts";
+import { unifiedDiff } from "../text/diff.ts";
+import { printDiff } from "./diff_output.ts";
+import { shortPath } from "./library_output.ts";
+import { print } from "./output.ts";
+
+function diffOf({ entry, text }: EditFix): string {
+  return unifiedDiff(shortPath(entry.path), entry.text, text);
+}
+
+export function printFinding({ entry, kind, summary, evidence }: HealthFinding): void {
+  print(`${entry.name} ${KIND_NAMES[kind]}. ${summary}`, "yellow");
+  for (const line of evidence) print(`  ${line}`, "dim");
+}
+
+export function printFix(fix: Fix): void {
+  print(`\nFix: ${fix.summary}.`, "bold");
+  if (fix.type === "edit") printDiff(diffOf(fix));
+  else print(`  No file changes, and \`mo enable ${fix.entry.name}\` undoes it.`);
+}
+
+/** A finding's keys in the output of `stats` and `review`. */
+export function findingJson({ kind, entry, summary, evidence, fixes }: HealthFinding): object {
+  const fixJson = (fix: Fix): object => ({
+    action: fix.type,
+    workflow: fix.entry.name,
+    summary: fix.summary,
+    ...(fix.type === "edit" && { path: fix.entry.path, diff: diffOf(fix) }),
+  });
+  return { kind, workflow: entry.name, summary, evidence, fixes: fixes().map(fixJson) };
+}

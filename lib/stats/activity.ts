@@ -1,0 +1,64 @@
+// Sorts a project's history by workflow.
+import type { Invocation } from "../memory/records.ts";
+import { allTurns, type History, type KeptWorkflow, oldestFirst, type PastRun } from "./history.ts";
+
+/** All that has happened around one workflow. Turns are oldest first, runs newest first. */
+export interface Activity {
+  name: string;
+  /** Undefined once it is no longer in the library. */
+  entry: KeptWorkflow | undefined;
+  /** When the routine that it was learned from was accepted, if it was learned in this project. */
+  acceptedAt: string | undefined;
+  patternIds: number[];
+  /** That routine's turns up to then. */
+  before: Invocation[];
+  /** That routine's turns since then, done without the workflow. */
+  bypassed: Invocation[];
+  offered: Invocation[];
+  /** The turns in which a run of it was started. */
+  started: Invocation[];
+  runs: PastRun[];
+}
+
+/** A workflow that was renamed in its file is still known by its earlier name, until another takes that. */
+function currentNames({ patterns, workflows }: History): Map<string, string> {
+  const renamed = new Map<string, string>();
+  for (const { workflow, path } of patterns.flatMap(({ decisions }) => decisions)) {
+    const entry = workflow && workflows.find((one) => one.path === path);
+    if (entry && !workflows.some(({ name }) => name === workflow)) renamed.set(workflow, entry.name);
+  }
+  return renamed;
+}
+
+/** The library's workflows in its order, then those that have left it but were once accepted, offered or run. */
+export function activitiesOf(history: History): Activity[] {
+  const renamed = currentNames(history);
+  const byName = new Map<string, Activity>();
+  const activityOf = (known: string): Activity => {
+    const name = renamed.get(known) ?? known;
+    const lists = { patternIds: [], before: [], bypassed: [], offered: [], started: [], runs: [] };
+    const activity = byName.get(name) ?? { name, entry: undefined, acceptedAt: undefined, ...lists };
+    byName.set(name, activity);
+    return activity;
+  };
+  for (const entry of history.workflows) activityOf(entry.name).entry = entry;
+  for (const { id, decisions } of history.patterns) {
+    for (const { workflow, at } of decisions.filter(({ outcome }) => outcome === "crystallized")) {
+      const activity = workflow ? activityOf(workflow) : undefined;
+      // Once a learned workflow is removed, a starter of the same name is back in its place.
+      if (!activity || activity.entry?.source === "built-in" || activity.patternIds.includes(id)) continue;
+      activity.patternIds.push(id);
+      if (!activity.acceptedAt || at < activity.acceptedAt) activity.acceptedAt = at;
+    }
+  }
+  for (const turn of allTurns(history)) {
+    if (turn.offer) activityOf(turn.offer.workflow).offered.push(turn);
+    if (turn.matched) activityOf(turn.matched).started.push(turn);
+  }
+  for (const run of history.runs) activityOf(run.workflow).runs.push(run);
+  return [...byName.values()].map((activity) => {
+    const routine = oldestFirst(activity.patternIds.flatMap((id) => history.turns.get(id) ?? []));
+    const isBefore = ({ timestamp }: Invocation): boolean => timestamp < (activity.acceptedAt ?? "");
+    return { ...activity, before: routine.filter(isBefore), bypassed: routine.filter((turn) => !isBefore(turn)) };
+  });
+}

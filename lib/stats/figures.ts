@@ -1,0 +1,102 @@
+import type { Effort, Invocation } from "../memory/records.ts";
+import { median } from "../patterns/majority.ts";
+import type { Activity } from "./activity.ts";
+
+/** With fewer measured turns than this on either side, no change is worked out. */
+export const MIN_SAMPLE = 3;
+
+export const MEASURES = ["toolCalls", "tokens", "durationMs", "failures"] as const satisfies (keyof Effort)[];
+
+export type Measure = typeof MEASURES[number];
+
+export interface Sample {
+  /** Of the turns that were measured. One from `mo record` is not. */
+  efforts: Effort[];
+  unmeasured: number;
+  median: Effort | undefined;
+}
+
+export interface Figures {
+  activity: Activity;
+  origin: "learned" | "written" | "starter" | "unknown";
+  state: "active" | "disabled" | "untrusted" | "absent";
+  offers: number;
+  /** The offers after which it was started. */
+  taken: number;
+  starts: number;
+  headless: number;
+  /** How the starts ended. `unknown` ones have no journal in this worktree. */
+  outcomes: { succeeded: number; failed: number; cancelled: number; unfinished: number; unknown: number };
+  lastStartedAt: string | undefined;
+  /** Only a workflow that was learned here has a before. */
+  before: Sample | undefined;
+  after: Sample;
+  comparison: "compared" | "too_few" | "no_before";
+}
+
+function sampleOf(turns: Invocation[]): Sample {
+  const efforts = turns.flatMap(({ effort }) => effort ?? []);
+  const of = (measure: Measure): number => median(efforts.map((effort) => effort[measure]));
+  return {
+    efforts,
+    unmeasured: turns.length - efforts.length,
+    median: efforts.length === 0
+      ? undefined
+      : { toolCalls: of("toolCalls"), tokens: of("tokens"), durationMs: of("durationMs"), failures: of("failures") },
+  };
+}
+
+function standingOf({ entry, acceptedAt }: Activity): Pick<Figures, "origin" | "state"> {
+  if (!entry) return { origin: acceptedAt ? "learned" : "unknown", state: "absent" };
+  return {
+    origin: acceptedAt ? "learned" : entry.source === "built-in" ? "starter" : "written",
+    state: !entry.trusted ? "untrusted" : entry.enabled ? "active" : "disabled",
+  };
+}
+
+export function figuresOf(activity: Activity): Figures {
+  const { acceptedAt, offered, started, runs } = activity;
+  const ended = (...statuses: string[]): number => runs.filter(({ status }) => statuses.includes(status)).length;
+  const headless = runs.filter(({ driver }) => driver === "headless").length;
+  // A run in a conversation leaves a turn and a journal, and either may be missing.
+  const starts = headless + Math.max(started.length, runs.length - headless);
+  const before = acceptedAt ? sampleOf(activity.before) : undefined;
+  const after = sampleOf(started.filter(({ timestamp }) => timestamp >= (acceptedAt ?? "")));
+  const smaller = Math.min(before?.efforts.length ?? 0, after.efforts.length);
+  return {
+    activity,
+    ...standingOf(activity),
+    offers: offered.length,
+    taken: offered.filter((turn) => started.includes(turn)).length,
+    starts,
+    headless,
+    outcomes: {
+      succeeded: ended("succeeded"),
+      failed: ended("failed"),
+      cancelled: ended("cancelled"),
+      unfinished: ended("running", "waiting"),
+      unknown: starts - runs.length,
+    },
+    lastStartedAt: [started.at(-1)?.timestamp, runs[0]?.startedAt].filter(Boolean).sort().at(-1),
+    before,
+    after,
+    comparison: !before ? "no_before" : smaller < MIN_SAMPLE ? "too_few" : "compared",
+  };
+}
+
+/** After over before, less one: -0.25 is a quarter less. Infinity is a rise from 0; undefined, nothing to compare. */
+export function changeIn({ comparison, before, after }: Figures, measure: Measure): number | undefined {
+  if (comparison !== "compared" || !before?.median || !after.median) return undefined;
+  const [from, to] = [before.median[measure], after.median[measure]];
+  return from === to ? 0 : to / from - 1;
+}
+
+/** A starter that never came up says nothing about this project. */
+export function isWorthListing({ origin, offers, starts }: Figures): boolean {
+  return origin !== "starter" || offers + starts > 0;
+}
+
+/** Every workflow's figures, the most used first. */
+export function allFigures(activities: Activity[]): Figures[] {
+  return activities.map(figuresOf).sort((a, b) => b.starts - a.starts || b.offers - a.offers);
+}

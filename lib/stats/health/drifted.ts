@@ -1,0 +1,147 @@
+import type { Invocation } from "../../memory/records.ts";
+import { LOOK, type Phase, phaseKey, stagesOf } from "../../patterns/draft/phases.ts";
+import { draftSteps } from "../../patterns/draft/steps.ts";
+import { RECENT_TURNS } from "../../patterns/view.ts";
+import { type Language, languageOf } from "../../text/language.ts";
+import { oneLine } from "../../text/printable.ts";
+import type { YamlEdit } from "../../text/yaml_edit.ts";
+import { isAgent } from "../../turns/action_kinds.ts";
+import type { LibraryEntry } from "../../workflow/library.ts";
+import type { Step, StepFile } from "../../workflow/workflow.ts";
+import { oldestFirst } from "../history.ts";
+import { type Check, type EditFix, editFix, WINDOW } from "./finding.ts";
+import { insertStep, removeStep, replaceCommand } from "./step_edits.ts";
+
+/** The turns that it takes to call something a habit, and a habit's share of the latest turns. */
+const MIN_TURNS = 3;
+const HABIT_SHARE = 0.6;
+/** Dropping a step loses more than adding one, so it takes more turns. */
+const MIN_TURNS_TO_DROP = 5;
+
+interface Change {
+  what: string;
+  why: string;
+  edits(steps: Step[]): YamlEdit[];
+}
+
+/** A phase of the routine, and the step that a draft would make of it. */
+interface Drafted {
+  phase: Phase;
+  step: StepFile;
+  id: string;
+}
+
+interface Routine {
+  steps: Step[];
+  turns: Invocation[];
+  /** Its stages when it was accepted, and in the latest turns. */
+  then: Drafted[][];
+  now: Drafted[][];
+}
+
+function draftedStages(turns: Invocation[], language: Language): Drafted[][] {
+  return stagesOf(turns).map((stage) =>
+    [...new Set(stage)].flatMap((phase) =>
+      draftSteps([[phase]], language).map((step) => ({ phase, step, id: String(step.id) }))
+    )
+  );
+}
+
+function commandsOf(step: StepFile): string[] {
+  if (step.kind === "agent") return step.commands ?? [];
+  return step.kind === "tool" ? [String(step.params.cmd ?? step.tool)] : [];
+}
+
+/** Whether a step of the workflow does this phase, under whatever id the user has given it. */
+function isCovered({ phase, step, id }: Drafted, steps: Step[]): boolean {
+  const marks = [phase.key, ...commandsOf(step)];
+  return steps.some((own) =>
+    own.id === id || commandsOf(own).some((command) => marks.some((mark) => command.includes(mark))) ||
+    (isAgent(phase.key) && own.kind === "agent" && step.kind === "agent" && own.agent_type === step.agent_type)
+  );
+}
+
+function additions({ steps, turns, then, now }: Routine): Change[] {
+  const isNew = (one: Drafted): boolean =>
+    one.phase.key !== LOOK && one.phase.callsByTurn.length >= Math.max(MIN_TURNS, HABIT_SHARE * turns.length) &&
+    !then.flat().some(({ phase }) => phase.key === one.phase.key) && !isCovered(one, steps);
+  return now.flatMap((stage, at) =>
+    stage.filter(isNew).map(({ phase, step, id }): Change => ({
+      what: `add the step "${id}"`,
+      why: `${phase.key} is in ${phase.callsByTurn.length} of them, and in no step`,
+      edits: (current) => {
+        const present = (earlier: Drafted[]): string[] =>
+          current.filter((own) => !("route" in own) && earlier.some((one) => isCovered(one, [own]))).map(({ id }) =>
+            id
+          );
+        return insertStep(current, step, now.slice(0, at).map(present).findLast((ids) => ids.length > 0) ?? []);
+      },
+    }))
+  );
+}
+
+function newCommands({ steps, turns, now }: Routine): Change[] {
+  const run = turns.flatMap(({ calls }) => calls.map(({ command }) => command ?? ""));
+  return now.flat().flatMap(({ phase, step, id }): Change[] => {
+    const own = steps.find((one) => one.id === id);
+    if (step.kind !== "tool" || own?.kind !== "tool" || phase.callsByTurn.length < MIN_TURNS) return [];
+    const [[old = ""], [cmd = ""]] = [commandsOf(own), commandsOf(step)];
+    // A command that the user has built on, as with `&&`, is recorded in its parts.
+    if (run.includes(old) || old.includes(cmd)) return [];
+    return [{
+      what: `change the command of "${id}"`,
+      why: `They ran \`${oneLine(cmd, 60)}\`, and none ran \`${oneLine(old, 60)}\``,
+      edits: (current) => replaceCommand(current, id, cmd),
+    }];
+  });
+}
+
+function removals({ steps, turns, then, now }: Routine): Change[] {
+  const done = new Set(turns.flatMap(({ calls }) => calls.map(phaseKey)));
+  const isGone = ({ phase, id }: Drafted): boolean =>
+    phase.key !== LOOK && !phase.isOptional && !done.has(phase.key) && steps.some((step) => step.id === id) &&
+    !now.flat().some((one) => one.id === id);
+  const gone = turns.length < MIN_TURNS_TO_DROP ? [] : then.flat().filter(isGone);
+  return [...new Map(gone.map(({ id, phase }) => [id, phase.key]))].map(([id, key]) => ({
+    what: `remove the step "${id}"`,
+    why: `${key} is in none of them`,
+    edits: (current) => removeStep(current, id),
+  }));
+}
+
+/** One fix with every change that can be made, each on top of the one before. */
+function update(entry: LibraryEntry, changes: Change[]): EditFix[] {
+  let latest: EditFix | undefined;
+  const made: string[] = [];
+  for (const { what, edits } of changes) {
+    const current = { ...entry, ...(latest && { text: latest.text, workflow: latest.workflow }) };
+    const [fix] = editFix(current, what, edits(current.workflow.composition.steps));
+    if (fix) made.push(what);
+    latest = fix ?? latest;
+  }
+  return latest ? [{ ...latest, entry, summary: `Update it: ${made.join(", ")}` }] : [];
+}
+
+/** The latest turns of a learned routine, with or without its workflow, no longer go as its steps do. */
+export const checkDrifted: Check = ({ entry, acceptedAt = "", before, bypassed, started, runs }, { since }) => {
+  const { composition: { steps }, description } = entry.workflow;
+  // A run that broke off leaves out steps without the routine having changed.
+  const brokeOff = runs.slice(0, WINDOW).some(({ status, driver }) => driver !== "headless" && status !== "succeeded");
+  const turns = oldestFirst([...bypassed, ...started])
+    .filter(({ timestamp, calls }) => timestamp > since && timestamp > acceptedAt && calls.length > 0).slice(-WINDOW);
+  if (before.length === 0 || turns.length < MIN_TURNS) return undefined;
+  const language = languageOf(description);
+  const routine = {
+    steps,
+    turns,
+    then: draftedStages(before.slice(-RECENT_TURNS), language),
+    now: draftedStages(turns, language),
+  };
+  const changes = [...newCommands(routine), ...additions(routine), ...brokeOff ? [] : removals(routine)];
+  if (changes.length === 0) return undefined;
+  return {
+    summary: `The last ${turns.length} turns of this routine went differently from its steps.`,
+    evidence: changes.map(({ why }) => why),
+    fixes: () => update(entry, changes),
+  };
+};

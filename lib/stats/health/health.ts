@@ -1,0 +1,50 @@
+import type { Scope } from "../../system/project.ts";
+import { activitiesOf } from "../activity.ts";
+import { type History, loadHistory } from "../history.ts";
+import { type Answers, readAnswers } from "./answers.ts";
+import { checkDrifted } from "./drifted.ts";
+import { checkFailing } from "./failing.ts";
+import type { Check, FindingKind, HealthFinding, Subject } from "./finding.ts";
+import { checkIgnored } from "./ignored.ts";
+import { checkMissed } from "./missed.ts";
+import { findOverlaps } from "./overlapping.ts";
+import { checkUnused } from "./unused.ts";
+
+/** After this many declines a finding stays silent, whatever new evidence there is. */
+export const FINAL_DECLINES = 2;
+
+const CHECKS: [FindingKind, Check][] = [
+  ["failing", checkFailing],
+  ["drifted", checkDrifted],
+  ["missed", checkMissed],
+  ["ignored", checkIgnored],
+  ["unused", checkUnused],
+];
+
+/** What is amiss with the workflows in use, apart from what these answers have settled. */
+export function findingsIn(history: History, answers: Answers): HealthFinding[] {
+  const subjects = activitiesOf(history).filter((one): one is Subject => !!one.entry?.trusted && one.entry.enabled);
+  const findings: HealthFinding[] = findOverlaps(subjects.map(({ entry }) => entry)).filter(({ key }) =>
+    !answers.has(key)
+  );
+  for (const [kind, check] of CHECKS) {
+    for (const subject of subjects) {
+      const key = `${kind} ${subject.name}`;
+      const { at: since = "", declines = 0 } = answers.get(key) ?? {};
+      // Any other finding already says why it is not used.
+      const isExplained = kind === "unused" && findings.some(({ entry }) => entry === subject.entry);
+      const found = declines < FINAL_DECLINES && !isExplained && check(subject, { history, since });
+      if (found) findings.push({ kind, entry: subject.entry, key, ...found });
+    }
+  }
+  return findings;
+}
+
+/** The project's open findings; with `all`, also those that were declined. It changes nothing. Never for a hook. */
+export async function healthFindings(
+  scope: Scope,
+  { all }: { all?: boolean | undefined } = {},
+): Promise<HealthFinding[]> {
+  const answers = [...readAnswers(scope)].filter(([, { declines }]) => !all || declines === 0);
+  return findingsIn(await loadHistory(scope), new Map(answers));
+}

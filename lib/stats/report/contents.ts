@@ -1,0 +1,42 @@
+import { type BrainRunSummary, listBrainRuns } from "../../brain/listing.ts";
+import { viewContext } from "../../patterns/proposal.ts";
+import { type PatternView, viewOf } from "../../patterns/view.ts";
+import type { Scope } from "../../system/project.ts";
+import { activitiesOf } from "../activity.ts";
+import { allFigures, type Figures } from "../figures.ts";
+import { readAnswers } from "../health/answers.ts";
+import type { HealthFinding } from "../health/finding.ts";
+import { findingsIn } from "../health/health.ts";
+import { type History, loadHistory } from "../history.ts";
+
+/** All that the report shows. */
+export interface Report {
+  project: string;
+  history: History;
+  /** The patterns that have been repeated, asked for or decided on. */
+  routines: PatternView[];
+  figures: Figures[];
+  findings: HealthFinding[];
+  brainRuns: BrainRunSummary[];
+  /** Why some runs could not be read. */
+  problems: string[];
+}
+
+export async function loadReport(scope: Scope): Promise<Report> {
+  const history = await loadHistory(scope);
+  const context = viewContext(scope);
+  const brain = listBrainRuns(scope, Deno.cwd());
+  return {
+    project: scope.project.name,
+    history,
+    routines: history.patterns
+      .filter(({ total, remembered, decisions }) =>
+        total >= Math.min(2, context.threshold) || remembered + decisions.length > 0
+      )
+      .map((pattern) => viewOf(pattern, history.turns.get(pattern.id) ?? [], context)),
+    figures: allFigures(activitiesOf(history)),
+    findings: findingsIn(history, readAnswers(scope)),
+    brainRuns: brain.runs,
+    problems: [...history.problems, ...brain.problems],
+  };
+}

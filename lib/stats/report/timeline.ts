@@ -1,0 +1,104 @@
+import type { Invocation } from "../../memory/records.ts";
+import { plural } from "../../text/columns.ts";
+import { oneLine } from "../../text/printable.ts";
+import type { Report } from "./contents.ts";
+import { badge, emptyNote, type Markup, markup, userText } from "./markup.ts";
+
+const DAY = 86_400_000;
+const MAX_ROWS = 14;
+const MAX_BARS = 52;
+const MIN_BARS = 14;
+const MAX_DAYS = 728;
+const HEIGHT = 30;
+
+interface Row {
+  name: string;
+  status: string;
+  adHoc: Invocation[];
+  withWorkflow: Invocation[];
+  acceptedAt?: string | undefined;
+}
+
+interface Axis {
+  start: number;
+  /** The days in one bar. */
+  days: number;
+  bars: number;
+}
+
+const turnsOf = ({ adHoc, withWorkflow }: Row): Invocation[] => [...adHoc, ...withWorkflow];
+const dateAt = ({ start, days }: Axis, bar: number): string =>
+  new Date(start + bar * days * DAY).toISOString().slice(0, 10);
+const placeOn = ({ start, days }: Axis, timestamp: string): number => (Date.parse(timestamp) - start) / (days * DAY);
+
+function rowsOf({ routines, figures }: Report): Row[] {
+  const workflows = figures.map(({ activity: { name, before, bypassed, started, acceptedAt } }): Row => (
+    { name, status: "workflow", adHoc: [...before, ...bypassed], withWorkflow: started, acceptedAt }
+  ));
+  const learned = new Set(figures.flatMap(({ activity }) => activity.patternIds));
+  const patterns = routines.filter(({ pattern }) => !learned.has(pattern.id))
+    .map(({ family, status, invocations }): Row => ({ name: family, status, adHoc: invocations, withWorkflow: [] }));
+  return [...workflows, ...patterns].filter((row) => turnsOf(row).length > 0)
+    .sort((a, b) => turnsOf(b).length - turnsOf(a).length);
+}
+
+/** It ends with the latest turn, and goes back two years at most, so that one wrong date does not flatten the rest. */
+function axisOf(rows: Row[]): Axis {
+  const dates = rows.flatMap(turnsOf).map(({ timestamp }) => Math.floor(Date.parse(timestamp) / DAY)).sort((a, b) =>
+    a - b
+  );
+  const end = (dates.at(-1) ?? 0) + 1;
+  const span = end - (dates.find((date) => date >= end - MAX_DAYS) ?? 0);
+  const days = [1, 7].find((length) => span <= length * MAX_BARS) ?? 14;
+  const bars = Math.max(MIN_BARS, Math.ceil(span / days));
+  return { start: (end - bars * days) * DAY, days, bars };
+}
+
+function countsOf(turns: Invocation[], axis: Axis): number[] {
+  const bars = turns.map(({ timestamp }) => Math.floor(placeOn(axis, timestamp)));
+  return Array.from({ length: axis.bars }, (_, bar) => bars.filter((one) => one === bar).length);
+}
+
+function rowMarkup(row: Row, axis: Axis, tallest: number): Markup {
+  const [adHoc, withWorkflow] = [countsOf(row.adHoc, axis), countsOf(row.withWorkflow, axis)];
+  const percent = (bar: number): Markup => markup`${100 * bar / axis.bars}%`;
+  const bars = adHoc.map((plain, bar) => {
+    const run = withWorkflow[bar] ?? 0;
+    const unit = Math.max(3, (HEIGHT - 2) * (plain + run) / tallest) / (plain + run);
+    const part = (kind: string, count: number, below: number): Markup | false =>
+      count > 0 && markup`<rect class="${kind}" x="${percent(bar + 0.12)}" width="${percent(0.76)}"
+        y="${HEIGHT - (count + below) * unit}" height="${count * unit}" rx="1.5"/>`;
+    return plain + run > 0 && markup`<g><title>${dateAt(axis, bar)}: ${plain} without a workflow, ${run} with</title>
+      ${part("before", plain, 0)}${part("after", run, plain)}</g>`;
+  });
+  const accepted = row.acceptedAt ? placeOn(axis, row.acceptedAt) : -1;
+  const label = `${plural(row.adHoc.length, "turn")} without a workflow, ${row.withWorkflow.length} with one`;
+  return markup`<li><span class="name">${userText(oneLine(row.name, 60))} ${badge(row.status, row.status)}</span>
+    <svg height="${HEIGHT}" role="img" aria-label="${label}">${bars}
+    ${
+    accepted >= 0 && accepted <= axis.bars &&
+    markup`<line x1="${percent(accepted)}" x2="${percent(accepted)}" y2="${HEIGHT}"/>`
+  }
+    </svg><span class="count">${turnsOf(row).length}</span></li>`;
+}
+
+/** The most frequent routines, each as a row of bars on one scale. */
+export function timelineMarkup(report: Report): Markup {
+  const all = rowsOf(report);
+  const rows = all.slice(0, MAX_ROWS);
+  if (rows.length === 0) {
+    return emptyNote(markup`Nothing has been repeated yet. <code>mo scan</code> learns from your past conversations.`);
+  }
+  const axis = axisOf(rows);
+  const tallest = Math.max(...rows.flatMap((row) => countsOf(turnsOf(row), axis)));
+  const period = axis.days === 1 ? "day" : `${axis.days} days`;
+  return markup`<div class="card"><ul class="legend"><li class="before">without a workflow</li>
+    <li class="after">with its workflow</li><li class="accepted">accepted</li></ul>
+    <ol class="timeline">${rows.map((row) => rowMarkup(row, axis, tallest))}</ol>
+    <p class="axis"><span>${dateAt(axis, 0)}</span><span>${dateAt(axis, axis.bars - 1 / axis.days / 2)}</span></p>
+    <p class="note">One bar for each ${period}; the tallest is ${plural(tallest, "turn")}.
+    ${
+    all.length > rows.length &&
+    markup`<code>mo patterns --all</code> lists the ${all.length - rows.length} less frequent.`
+  }</p></div>`;
+}
