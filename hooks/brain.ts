@@ -1,4 +1,6 @@
 import { brainRequestIn } from "../lib/brain/phrases.ts";
+import { ensureOwnerKey } from "../lib/run/ownership.ts";
+import { describeError } from "../lib/system/errors.ts";
 import { modelCommand } from "../lib/system/model_command.ts";
 import type { Language } from "../lib/text/language.ts";
 import type { HookEvent, HookReply } from "./event.ts";
@@ -17,7 +19,7 @@ const NOTICES = {
 const LEAVE = "If they are only talking about it, ignore this.";
 
 /** Points the model to the brain dispatcher, if the prompt asks for it. */
-export async function offerBrain(event: HookEvent, prompt: string, language: Language): Promise<HookReply | undefined> {
+export function offerBrain(event: HookEvent, prompt: string, language: Language): HookReply | undefined {
   const request = brainRequestIn(prompt);
   if (!request) return undefined;
   event.debug(`the prompt asks to ${request} a brain run`);
@@ -29,7 +31,12 @@ export async function offerBrain(event: HookEvent, prompt: string, language: Lan
       `so do not imitate one or run this yourself. Give them this command for a terminal, filled in: ${command}\n${LEAVE}`;
     return { notice: notices.codex(command), context };
   }
-  if (request === "start") (await import("./run_preparation.ts")).prepareRun(event, prompt);
+  // A sandbox may keep `brain step` out of mo's home, so the key that seals a run is made here.
+  try {
+    ensureOwnerKey(event.scope.home);
+  } catch (error) {
+    event.debug(`resuming this run will ask first: ${describeError(error)}`);
+  }
   const context = `mo: the user asks to ${request} a brain run. Load the claude-brain skill and follow it. ${LEAVE}`;
   return { notice: notices.claude, context };
 }

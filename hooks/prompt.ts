@@ -34,7 +34,7 @@ export async function onPrompt(event: HookEvent): Promise<HookReply> {
 
   const language = languageOf(prompt);
   const brain = MAY_ASK_FOR_BRAIN.test(prompt) &&
-    await (await import("./brain.ts")).offerBrain(event, prompt, language);
+    (await import("./brain.ts")).offerBrain(event, prompt, language);
   if (brain) return brain;
   const { entries, notices } = await loadIndex(event.scope);
   const { best } = matchPrompt(prompt, entries);

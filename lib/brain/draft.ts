@@ -88,7 +88,7 @@ export function draftFromRun(scope: Scope, run: BrainView, options: DraftOptions
   if (steps.length === 0) {
     throw new UserError(`Cannot save the run ${run.id}: none of its tasks succeeded`, { remedy: "Name another run." });
   }
-  const name = options.name ?? freeName(scope, slugOf(goal.text), options.global);
+  const name = options.name ?? freeName(scope, slugOf(`${goal.text}\n${goal.context}`), options.global);
   const clauses = subjectOf(goal.text).split(/[;,:\n，。：；！？]|[.!?](?:\s|$)/).map((clause) => oneLine(clause, 120))
     .filter((clause) => clause.length > 2);
   const trigger = clauses[0]?.split(" ").slice(0, TRIGGER_WORDS).join(" ").slice(0, TRIGGER_LENGTH).toLowerCase();

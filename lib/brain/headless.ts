@@ -110,22 +110,26 @@ class Dispatcher {
     });
   }
 
+  /** Ends the task, unless its worker is still to be asked for a verdict. */
+  #settle(task: Task, result: LaunchResult): void {
+    const [run, failure] = [this.#run, result.ok ? undefined : result.failure];
+    if (failure && this.#stopsRun(failure.cause)) {
+      settleCutOff(run, task, failure.message);
+      return this.#stop(failure.message);
+    }
+    const filed = fileReport(run, task, { reply: result.text, failure: failure?.message });
+    if (filed.ending !== "no-verdict" || !result.session) run.record({ type: "task-ended", task: task.id, ...filed });
+  }
+
   async #work(task: Task): Promise<void> {
     const run = this.#run;
     run.record({ type: "worker-started", task: task.id });
     const worker = task.workers.at(-1) as Agent;
     const request = { access: "edit", role: WORKER_ROLE.text, allow: run.state.setup.allow } as const;
     await this.#call(worker, { ...request, prompt: workerPrompt(run, task) }, (result) => {
-      if (result.denials.length > 0) {
-        run.record({ type: "noted", text: `${task.name}: ${deniedFailure(result.denials).message}` });
-      }
-      const failure = result.ok ? undefined : result.failure;
-      if (failure && this.#stopsRun(failure.cause)) {
-        settleCutOff(run, task, failure.message);
-        return this.#stop(failure.message);
-      }
-      const filed = fileReport(run, task, { reply: result.text, failure: failure?.message });
-      if (filed.ending !== "no-verdict" || !worker.session) run.record({ type: "task-ended", task: task.id, ...filed });
+      this.#settle(task, result);
+      const { denials } = result;
+      if (denials.length > 0) run.record({ type: "noted", text: `${task.name}: ${deniedFailure(denials).message}` });
     });
     if (worker.state !== "running") return;
     await this.#call(worker, { ...request, prompt: VERDICT_REQUEST }, ({ text }) => {

@@ -10,23 +10,29 @@ const RESUME =
 const AUTONOMY =
   /(?:别|不要|不用|无需)再?(?:停下来?)?再?来?问我了?(?![\u4e00-\u9fff])|(?:所有|全部|一切)的?(?:问题|事情?)都?由?(?:你|主 ?agent|大脑) ?自己(?:决?定|裁定|做主)|\b(?:do ?n[o']?t|never|no need to|stop) (?:stop (?:to|and) )?ask(?:ing)? me(?: anything| any questions| questions| again)?\s*(?:$|[,.;!\n])|\bdecide (?:everything|it all) (?:by |for )?yourself/g;
 
+/** "用大脑模式查一下为什么慢" orders a run that is to answer a question. "用大脑模式有什么好处" only asks one. */
+const ORDER = /^(?:请|帮我|现在|先)*(?:用|让|(?:please )?use )/;
+const REMARK = /^ ?(?:有|是|会|能|要|的|和|跟|需要|怎么|好不好|later|tomorrow|next time)|[吗呢]$/;
+
 const CLAUSE_END = /[,;:!?。\n]|\.\s|\bbut\b|但是/;
 
 /** The phrases in the person's own words, each with the clause around it. */
-function* uses(prompt: string, phrases: RegExp): Generator<{ clause: string; at: number }> {
+function* uses(prompt: string, phrases: RegExp): Generator<{ clause: string; at: number; after: string }> {
   const text = fold(ownWords(prompt));
   for (const { 0: phrase, index = 0 } of text.matchAll(phrases)) {
     const before = text.slice(Math.max(0, index - 200), index).split(CLAUSE_END).at(-1)?.trimStart() ?? "";
     const after = text.slice(index + phrase.length, index + phrase.length + 200).split(CLAUSE_END)[0] ?? "";
-    yield { clause: (before + phrase + after).trimEnd(), at: before.length };
+    yield { clause: (before + phrase + after).trimEnd(), at: before.length, after };
   }
 }
 
 function isAskedFor(prompt: string, phrases: RegExp): boolean {
-  return [...uses(prompt, phrases)].some(({ clause, at }) => {
+  return [...uses(prompt, phrases)].some(({ clause, at, after }) => {
     const { stance, aside } = stanceOf(clause, { opensWithAction: at === 0 });
+    const isOrder = at <= (ORDER.exec(clause)?.[0].length ?? -1) && !REMARK.test(after);
     // The phrase may begin with the last character of its own refusal, as in 不用大脑模式.
-    return stance === "request" && !(aside?.stance === "declined" && aside.start <= at && at < aside.end);
+    return (isOrder ? stance !== "declined" : stance === "request") &&
+      !(aside?.stance === "declined" && aside.start <= at && at < aside.end);
   });
 }
 

@@ -123,7 +123,7 @@ export class BrainRun implements BrainView {
     setup: Setup,
     { goal: text, context = "", autonomous, cwd }: Request,
   ): Promise<BrainRun> {
-    const folder = makeRunFolder(scope.project.root, cwd, text);
+    const folder = makeRunFolder(scope.project.root, cwd, `${text}\n${context}`);
     const run = await BrainRun.begin(
       scope,
       folder,

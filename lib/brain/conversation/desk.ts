@@ -1,6 +1,5 @@
 // The commands by which a Claude Code conversation dispatches a run. They launch nothing, and write only in the project.
 import { staysInside } from "../../run/containment.ts";
-import { findRequest } from "../../run/conversation/request.ts";
 import { candidateRoots } from "../../run/writable_root.ts";
 import { EXIT, UserError } from "../../system/errors.ts";
 import { readTextIfExists, removeIfExists, statIfExists } from "../../system/files.ts";
@@ -19,6 +18,7 @@ import { BrainRun, type BrainView, readRun } from "../run.ts";
 import { type Agent, latestBrain } from "../state.ts";
 import { handout, INBOX_FILE, type Situation, type ToolCall } from "./handout.ts";
 import { awaited, conclude, look, observe } from "./observe.ts";
+import { typedRequest } from "./typed_request.ts";
 
 export interface Desk {
   scope: Scope;
@@ -120,9 +120,8 @@ export async function startRun(
 ): Promise<Reply> {
   const { scope, cwd, session } = desk;
   const inbox = readInbox(desk);
-  // The prompt hook has the user's very words, should the model have reworded them.
-  const typed = findRequest(scope.home, [session], cwd)?.task.trim();
-  const [goal, context] = typed && !redact(inbox.text).includes(typed) ? [typed, inbox.text] : [inbox.text, ""];
+  const typed = await typedRequest(desk.claudeHome, session);
+  const [goal, context] = typed && !inbox.text.includes(typed) ? [typed, inbox.text] : [inbox.text, ""];
   if (!goal) throw emptyInbox(desk, "the goal");
   const setup = setupFrom({ ...wishesOf(desk), maxRounds: options.maxRounds, jobs: options.jobs });
   return serve(desk, await BrainRun.create(scope, setup, { goal, context, autonomous: options.autonomous, cwd }), {

@@ -51,17 +51,22 @@ export function conclude(run: BrainRun, agent: Agent, stint: Stint | undefined, 
   run.record({ type: "used", agent: agent.number, models: { requested: agent.model, resolved, answered }, spend });
 }
 
-/** A notification can come a moment before the transcript is on disk. */
-const LOOKS = 8;
+const LOOKS = 12;
 const LOOK_INTERVAL_MS = 200;
 
-/** Concludes the agents that have ended, and gives those that have not been given their work. */
+/**
+ * Concludes the agents that have ended, and gives those that have not been given their work. An agent that is ending is
+ * waited for, since its notification may be spent. `patient` also waits a moment for any news at all.
+ */
 export async function observe(run: BrainRun, claudeHome: string, { patient }: { patient: boolean }): Promise<Agent[]> {
+  let wantsNews = patient;
   for (let looks = 1;; looks++) {
     const seen = awaited(run.state).map((agent) => ({ agent, stint: look(run, claudeHome, agent) }));
-    const ended = seen.filter(({ stint }) => stint?.hasEnded);
-    for (const { agent, stint } of ended) conclude(run, agent, stint);
-    if (!patient || ended.length > 0 || seen.length === 0 || looks === LOOKS) {
+    for (const { agent, stint } of seen.filter(({ stint }) => stint?.hasEnded)) {
+      conclude(run, agent, stint);
+      wantsNews = false;
+    }
+    if (looks === LOOKS || !seen.some(({ stint }) => wantsNews || stint?.isEnding)) {
       return seen.filter(({ stint }) => !stint).map(({ agent }) => agent);
     }
     await new Promise((resolve) => setTimeout(resolve, LOOK_INTERVAL_MS));

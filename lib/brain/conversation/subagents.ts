@@ -16,6 +16,8 @@ export interface Stint {
   /** Its last words, verbatim. */
   reply: string;
   hasEnded: boolean;
+  /** The host says that it has ended, and its last lines may not be on disk yet. */
+  isEnding: boolean;
   /** The API error that ended it. */
   error: string | undefined;
   resolved: string | undefined;
@@ -23,11 +25,18 @@ export interface Stint {
   usage: Usage;
 }
 
-/** The folder's name is the host's lossy spelling of a path, so every project is tried. */
-export function subagentsOf(claudeHome: string, session: string, since: string): Subagent[] {
-  if (!/^[\w-]+$/.test(session)) return [];
+/** Claude Code marks an agent as finished, and tells the conversation, before the agent's last lines are on disk. */
+const FLUSH_MS = 1500;
+
+/** Where a conversation's files may be, without their ending. A project's folder is a lossy spelling of its path, so all are tried. */
+export function sessionPaths(claudeHome: string, session: string): string[] {
   const projects = join(claudeHome, "projects");
-  return listFolder(projects).map(({ name }) => join(projects, name, session, "subagents")).flatMap((folder) =>
+  return /^[\w-]+$/.test(session) ? listFolder(projects).map(({ name }) => join(projects, name, session)) : [];
+}
+
+/** The subagents that have been active since that time, the latest first. */
+export function subagentsOf(claudeHome: string, session: string, since: string): Subagent[] {
+  return sessionPaths(claudeHome, session).map((path) => join(path, "subagents")).flatMap((folder) =>
     listFolder(folder).flatMap(({ name }) => {
       const [id, path] = [/^agent-([\w-]+)\.jsonl$/.exec(name)?.[1], join(folder, name)];
       const modified = id ? Number(statIfExists(path)?.mtime) : NaN;
@@ -49,8 +58,12 @@ function blocksOf({ message }: JsonObject): JsonObject[] {
   return typeof content === "string" ? [{ type: "text", text: content }] : asArray(content).map(asObject);
 }
 
-function metaOf({ path }: Subagent): JsonObject {
-  return asObject(parseJson(readTextIfExists(path.replace(/\.jsonl$/, ".meta.json")) ?? ""));
+function metaPath({ path }: Subagent): string {
+  return path.replace(/\.jsonl$/, ".meta.json");
+}
+
+function metaOf(agent: Subagent): JsonObject {
+  return asObject(parseJson(readTextIfExists(metaPath(agent)) ?? ""));
 }
 
 export function agentTypeOf(agent: Subagent): string {
@@ -72,39 +85,71 @@ function usageOf(usage: JsonObject): Usage {
   return { input, cachedInput, output: asNumber(usage.output_tokens) };
 }
 
+function textIn(record: JsonObject): string {
+  return blocksOf(record).filter(({ type }) => type === "text").map(({ text }) => asString(text)).join("");
+}
+
+function isSpokenTo(record: JsonObject): boolean {
+  return record.type === "user" ? textIn(record) !== "" : asObject(record.attachment).type === "queued_command";
+}
+
+/** Follows one stint, line by line. */
+class StintReader {
+  /** By message, since each of a message's blocks has a line of its own. */
+  readonly #messages = new Map<unknown, { text: string; usage: Usage }>();
+  readonly #answered = new Set<string>();
+  #resolved: string | undefined;
+  #handback: { id: unknown; text: string; delivered: boolean } | undefined;
+  #end: { error: string | undefined } | undefined;
+
+  read(record: JsonObject): void {
+    if (record.type === "user") this.#readUser(record);
+    else if (record.isApiErrorMessage === true) this.#end = { error: textIn(record) || "The model's service failed." };
+    else if (record.type === "assistant") this.#readAssistant(record);
+  }
+
+  #readUser(record: JsonObject): void {
+    this.#end = textIn(record).startsWith("[Request interrupted") ? { error: "It was interrupted." } : undefined;
+    const result = blocksOf(record).find(({ tool_use_id }) => tool_use_id === this.#handback?.id);
+    if (result && this.#handback) this.#handback.delivered = result.is_error !== true;
+  }
+
+  #readAssistant(record: JsonObject): void {
+    const { id, model, usage, stop_reason } = asObject(record.message);
+    if (model === "<synthetic>") return;
+    const text = (this.#messages.get(id)?.text ?? "") + textIn(record);
+    this.#messages.set(id, { text, usage: usageOf(asObject(usage)) });
+    if (model) this.#answered.add(asString(model));
+    this.#resolved ??= asString(record.requestedModel) || undefined;
+    this.#end = stop_reason === "end_turn" && text ? { error: undefined } : undefined;
+    const call = blocksOf(record).find(({ name }) => name === "SubagentHandback");
+    if (call) this.#handback = { id: call.id, text: asString(asObject(call.input).message), delivered: false };
+  }
+
+  /** `finishedFor` is the milliseconds since the host marked the agent as finished, if it has. */
+  stint(finishedFor: number | undefined): Stint {
+    const messages = [...this.#messages.values()];
+    const hasEnded = this.#end !== undefined || this.#handback?.delivered === true || (finishedFor ?? 0) > FLUSH_MS;
+    return {
+      reply: this.#handback?.text ?? messages.findLast(({ text }) => text)?.text ?? "",
+      hasEnded,
+      isEnding: !hasEnded && finishedFor !== undefined,
+      error: this.#handback?.delivered ? undefined : this.#end?.error,
+      resolved: this.#resolved,
+      answered: [...this.#answered],
+      usage: messages.map(({ usage }) => usage).reduce(addUsage, NO_USAGE),
+    };
+  }
+}
+
 /** The subagent's work after that time; undefined if it has not been spoken to since. */
 export function stintSince(agent: Subagent, since: string): Stint | undefined {
-  // Read first: the flag is set after the last line is written.
   const isFinished = metaOf(agent).finished === true;
-  const [usages, answered] = [new Map<unknown, Usage>(), new Set<string>()];
-  let stint: Pick<Stint, "reply" | "hasEnded" | "error" | "resolved"> | undefined;
-  let [handedBack, lastText]: [string | undefined, unknown] = [undefined, undefined];
+  const finishedFor = isFinished ? Date.now() - Number(statIfExists(metaPath(agent))?.mtime) : undefined;
+  let reader: StintReader | undefined;
   for (const record of records(agent)) {
-    if (asString(record.timestamp) < since || (record.type !== "user" && record.type !== "assistant")) continue;
-    stint ??= { reply: "", hasEnded: false, error: undefined, resolved: undefined };
-    const [message, blocks] = [asObject(record.message), blocksOf(record)];
-    const text = blocks.filter(({ type }) => type === "text").map(({ text }) => asString(text)).join("");
-    Object.assign(stint, { hasEnded: false, error: undefined });
-    if (record.type === "user") {
-      if (text.startsWith("[Request interrupted")) {
-        Object.assign(stint, { hasEnded: true, error: "It was interrupted." });
-      }
-    } else if (record.isApiErrorMessage === true) {
-      Object.assign(stint, { hasEnded: true, error: text || "The model's service failed." });
-    } else if (message.model !== "<synthetic>") {
-      answered.add(asString(message.model));
-      usages.set(message.id, usageOf(asObject(message.usage)));
-      stint.resolved ??= asString(record.requestedModel) || undefined;
-      // Each block of a message has a line of its own.
-      if (text) [stint.reply, lastText] = [(lastText === message.id ? stint.reply : "") + text, message.id];
-      const handback = blocks.find(({ name }) => name === "SubagentHandback");
-      if (handback) handedBack = asString(asObject(handback.input).message);
-      stint.hasEnded = message.stop_reason === "end_turn"
-        ? text !== "" || isFinished
-        : text !== "" && !message.stop_reason && isFinished;
-    }
+    if (!reader && asString(record.timestamp) >= since && isSpokenTo(record)) reader = new StintReader();
+    reader?.read(record);
   }
-  const facts = { answered: [...answered].filter(Boolean), usage: [...usages.values()].reduce(addUsage, NO_USAGE) };
-  return stint &&
-    { ...stint, ...facts, ...handedBack !== undefined && { reply: handedBack, hasEnded: true, error: undefined } };
+  return reader?.stint(finishedFor);
 }
