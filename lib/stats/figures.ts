@@ -10,10 +10,11 @@ export const MEASURES = ["toolCalls", "tokens", "durationMs", "failures"] as con
 export type Measure = typeof MEASURES[number];
 
 export interface Sample {
-  /** Of the turns that were measured. One from `mo record` is not. */
-  efforts: Effort[];
+  /** The turns that were measured. One from `mo record` is not. */
+  size: number;
   unmeasured: number;
-  median: Effort | undefined;
+  /** Oldest first. There are fewer tokens than turns if a transcript held no usage. */
+  values: Record<Measure, number[]>;
 }
 
 export interface Figures {
@@ -36,14 +37,23 @@ export interface Figures {
 
 function sampleOf(turns: Invocation[]): Sample {
   const efforts = turns.flatMap(({ effort }) => effort ?? []);
-  const of = (measure: Measure): number => median(efforts.map((effort) => effort[measure]));
+  const of = (measure: Measure): number[] => efforts.map((effort) => effort[measure]);
+  // No turn is free, so 0 tokens means that they were not recorded.
+  const tokens = of("tokens").filter((count) => count > 0);
   return {
-    efforts,
+    size: efforts.length,
     unmeasured: turns.length - efforts.length,
-    median: efforts.length === 0
-      ? undefined
-      : { toolCalls: of("toolCalls"), tokens: of("tokens"), durationMs: of("durationMs"), failures: of("failures") },
+    values: { toolCalls: of("toolCalls"), tokens, durationMs: of("durationMs"), failures: of("failures") },
   };
+}
+
+export function medianOf({ values }: Sample, measure: Measure): number | undefined {
+  return values[measure].length > 0 ? median(values[measure]) : undefined;
+}
+
+/** The sides of the comparison that have a measured turn. */
+export function sidesOf({ before, after }: Figures): { side: string; sample: Sample }[] {
+  return Object.entries({ before, after }).flatMap(([side, sample]) => sample?.size ? [{ side, sample }] : []);
 }
 
 function standingOf({ entry, acceptedAt }: Activity): Pick<Figures, "origin" | "state"> {
@@ -62,7 +72,7 @@ export function figuresOf(activity: Activity): Figures {
   const starts = headless + Math.max(started.length, runs.length - headless);
   const before = acceptedAt ? sampleOf(activity.before) : undefined;
   const after = sampleOf(started.filter(({ timestamp }) => timestamp >= (acceptedAt ?? "")));
-  const smaller = Math.min(before?.efforts.length ?? 0, after.efforts.length);
+  const smaller = Math.min(before?.size ?? 0, after.size);
   return {
     activity,
     ...standingOf(activity),
@@ -85,9 +95,10 @@ export function figuresOf(activity: Activity): Figures {
 }
 
 /** After over before, less one: -0.25 is a quarter less. Infinity is a rise from 0; undefined, nothing to compare. */
-export function changeIn({ comparison, before, after }: Figures, measure: Measure): number | undefined {
-  if (comparison !== "compared" || !before?.median || !after.median) return undefined;
-  const [from, to] = [before.median[measure], after.median[measure]];
+export function changeIn({ before, after }: Figures, measure: Measure): number | undefined {
+  const [earlier, later] = [before?.values[measure] ?? [], after.values[measure]];
+  if (Math.min(earlier.length, later.length) < MIN_SAMPLE) return undefined;
+  const [from, to] = [median(earlier), median(later)];
   return from === to ? 0 : to / from - 1;
 }
 

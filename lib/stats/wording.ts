@@ -15,7 +15,7 @@ export const METHOD = "Before is the routine's turns until you accepted its work
   "experiment: the tasks, the model and the code may have changed too.";
 
 export function formatMeasure(measure: Measure, value: number | undefined): string {
-  if (value === undefined) return "-";
+  if (value === undefined) return "unknown";
   if (measure === "durationMs") return formatDuration(value);
   return (measure === "tokens" ? Math.round(value) : value).toLocaleString("en-US");
 }
@@ -38,19 +38,26 @@ export function labelsOf({ origin, state, activity }: Figures): string[] {
   );
 }
 
+/** The starts that are not known to have completed, by how they stand. */
+export function otherOutcomes({ outcomes: { failed, cancelled, unfinished, unknown } }: Figures): [string, number][] {
+  return Object.entries({ failed, cancelled, unfinished, unknown }).filter(([, count]) => count > 0);
+}
+
 /** Why there is no change to show, if there is none. */
-export function whyNotCompared({ comparison, origin, before, after }: Figures): string | undefined {
+function whyNotCompared({ comparison, origin, starts, before, after }: Figures): string | undefined {
+  if (starts === 0) return "Not started yet.";
   if (comparison === "compared") return undefined;
   if (comparison === "no_before") {
     const reason = origin === "starter" ? "it is a starter" : "it was not learned from this project's turns";
     return `There is no before to compare with: ${reason}.`;
   }
-  const counts = `${before?.efforts.length} before and ${after.efforts.length} after`;
+  const counts = `${before?.size} before and ${after.size} after`;
   return `Too few turns to compare: ${counts}, and it takes ${MIN_SAMPLE} of each.`;
 }
 
 /** What the medians leave out. */
-export function caveatsOf({ activity, before, after, headless, outcomes }: Figures): string[] {
+function caveatsOf({ activity, before, after, headless, outcomes }: Figures): string[] {
+  const unpriced = [before, after].reduce((sum, one) => sum + (one ? one.size - one.values.tokens.length : 0), 0);
   const unmeasured = (before?.unmeasured ?? 0) + after.unmeasured;
   const asks = activity.entry?.workflow.composition.steps.some(({ kind }) => kind === "input");
   const omitted = [
@@ -60,8 +67,14 @@ export function caveatsOf({ activity, before, after, headless, outcomes }: Figur
   ].filter(Boolean);
   return [
     omitted.length > 0 && `Not in the medians: ${omitted.join(", ")}.`,
+    unpriced > 0 && `The tokens of ${plural(unpriced, "turn")} are not in the transcript, and are left out.`,
     outcomes.unknown > 0 && `This worktree has no record of how ${plural(outcomes.unknown, "start")} ended.`,
-    asks && after.efforts.length > 0 &&
+    asks && after.size > 0 &&
     "It stops to ask you, and work done after your answer may be missing, so after may read too low.",
   ].filter((note) => typeof note === "string");
+}
+
+/** What a reader must know beside a workflow's medians. */
+export function notesOn(figures: Figures): string[] {
+  return [whyNotCompared(figures) ?? [], caveatsOf(figures)].flat();
 }

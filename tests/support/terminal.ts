@@ -13,7 +13,9 @@ export const HAS_TMUX = Deno.build.os !== "windows" && ["/usr/bin/tmux", "/bin/t
 
 /** Starts mo in a terminal. Use as `await using terminal = await inTerminal(box, ["review"])`. */
 export async function inTerminal(box: Sandbox, args: string[], env = {}) {
-  const tmux = (...words: string[]) => box.run(["tmux", "-u", "-S", join(box.root, "tmux"), ...words], { env });
+  // A server that has been told to end may still hold its socket when the next terminal starts.
+  const socket = join(box.root, `tmux-${crypto.randomUUID().slice(0, 8)}`);
+  const tmux = (...words: string[]) => box.run(["tmux", "-u", "-S", socket, ...words], { env });
   await tmux(
     "new-session",
     "-d",

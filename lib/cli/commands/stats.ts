@@ -6,20 +6,22 @@ import {
   isWorthListing,
   type Measure,
   MEASURES,
+  medianOf,
   MIN_SAMPLE,
   type Sample,
+  sidesOf,
 } from "../../stats/figures.ts";
 import { readAnswers } from "../../stats/health/answers.ts";
 import { findingsIn } from "../../stats/health/health.ts";
 import { loadHistory } from "../../stats/history.ts";
 import {
-  caveatsOf,
   describeChange,
   formatMeasure,
   labelsOf,
   MEASURE_NAMES,
   METHOD,
-  whyNotCompared,
+  notesOn,
+  otherOutcomes,
 } from "../../stats/wording.ts";
 import { UserError } from "../../system/errors.ts";
 import { formatColumns, plural } from "../../text/columns.ts";
@@ -35,47 +37,47 @@ function byMeasure(value: (measure: Measure) => number | undefined): object {
   return Object.fromEntries(MEASURES.map((measure) => [JSON_NAMES[measure], value(measure) ?? null]));
 }
 
-function sampleJson({ efforts, unmeasured, median }: Sample): object {
-  return { n: efforts.length, unmeasured, ...byMeasure((measure) => median?.[measure]) };
+function sampleJson(sample: Sample): object {
+  const { size, unmeasured, values } = sample;
+  return { n: size, n_tokens: values.tokens.length, unmeasured, ...byMeasure((measure) => medianOf(sample, measure)) };
 }
 
 function figuresJson(figures: Figures): object {
   const { activity, origin, state, offers, taken, starts, headless, outcomes, before, after, comparison } = figures;
-  const { succeeded: completions, ...otherOutcomes } = outcomes;
+  const { succeeded: completions, ...notCompleted } = outcomes;
   const change = (measure: Measure): number | undefined => {
     const ratio = changeIn(figures, measure);
     return ratio === undefined || ratio === Infinity ? undefined : Number(ratio.toFixed(4));
   };
   return {
     ...{ name: activity.name, origin, state, accepted_at: activity.acceptedAt ?? null },
-    ...{ offers, offers_taken: taken, starts, headless, completions, ...otherOutcomes },
+    ...{ offers, offers_taken: taken, starts, headless, completions, ...notCompleted },
     ...{ last_started_at: figures.lastStartedAt ?? null, bypassed: activity.bypassed.length },
     ...{ before: before ? sampleJson(before) : null, after: sampleJson(after), comparison },
     change: comparison === "compared" ? byMeasure(change) : null,
   };
 }
 
-function usageLine({ offers, taken, starts, outcomes: { succeeded, failed, cancelled, unfinished } }: Figures): string {
-  const others = Object.entries({ failed, cancelled, unfinished }).filter(([, n]) => n > 0);
+function usageLine(figures: Figures): string {
+  const { offers, taken, starts, outcomes: { succeeded } } = figures;
   return [
     plural(offers, "offer") + (offers > 0 ? ` (${taken} taken)` : ""),
     plural(starts, "start"),
     `${succeeded} completed`,
-    ...others.map(([outcome, n]) => `${n} ${outcome}`),
+    ...otherOutcomes(figures).map(([outcome, n]) => `${n} ${outcome}`),
   ].join(", ");
 }
 
 function printMedians(figures: Figures): void {
-  const samples = Object.entries({ before: figures.before, after: figures.after })
-    .flatMap(([side, sample]) => sample?.median ? [{ title: `${side} (n=${sample.efforts.length})`, ...sample }] : []);
-  if (samples.length === 0) return;
+  const sides = sidesOf(figures);
+  if (sides.length === 0) return;
   const changes = MEASURES.map((measure) => changeIn(figures, measure))
     .map((change) => change === undefined ? undefined : describeChange(change));
   const [head, ...lines] = formatColumns([
-    ["Median", ...samples.map(({ title }) => title)],
+    ["Median", ...sides.map(({ side, sample }) => `${side} (n=${sample.size})`)],
     ...MEASURES.map((measure, i) => [
       MEASURE_NAMES[measure],
-      ...samples.map(({ median }) => formatMeasure(measure, median?.[measure])),
+      ...sides.map(({ sample }) => formatMeasure(measure, medianOf(sample, measure))),
       changes[i]?.text ?? "",
     ]),
   ]).split("\n");
@@ -87,8 +89,7 @@ function printFigures(figures: Figures): void {
   print(`${figures.activity.name} (${labelsOf(figures).join(", ")})`, "bold");
   print(`  ${usageLine(figures)}`);
   printMedians(figures);
-  const notes = [figures.starts > 0 ? whyNotCompared(figures) : "Not started yet.", ...caveatsOf(figures)];
-  for (const note of notes) if (note) print(`  ${note}`, "dim");
+  for (const note of notesOn(figures)) print(`  ${note}`, "dim");
   print();
 }
 
@@ -133,8 +134,8 @@ export default projectCommand(
     }
     if (shown.length === 0) return printFirstSteps(turns);
     shown.forEach(printFigures);
-    if (shown.some(({ before, after }) => before?.median ?? after.median)) {
-      print(`${METHOD.replace(/(.{1,100})(?: |$)/g, "$1\n")}`, "dim");
+    if (shown.some((figures) => sidesOf(figures).length > 0)) {
+      print(METHOD.replace(/(.{1,80})(?: |$)/g, "$1\n"), "dim");
     }
     if (findings.length === 0) return print("`mo report` draws all this as a page.");
     findings.forEach(printFinding);

@@ -52,7 +52,7 @@ export function renderReport(report: Report): string {
     <meta name="viewport" content="width=device-width, initial-scale=1">
     <title>${project} · mo report</title><style>${STYLE}</style></head>
     <body><a class="skip" href="#main">Skip to the content</a>
-    <header><p class="brand"><b>mo</b> report · ${day(history.now)}</p>
+    <header><p class="brand"><b>mo</b> <span>report ·</span> ${day(history.now)}</p>
     <div class="themes" role="radiogroup" aria-label="Theme">${themes}</div><h1>${userText(project)}</h1></header>
     <nav aria-label="Sections">${shown.map(([id, link]) => markup`<a href="#${id}">${link}</a>`)}</nav>
     <main id="main">${totalsMarkup(report, ready.length)}

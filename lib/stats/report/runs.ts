@@ -23,7 +23,7 @@ function rowsOf({ history, brainRuns }: Report): Row[] {
     ...history.runs.map((run): Row => ({
       ...run,
       name: run.workflow,
-      details: [run.status === "failed" ? `at ${run.failedStep}` : "", run.driver, describeSpend(run)],
+      details: [run.status === "failed" ? `step ${run.failedStep}` : "", run.driver, describeSpend(run)],
     })),
     ...brainRuns.map((run): Row => ({
       ...run,

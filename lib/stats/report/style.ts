@@ -60,7 +60,7 @@ export const STYLE = markup`
   .totals .card { padding: 14px 18px }
   .totals dt, .usage dt { color: var(--soft); font-size: 13px }
   .totals dd { font-size: 30px; font-weight: 650; line-height: 1.25 }
-  .findings { padding-block: 6px; border-left: 4px solid var(--warn) }
+  .findings { padding-block: 6px; border-color: var(--warn) }
   .findings li { padding: 12px 0 }
   .findings li + li { border-top: 1px solid var(--line) }
   .findings h3 { gap: 0 5px; font-size: 15px }
@@ -103,6 +103,11 @@ export const STYLE = markup`
   .fallback rect { stroke: var(--loss); stroke-dasharray: 4 3 }
   .choice rect { fill: var(--card); stroke: var(--line) }
   .choice text { fill: var(--ink); font-family: var(--mono) }
+  .lines { margin: 6px 0 0 }
+  .lines span { color: var(--soft) }
+  .lines li::before { width: 18px; height: 4px; border-top: 2px solid; border-radius: 0 }
+  .lines .loop::before { border-top-style: dashed }
+  .lines .failure::before { border-top-style: dotted }
   .edge { color: var(--plain) }
   .edge.route { color: var(--accent) }
   .edge.loop { color: var(--warn); stroke-dasharray: 6 3 }
@@ -117,11 +122,13 @@ export const STYLE = markup`
   th, td { padding: 9px 16px 9px 0; text-align: left; vertical-align: top }
   thead th { padding-top: 0; color: var(--soft); font-size: 13px; font-weight: 500 }
   tbody tr { border-top: 1px solid var(--line) }
-  tbody th { width: 24% }
+  tbody th { width: 22% }
+  td:nth-child(3) { width: 26% }
 
   @media (max-width: 760px) {
     body { padding: 0 12px }
     h1 { font-size: 27px }
+    .brand span { display: none }
     nav { gap: 0 14px; font-size: 13.5px }
     .card { padding: 14px }
     .cards, article.workflow { grid-template-columns: 1fr }
@@ -133,7 +140,7 @@ export const STYLE = markup`
     thead { position: absolute; clip-path: inset(50%); width: 1px; height: 1px; overflow: hidden }
     tbody tr { display: grid; gap: 2px; padding: 10px 0 }
     tbody tr:first-child { border: 0; padding-top: 0 }
-    tbody th, td { width: auto; padding: 0 }
+    tbody th, td, td:nth-child(3) { width: auto; padding: 0 }
     tbody small { display: inline; margin-left: 8px }
   }
   @media print { nav, .themes { display: none } .card { break-inside: avoid } }

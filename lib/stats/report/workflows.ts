@@ -3,7 +3,7 @@ import { oneLine } from "../../text/printable.ts";
 import { actorOf, gistOf, mergeRoutes } from "../../workflow/step_labels.ts";
 import type { Step, Workflow } from "../../workflow/workflow.ts";
 import { type Figures, isWorthListing } from "../figures.ts";
-import { labelsOf, METHOD } from "../wording.ts";
+import { labelsOf, METHOD, otherOutcomes } from "../wording.ts";
 import { comparisonMarkup } from "./comparison.ts";
 import { dagMarkup, MAX_DRAWN_STEPS } from "./dag.ts";
 import { badge, emptyNote, type Markup, markup, userText } from "./markup.ts";
@@ -30,10 +30,12 @@ function stepsMarkup(workflow: Workflow): Markup {
   }</ol></details></div>`;
 }
 
-function usageMarkup({ offers, taken, starts, outcomes }: Figures): Markup {
-  const { succeeded, failed, cancelled, unfinished } = outcomes;
-  const always = Object.entries({ offers, taken, starts, completed: succeeded });
-  const counts = [...always, ...Object.entries({ failed, cancelled, unfinished }).filter(([, n]) => n > 0)];
+function usageMarkup(figures: Figures): Markup {
+  const { offers, taken, starts, outcomes } = figures;
+  const counts = [
+    ...Object.entries({ offers, taken, starts, completed: outcomes.succeeded }),
+    ...otherOutcomes(figures),
+  ];
   return markup`<dl class="usage">${counts.map(([name, n]) => markup`<div><dt>${name}</dt><dd>${n}</dd></div>`)}</dl>`;
 }
 
