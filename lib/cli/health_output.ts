@@ -15,8 +15,9 @@ export function printFinding({ entry, kind, summary, evidence }: HealthFinding):
 
 export function printFix(fix: Fix): void {
   print(`\nFix: ${fix.summary}.`, "bold");
-  if (fix.type === "edit") printDiff(diffOf(fix));
-  else print(`  No file changes, and \`mo enable ${fix.entry.name}\` undoes it.`);
+  if (fix.type === "disable") return print(`  No file changes, and \`mo enable ${fix.entry.name}\` undoes it.`);
+  if (fix.entry.source === "user") print("  The file is in your own library, so this holds in every project.");
+  printDiff(diffOf(fix));
 }
 
 /** A finding's keys in the output of `stats` and `review`. */

@@ -68,6 +68,10 @@ Deno.test("a workflow is unused only after a month in which the project was work
   committing(box, 20);
   await box.mo(["scan"]);
   assert.deepEqual(await kinds(box), ["unused idle"]);
+  await ignore(box, "idle", Array(5).fill("idle thing"), { day: "2026-04-01" });
+  assert.deepEqual(await kinds(box), ["ignored idle"]);
+  recordAnswer(scopeIn(box), (await findings(box))[0].key, "declined");
+  assert.deepEqual(await kinds(box), []);
 });
 
 Deno.test("a shared trigger is an overlap, and a narrower one beside a broad one is not", async () => {

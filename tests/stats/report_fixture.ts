@@ -1,4 +1,5 @@
 import { bash, commitAndPush, committing, Conversation, uiFix } from "../support/conversation.ts";
+import { fakeHost } from "../support/fake_host.ts";
 import { acceptOn, offered, written } from "./support.ts";
 
 export const AWKWARD = `<img src=x onerror=alert(1)></bdi><script>alert(2)</script> "&amp;"`;
@@ -48,5 +49,7 @@ export async function busyProject(box) {
   await box.mo(["scan"]);
   box.write(`${box.moHome}/workflows/tangle.yaml`, TANGLE);
   written(box, "verify", ["verify it"], { cmd: "exit 3" });
+  fakeHost(box, "claude", { "": "Status: DONE\n## Summary\nNothing to do." });
+  await box.mo(["brain", "run", "整理文档", "--host", "claude"]);
   await Promise.all([AWKWARD, "检查发布分支", "again"].map((task) => box.mo(["run", "verify", task, "--yes"])));
 }

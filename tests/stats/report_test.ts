@@ -93,6 +93,7 @@ Deno.test("the report in Chromium", { ignore: !CHROMIUM }, async (test) => {
     );
     for (const section of ["ready", "workflows", "runs"]) assert.ok(text[section].includes(AWKWARD), section);
     assert.match(text.ready, /修复登录页面的按钮样式/);
+    assert.match(text.runs, /brain[^]*整理文档\s+succeeded/);
     assert.match(text.health, /verify\soften fails/);
     assert.match(text.routines, /ship workflow\s+9/);
     assert.match(text.workflows, /n = 6 before, n = 3 after\s+Tool calls\s+33% more/);
@@ -101,7 +102,7 @@ Deno.test("the report in Chromium", { ignore: !CHROMIUM }, async (test) => {
   await test.step("a drawing has every step, route, loop and fallback, and nothing in it collides", async () => {
     const counts = await browser.ask(() =>
       [".step", ".edge.after", ".edge.route", ".edge.loop", ".edge.failure"]
-        .map((kind) => document.querySelectorAll(`#workflow-tangle ${kind}`).length)
+        .map((kind) => document.querySelectorAll(`#workflow-tangle svg ${kind}`).length)
     );
     assert.deepEqual(counts, [7, 5, 2, 2, 3]);
     assert.deepEqual(await browser.ask(drawingFaults), []);

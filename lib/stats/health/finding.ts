@@ -21,7 +21,7 @@ export type Fix = EditFix | { type: "disable"; summary: string; entry: LibraryEn
 export interface HealthFinding {
   kind: FindingKind;
   entry: LibraryEntry;
-  /** The same at every review, so that an answer to it can be remembered. */
+  /** Its kind, a space and the workflow's name come first. It is the same at every review, so an answer can be kept. */
   key: string;
   /** One sentence, with the numbers. */
   summary: string;

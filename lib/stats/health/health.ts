@@ -31,8 +31,9 @@ export function findingsIn(history: History, answers: Answers): HealthFinding[] 
     for (const subject of subjects) {
       const key = `${kind} ${subject.name}`;
       const { at: since = "", declines = 0 } = answers.get(key) ?? {};
-      // Any other finding already says why it is not used.
-      const isExplained = kind === "unused" && findings.some(({ entry }) => entry === subject.entry);
+      // Any other finding, open or answered, already says why it is not used.
+      const isExplained = kind === "unused" && (findings.some(({ entry }) => entry === subject.entry) ||
+        [...answers.keys()].some((answered) => answered.split(" ")[1] === subject.name));
       const found = declines < FINAL_DECLINES && !isExplained && check(subject, { history, since });
       if (found) findings.push({ kind, entry: subject.entry, key, ...found });
     }

@@ -74,7 +74,7 @@ export function findOverlaps(library: LibraryEntry[]): HealthFinding[] {
       findings.set(pair, {
         kind: "overlapping",
         entry,
-        key: `overlapping ${pair} ${shortHash(lost.join("\n"))}`,
+        key: `overlapping ${entry.name} ${winner.name} ${shortHash(lost.join("\n"))}`,
         summary: `${winner.name} is offered in its place for ${lost.length} of its own ${what}s.`,
         evidence: lost.slice(0, 3).map((text) => oneLine(text, 100)),
         fixes:

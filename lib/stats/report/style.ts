@@ -93,7 +93,7 @@ export const STYLE = markup`
   .strip circle { opacity: .8 }
   .more { margin-top: 12px }
   .steps { display: flex; flex-direction: column }
-  .steps li { padding: 5px 0; border-top: 1px solid var(--line); font-size: 14px }
+  .steps ol li { padding: 5px 0; border-top: 1px solid var(--line); font-size: 14px }
   .dag { display: flex; flex: 1; padding: 14px 6px; overflow-x: auto; border-radius: 8px; background: var(--page) }
   .dag svg { flex: none; max-width: 100%; margin: auto; text-anchor: middle; font-size: 11px }
   .dag text { fill: var(--soft) }
