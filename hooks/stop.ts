@@ -61,7 +61,7 @@ async function record(
     caught?.recorder.save();
     if (caught?.isDone ?? true) finished.push(other.transcript);
   }
-  const caught = await catchUp(transaction, { ...policy, ...own, finalReply, deadline });
+  const caught = await catchUp(transaction, { ...policy, ...own, hasJustEnded: true, finalReply, deadline });
   if (caught.isDone) finished.push(own.transcript);
   event.debug(
     caught.pattern ? `the turn counts towards pattern ${caught.pattern.id}` : "the turn counts towards no pattern",
@@ -83,7 +83,10 @@ export async function onStop(event: HookEvent): Promise<HookReply> {
   const own = { transcript: resolve(event.transcript), projectId: project.id };
   let finished: string[] = [];
   try {
-    const result = await transact(home, (transaction) => record(transaction, event, own, policy), { deadline });
+    const result = await transact(home, (transaction) => record(transaction, event, own, policy), {
+      deadline,
+      shortcut: project.id,
+    });
     finished = result.finished;
     if (result.hasCases || needsTidying(home)) startUpkeep(home);
     return result.notice ? { notice: result.notice } : {};

@@ -8,8 +8,8 @@ const ROWS_PER_BLOCK = 500;
 
 class DamagedJournalError extends Error {}
 
-function* journalRows(path: string): Generator<Row> {
-  for (const { rows } of readBlocks(path)) {
+function* journalRows(path: string, options?: { unchecked: boolean }): Generator<Row> {
+  for (const { rows } of readBlocks(path, 0, options)) {
     if (!rows) throw new DamagedJournalError();
     yield* rows;
   }
@@ -20,7 +20,7 @@ function* foldedRows({ backup, log }: MemoryFiles): Generator<Row> {
   const lastWrite = new Map<string, number>();
   let place = 0;
   // The key is copied, or it would keep the whole line that it was cut from alive.
-  for (const [key] of journalRows(log)) lastWrite.set(JSON.stringify(key), place++);
+  for (const [key] of journalRows(log, { unchecked: true })) lastWrite.set(JSON.stringify(key), place++);
   for (const row of journalRows(backup)) if (!lastWrite.has(JSON.stringify(row[0]))) yield row;
   place = 0;
   for (const row of journalRows(log)) if (lastWrite.get(JSON.stringify(row[0])) === place++ && row[1]) yield row;

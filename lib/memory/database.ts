@@ -10,6 +10,13 @@ export interface ListOptions {
   reverse?: boolean;
 }
 
+/** Somewhere that rows can be read from. */
+export interface RowSource {
+  get(keys: string[]): Promise<(string | undefined)[]>;
+  /** The rows whose keys start with `prefix`. */
+  list(prefix: string, options?: ListOptions): Promise<Row[]>;
+}
+
 /** KV takes 65,536 bytes a value, and a text with any non-Latin character takes two bytes a unit. */
 export const MAX_VALUE_LENGTH = 32_000;
 
@@ -33,7 +40,7 @@ async function guarded<T>(operation: () => Promise<T>): Promise<T> {
 }
 
 /** Deno KV as a sorted map from text to JSON text. Only one process at a time may have it open. */
-export class Database {
+export class Database implements RowSource {
   readonly #kv: Deno.Kv;
 
   private constructor(kv: Deno.Kv) {
@@ -58,7 +65,6 @@ export class Database {
     });
   }
 
-  /** The rows whose keys start with `prefix`. */
   list(prefix: string, options: ListOptions = {}): Promise<Row[]> {
     const range = { start: [prefix], end: [`${prefix}\u{10ffff}`] };
     return guarded(async () => {

@@ -52,7 +52,7 @@ export function formatBlock(change: number, rows: Iterable<Row>): string {
 }
 
 /** The blocks from `offset` on. Rows after the last block's end are a write that never finished. */
-export function* readBlocks(path: string, offset = 0): Generator<Block> {
+export function* readBlocks(path: string, offset = 0, { unchecked = false } = {}): Generator<Block> {
   if (!exists(path)) return;
   const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
   let text = "";
@@ -67,7 +67,7 @@ export function* readBlocks(path: string, offset = 0): Generator<Block> {
       continue;
     }
     const change = parseInt(line.slice(1));
-    yield { change, rows: line === `=${change} ${shortHash(`${change}${text}`)}` ? rows : undefined, end };
+    yield { change, rows: unchecked || line === `=${change} ${shortHash(`${change}${text}`)}` ? rows : undefined, end };
     [text, rows] = ["", []];
   }
 }

@@ -98,6 +98,11 @@ export class ProjectMemory {
     return byPattern;
   }
 
+  /** Spares the look-up for an invocation that cannot have been recorded. */
+  assumeUnseen(invocationId: string): void {
+    this.#transaction.assumeAbsent(`${this.#prefix}seen/${invocationId}`);
+  }
+
   filing(invocationId: string): Promise<Filing | undefined> {
     return this.#get<Filing>(`seen/${invocationId}`);
   }

@@ -72,6 +72,8 @@ export type Filing =
 
 export interface ProjectRecord {
   nextPattern: number;
+  /** The time of the latest turn that has been read. */
+  latest?: string;
   /** Patterns that may be worth announcing, most recent last. */
   due: number[];
   /** Turns in these periods were forgotten, and are never recorded again. */

@@ -41,7 +41,7 @@ export class Recovery {
     if (state.backupSize !== backupSize) state.uncovered = true;
     const logSize = await this.#replay(state);
     const caughtUp = { ...state, logSize, backupSize };
-    await this.#database.write([...this.#rows, stateRow(caughtUp)]);
+    await this.#database.write([...new Map(this.#rows), stateRow(caughtUp)]);
     return caughtUp;
   }
 
@@ -78,9 +78,12 @@ export class Recovery {
   async #replay(state: StoreState): Promise<number> {
     const { log, backup } = this.#files;
     const header = readHeader(log);
-    let covered = readHeader(backup)?.change ?? 0;
+    const [next] = header && state.logSize > 0 ? readBlocks(log, state.logSize) : [];
+    // A log that carries on from where the database stands need not be read from its start.
+    const from = next?.rows && next.change === state.change + 1 ? state.logSize : 0;
+    let covered = from > 0 ? state.change : readHeader(backup)?.change ?? 0;
     let goodEnd = header?.length ?? 0;
-    for (const { change, rows, end } of readBlocks(log)) {
+    for (const { change, rows, end } of readBlocks(log, from)) {
       if (!rows) continue;
       goodEnd = end;
       if (change === covered + 1) covered = change;

@@ -4,9 +4,10 @@ import { acquireLock } from "../system/lock.ts";
 import { writeLog } from "../system/log.ts";
 import { readAllRows, writeBackup } from "./backup.ts";
 import { DamagedStoreError, Database } from "./database.ts";
-import { appendBlock, formatBlock, readHeader } from "./journal.ts";
+import { appendBlock, formatBlock, readHeader, type Row } from "./journal.ts";
 import { MemoryFiles } from "./memory_files.ts";
 import { Recovery } from "./recovery.ts";
+import { removeShortcuts, Shortcut, ShortcutMiss } from "./shortcut.ts";
 import { readState, stateRow, type StoreState } from "./store_state.ts";
 import { Transaction } from "./transaction.ts";
 
@@ -15,6 +16,8 @@ export interface StoreOptions {
   deadline?: number;
   /** Set by a caller that makes many changes in a row and calls `tidyStore` after the last. */
   deferBackup?: boolean;
+  /** Names a kept copy of the rows that this caller uses, with which it can often do without the database. */
+  shortcut?: string;
 }
 
 const PATIENCE_MS = 60_000;
@@ -80,10 +83,10 @@ export function needsTidying(home: string): boolean {
   return isLogLong(files.sizeOf("log"), files.sizeOf("backup"));
 }
 
-async function commit(session: Session, transaction: Transaction, options: StoreOptions): Promise<void> {
+/** Gives the number of the last change. */
+async function commit(session: Session, rows: Row[], options: StoreOptions): Promise<number> {
   const { database, files } = session;
   let { state } = session;
-  const rows = transaction.changes();
   if (rows.length > 0) {
     const change = state.change + 1;
     state = { ...state, change, logSize: appendBlock(files.log, formatBlock(change, rows)) };
@@ -98,25 +101,55 @@ async function commit(session: Session, transaction: Transaction, options: Store
     // The change is in the log, so it stands. The next process to open the store replays it.
     writeLog(files.home, "memory", `The store is behind its log: ${describeError(error)}`);
   }
+  return state.change;
+}
+
+type Work<T> = (transaction: Transaction) => Promise<T>;
+
+/** Runs `work` on the shortcut alone, unless it needs more than that has. */
+async function byShortcut<T>(
+  files: MemoryFiles,
+  shortcut: Shortcut,
+  work: Work<T>,
+): Promise<{ result: T } | undefined> {
+  if (!shortcut.isUsable) return undefined;
+  const transaction = new Transaction(shortcut);
+  try {
+    const result = await work(transaction);
+    const rows = transaction.changes();
+    if (rows.length > 0) appendBlock(files.log, formatBlock((shortcut.change ?? 0) + 1, rows));
+    return { result };
+  } catch (error) {
+    if (error instanceof DamagedStoreError) shortcut.clear();
+    else if (!(error instanceof ShortcutMiss)) throw error;
+    return undefined;
+  }
 }
 
 /**
  * Runs `work` with the store to itself, then saves what it wrote: all of it, or nothing if it throws.
- * `work` is run a second time if the store has to be healed under it.
+ * `work` is run again if the shortcut falls short, or the store has to be healed under it.
  */
 export function transact<T>(
   home: string,
-  work: (transaction: Transaction) => Promise<T>,
+  work: Work<T>,
   options: StoreOptions = {},
 ): Promise<T> {
   const deadline = options.deadline ?? Infinity;
-  return locked(home, deadline, (files) =>
-    healing(files, deadline, async (session) => {
-      const transaction = new Transaction(session.database);
+  return locked(home, deadline, async (files) => {
+    const shortcut = options.shortcut === undefined ? undefined : new Shortcut(files, options.shortcut);
+    const quick = shortcut && await byShortcut(files, shortcut, work);
+    if (quick) return quick.result;
+    const { result, change } = await healing(files, deadline, async (session) => {
+      const transaction = new Transaction(shortcut?.watching(session.database) ?? session.database);
       const result = await work(transaction);
-      await commit(session, transaction, options);
-      return result;
-    }));
+      const rows = transaction.changes();
+      shortcut?.note(rows);
+      return { result, change: await commit(session, rows, options) };
+    });
+    shortcut?.save(change);
+    return result;
+  });
 }
 
 /** Finishes any recovery, and folds a long log into the backup. */
@@ -140,6 +173,7 @@ export function rebuildStore(home: string, { erase = false } = {}): Promise<Rebu
       await readAllRows(database);
       await writeBackup(database, files, state);
     });
+    removeShortcuts(files);
     files.removeKv();
     const rows = await inSession(files, Infinity, async ({ database }) => (await readAllRows(database)).length);
     if (erase) files.leftovers().forEach(removeIfExists);

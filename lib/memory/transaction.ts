@@ -1,22 +1,27 @@
-import { type Database, type ListOptions, MAX_VALUE_LENGTH, parseValue } from "./database.ts";
+import { type ListOptions, MAX_VALUE_LENGTH, parseValue, type RowSource } from "./database.ts";
 import type { Row } from "./journal.ts";
 
 /** Reads and writes that take effect together. Reads see the writes made so far. */
 export class Transaction {
-  readonly #database: Database;
+  readonly #source: RowSource;
   /** The values read or written, so that each is fetched and parsed once. Undefined means there is no such row. */
   readonly #values = new Map<string, unknown>();
   readonly #changed = new Set<string>();
 
-  constructor(database: Database) {
-    this.#database = database;
+  constructor(source: RowSource) {
+    this.#source = source;
   }
 
   /** Fetches several rows ahead of their use, which is much quicker than one by one. */
   async preload(keys: string[]): Promise<void> {
     const missing = [...new Set(keys)].filter((key) => !this.#values.has(key));
-    const found = await this.#database.get(missing);
+    const found = await this.#source.get(missing);
     missing.forEach((key, i) => this.#values.set(key, found[i] === undefined ? undefined : parseValue(found[i])));
+  }
+
+  /** Takes it that there is no such row, without looking. */
+  assumeAbsent(key: string): void {
+    if (!this.#values.has(key)) this.#values.set(key, undefined);
   }
 
   async get<T>(key: string): Promise<T | undefined> {
@@ -27,7 +32,7 @@ export class Transaction {
   /** The rows under a prefix, in key order. */
   async list<T>(prefix: string, { limit = Infinity, reverse = false }: ListOptions = {}): Promise<[string, T][]> {
     const changed = [...this.#changed].filter((key) => key.startsWith(prefix));
-    const stored = await this.#database.list(prefix, {
+    const stored = await this.#source.list(prefix, {
       reverse,
       ...(limit < Infinity && { limit: limit + changed.length }),
     });

@@ -14,6 +14,8 @@ const MAX_TURNS = 200;
 export interface CatchUpOptions extends Policy {
   transcript: string;
   projectId: string;
+  /** Set by the Stop hook for its own transcript, whose last turn has ended with this reply. */
+  hasJustEnded?: boolean;
   finalReply?: string;
   /** The `performance.now()` time at which to stop even inside a turn. */
   deadline: number;
@@ -53,7 +55,11 @@ export async function catchUp(transaction: Transaction, options: CatchUpOptions)
   const last = isDone ? read.at(-1) : undefined;
   if (last && options.rememberLast) last.arrival = intake.arrival(last.turn, true);
   const expected = read.flatMap(({ arrival }) => arrival?.invocation ?? []);
-  const recorder = await Recorder.open(new ProjectMemory(transaction, projectId), options.config.threshold, expected);
+  const memory = new ProjectMemory(transaction, projectId);
+  // A turn that has just ended in a known transcript, later than any other, is no copy of one that was recorded.
+  const fresh = options.hasJustEnded && from.offset > 0 && last?.arrival?.invocation;
+  if (fresh && fresh.timestamp > ((await memory.head()).latest ?? fresh.timestamp)) memory.assumeUnseen(fresh.id);
+  const recorder = await Recorder.open(memory, options.config.threshold, expected);
   let outcome: Outcome | undefined;
   for (const { arrival } of read) outcome = arrival && await recorder.record(arrival);
   if (intake.bookmark.offset !== (cursor?.bookmark.offset ?? 0)) {

@@ -30,6 +30,11 @@ function signatureKeys(invocation: Invocation): string[] {
   return Object.values(keysOf(invocation)).filter((key) => key !== undefined);
 }
 
+/** A large group hardly changes with one more turn, so it is compared with the others only now and then. */
+function isWorthMerging({ total }: Pattern): boolean {
+  return total > 1 && (total <= 20 || total % 10 === 0);
+}
+
 /** What decides an invocation's pattern. */
 function groupingBasis({ signature, calls, trivial, matched, automated }: Invocation): string {
   return JSON.stringify([signature, calls.map(({ action }) => action), trivial, matched, automated]);
@@ -41,6 +46,7 @@ export class Recorder {
   readonly #head: ProjectRecord;
   readonly #threshold: number;
   #live: LiveGroups | undefined;
+  #earlier: LiveGroups | undefined;
   #isHeadChanged = false;
 
   private constructor(memory: ProjectMemory, head: ProjectRecord, threshold: number) {
@@ -57,6 +63,10 @@ export class Recorder {
 
   /** Records an invocation once. If its turn has grown since it was recorded, it is brought up to date. */
   async record({ invocation, patternId }: Arrival): Promise<Outcome> {
+    if (invocation.timestamp > (this.#head.latest ?? "")) {
+      this.#head.latest = invocation.timestamp;
+      this.#isHeadChanged = true;
+    }
     if (await this.isForgotten(invocation)) return { isNew: false, pattern: undefined };
     const filing = await this.memory.filing(invocation.id);
     if (!filing || "forgotten" in filing) return { isNew: true, pattern: await this.#place(invocation, patternId) };
@@ -157,7 +167,7 @@ export class Recorder {
       return undefined;
     }
     const pattern = await this.file(invocation, named ?? await this.find(invocation));
-    const [closest] = pattern.total > 1 && invocation.calls.length > 0
+    const [closest] = isWorthMerging(pattern) && invocation.calls.length > 0
       ? (await this.liveGroups()).neighbours(pattern.id)
       : [];
     const other = closest && closest.score >= MERGE_AT && await this.memory.pattern(closest.id);
@@ -202,7 +212,14 @@ export class Recorder {
   }
 
   async liveGroups(): Promise<LiveGroups> {
-    return this.#live ??= new LiveGroups(await this.memory.livePages());
+    if (this.#live) return this.#live;
+    const pages = await this.memory.livePages();
+    return this.#live = this.#earlier?.equals(pages) ? this.#earlier : new LiveGroups(pages);
+  }
+
+  /** Takes over the live groups of an earlier transaction, which saves building them if nobody has changed them. */
+  follow(earlier: Recorder | undefined): void {
+    this.#earlier = earlier && earlier.#live;
   }
 
   save(): void {

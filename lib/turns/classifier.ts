@@ -15,6 +15,12 @@ const ABOUT_MO =
   /meta[- ]orchestrator|\bcrystalli[sz]\w* (?:\w+ ){0,2}(?:pattern|workflow)|(?:^|[\s`])mo (?:scan|patterns|propose|review|doctor|stats|install|uninstall|memory|config|report|trust)\b|workflow 库|结晶(?:成|提示)/i;
 const MARKDOWN = /^(?:#{1,6} |```)/m;
 
+function isAboutMo(prompt: string): boolean {
+  const start = prompt.slice(0, 500).toLowerCase();
+  return ["orchestrator", "crystalli", "mo ", "workflow 库", "结晶"].some((hint) => start.includes(hint)) &&
+    ABOUT_MO.test(start);
+}
+
 /** Why nothing at all may be stored about the turn, if that is so. */
 export function exemption(turn: Turn, config: Config): string | undefined {
   if (turn.muted) return "the user exempted this conversation";
@@ -45,7 +51,7 @@ export function classify(turn: Turn, config: Config): Verdict {
   if (isIdle && isAcknowledgement(turn.prompt, config.ack_words)) {
     return { class: "ACK_SKIP", reason: "only an acknowledgement" };
   }
-  if (ABOUT_MO.test(turn.prompt.slice(0, 500))) return { class: "META_RECORD", reason: "talk about mo itself" };
+  if (isAboutMo(turn.prompt)) return { class: "META_RECORD", reason: "talk about mo itself" };
   const complex = whyComplex(turn, config);
   if (complex) return { class: "COMPLEX_TASK", reason: complex };
   if (isIdle && turn.reply.length < config.trivial_chars) {

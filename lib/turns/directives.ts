@@ -43,6 +43,9 @@ const COMPLAINT_ZH = /报错|報錯|崩溃|崩潰|失败|失敗|很慢|太慢|�
 
 /** "from now on", "always", 记住 or 每次 used as an instruction, and not to describe a fault. */
 export function isStandingOrder(prompt: string): boolean {
+  // The patterns are slow to compile, and few prompts need them.
+  const start = prompt.slice(0, 500).toLowerCase();
+  if (!["from now", "always", "记住", "記住", "每次", "都"].some((hint) => start.includes(hint))) return false;
   const text = prompt.slice(0, 500).replace(/```[^]*|`[^`]*`|"[^"]*"|“[^”]*”|「[^」]*」/g, " ");
   if (STANDING_ORDER_EN.test(text)) return true;
   const order = STANDING_ORDER_ZH.exec(text)?.[0];

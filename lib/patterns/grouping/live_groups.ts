@@ -1,5 +1,5 @@
 import type { LiveGroup, Sample } from "../../memory/records.ts";
-import { similarity, type Terms, termsOf, type Weighed, weighed, wordWeight } from "./similarity.ts";
+import { Comparer, type Terms, termsOf, wordWeight } from "./similarity.ts";
 
 /** A group is known by this many of its turns. */
 const SAMPLES = 6;
@@ -8,8 +8,12 @@ const GROUPS_PER_PAGE = 12;
 /** The most groups that a new turn is compared with. It bounds a hook's work, whatever the history. */
 export const CAPACITY = 70 * GROUPS_PER_PAGE;
 
+/** Rarity is counted over the turns on this many pages, which is as telling as over all, and quicker. */
+const COUNTED_PAGES = 16;
+
 /** The groups sharing most wording are compared in full. */
 const SHORTLIST = 8;
+const FEW_WORDS = 100;
 
 /** Each further turn keeps a group among the live ones this much longer, up to a year. */
 const MINUTES_PER_TURN = 30 * 24 * 60;
@@ -22,13 +26,18 @@ export interface Likeness {
 
 interface Member {
   sample: Sample;
-  terms: Terms;
   slot: Slot;
+  /** Worked out when first needed. */
+  terms?: Terms;
 }
 
 interface Slot extends Omit<LiveGroup, "samples"> {
   page: number;
   members: Member[];
+  /** While a shortlist is drawn up, how much wording it shares; otherwise 0. */
+  overlap: number;
+  /** The group with the least is the first to make room. */
+  worth: number;
 }
 
 /** The groups of one project that new turns are compared with, in pages so that a change rewrites only one. */
@@ -36,19 +45,27 @@ export class LiveGroups {
   readonly #pages: Slot[][];
   readonly #changed = new Set<number>();
   readonly #slots = new Map<number, Slot>();
-  /** For each term, the sampled turns that have it. */
-  readonly #holders = { words: new Map<string, Member[]>(), deeds: new Map<string, Member[]>() };
-  #sampleCount = 0;
+  /** How many sampled turns have each term. */
+  readonly #counts = { words: new Map<string, number>(), deeds: new Map<string, number>() };
+  /** Those that have a word: for the few words that a hook asks about, or once a scan has asked about many, for all. */
+  readonly #holders = new Map<string, Member[]>();
+  readonly #members = new Set<Member>();
+  #isIndexed = false;
+  #counted: number;
 
   constructor(pages: LiveGroup[][]) {
     this.#pages = pages.map((groups, page) =>
       groups.map(({ id, size, samples }) => {
-        const slot: Slot = { id, size, page, members: [] };
+        const slot: Slot = { id, size, page, members: [], overlap: 0, worth: worthOf(size, samples.at(-1)) };
         this.#slots.set(id, slot);
-        for (const sample of samples) this.#enrol(slot, sample);
+        for (const sample of samples) this.#admit(slot, sample);
         return slot;
       })
     );
+    const all = pages.slice(0, COUNTED_PAGES).flat().flatMap(({ samples }) => samples);
+    this.#counted = all.length;
+    tally(this.#counts.words, all.map((sample) => sample[1]).join("\t"), 1);
+    tally(this.#counts.deeds, all.map((sample) => sample[2]).join("\t"), 1);
   }
 
   /** The groups that a turn resembles, closest first. */
@@ -58,7 +75,7 @@ export class LiveGroups {
 
   /** The other groups that a group resembles, closest first. */
   neighbours(id: number): Likeness[] {
-    return this.#rank(this.#slots.get(id)?.members.map(({ terms }) => terms) ?? [], id);
+    return this.#rank(this.#slots.get(id)?.members.map(termsOfMember) ?? [], id);
   }
 
   add(id: number, sample: Sample): void {
@@ -108,40 +125,62 @@ export class LiveGroups {
     return indexes.map((index) => [index, this.#pages[index]?.map(stored) ?? []]);
   }
 
-  #rarity = (kind: "words" | "deeds", term: string): number =>
-    Math.log((this.#sampleCount + 15) / ((this.#holders[kind].get(term)?.length ?? 0) + 1));
-
-  #rank(turns: Terms[], except?: number): Likeness[] {
-    const overlap = new Map<Slot, number>();
-    for (const word of new Set(turns.flatMap(({ words }) => words))) {
-      const weight = (this.#rarity("words", word) * wordWeight(word)) ** 2;
-      for (const { slot, terms } of this.#holders.words.get(word) ?? []) {
-        overlap.set(slot, (overlap.get(slot) ?? 0) + weight / (slot.members.length * Math.sqrt(terms.words.length)));
-      }
-    }
-    const own = turns.map((terms) => weighed(terms, this.#rarity));
-    return [...overlap].filter(([{ id }]) => id !== except).sort((a, b) => b[1] - a[1]).slice(0, SHORTLIST)
-      .map(([slot]) => ({ id: slot.id, score: this.#averageSimilarity(own, slot) }))
-      .filter(({ score }) => score > 0).sort((a, b) => b.score - a.score || a.id - b.id);
+  /** Whether these are the pages that this stands for, so that it need not be built again. */
+  equals(pages: LiveGroup[][]): boolean {
+    const isSame = ({ id, size, samples }: LiveGroup, slot: Slot | undefined): boolean =>
+      slot?.id === id && slot.size === size && slot.members.length === samples.length &&
+      samples.every((sample, i) => sample[0] === slot.members[i]?.sample[0] && sample[2] === slot.members[i].sample[2]);
+    return this.#changed.size === 0 && pages.length === this.#pages.length &&
+      pages.every((page, i) =>
+        page.length === this.#pages[i]?.length && page.every((group, at) => isSame(group, this.#pages[i]?.[at]))
+      );
   }
 
-  #averageSimilarity(turns: Weighed[], { members }: Slot): number {
-    let sum = 0;
-    for (const { terms } of members) {
-      const member = weighed(terms, this.#rarity);
-      for (const turn of turns) sum += similarity(turn, member);
+  #rarity = (kind: "words" | "deeds", term: string): number =>
+    Math.log((this.#counted + 15) / ((this.#counts[kind].get(term) ?? 0) + 1));
+
+  #shortlist(turns: Terms[], except: number | undefined): Slot[] {
+    const touched: Slot[] = [];
+    for (const word of new Set(turns.flatMap(({ words }) => words.terms))) {
+      const weight = (this.#rarity("words", word) * wordWeight(word)) ** 2;
+      for (const { slot, sample } of this.#holdersOf(word)) {
+        if (slot.overlap === 0) touched.push(slot);
+        slot.overlap += weight / (slot.members.length * Math.sqrt(sample[1].length));
+      }
     }
-    return sum / (turns.length * members.length);
+    const best: Slot[] = [];
+    for (const slot of touched) {
+      if (slot.id === except || slot.overlap <= (best[SHORTLIST - 1]?.overlap ?? 0)) continue;
+      best.splice(best.findLastIndex(({ overlap }) => overlap >= slot.overlap) + 1, 0, slot);
+    }
+    for (const slot of touched) slot.overlap = 0;
+    return best.slice(0, SHORTLIST);
+  }
+
+  #rank(turns: Terms[], except?: number): Likeness[] {
+    const comparer = new Comparer(this.#rarity);
+    return this.#shortlist(turns, except).map(({ id, members }) => {
+      let sum = 0;
+      for (const member of members) for (const turn of turns) sum += comparer.similarity(turn, termsOfMember(member));
+      return { id, score: sum / (turns.length * members.length) };
+    }).filter(({ score }) => score > 0).sort((a, b) => b.score - a.score || a.id - b.id);
   }
 
   #open(id: number): Slot {
     if (this.#slots.size >= CAPACITY) {
-      const worth = ({ members, size }: Slot): number =>
-        (members.at(-1)?.terms.minute ?? 0) + Math.min(size - 1, 12) * MINUTES_PER_TURN;
-      this.close([...this.#slots.values()].reduce((least, slot) => worth(slot) < worth(least) ? slot : least).id);
+      let least: Slot | undefined;
+      for (const slot of this.#slots.values()) if (!least || slot.worth < least.worth) least = slot;
+      this.close(least?.id ?? 0);
     }
     const free = this.#pages.findIndex((page) => page.length < GROUPS_PER_PAGE);
-    const slot: Slot = { id, size: 0, page: free < 0 ? this.#pages.push([]) - 1 : free, members: [] };
+    const slot: Slot = {
+      id,
+      size: 0,
+      page: free < 0 ? this.#pages.push([]) - 1 : free,
+      members: [],
+      overlap: 0,
+      worth: 0,
+    };
     this.#pages[slot.page]?.push(slot);
     this.#slots.set(id, slot);
     return slot;
@@ -150,28 +189,75 @@ export class LiveGroups {
   /** The first turns stay, so that a group cannot drift step by step into something else. */
   #trim(slot: Slot): void {
     for (const member of slot.members.slice(SAMPLES / 2, -SAMPLES / 2)) this.#expel(member);
+    slot.worth = worthOf(slot.size, slot.members.at(-1)?.sample);
     this.#changed.add(slot.page);
   }
 
-  #enrol(slot: Slot, sample: Sample): void {
-    const member = { sample, terms: termsOf(sample), slot };
-    slot.members.push(member);
-    this.#sampleCount++;
-    for (const kind of ["words", "deeds"] as const) {
-      const holders = this.#holders[kind];
-      for (const term of member.terms[kind]) if (!holders.get(term)?.push(member)) holders.set(term, [member]);
+  #holdersOf(word: string): Member[] {
+    if (!this.#isIndexed && this.#holders.size >= FEW_WORDS) {
+      this.#holders.clear();
+      this.#isIndexed = true;
+      for (const member of this.#members) this.#index(member);
     }
+    let holders = this.#holders.get(word);
+    if (holders || this.#isIndexed) return holders ?? [];
+    this.#holders.set(word, holders = []);
+    for (const member of this.#members) {
+      const words = member.sample[1];
+      if (words.includes(word) && `\t${words}\t`.includes(`\t${word}\t`)) holders.push(member);
+    }
+    return holders;
+  }
+
+  #index(member: Member): void {
+    for (const word of member.sample[1].split("\t")) {
+      if (!this.#holders.get(word)?.push(member) && this.#isIndexed) this.#holders.set(word, [member]);
+    }
+  }
+
+  #admit(slot: Slot, sample: Sample): Member {
+    const member = { sample, slot };
+    slot.members.push(member);
+    this.#members.add(member);
+    return member;
+  }
+
+  #enrol(slot: Slot, sample: Sample): void {
+    const member = this.#admit(slot, sample);
+    this.#count(member, 1);
+    this.#index(member);
   }
 
   #expel(member: Member): void {
     member.slot.members.splice(member.slot.members.indexOf(member), 1);
-    this.#sampleCount--;
-    for (const kind of ["words", "deeds"] as const) {
-      for (const term of member.terms[kind]) {
-        const holders = this.#holders[kind].get(term) ?? [];
-        holders.splice(holders.indexOf(member), 1);
-        if (holders.length === 0) this.#holders[kind].delete(term);
-      }
+    this.#members.delete(member);
+    this.#count(member, -1);
+    for (const word of member.sample[1].split("\t")) {
+      const holders = this.#holders.get(word);
+      holders?.splice(holders.indexOf(member), 1);
     }
+  }
+
+  #count({ sample: [, words, deeds], slot }: Member, step: number): void {
+    if (slot.page >= COUNTED_PAGES) return;
+    this.#counted += step;
+    tally(this.#counts.words, words, step);
+    tally(this.#counts.deeds, deeds, step);
+  }
+}
+
+function worthOf(size: number, latest: Sample | undefined): number {
+  return (latest?.[4] ?? 0) + Math.min(size - 1, 12) * MINUTES_PER_TURN;
+}
+
+function termsOfMember(member: Member): Terms {
+  return member.terms ??= termsOf(member.sample);
+}
+
+function tally(counts: Map<string, number>, joined: string, step: number): void {
+  const terms = joined.split("\t");
+  for (let i = 0; i < terms.length; i++) {
+    const term = terms[i] ?? "";
+    counts.set(term, (counts.get(term) ?? 0) + step);
   }
 }

@@ -45,8 +45,16 @@ function deedsOf(calls: Call[]): string[] {
   ];
 }
 
+const known = new WeakMap<Invocation, Sample>();
+
 /** What grouping compares about a turn. */
-export function sampleOf({ id, prompt, calls, transcript, timestamp }: Invocation): Sample {
+export function sampleOf(invocation: Invocation): Sample {
+  const sample = known.get(invocation) ?? sampled(invocation);
+  known.set(invocation, sample);
+  return sample;
+}
+
+function sampled({ id, prompt, calls, transcript, timestamp }: Invocation): Sample {
   return [
     id,
     packed(words(plainly(prompt.slice(0, 400)).slice(0, PROMPT_START)).map(marked), ROOM.words).join("\t"),

@@ -15,76 +15,82 @@ const SAME_CONVERSATION = 0.4;
 /** The words of a reply lean on what was said before. */
 const REPLY = 0.6;
 
-/** A sample with its terms apart. */
-export interface Terms {
-  words: string[];
-  deeds: string[];
-  conversation: string;
-  minute: number;
-  isReply: boolean;
-}
-
-export function termsOf([, words, deeds, conversation, minute, reply]: Sample): Terms {
-  return {
-    words: words ? words.split("\t") : [],
-    deeds: deeds ? deeds.split("\t") : [],
-    conversation,
-    minute,
-    isReply: reply === 1,
-  };
-}
-
 /** How rare a word or deed is among the project's turns. */
 export type Rarity = (kind: "words" | "deeds", term: string) => number;
-
-/** Terms with weights whose squares add up to one. */
-type Vector = Map<string, number>;
-
-export interface Weighed extends Omit<Terms, "words" | "deeds"> {
-  words: Vector;
-  deeds: Vector;
-  /** The different actions in order, if there are enough for a match to mean something. */
-  steps: string | undefined;
-}
-
-function vector(terms: string[], weigh: (term: string) => number): Vector {
-  const weights = terms.map(weigh);
-  const length = Math.hypot(...weights) || 1;
-  return new Map(terms.map((term, i) => [term, (weights[i] ?? 0) / length]));
-}
 
 export function wordWeight(term: string): number {
   return term[0] === MARK.common ? WEIGHT.common : term[0] === MARK.verb ? WEIGHT.verb : 1;
 }
 
-export function weighed(terms: Terms, rarity: Rarity): Weighed {
-  const files = terms.deeds.filter((term) => term[0] === MARK.file).length;
+/** Terms, each with its weight before rarity is taken into account. */
+interface Weighted {
+  terms: string[];
+  weights: number[];
+}
+
+/** A sample with its terms apart. */
+export interface Terms {
+  words: Weighted;
+  deeds: Weighted;
+  /** The different actions in order, if there are enough for a match to mean something. */
+  steps: string | undefined;
+  conversation: string;
+  isReply: boolean;
+}
+
+export function termsOf([, joinedWords, joinedDeeds, conversation, , reply]: Sample): Terms {
+  const [words = [], deeds = []] = [joinedWords, joinedDeeds].map((text) => text ? text.split("\t") : []);
+  const files = deeds.filter((term) => term[0] === MARK.file).length;
+  const actions = deeds.filter((term) => term[0] !== MARK.file && term[0] !== MARK.tool);
   const deedWeight = (term: string): number => {
     if (term[0] === MARK.file) return WEIGHT.files / files;
     if (term[0] === MARK.tool) return WEIGHT.tool;
     return isLooking(term) ? WEIGHT.looking : term === "Edit" || term === "Run" ? WEIGHT.editing : 1;
   };
-  const actions = terms.deeds.filter((term) => term[0] !== MARK.file && term[0] !== MARK.tool);
   return {
-    ...terms,
+    words: { terms: words, weights: words.map(wordWeight) },
+    deeds: { terms: deeds, weights: deeds.map(deedWeight) },
     steps: actions.length >= 3 ? actions.join() : undefined,
-    words: vector(terms.words, (term) => rarity("words", term) * wordWeight(term)),
-    deeds: vector(terms.deeds, (term) => rarity("deeds", term) * deedWeight(term)),
+    conversation,
+    isReply: reply === 1,
   };
 }
 
-function cosine(a: Vector, b: Vector): number {
-  let sum = 0;
-  for (const [term, weight] of a) sum += weight * (b.get(term) ?? 0);
-  return sum;
-}
+/** Compares turns under one reckoning of rarity, weighing each turn once. */
+export class Comparer {
+  readonly #rarity: Rarity;
+  readonly #vectors = new Map<Weighted, number[]>();
 
-/** From 0 to 1: the geometric mean of how alike two turns are in wording and in deeds. */
-export function similarity(a: Weighed, b: Weighed): number {
-  const wording = cosine(a.words, b.words);
-  if (wording < FLOOR.words) return 0;
-  const deeds = cosine(a.deeds, b.deeds);
-  if (deeds < FLOOR.deeds) return 0;
-  const isOneTask = a.conversation !== "" && a.conversation === b.conversation && !(a.steps && a.steps === b.steps);
-  return Math.sqrt(wording * deeds) * (isOneTask ? SAME_CONVERSATION : 1) * (a.isReply || b.isReply ? REPLY : 1);
+  constructor(rarity: Rarity) {
+    this.#rarity = rarity;
+  }
+
+  /** From 0 to 1: the geometric mean of how alike two turns are in wording and in deeds. */
+  similarity(a: Terms, b: Terms): number {
+    const wording = this.#cosine("words", a.words, b.words);
+    if (wording < FLOOR.words) return 0;
+    const deeds = this.#cosine("deeds", a.deeds, b.deeds);
+    if (deeds < FLOOR.deeds) return 0;
+    const isOneTask = a.conversation !== "" && a.conversation === b.conversation && !(a.steps && a.steps === b.steps);
+    return Math.sqrt(wording * deeds) * (isOneTask ? SAME_CONVERSATION : 1) * (a.isReply || b.isReply ? REPLY : 1);
+  }
+
+  #cosine(kind: "words" | "deeds", a: Weighted, b: Weighted): number {
+    let sum = 0;
+    for (let i = 0; i < a.terms.length; i++) {
+      const j = b.terms.indexOf(a.terms[i] ?? "");
+      if (j >= 0) sum += (this.#vector(kind, a)[i] ?? 0) * (this.#vector(kind, b)[j] ?? 0);
+    }
+    return sum;
+  }
+
+  /** The weights with rarity, scaled so that their squares add up to one. */
+  #vector(kind: "words" | "deeds", own: Weighted): number[] {
+    let vector = this.#vectors.get(own);
+    if (vector) return vector;
+    const weights = own.terms.map((term, i) => this.#rarity(kind, term) * (own.weights[i] ?? 0));
+    const length = Math.sqrt(weights.reduce((sum, weight) => sum + weight * weight, 0)) || 1;
+    this.#vectors.set(own, vector = weights.map((weight) => weight / length));
+    return vector;
+  }
 }
