@@ -1,14 +1,16 @@
+// The cached index of a set of workflow files. Its first line lists the files, and each further line holds the bulk of
+// one, which is parsed only if that workflow could match.
 import { makePrivateFolder, replaceFile } from "../system/files.ts";
-import { asArray, asObject, isObject, parseJson } from "../system/json.ts";
 import { dirname } from "../system/path.ts";
 import { VERSION } from "../system/version.ts";
 import { escapeUnits } from "../text/printable.ts";
 import type { Source } from "./folders.ts";
 import type { IndexEntry } from "./index_entries.ts";
-import { PROFILE_VERSION } from "./matching/profile.ts";
+import type { Clues } from "./matching/clues.ts";
+import { type Profile, PROFILE_VERSION } from "./matching/profile.ts";
 
 /** A cache with any other value here is rebuilt. The first number is the version of its own layout. */
-const FORMAT = `1 ${VERSION} ${PROFILE_VERSION}`;
+const FORMAT = `2 ${VERSION} ${PROFILE_VERSION}`;
 
 export type Indexed = { entry: IndexEntry } | { fault: string };
 
@@ -22,26 +24,79 @@ export interface WantedFile {
 
 export type CachedFile = { path: string; stamp: string } & Indexed;
 
-function isCachedFile(value: unknown): value is CachedFile {
-  const { entry, fault } = asObject(value);
-  return typeof fault === "string" || (isObject(entry) && typeof entry.name === "string" && isObject(entry.profile));
+/** A file in the first line. A broken one has its fault in place of a name, and nothing after that. */
+type Listed = [path: string, stamp: string, name: string, source?: Source, always?: boolean, clues?: Clues | null];
+
+type Bulk = Pick<IndexEntry, "description" | "outline" | "priority" | "profile">;
+
+class CachedEntry implements IndexEntry {
+  readonly path: string;
+  readonly name: string;
+  readonly source: Source;
+  readonly always: boolean;
+  readonly clues: Clues | undefined;
+  #bulk: string | Bulk;
+
+  constructor(listed: Listed, line: string) {
+    this.path = listed[0];
+    this.name = listed[2];
+    this.source = listed[3] ?? "user";
+    this.always = listed[4] ?? false;
+    this.clues = listed[5] ?? undefined;
+    this.#bulk = line;
+  }
+
+  get #parsed(): Bulk {
+    return typeof this.#bulk === "string" ? this.#bulk = JSON.parse(this.#bulk) as Bulk : this.#bulk;
+  }
+
+  get description(): string {
+    return this.#parsed.description;
+  }
+
+  get outline(): string {
+    return this.#parsed.outline;
+  }
+
+  get priority(): number {
+    return this.#parsed.priority;
+  }
+
+  get profile(): Profile {
+    return this.#parsed.profile;
+  }
 }
 
 function readCache(cachePath: string): CachedFile[] {
   try {
-    const cache = asObject(parseJson(Deno.readTextFileSync(cachePath)));
-    return cache.format === FORMAT ? asArray(cache.files).filter(isCachedFile) : [];
+    const text = Deno.readTextFileSync(cachePath);
+    const lines = text.split("\n");
+    // The last line also gives the length of the others, which shows a file that was cut or changed.
+    if (lines.pop() !== `${FORMAT} ${text.lastIndexOf("\n")}`) return [];
+    return (JSON.parse(lines[0] ?? "") as Listed[]).map((listed, i) =>
+      listed.length > 3
+        ? { path: listed[0], stamp: listed[1], entry: new CachedEntry(listed, lines[i + 1] ?? "") }
+        : { path: listed[0], stamp: listed[1], fault: listed[2] }
+    );
   } catch {
     return [];
   }
 }
 
+function linesOf(file: CachedFile): [Listed, Bulk | null] {
+  if ("fault" in file) return [[file.path, file.stamp, file.fault], null];
+  const { name, source, always, clues, description, outline, priority, profile } = file.entry;
+  return [[file.path, file.stamp, name, source, always, clues ?? null], { description, outline, priority, profile }];
+}
+
 function writeCache(cachePath: string, files: CachedFile[]): void {
   try {
     makePrivateFolder(dirname(cachePath));
+    const parts = files.map(linesOf);
     // Pure ASCII is read and parsed in half the time.
-    const text = escapeUnits(JSON.stringify({ format: FORMAT, files }), /[^ -~]/g);
-    replaceFile(cachePath, text, { mode: 0o600, disposable: true });
+    const text = [parts.map(([listed]) => listed), ...parts.map(([, bulk]) => bulk)]
+      .map((value) => escapeUnits(JSON.stringify(value), /[^ -~]/g)).join("\n");
+    replaceFile(cachePath, `${text}\n${FORMAT} ${text.length}`, { mode: 0o600 });
   } catch {
     // With a read-only home or a full disk, the next prompt does the same work again.
   }

@@ -1,3 +1,4 @@
+import { cluesOf } from "./matching/clues.ts";
 import type { LibraryEntry } from "./library.ts";
 import type { MatchEntry } from "./matching/matcher.ts";
 import { compileProfile } from "./matching/profile.ts";
@@ -13,7 +14,7 @@ export function indexEntry({ path, source, workflow }: Pick<LibraryEntry, "path"
   const { name, description, always, meta_priority: priority, triggers, examples, loose } = workflow;
   const shared = { name, path, source, description, always, priority };
   const profile = compileProfile({ ...shared, triggers, examples, loose, negKeywords: workflow["neg-keywords"] });
-  return { ...shared, outline: outlineOf(workflow), profile };
+  return { ...shared, outline: outlineOf(workflow), profile, clues: cluesOf(profile) };
 }
 
 /** What the hook would match against: the trusted, enabled entries. Nothing is read or written. */

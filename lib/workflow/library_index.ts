@@ -59,7 +59,7 @@ export async function loadIndex(scope: Scope): Promise<LibraryIndex> {
   }
   const sharedFiles = namesIn(user).map((name) => stamped(inside(user, name), "user"));
   for (const [name, text] of Object.entries(STARTERS)) {
-    sharedFiles.push({ path: builtInPath(name), source: "built-in", stamp: shortHash(text), text });
+    sharedFiles.push({ path: builtInPath(name), source: "built-in", stamp: text, text });
   }
 
   // Two caches, so that a new project or worktree does not parse the user's whole library again.

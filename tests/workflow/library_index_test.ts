@@ -24,8 +24,9 @@ Deno.test("the index equals the library's trusted, enabled workflows, fresh or c
   setTrusted(scopeIn(box), ["code-review.yaml"], true);
   setEnabled(scopeIn(box), "off", { enabled: false, global: false });
   const expected = indexEntries(loadLibrary(scopeIn(box)).entries);
-  assert.deepEqual((await loadIndex(scopeIn(box))).entries, expected);
-  assert.deepEqual((await loadIndex(scopeIn(box))).entries, expected);
+  const plain = (entry) => Object.fromEntries(Object.keys(expected[0]).map((key) => [key, entry[key]]));
+  assert.deepEqual((await loadIndex(scopeIn(box))).entries.map(plain), expected);
+  assert.deepEqual((await loadIndex(scopeIn(box))).entries.map(plain), expected);
   assert.deepEqual(await described(box), ["code-review: A sample", "mine: A sample"]);
 });
 
@@ -33,11 +34,11 @@ Deno.test("an edit, a new file and a removal show at once, and only changed file
   using box = new Sandbox();
   const [, , gone] = ["edited", "kept", "removed"].map((name) => writeOwn(box, name));
   await described(box);
-  box.write(cacheOf(box), box.read(cacheOf(box)).replaceAll("A sample", "cached"));
+  box.write(cacheOf(box), box.read(cacheOf(box)).replaceAll("A sample", "in cache"));
   writeOwn(box, "added");
   writeOwn(box, "edited", named("edited", { description: "Something new" }));
   Deno.removeSync(gone);
-  assert.deepEqual(await described(box), ["added: A sample", "edited: Something new", "kept: cached"]);
+  assert.deepEqual(await described(box), ["added: A sample", "edited: Something new", "kept: in cache"]);
 });
 
 Deno.test("a damaged cache, or one from another version, is rebuilt", async () => {
@@ -45,7 +46,7 @@ Deno.test("a damaged cache, or one from another version, is rebuilt", async () =
   writeOwn(box, "mine");
   await described(box);
   const good = box.read(cacheOf(box));
-  const older = good.replace('"format":"', '"format":"0').replace("A sample", "stale");
+  const older = good.replace(/\n2 (?=.*$)/, "\n0 ").replace("A sample", "outdated");
   for (const bad of [good.slice(0, 99), "null", good.replaceAll('"profile"', '"x"'), older]) {
     box.write(cacheOf(box), bad);
     assert.deepEqual(await described(box), ["mine: A sample"]);

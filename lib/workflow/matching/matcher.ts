@@ -1,8 +1,11 @@
+import { type Clues, clueTest } from "./clues.ts";
 import type { Matchable, Profile } from "./profile.ts";
-import { read, type Score, scoreProfile, SCORES } from "./score.ts";
+import { read, type Reading, type Score, scoreProfile, SCORES } from "./score.ts";
 
 export interface MatchEntry extends Pick<Matchable, "name" | "path" | "source" | "always" | "priority"> {
   profile: Profile;
+  /** With these, the profile is read only if the prompt could match it. */
+  clues?: Clues | undefined;
 }
 
 export interface Candidate<T> {
@@ -47,9 +50,7 @@ function qualifies({ entry, score }: Scored): boolean {
   return !entry.always && score >= needed(entry);
 }
 
-function scoreAll<T extends MatchEntry>(text: string, entries: T[]): (Score & { entry: T })[] {
-  if (entries.length === 0) return [];
-  const reading = read(text);
+function scoreAll<T extends MatchEntry>(reading: Reading, entries: T[]): (Score & { entry: T })[] {
   return entries.map((entry) => {
     const { score, reason, covered } = scoreProfile(entry.profile, reading);
     return { entry, score, reason, covered };
@@ -58,14 +59,19 @@ function scoreAll<T extends MatchEntry>(text: string, entries: T[]): (Score & { 
 
 /** The workflows that a prompt asks for. */
 export function matchPrompt<T extends MatchEntry>(text: string, entries: T[]): Match<T> {
-  const candidates = scoreAll(text, entries).filter(qualifies).sort(compare)
+  if (entries.length === 0) return { best: undefined, candidates: [] };
+  const reading = read(text);
+  const couldMatch = clueTest(reading);
+  const candidates = scoreAll(reading, entries.filter(({ clues }) => couldMatch(clues))).filter(qualifies).sort(compare)
     .map(({ entry, score, reason }) => ({ entry, score, reason }));
   return { best: candidates[0], candidates };
 }
 
 /** Why each workflow won or lost: the candidates in their order, then the rest. */
 export function explainMatch<T extends MatchEntry>(text: string, entries: T[]): Explanation<T>[] {
-  const all = scoreAll(text, entries).sort((a, b) => Number(qualifies(b)) - Number(qualifies(a)) || compare(a, b));
+  const all = scoreAll(read(text), entries).sort((a, b) =>
+    Number(qualifies(b)) - Number(qualifies(a)) || compare(a, b)
+  );
   return all.map((scored) => {
     const { entry, score, reason } = scored;
     const winner = all[0] ?? scored;
