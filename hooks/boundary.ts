@@ -37,6 +37,8 @@ function hostFlag(args: string[]): string | undefined {
 }
 
 async function respond(read: () => Promise<JsonObject | undefined>, args: string[]): Promise<never> {
+  // Looking for a file that is not there throws, and a stack trace is most of what that costs.
+  if (!Deno.env.get("MO_DEBUG")) Error.stackTraceLimit = 0;
   addEventListener("unhandledrejection", (event) => {
     event.preventDefault();
     fail(event.reason);

@@ -1,6 +1,7 @@
 // Builds the release binaries and their checksums: deno task compile [--out FOLDER] [SYSTEM...]
 import { parseArgs } from "node:util";
-import { BUNDLE_ENTRY } from "../lib/install/bundle.ts";
+import { readBundle } from "../lib/install/bundle.ts";
+import { BUNDLE_ENTRY, LEAN_HEAP } from "../lib/system/detach.ts";
 import { join, resolve } from "../lib/system/path.ts";
 import { ROOT, writeBundle } from "./bundle.ts";
 
@@ -13,8 +14,18 @@ const TARGETS: Record<string, string> = {
 };
 
 async function compile(bundleFolder: string, target: string, output: string): Promise<void> {
-  const flags = ["-A", "--no-check", "--no-config", "--no-lock", "--no-npm", "--unstable-kv"];
-  const args = ["compile", ...flags, "--target", target, "--output", output, BUNDLE_ENTRY];
+  const flags = ["-A", "--no-check", "--no-config", "--no-lock", "--no-npm", "--unstable-kv", LEAN_HEAP];
+  const parts = [...readBundle(bundleFolder).keys()].filter((name) => name !== BUNDLE_ENTRY);
+  const args = [
+    "compile",
+    ...flags,
+    ...parts.flatMap((name) => ["--include", name]),
+    "--target",
+    target,
+    "--output",
+    output,
+    BUNDLE_ENTRY,
+  ];
   const { success } = await new Deno.Command(Deno.execPath(), { args, cwd: bundleFolder }).spawn().status;
   if (!success) throw new Error(`Cannot compile for ${target}`);
 }

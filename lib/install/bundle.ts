@@ -1,3 +1,4 @@
+import { BUNDLE_ENTRY } from "../system/detach.ts";
 import { UserError } from "../system/errors.ts";
 import { shortHash } from "../system/hash.ts";
 import { join } from "../system/path.ts";
@@ -6,21 +7,20 @@ import { runProcess } from "../system/process.ts";
 /** The text of each file by name, with every file after those that it loads. */
 export type Bundle = Map<string, string>;
 
-export const BUNDLE_ENTRY = "mo.js";
-
 /**
  * The `import()`s that become files of their own: name, specifier as written, and source. A hook pays for each file
- * that it loads and for each byte in them, so a part holds its own copy of all that it needs and the entry holds the
- * prompt hook. Parts share neither classes nor state, so `instanceof` fails on what comes from another. A part may load those
- * above it.
+ * that it loads and for each byte in them, so a part holds its own copy of all that it needs. Parts share neither
+ * classes nor state, so `instanceof` fails on what comes from another. A part may load those above it.
  */
 const PARTS = [
   { name: "ask", specifier: "./ask_widgets.ts", source: "lib/cli/ask_widgets.ts" },
   { name: "cli", specifier: "./lib/cli/program.ts", source: "lib/cli/program.ts" },
+  { name: "reader", specifier: "./lib/patterns/scan_thread.ts", source: "lib/patterns/scan_thread.ts" },
   { name: "index", specifier: "./index_file.ts", source: "lib/workflow/index_file.ts" },
   { name: "typed", specifier: "./typed.ts", source: "hooks/typed.ts" },
   { name: "announcement", specifier: "./announcement.ts", source: "hooks/announcement.ts" },
   { name: "stop", specifier: "./stop.ts", source: "hooks/stop.ts" },
+  { name: "prompt", specifier: "./prompt.ts", source: "hooks/prompt.ts" },
 ];
 
 async function bundleOne(root: string, source: string, apart: string[]): Promise<string> {
@@ -45,7 +45,8 @@ export async function buildBundle(root: string): Promise<Bundle> {
   const link = (text: string): string =>
     text.replace(/(\bimport\(|\bfrom ?|\bimport ?)"(\.\.?\/[^"]*\.ts)"/g, (_, keyword: string, specifier: string) => {
       const file = keyword === "import(" && files.get(specifier);
-      if (file) return `import("./${file}"`;
+      // Before it starts, Deno reads every file that an `import()` plainly names.
+      if (file) return `import("./${file}".toString()`;
       throw new Error(`Cannot link "${specifier}": a part is loaded only by import(), spelt as in PARTS`);
     });
   const bundle: Bundle = new Map();
@@ -61,7 +62,7 @@ export async function buildBundle(root: string): Promise<Bundle> {
 /** The bundle in a folder, without the parts that only earlier versions load. */
 export function readBundle(folder: string, name = BUNDLE_ENTRY, bundle: Bundle = new Map()): Bundle {
   const text = Deno.readTextFileSync(join(folder, name));
-  for (const [, part = ""] of text.matchAll(/\bimport\("\.\/(\w+-[0-9a-f]{10}\.js)"\)/g)) {
+  for (const [, part = ""] of text.matchAll(/\bimport\("\.\/(\w+-[0-9a-f]{10}\.js)"/g)) {
     if (!bundle.has(part)) readBundle(folder, part, bundle);
   }
   return bundle.set(name, text);

@@ -30,8 +30,8 @@ export class HostFiles {
   readonly #words: string[];
   readonly #command: string;
 
-  constructor({ words, launcher }: Layout) {
-    this.#words = words;
+  constructor({ hookWords, launcher }: Layout) {
+    this.#words = hookWords;
     this.#command = commandFor(launcher);
   }
 

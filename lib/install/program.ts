@@ -1,8 +1,15 @@
 // What goes into `bin`: the compiled binary, or else the runtime, the bundle and a launcher.
-import { bundleArguments, isCompiled, mainScript, RUNTIME_CACHE, RUNTIME_SETTINGS } from "../system/detach.ts";
+import {
+  BUNDLE_ENTRY,
+  bundleArguments,
+  isCompiled,
+  mainScript,
+  RUNTIME_CACHE,
+  RUNTIME_SETTINGS,
+} from "../system/detach.ts";
 import { dirname, isWindows, join } from "../system/path.ts";
 import { posixLine } from "../system/shell_line.ts";
-import { buildBundle, type Bundle, BUNDLE_ENTRY, readBundle } from "./bundle.ts";
+import { buildBundle, type Bundle, readBundle } from "./bundle.ts";
 
 export type ProgramKind = "binary" | "bundle";
 
@@ -17,11 +24,20 @@ export interface Program {
 export interface Layout {
   /** What people and models start. */
   launcher: string;
-  /** What a host starts: no script or shell stands between it and the runtime. */
+  /** What the launcher starts. */
   words: string[];
+  /** What a host starts: no script or shell stands between it and the runtime. */
+  hookWords: string[];
   /** The files and folders that this kind of program has in `bin`. */
   paths: string[];
 }
+
+/**
+ * A hook runs each function about once, so it is quickest with all of them compiled ahead into the runtime's cache and
+ * nothing compiled again for speed. The cache goes by file and flags, which is why hooks have an entry of their own.
+ */
+const HOOK_ENTRY = "hook.js";
+const HOOK_FLAGS = ["--v8-flags=--no-lazy,--no-sparkplug,--no-maglev,--regexp-tier-up-ticks=200"];
 
 const ENDING = isWindows ? ".exe" : "";
 
@@ -37,10 +53,11 @@ function runtimePath(home: string): string {
 
 export function layoutOf(home: string, kind: ProgramKind): Layout {
   const launcher = join(home, "bin", kind === "bundle" && isWindows ? "mo.cmd" : `mo${ENDING}`);
-  if (kind === "binary") return { launcher, words: [launcher], paths: [launcher] };
+  if (kind === "binary") return { launcher, words: [launcher], hookWords: [launcher], paths: [launcher] };
   const [app, runtime] = [appFolder(home), runtimePath(home)];
   const words = [runtime, ...bundleArguments(join(app, BUNDLE_ENTRY), join(app, RUNTIME_SETTINGS))];
-  return { launcher, words, paths: [launcher, runtime, app] };
+  const hookWords = [runtime, ...bundleArguments(join(app, HOOK_ENTRY), join(app, RUNTIME_SETTINGS), HOOK_FLAGS)];
+  return { launcher, words, hookWords, paths: [launcher, runtime, app] };
 }
 
 function launcherText(words: string[], bin: string): string {
@@ -62,6 +79,7 @@ function bundleFiles(home: string, bundle: Bundle): ProgramFile[] {
   const [app, { launcher, words }] = [appFolder(home), layoutOf(home, "bundle")];
   // Without a package.json of its own, one in a folder above could declare the bundle CommonJS.
   const texts = [["package.json", '{ "type": "module" }\n'], [RUNTIME_SETTINGS, runtimeSettings(app)], ...bundle];
+  texts.push([HOOK_ENTRY, bundle.get(BUNDLE_ENTRY) ?? ""]);
   return [
     { path: runtimePath(home), copyOf: Deno.execPath(), executable: true },
     ...texts.map(([name = "", text = ""]) => ({ path: join(app, name), text, executable: false })),

@@ -1,8 +1,9 @@
 // Puts the program in place and takes it away, while it may be running.
+import { BUNDLE_ENTRY } from "../system/detach.ts";
 import { exists, listFolder, readTextIfExists, removeIfExists, replaceFile, statIfExists } from "../system/files.ts";
 import { readChunks } from "../system/lines.ts";
 import { basename, dirname, isWindows, join } from "../system/path.ts";
-import { BUNDLE_ENTRY, readBundle } from "./bundle.ts";
+import { readBundle } from "./bundle.ts";
 import { sameBytes } from "./changes.ts";
 import { appFolder, layoutOf, type Program, type ProgramFile } from "./program.ts";
 

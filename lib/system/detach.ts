@@ -1,11 +1,16 @@
 import { exists } from "./files.ts";
 import { dirname, isWindows, join } from "./path.ts";
 
+export const BUNDLE_ENTRY = "mo.js";
+
 /** Beside an installed bundle: the runtime's own settings, which a host's hook entry has no other way to give. */
 export const RUNTIME_SETTINGS = "runtime.env";
 
 /** Beside it too: the runtime's cache of compiled code. */
 export const RUNTIME_CACHE = "cache";
+
+/** Left to itself, V8 lets a long scan's garbage take over a hundred megabytes more, and is no quicker for it. */
+export const LEAN_HEAP = "--v8-flags=--max-semi-space-size=8";
 
 /** Whether this is a compiled binary, and not a runtime that was given a script. */
 export function isCompiled(): boolean {
@@ -21,9 +26,9 @@ export function mainScript(): string {
 }
 
 /** The runtime's arguments for a bundle. Nothing in the working directory has a say in how it runs. */
-export function bundleArguments(script: string, settings?: string): string[] {
+export function bundleArguments(script: string, settings?: string, tuning: string[] = [LEAN_HEAP]): string[] {
   const flags = ["-A", "--quiet", "--no-config", "--no-lock", "--no-npm", "--unstable-kv"];
-  return ["run", ...flags, ...settings ? ["--env-file=" + settings] : [], script];
+  return ["run", ...flags, ...tuning, ...settings ? ["--env-file=" + settings] : [], script];
 }
 
 /** The words that start this same program again, be it a binary, a bundle or the source. */
@@ -32,7 +37,8 @@ export function selfCommand(): string[] {
   const script = mainScript();
   if (script.endsWith(".ts")) return [Deno.execPath(), "run", "-A", script];
   const settings = join(dirname(script), RUNTIME_SETTINGS);
-  return [Deno.execPath(), ...bundleArguments(script, exists(settings) ? settings : undefined)];
+  if (!exists(settings)) return [Deno.execPath(), ...bundleArguments(script)];
+  return [Deno.execPath(), ...bundleArguments(join(dirname(script), BUNDLE_ENTRY), settings)];
 }
 
 /** Keeps an installed runtime's cache from the programs that mo starts, one of which may be the user's own Deno. */

@@ -33,7 +33,7 @@ export class Rig {
   /** The installed program with these arguments, and with a home of its own if one is named. */
   mo(home: string, args: string[]): Job {
     return {
-      words: [...this.#hook.slice(0, this.#hook.indexOf("hook")), ...args],
+      words: [join(this.root, ".mo", "bin", "mo"), ...args],
       env: { MO_HOME: join(this.root, home) },
     };
   }
@@ -43,10 +43,16 @@ export class Rig {
     return { ...this.mo(home, []), words: this.#hook, stdin };
   }
 
-  /** A script on the same runtime with the same flags. */
+  /** A script on the same runtime with the same flags, less those for V8. */
   script(name: string, text: string, args: string[] = []): Job {
     Deno.writeTextFileSync(join(this.root, name), text);
-    return { words: [...this.#hook.slice(0, this.#hook.indexOf("hook") - 1), join(this.root, name), ...args] };
+    return {
+      words: [
+        ...this.#hook.slice(0, this.#hook.indexOf("hook") - 1).filter((word) => !word.startsWith("--v8")),
+        join(this.root, name),
+        ...args,
+      ],
+    };
   }
 
   async run(

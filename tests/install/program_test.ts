@@ -57,10 +57,10 @@ Deno.test("a hook that is running during an upgrade still finds its parts", { ig
   assert.equal((await box.run([...words, "install"])).code, 0);
 
   // A hook that had loaded the old entry goes on as this copy of it does.
-  const running = hookWords(box).map((word) => word.replace(/mo\.js$/, "running.js"));
+  const running = hookWords(box).map((word) => word.replace(/hook\.js$/, "running.js"));
   box.write(join(app, "running.js"), oldEntry);
   assert.match((await box.run(running, { stdin: PROMPT })).stdout, /bug-fix-workflow/);
-  assert.match(box.read(join(app, "mo.js")), /index-1111111111/);
+  assert.ok(existsSync(join(app, "index-1111111111.js")));
   assert.ok(!existsSync(join(app, "stop-0000000000.js")), "a part long out of use is cleared away");
   assert.equal(box.read("../.codex/hooks.json"), hooks);
 });

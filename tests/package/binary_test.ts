@@ -37,8 +37,9 @@ Deno.test("a stand-alone binary works in an empty environment", { ignore: !micro
   await writeBundle(build.project);
   const mo = join(build.root, "mo-test");
   const flags = ["--no-check", "-A", "--unstable-kv", "--unstable-fs", "--output", mo];
+  const parts = [...Deno.readDirSync(build.project)].flatMap(({ name }) => name === "mo.js" ? [] : ["--include", name]);
   const env = { DENORT_BIN: deno, DENO_DIR: join(build.root, "cache") };
-  await must(build, [deno, "compile", ...flags, "mo.js"], { env });
+  await must(build, [deno, "compile", ...flags, ...parts, "mo.js"], { env });
   Deno.removeSync(build.project, { recursive: true });
 
   using box = bareSandbox();

@@ -51,7 +51,7 @@ export default projectCommand("scan", "Learn from past transcripts", [
       fallback: scope.project,
       since: options.since,
       onProgress: (done, all, { turns }) =>
-        showProgress(`Reading file ${done + 1} of ${all}, ${plural(turns, "turn")} so far`),
+        showProgress(`Read ${done} of ${plural(all, "file")}, ${plural(turns, "turn")} so far`),
     }).finally(() => showProgress(""));
     const { files, turns, recorded, skippedLines, unreadable } = report;
     for (const { cause } of unreadable) warn(`mo: skipped a file: ${cause}`);

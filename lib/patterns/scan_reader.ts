@@ -1,0 +1,102 @@
+// The half of a scan that reads transcripts. It never touches the store, so it can run on a thread of its own.
+import type { TranscriptFile } from "../hosts/transcript_files.ts";
+import { cursorKey, makeCursor, resumePoint } from "../memory/cursors.ts";
+import type { Cursor } from "../memory/records.ts";
+import { describeError } from "../system/errors.ts";
+import { findProject, type Project } from "../system/project.ts";
+import { Intake, isIgnored, type Policy } from "./intake.ts";
+import type { Arrival } from "./invocation.ts";
+
+/** Turns are stored this many at a time. Between batches the lock is free, so hooks are not held up. */
+const BATCH_TURNS = 400;
+/** A batch also ends after this many files, so that progress shows where turns are few. */
+const BATCH_FILES = 100;
+
+export interface ReadingPlan extends Policy {
+  files: { file: TranscriptFile; cursor: Cursor | undefined }[];
+  /** File every turn under this project, in place of the one it was typed in. */
+  project?: Project | undefined;
+  /** The project for a transcript that names no folder. */
+  fallback: Project;
+  /** Leave out turns before this day. */
+  since?: string | undefined;
+}
+
+/** What has been read since the batch before. It is plain JSON. */
+export interface Batch {
+  groups: { project: Project; arrivals: Arrival[] }[];
+  cursors: [key: string, Cursor][];
+  files: number;
+  turns: number;
+  skippedLines: number;
+  unreadable: { path: string; cause: string }[];
+}
+
+export function stampOf({ size, modified }: TranscriptFile): string {
+  return `${size} ${modified}`;
+}
+
+const emptyBatch = (): Batch => ({ groups: [], cursors: [], files: 0, turns: 0, skippedLines: 0, unreadable: [] });
+
+class Reader {
+  readonly #plan: ReadingPlan;
+  readonly #projects = new Map<string, Project>();
+  #batch = emptyBatch();
+
+  constructor(plan: ReadingPlan) {
+    this.#plan = plan;
+  }
+
+  async *batches(): AsyncGenerator<Batch> {
+    for (const { file, cursor } of this.#plan.files) {
+      try {
+        yield* this.#read(file, cursor);
+      } catch (error) {
+        this.#batch.unreadable.push({ path: file.path, cause: describeError(error) });
+      }
+      if (++this.#batch.files >= BATCH_FILES) yield this.#take();
+    }
+    yield this.#take();
+  }
+
+  #take(): Batch {
+    const batch = this.#batch;
+    this.#batch = emptyBatch();
+    return batch;
+  }
+
+  async *#read(file: TranscriptFile, cursor: Cursor | undefined): AsyncGenerator<Batch> {
+    const { config, since = "", project: named } = this.#plan;
+    const intake = new Intake(file.path, this.#plan, { from: resumePoint(file.path, cursor) });
+    let isWhole = true;
+    for await (const { turn, arrival } of intake.requests()) {
+      const own = this.#projectOf(intake);
+      const project = named ?? own;
+      if (turn.timestamp < since || [own, project].some((one) => isIgnored(one, config, intake.transcript.facts.cwd))) {
+        isWhole = false;
+        continue;
+      }
+      const { groups } = this.#batch;
+      const group = groups.find((group) => group.project.id === project.id);
+      if (arrival && !group?.arrivals.push(arrival)) groups.push({ project, arrivals: [arrival] });
+      if (++this.#batch.turns >= BATCH_TURNS) yield this.#take();
+    }
+    this.#batch.skippedLines += intake.transcript.skippedLines;
+    // With turns left out, a later scan must be able to come back for them.
+    if (!isWhole) return;
+    const next = makeCursor(file.path, intake.bookmark, (named ?? this.#projectOf(intake)).id);
+    this.#batch.cursors.push([cursorKey(file.path), { ...next, scanned: stampOf(file) }]);
+  }
+
+  #projectOf({ transcript: { facts: { cwd, origin } } }: Intake): Project {
+    if (!cwd) return this.#plan.fallback;
+    const project = this.#projects.get(`${cwd} ${origin}`) ?? findProject(cwd, origin);
+    this.#projects.set(`${cwd} ${origin}`, project);
+    return project;
+  }
+}
+
+/** Reads the plan's files in order. One that cannot be read is reported and passed over. */
+export function readBatches(plan: ReadingPlan): AsyncGenerator<Batch> {
+  return new Reader(plan).batches();
+}
