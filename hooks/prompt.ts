@@ -44,9 +44,9 @@ export async function onPrompt(event: HookEvent): Promise<HookReply> {
   const offered = best && !isAnswer ? await offer(event, best.entry, { chosen: false, language, task: prompt }) : {};
   const tier = best ? undefined : tierOf(prompt);
   const advice = tier?.byKeyword && /T[23]/.test(tier.tier) && tierAdvice(tier.tier);
-  if (notices.length > 0 && event.attended) markNoticed(event.scope, notices);
+  const news = !event.attended || markNoticed(event.scope, notices) ? notices : [];
   return {
-    notice: [offered.notice, ...libraryNotices(notices, language)].filter(Boolean).join("\n"),
+    notice: [offered.notice, ...libraryNotices(news, language)].filter(Boolean).join("\n"),
     context: [
       reminder?.context,
       offered.context,

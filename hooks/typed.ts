@@ -12,7 +12,6 @@ import { readyViews, RECENT_TURNS, viewOf } from "../lib/patterns/view.ts";
 import { describeError, UserError } from "../lib/system/errors.ts";
 import { exists } from "../lib/system/files.ts";
 import { writeLog } from "../lib/system/log.ts";
-import { languageOf } from "../lib/text/language.ts";
 import { redact } from "../lib/text/redact.ts";
 import type { TypedCommand } from "../lib/turns/directives.ts";
 import { indexEntry } from "../lib/workflow/index_entries.ts";
@@ -20,6 +19,7 @@ import { findWorkflow } from "../lib/workflow/library.ts";
 import { announcementText } from "./announcement.ts";
 import type { HookEvent, HookReply } from "./event.ts";
 import { offer } from "./offer.ts";
+import { spokenLanguage } from "./spoken_language.ts";
 
 const MAX_LISTED = 10;
 
@@ -51,6 +51,7 @@ function intendedPattern({ scope, sessionId, deadline }: HookEvent, kind: string
     if (ready.length === 0) {
       throw new UserError("No pattern is ready in this project", {
         remedy: 'Type "mo remember" to keep what you just did.',
+        chinese: '本项目还没有可保存的模式。输入 "mo remember" 可以记下刚才做的事。',
       });
     }
     const list = ready.slice(0, MAX_LISTED).map(({ pattern, family, count }) =>
@@ -58,6 +59,7 @@ function intendedPattern({ scope, sessionId, deadline }: HookEvent, kind: string
     );
     throw new UserError("Several patterns are ready", {
       remedy: `Say which, as in "mo ${kind} ${ready[0]?.pattern.id}":${list.join("")}`,
+      chinese: `有多个模式可选。请指明编号，例如 "mo ${kind} ${ready[0]?.pattern.id}"：${list.join("")}`,
     });
   }, { deadline });
 }
@@ -83,18 +85,36 @@ async function decide(event: HookEvent, kind: "yes" | "no" | "show", named: numb
 function remember(event: HookEvent): Promise<string> {
   const { scope, transcript, deadline } = event;
   const policy = readPolicy(scope.home);
-  const nothing = (why: string, remedy: string): UserError => new UserError(`Nothing to remember: ${why}`, { remedy });
+  const nothing = (why: string, remedy: string, chinese: string): UserError =>
+    new UserError(`Nothing to remember: ${why}`, { remedy, chinese: `没有可记的内容：${chinese}` });
   if (!isRecording(scope.project, policy)) {
-    throw nothing("recording is off here", "See `mo pause --help` and `mo config`.");
+    throw nothing(
+      "recording is off here",
+      "See `mo pause --help` and `mo config`.",
+      "这里已停止记录。详见 `mo pause --help` 和 `mo config`。",
+    );
   }
   const doFirst = 'Do the task first, then type "mo remember".';
-  if (!exists(transcript)) throw nothing("this conversation has no earlier turn on disk", doFirst);
+  const doFirstInChinese = '请先完成任务，再输入 "mo remember"。';
+  if (!exists(transcript)) {
+    throw nothing(
+      "this conversation has no earlier turn on disk",
+      doFirst,
+      `磁盘上还没有这次对话的记录。${doFirstInChinese}`,
+    );
+  }
   return transact(scope.home, async (transaction) => {
     const options = { ...policy, transcript, projectId: scope.project.id, deadline, rememberLast: true };
     const { recorder, pattern } = await catchUp(transaction, options);
-    if (!pattern) throw nothing("the turn before made no tool call of its own, or was exempt", doFirst);
+    if (!pattern) {
+      const chinese = `上一轮没有调用工具，或者已被跳过。${doFirstInChinese}`;
+      throw nothing("the turn before made no tool call of its own, or was exempt", doFirst, chinese);
+    }
     const view = viewOf(pattern, await recorder.memory.invocations(pattern.id, RECENT_TURNS), viewContext(scope));
-    if (view.workflow) throw new UserError(`That routine is already the workflow "${view.workflow}"`);
+    if (view.workflow) {
+      const chinese = `这个套路已经是工作流 ${view.workflow}。`;
+      throw new UserError(`That routine is already the workflow "${view.workflow}"`, { chinese });
+    }
     recorder.store({ ...pattern, announced: pattern.count });
     recorder.save();
     await pointAt(recorder.memory, event, pattern.id);
@@ -102,11 +122,14 @@ function remember(event: HookEvent): Promise<string> {
   }, { deadline });
 }
 
-function use(event: HookEvent, name: string, task: string): Promise<HookReply> {
+async function use(event: HookEvent, name: string, task: string): Promise<HookReply> {
   const entry = findWorkflow(event.scope, name);
-  if (entry.trusted) return offer(event, indexEntry(entry), { chosen: true, language: languageOf(task), task });
+  if (entry.trusted) {
+    return offer(event, indexEntry(entry), { chosen: true, language: await spokenLanguage(event, task), task });
+  }
   throw new UserError(`Cannot use "${entry.name}": it is not trusted`, {
     remedy: "Read it, then run `mo trust` in a terminal.",
+    chinese: `无法使用 ${entry.name}：尚未信任。请先阅读，再在终端运行 \`mo trust\`。`,
   });
 }
 
@@ -119,6 +142,8 @@ export async function answerTyped(event: HookEvent, typed: TypedCommand): Promis
     };
   } catch (error) {
     if (!(error instanceof UserError)) writeLog(event.scope.home, "hook", redact(describeError(error)));
-    return { answered: true, notice: `mo: ${describeError(error)}` };
+    const language = await spokenLanguage(event, typed.kind === "use" ? typed.task : "");
+    const chinese = error instanceof UserError && error.chinese || `没能完成：${describeError(error)}`;
+    return { answered: true, notice: language === "zh" ? `mo：${chinese}` : `mo: ${describeError(error)}` };
   }
 }

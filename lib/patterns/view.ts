@@ -91,5 +91,8 @@ export async function readyViews(memory: ProjectMemory, context: ViewContext): P
 export async function requirePattern(memory: ProjectMemory, id: number): Promise<Pattern> {
   const pattern = await memory.pattern(id);
   if (pattern) return pattern;
-  throw new UserError(`Cannot find pattern ${id} in this project`, { remedy: "`mo patterns --all` lists the ids." });
+  throw new UserError(`Cannot find pattern ${id} in this project`, {
+    remedy: "`mo patterns --all` lists the ids.",
+    chinese: `本项目没有模式 ${id}。\`mo patterns --all\` 会列出所有编号。`,
+  });
 }

@@ -77,6 +77,7 @@ export function readConfig(home: string): Config {
     if (!expected) return true;
     throw new UserError(`Cannot use "${name}" in "${configPath(home)}": ${JSON.stringify(value)} is not ${expected}`, {
       remedy: `Correct it, or run \`mo config unset ${name}\`.`,
+      chinese: `${configPath(home)} 里 ${name} 的值无效。请改正，或运行 \`mo config unset ${name}\`。`,
     });
   });
   return { ...DEFAULT_CONFIG, ...Object.fromEntries(known) };

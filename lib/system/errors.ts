@@ -6,6 +6,8 @@ export type ExitCode = typeof EXIT[keyof typeof EXIT];
 export interface UserErrorOptions {
   /** What to do about it, as a full sentence. */
   remedy?: string;
+  /** Cause and remedy in Chinese, for an error that can be shown in a conversation. */
+  chinese?: string;
   exitCode?: ExitCode;
   cause?: unknown;
 }
@@ -13,12 +15,14 @@ export interface UserErrorOptions {
 /** A mistake or condition that the user can put right. It is shown as one line, without a stack. */
 export class UserError extends Error {
   readonly remedy: string | undefined;
+  readonly chinese: string | undefined;
   readonly exitCode: ExitCode;
 
   constructor(message: string, options: UserErrorOptions = {}) {
     super(message, { cause: options.cause });
     this.name = "UserError";
     this.remedy = options.remedy;
+    this.chinese = options.chinese;
     this.exitCode = options.exitCode ?? EXIT.refused;
   }
 }

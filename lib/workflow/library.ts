@@ -2,7 +2,7 @@ import { UserError } from "../system/errors.ts";
 import { statIfExists } from "../system/files.ts";
 import { basename, join, resolve } from "../system/path.ts";
 import type { Scope } from "../system/project.ts";
-import { suggest } from "../text/spelling.ts";
+import { closestName, suggest } from "../text/spelling.ts";
 import { builtInPath, projectFolder, type Source, userFolder, withoutEnding, workflowFilesIn } from "./folders.ts";
 import { rank } from "./precedence.ts";
 import { fileError, type Problem, summariseErrors } from "./problem.ts";
@@ -112,8 +112,11 @@ export function lookUp({ entries, shadowed, broken }: Library, name: string): Li
       files.find((file) => isFileOf(name, file));
     if (found) return found;
   }
+  const names = entries.map((entry) => entry.name);
+  const meant = closestName(name, names);
   throw new UserError(`Cannot find the workflow "${name}"`, {
-    remedy: suggest(name, entries.map((entry) => entry.name), "`mo list` shows them all."),
+    remedy: suggest(name, names, "`mo list` shows them all."),
+    chinese: `找不到工作流 ${name}。${meant ? `是不是 ${meant}？` : "`mo list` 会列出全部。"}`,
   });
 }
 
@@ -122,6 +125,7 @@ export function usable(found: LibraryEntry | BrokenFile): LibraryEntry {
   if ("workflow" in found) return found;
   throw new UserError(`Cannot use "${found.path}": ${summariseErrors(found.problems)}`, {
     remedy: "`mo validate` lists every problem.",
+    chinese: `无法使用 ${found.path}：${summariseErrors(found.problems)}（详见 \`mo validate\`）`,
   });
 }
 

@@ -37,6 +37,7 @@ export function nameHolder(scope: Scope, name: string, placement: Placement = {}
 function taken(name: string, path: string): UserError {
   return new UserError(`Cannot save the workflow "${name}": "${path}" already exists`, {
     remedy: "Choose another name, or edit that one.",
+    chinese: `无法保存工作流 ${name}：${path} 已存在。请换个名字，或直接修改那个文件。`,
   });
 }
 

@@ -1,0 +1,26 @@
+import { START, Transcript } from "../lib/hosts/transcript.ts";
+import { statIfExists } from "../lib/system/files.ts";
+import { type Language, languageOf } from "../lib/text/language.ts";
+import { typedCommand } from "../lib/turns/directives.ts";
+import type { HookEvent } from "./event.ts";
+
+/** How much of a transcript's end is read: a little first, and more if the last turn was long. */
+const TAILS = [256 * 1024, 8 * 1024 * 1024];
+
+async function lastPrompt({ transcript: path, deadline }: HookEvent): Promise<string> {
+  const size = statIfExists(path)?.size ?? 0;
+  let last = "";
+  for (const tail of size > 0 ? TAILS : []) {
+    const from = { ...START, offset: Math.max(0, size - tail) };
+    for await (const { turn: { prompt } } of new Transcript(path, { from, deadline }).turns()) {
+      if (prompt && !typedCommand(prompt)) last = prompt;
+    }
+    if (last || from.offset === 0) break;
+  }
+  return last;
+}
+
+/** The language of `words`, or without any, that of the user's last request. `mo yes` itself tells nothing. */
+export async function spokenLanguage(event: HookEvent, words: string): Promise<Language> {
+  return languageOf(words.trim() || await lastPrompt(event).catch(() => ""));
+}
