@@ -1,6 +1,9 @@
 // Which files in mo's home an uninstall removes, and which are the user's data.
-import { listFolder } from "../system/files.ts";
-import { basename, join } from "../system/path.ts";
+import { isSetting } from "../system/config.ts";
+import { listFolder, readTextIfExists, statIfExists } from "../system/files.ts";
+import { isObject, parseJson } from "../system/json.ts";
+import { basename, dirname, join } from "../system/path.ts";
+import { SCHEMA_FILE } from "../workflow/render.ts";
 import type { InstallRecord } from "./record.ts";
 
 export function backupFolder(home: string): string {
@@ -9,7 +12,31 @@ export function backupFolder(home: string): string {
 
 const LEFTOVERS = /^(?:install\.json|install-backups|mo\.log(?:\.1)?|upkeep\.stamp)$/;
 const CACHES = /^(?:cache|muted)$/;
-const SURELY_DATA = /^(?:memory\.(?:kv|log|backup|lock).*|pauses\.json)$/;
+const HASHED = /^[\da-f]{16}(?:\.json)?$/;
+const WORKFLOW_TEXT = /^composition\s*:/m;
+
+/** Whether a file with a common name has what mo would have put in it. */
+type Sign = (name: string, text: () => string) => boolean;
+
+const named = (pattern: RegExp): Sign => (name) => pattern.test(name);
+const isWorkflow: Sign = (name, text) => name === SCHEMA_FILE || (/\.ya?ml$/i.test(name) && WORKFLOW_TEXT.test(text()));
+
+function isSettings(text: string): boolean {
+  const stored = parseJson(text);
+  return isObject(stored) && Object.keys(stored).every(isSetting);
+}
+
+/** How mo's files are told from others, by the folder of its home that they are in. */
+const SURELY_DATA = new Map<string, Sign>([
+  ["", (name, text) =>
+    /^(?:memory\.(?:kv|log|backup|lock).*|pauses\.json|trust\.jsonl)$/.test(name) ||
+    (name === "owner.key" && /^[\da-f]{64}$/.test(text())) || (name === "config.json" && isSettings(text()))],
+  ["workflows", isWorkflow],
+  ["removed", named(/^\d{4}(?:-\d\d){2}T(?:\d\d-){3}\d{3}Z-.*\.ya?ml$/i)],
+  ["reports", named(/-[\da-f]{8}\.html$/)],
+  ["cache", named(/^(?:index(?:-[\da-f]{16})?\.json|noticed-1\.txt|rows-1-.*|refined)$/)],
+  ...["health", "backlog", "muted", "requests", "run-folders"].map((folder): [string, Sign] => [folder, named(HASHED)]),
+]);
 
 /** `MO_HOME` may name a folder that holds other things too. There, only unmistakable names are taken for ours. */
 function isOursAlone(home: string, record: InstallRecord | undefined): boolean {
@@ -20,6 +47,22 @@ function pathsIn(home: string, wanted: (name: string) => boolean): string[] {
   return listFolder(home).map(({ name }) => name).filter(wanted).sort().map((name) => join(home, name));
 }
 
+/** mo's files in one folder of a shared home; or the folder itself, if it holds nothing else. */
+function surelyOurs(home: string, folder: string): string[] {
+  const [path, isOurs] = [join(home, folder), SURELY_DATA.get(folder)];
+  const textOf = (name: string): string =>
+    statIfExists(join(path, name))?.isFile && readTextIfExists(join(path, name)) || "";
+  const own = pathsIn(path, (name) => isOurs?.(name, () => textOf(name)) ?? false);
+  const isWhole = folder !== "" && statIfExists(path)?.isDirectory && own.length === listFolder(path).length;
+  return isWhole ? [path] : own;
+}
+
+/** What may be deleted of a folder directly under mo's home. */
+export function ownPathsAt(folder: string): string[] {
+  const home = dirname(folder);
+  return isOursAlone(home, undefined) ? [folder] : surelyOurs(home, basename(folder));
+}
+
 /** What has no use once the program is gone. */
 export function homeLeftovers(home: string, record: InstallRecord | undefined): string[] {
   return pathsIn(home, (name) => LEFTOVERS.test(name) || (isOursAlone(home, record) && CACHES.test(name)));
@@ -27,6 +70,6 @@ export function homeLeftovers(home: string, record: InstallRecord | undefined): 
 
 /** Workflows, memory and settings: what only a purge removes. */
 export function homeData(home: string, record: InstallRecord | undefined): string[] {
-  if (!isOursAlone(home, record)) return pathsIn(home, (name) => SURELY_DATA.test(name));
+  if (!isOursAlone(home, record)) return [...SURELY_DATA.keys()].flatMap((folder) => surelyOurs(home, folder));
   return pathsIn(home, (name) => name !== "bin" && !LEFTOVERS.test(name) && !CACHES.test(name));
 }

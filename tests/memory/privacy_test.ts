@@ -1,6 +1,10 @@
 import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { answersPath, recordAnswer } from "../../lib/stats/health/answers.ts";
 import { bash, committing, Conversation, edit, everythingIn, standing, uiFix } from "../support/conversation.ts";
+import { scopeIn, written } from "../stats/support.ts";
+import { snapshot } from "../support/installed.ts";
 import { Sandbox } from "../support/sandbox.ts";
 
 Deno.test("pitfall: secrets, tool output and file content reach no file of ours, draft or screen", async () => {
@@ -82,3 +86,62 @@ for (const [what, [flags, left]] of Object.entries(FORGETTINGS)) {
     assert.doesNotMatch(everythingIn(box.moHome), /zeppelin/);
   });
 }
+
+Deno.test("forgetting reaches reports and kept prompts, then a period's runs, then all runs and answers", async () => {
+  using box = new Sandbox();
+  const forget = (...flags) => box.mo(["memory", "forget", ...flags]);
+  const talk = new Conversation(box);
+  for (const file of "abc") talk.turn(`repair the zeppelin ${file}`, uiFix(`${file}.ts`));
+  await talk.stop();
+  await talk.type("fix the bug in the zeppelin");
+  await box.mo(["report"]);
+  for (const folder of ["reports", "requests"]) assert.match(everythingIn(join(box.moHome, folder)), /zeppelin/);
+  written(box, "greet", ["greet"]);
+  const run = () => box.mo(["run", "greet", "the airship", "--yes"]);
+  await run();
+  recordAnswer(scopeIn(box), "unused greet", "declined");
+  box.write("Notes/auto/one/00-goal.md", "A goal.");
+  const left = async () => [(await box.json(["runs", "--json"])).length, existsSync(answersPath(scopeIn(box)))];
+
+  await forget("--pattern-id", "1", "--yes");
+  assert.doesNotMatch(everythingIn(box.moHome), /zeppelin/);
+  await forget("--until", "2020-01-01", "--yes");
+  assert.deepEqual(await left(), [1, true]);
+  assert.match((await forget("--since", "2020-01-01", "--yes")).stdout, /runs of that period.*\n.*Notes\/auto/);
+  assert.deepEqual(await left(), [0, true]);
+
+  await run();
+  assert.match((await forget("--all")).stderr, /runs, your answers to health findings.*reports.*Notes\/auto/);
+  assert.deepEqual(await left(), [1, true]);
+  await forget("--all", "--yes");
+  assert.deepEqual(await left(), [0, false]);
+  assert.doesNotMatch(everythingIn(box.path(".mo")), /airship/);
+  assert.equal(box.read("Notes/auto/one/00-goal.md"), "A goal.");
+});
+
+Deno.test("in a home shared with other things, forgetting and purging take all of mo's files and no others", async () => {
+  using box = new Sandbox();
+  const home = join(box.home, "shared");
+  const theirs = ["reports/q3.html", "workflows/ci.yml", "cache/other", "requests/a.json", "notes.txt"];
+  for (const name of theirs) box.write(join(home, name), "theirs");
+  const before = snapshot(home);
+  box.env.MO_HOME = home;
+  const talk = committing(box, 3);
+  await talk.stop();
+  await talk.type("fix the bug");
+  await talk.type("don't run orchestrator");
+  recordAnswer({ ...scopeIn(box), home }, "unused a", "declined");
+  const uses = [
+    "new a --global",
+    "new b --global",
+    "remove b",
+    "disable a",
+    "config set threshold 4",
+    "pause",
+    "report",
+  ];
+  for (const line of [...uses, "memory forget --until 2020-01-01 --yes", "report", "uninstall --purge --yes"]) {
+    assert.equal((await box.mo(line.split(" "))).code, 0, line);
+  }
+  assert.deepEqual(snapshot(home), before);
+});

@@ -1,3 +1,4 @@
+import { eraseTraces } from "../../install/traces.ts";
 import { rebuildStore, tidyStore } from "../../memory/store.ts";
 import { exportMemory } from "../../patterns/exchange/export.ts";
 import { importMemory } from "../../patterns/exchange/import.ts";
@@ -74,6 +75,17 @@ function forgettingOf({ patternId, since, until, all }: ForgetFlags): Forgetting
   return { period };
 }
 
+/** What goes besides the turns. */
+function tracesOf(what: Forgetting): string {
+  const always = "mo's saved reports and kept prompts";
+  if ("patternId" in what) return always;
+  return what.everything
+    ? `this worktree's runs, your answers to health findings, and ${always}`
+    : `this worktree's runs of that period, and ${always}`;
+}
+
+const KEPT = "Workflows, exports, brain notes under Notes/auto and the hosts' own transcripts stay.";
+
 const forgetCommand = projectCommand(
   "forget",
   "Erase turns of this project for good; a rescan does not bring them back",
@@ -93,17 +105,18 @@ const forgetCommand = projectCommand(
   .action(async (options) => {
     const [scope, what] = [scopeOf(options), forgettingOf(options)];
     if (!options.yes) {
-      const question = `${plural(await countToForget(scope, what), "turn")} of ${scope.project.name}`;
+      const turns = plural(await countToForget(scope, what), "turn");
+      const doomed = `${turns} of ${scope.project.name} for good, along with ${tracesOf(what)}`;
       if (!isInteractive()) {
-        throw new UserError(`This would erase ${question} for good`, { remedy: "Add --yes to go ahead." });
+        throw new UserError(`This would erase ${doomed}`, { remedy: `${KEPT} Add --yes to go ahead.` });
       }
-      if (!await confirm(`Erase ${question} for good?`)) throw new UserError("Nothing was erased");
+      print(KEPT);
+      if (!await confirm(`Erase ${doomed}?`)) throw new UserError("Nothing was erased");
     }
     const forgotten = await forget(scope, what);
-    if (options.json) printJson({ forgotten });
-    else {print(
-        `Erased ${plural(forgotten, "turn")}. Workflows, exports and the hosts' own transcripts are as they were.`,
-      );}
+    const runs = eraseTraces(scope, what);
+    if (options.json) return printJson({ forgotten, runs });
+    print(`Erased ${plural(forgotten, "turn")}, along with ${tracesOf(what)}.\n${KEPT}`);
   });
 
 const repairCommand = command("repair", "Check the store and build it afresh from its backup and log", [

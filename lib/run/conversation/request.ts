@@ -26,7 +26,7 @@ function isFresh({ at }: Request): boolean {
 function readAll(home: string): Map<string, Request> {
   const folder = dirname(requestPath(home, ""));
   return new Map(
-    listFolder(folder).filter(({ name }) => name.endsWith(".json")).map(({ name }) => {
+    listFolder(folder).filter(({ name }) => /^[\da-f]{16}\.json$/.test(name)).map(({ name }) => {
       const { version, session, host, root, task, at } = asObject(
         parseJson(readTextIfExists(join(folder, name)) ?? ""),
       );
