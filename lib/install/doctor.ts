@@ -9,7 +9,7 @@ import { checkPermission, checkVersion } from "./host_checks.ts";
 import { planInstall } from "./plan.ts";
 import { layoutOf } from "./program.ts";
 import { type InstallRecord, readRecord, type Site } from "./record.ts";
-import { distinctSites, hookedSites, HOSTS, siteOf } from "./sites.ts";
+import { distinctSites, hookedSites, HOSTS, siteOf, wantedFiles } from "./sites.ts";
 
 function checkProgram(home: string, record: InstallRecord | undefined): Finding {
   if (!record?.files.length) return failed("Program", `mo is not installed in ${home}`, "Run `mo install`.");
@@ -27,6 +27,16 @@ function checkHostFiles(home: string, { program }: InstallRecord): Finding {
   const command = `mo install${sites.some(({ host }) => host === "claude") ? "" : " --target=codex"}`;
   const detail = `missing or out of date: ${changes.map(({ path }) => path).join(", ")}`;
   return warning("Host files", detail, `Run \`${command}\`; with --dry-run it shows the difference.`);
+}
+
+/** A skill or agent of the user's own, under a name of ours, keeps ours from being installed. */
+function checkHidden({ files }: InstallRecord): Finding[] {
+  return distinctSites(files).flatMap(wantedFiles)
+    .filter(({ kind, path }) => kind === "asset" && exists(path))
+    .filter(({ path }) => !files.some((file) => file.kind === "asset" && file.path === path))
+    .map(({ path }) =>
+      warning("Skills and agents", `${path} is not mo's, and takes its place`, "Move it away and run `mo install`.")
+    );
 }
 
 /** A host whose folder is not the one that mo was installed in never sees the hooks. */
@@ -55,6 +65,7 @@ export async function examine(scope: Scope): Promise<Finding[]> {
     }
   };
   if (record?.files.length) await attempt("Host files", () => checkHostFiles(home, record));
+  if (record) await attempt("Skills and agents", () => Promise.resolve(checkHidden(record)));
   for (const site of sites) {
     const { title } = HOSTS[site.host];
     await attempt(`${title} version`, () => checkVersion(site));

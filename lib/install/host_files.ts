@@ -57,7 +57,7 @@ export class HostFiles {
         if (earlier) return file;
         this.changes.replace(file.path + ASIDE, found);
         this.changes.replace(file.path, undefined);
-        this.notes.push(`The original's skill is kept as ${file.path}${ASIDE}.`);
+        this.notes.push(`The original's file is kept as ${file.path}${ASIDE}.`);
         return file;
     }
   }

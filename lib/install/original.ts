@@ -1,4 +1,5 @@
 // What the original Meta-Orchestrator left in a host's folder. All of it is read, and none deleted.
+import { BRAIN_ROLE } from "../brain/roles.ts";
 import { checkImport } from "../patterns/exchange/import.ts";
 import { describeError, UserError } from "../system/errors.ts";
 import { exists, readTextIfExists } from "../system/files.ts";
@@ -9,7 +10,7 @@ import { summariseErrors } from "../workflow/problem.ts";
 import { readWorkflowFile } from "../workflow/read_file.ts";
 import { withoutBlock } from "./block.ts";
 import { ASIDE, type HostFiles } from "./host_files.ts";
-import type { Site } from "./record.ts";
+import type { Managed, Site } from "./record.ts";
 import { instructionPaths, type Wanted } from "./sites.ts";
 
 export interface MemoryFile {
@@ -30,6 +31,23 @@ export function originalSkill(site: Site): Wanted[] {
   const path = join(rootOf(site), "SKILL.md");
   const isOriginal = /orchestrator\.py|<!-- meta-orchestrator:/.test(readTextIfExists(path) ?? "");
   return isOriginal && !exists(path + ASIDE) ? [{ ...site, kind: "aside", path, text: "" }] : [];
+}
+
+/**
+ * The original claude-brain skill and its agent. They have the names of ours, and would run without mo's records.
+ * They are known by the notes folder that they speak of. Ours speak of it too, so what mo put there is passed over.
+ */
+export function originalBrain(site: Site, earlier: Managed[]): Wanted[] {
+  const paths = [
+    join(site.folder, "skills", "claude-brain", "SKILL.md"),
+    join(site.folder, "agents", "claude-brain.md"),
+  ];
+  return paths.filter((path) => {
+    const text = readTextIfExists(path)?.replaceAll("\r\n", "\n") ?? "";
+    const isOurs = earlier.some((file) => file.path === path) || text === BRAIN_ROLE.definition ||
+      text.includes("brain step start");
+    return site.host === "claude" && text.includes("Notes/auto") && !isOurs && !exists(path + ASIDE);
+  }).map((path) => ({ ...site, kind: "aside", path, text: "" }));
 }
 
 function copyWorkflows(home: string, site: Site, { changes, notes }: HostFiles, imported: Set<string>): void {

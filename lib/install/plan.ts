@@ -6,7 +6,7 @@ import type { HostName } from "../turns/turn.ts";
 import { type Change, targetOf } from "./changes.ts";
 import { homeLeftovers } from "./home_files.ts";
 import { HostFiles } from "./host_files.ts";
-import { inherit, type MemoryFile, originalSkill } from "./original.ts";
+import { inherit, type MemoryFile, originalBrain, originalSkill } from "./original.ts";
 import { layoutOf, type Program, type ProgramFile } from "./program.ts";
 import { isInPlace, unusedProgramPaths } from "./program_files.ts";
 import { type InstallRecord, type Managed, readRecord, type Site } from "./record.ts";
@@ -56,8 +56,9 @@ export function planInstall(home: string, hosts: HostName[], program: Program): 
   const managed: Managed[] = [];
   for (const site of sites) {
     const aside = earlier.filter(({ kind, folder }) => kind === "aside" && folder === site.folder);
-    const skill = aside.length > 0 ? aside.map((file) => ({ ...file, text: "" })) : originalSkill(site);
-    for (const wanted of [...skill, ...wantedFiles(site)]) {
+    const found = [...originalSkill(site), ...originalBrain(site, earlier)]
+      .filter((file) => !aside.some((other) => isSame(file, other)));
+    for (const wanted of [...aside.map((file) => ({ ...file, text: "" })), ...found, ...wantedFiles(site)]) {
       const done = files.put(wanted, [...managed, ...earlier].find((other) => isSame(wanted, other)));
       if (done) managed.push(done);
     }

@@ -77,3 +77,19 @@ Deno.test("a memory file that cannot be parsed stops the install before anything
   assert.match(stderr, /pattern-memory\.yaml/);
   assert.deepEqual(snapshot(box.home), before);
 });
+
+Deno.test("the original claude-brain skill and agent make way for ours, and come back", async () => {
+  using box = new Sandbox();
+  const paths = ["../.claude/skills/claude-brain/SKILL.md", "../.claude/agents/claude-brain.md"];
+  for (const path of paths) box.write(path, "记录都在 ./Notes/auto 里。");
+  const before = snapshot(box.path("../.claude"));
+  assert.match((await install(box, [])).stdout, /claude-brain\.md\.before-mo/);
+  for (const path of paths) assert.match(box.read(path), /^name: claude-brain$/m);
+  assert.match((await install(box, [])).stdout, /Nothing was changed/);
+  await box.mo(["uninstall"]);
+  assert.deepEqual(snapshot(box.path("../.claude")), before);
+
+  box.write(paths[1], "An agent of my own.");
+  assert.match((await install(box, [])).stdout, /claude-brain\.md is left alone/);
+  assert.match((await box.mo(["doctor"])).stdout, /warning Skills and agents: .*claude-brain\.md is not mo's/);
+});
