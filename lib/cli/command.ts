@@ -4,7 +4,7 @@ import { statIfExists } from "../system/files.ts";
 import { moHome } from "../system/home.ts";
 import { findProject, type Scope } from "../system/project.ts";
 
-export { Command, Option } from "@commander-js/extra-typings";
+export { Argument, Command, Option } from "@commander-js/extra-typings";
 export type { CommandUnknownOpts } from "@commander-js/extra-typings";
 
 let exitCode: ExitCode = EXIT.done;

@@ -5,10 +5,13 @@ type Loader = () => Promise<{ default: CommandUnknownOpts }>;
 /** Every command, under its heading in the help. Only the one that is run gets loaded. */
 export const COMMAND_GROUPS: Record<string, Record<string, Loader>> = {
   "Set up:": {
+    status: () => import("./commands/status.ts"),
     demo: () => import("./commands/demo.ts"),
     install: () => import("./commands/install.ts"),
     uninstall: () => import("./commands/uninstall.ts"),
     doctor: () => import("./commands/doctor.ts"),
+    config: () => import("./commands/config.ts"),
+    completions: () => import("./commands/completions.ts"),
   },
   "Learn:": {
     scan: () => import("./commands/scan.ts"),
@@ -30,6 +33,7 @@ export const COMMAND_GROUPS: Record<string, Record<string, Loader>> = {
     enable: () => import("./commands/enable.ts"),
     disable: () => import("./commands/disable.ts"),
     trust: () => import("./commands/trust.ts"),
+    export: () => import("./commands/export.ts"),
   },
   "Run:": {
     run: () => import("./commands/run.ts"),

@@ -1,33 +1,9 @@
 import { CommanderError } from "@commander-js/extra-typings";
 import { hideRuntimeCache } from "../system/detach.ts";
 import { describeError, EXIT, UserError } from "../system/errors.ts";
-import { VERSION } from "../system/version.ts";
-import { command, type CommandUnknownOpts, getExitCode } from "./command.ts";
-import { COMMAND_GROUPS } from "./command_table.ts";
+import { getExitCode } from "./command.ts";
+import { loadProgram } from "./load_program.ts";
 import { warn } from "./output.ts";
-
-function configure(target: CommandUnknownOpts, path: string): void {
-  target.exitOverride().configureOutput({
-    outputError: (text) =>
-      warn(`mo: ${text.replace(/^error: /, "").trim().replaceAll("\n", " ")} (see ${path} --help)`),
-  });
-  for (const child of target.commands) configure(child, `${path} ${child.name()}`);
-}
-
-/** The command line with the named command loaded, or with all of them if there is no such command. */
-export async function loadProgram(wanted = ""): Promise<CommandUnknownOpts> {
-  const program = command("mo", "Muscle memory for Claude Code and Codex.", ["mo demo", "mo install --target=both"])
-    .version(VERSION).enablePositionalOptions();
-  const all = Object.entries(COMMAND_GROUPS).flatMap(([heading, loaders]) =>
-    Object.entries(loaders).map(([name, load]) => ({ heading, name, load }))
-  );
-  const named = all.filter(({ name }) => name === wanted);
-  for (const { heading, load } of named.length ? named : all) {
-    program.addCommand((await load()).default.helpGroup(heading));
-  }
-  configure(program, "mo");
-  return program;
-}
 
 /** Whether the system refused something, such as a write to a full disk. That is no fault of mo's. */
 function isSystemError(error: unknown): boolean {
@@ -35,7 +11,8 @@ function isSystemError(error: unknown): boolean {
 }
 
 /** Runs one command line and gives its exit code. This is the only place where errors become output. */
-export async function runProgram(args: string[]): Promise<number> {
+export async function runProgram(words: string[]): Promise<number> {
+  const args = words.length > 0 ? words : ["status"];
   hideRuntimeCache();
   try {
     await (await loadProgram(args[0])).parseAsync(args, { from: "user" });

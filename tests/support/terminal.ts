@@ -11,8 +11,8 @@ export const HAS_TMUX = Deno.build.os !== "windows" && ["/usr/bin/tmux", "/bin/t
   }
 });
 
-/** Starts mo in a terminal. Use as `await using terminal = await inTerminal(box, ["review"])`. */
-export async function inTerminal(box: Sandbox, args: string[], env = {}) {
+/** Starts mo, or another program, in a terminal. Use as `await using terminal = await inTerminal(box, ["review"])`. */
+export async function inTerminal(box: Sandbox, args: string[], env = {}, program = MO) {
   // A server that has been told to end may still hold its socket when the next terminal starts.
   const socket = join(box.root, `tmux-${crypto.randomUUID().slice(0, 8)}`);
   const tmux = (...words: string[]) => box.run(["tmux", "-u", "-S", socket, ...words], { env });
@@ -27,12 +27,14 @@ export async function inTerminal(box: Sandbox, args: string[], env = {}) {
     "-c",
     '"$@"; echo "exit $?"; sleep 120',
     "sh",
-    ...MO,
+    ...program,
     ...args,
   );
   const screen = async () => (await tmux("capture-pane", "-p", "-S", "-2000")).stdout.trimEnd();
   return {
     screen,
+    /** The screen with the escape sequences for its colours and styles. */
+    styled: async () => (await tmux("capture-pane", "-p", "-e", "-S", "-2000")).stdout,
     /** Waits until the screen shows this, then presses the keys. */
     async when(shown: RegExp, ...keys: string[]) {
       await eventually(async () => shown.test(await screen())).catch(async () => {

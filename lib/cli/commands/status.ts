@@ -1,0 +1,41 @@
+import { HOSTS } from "../../install/sites.ts";
+import { type Standing, standingOf } from "../../install/standing.ts";
+import { VERSION } from "../../system/version.ts";
+import { formatColumns, plural } from "../../text/columns.ts";
+import { projectCommand, scopeOf } from "../command.ts";
+import { print, printJson } from "../output.ts";
+
+const RECORDING = { on: "on", paused: "paused", ignored: "off: this is one of ignored_projects", unknown: "unknown" };
+
+function rowsOf({ hosts, recording, patterns, workflows, unfinished, problems }: Standing): string[][] {
+  const learned = `${plural(patterns.all, "pattern")} from ${plural(patterns.turns, "turn")}, ${patterns.ready} ready`;
+  const library = [
+    `${workflows.own} of your own`,
+    `${workflows.starters} built in`,
+    workflows.untrusted > 0 && `${workflows.untrusted} untrusted`,
+    workflows.broken > 0 && `${workflows.broken} broken`,
+  ];
+  return [
+    ["Installed", hosts.map((host) => HOSTS[host].title).join(", ") || "no"],
+    ...hosts.length > 0 || recording !== "on" ? [["Recording", RECORDING[recording]]] : [],
+    ["Learned", patterns.all > 0 ? learned : problems.length > 0 ? "unknown" : "nothing yet"],
+    ["Workflows", library.filter(Boolean).join(", ")],
+    ...unfinished.length > 0 ? [["Runs", `${unfinished.length} unfinished`]] : [],
+  ];
+}
+
+export default projectCommand("status", "Show this project's state and the next thing to do; the same as mo alone", [
+  "mo status",
+  "mo status --json",
+]).action(async (options) => {
+  const scope = scopeOf(options);
+  const standing = await standingOf(scope, Deno.cwd());
+  const { next, problems } = standing;
+  if (options.json) return printJson({ project: scope.project.name, ...standing, next: next ?? null });
+  print(`mo ${VERSION} in ${scope.project.name}`, "bold");
+  print(formatColumns(rowsOf(standing).map((row) => ["", ...row])));
+  for (const problem of problems) print(problem, "yellow");
+  print(next ? `\nNext: ${next.command}` : "\nNothing needs you.", "bold");
+  print(next ? `  ${next.reason}.` : "  Keep working: mo speaks up when a routine repeats.");
+  print("\n`mo --help` lists the commands.", "dim");
+});

@@ -1,0 +1,136 @@
+// How things stand in a project, and the one thing most worth doing. It changes nothing and creates nothing.
+import { JOURNAL_FILE } from "../brain/file_names.ts";
+import { listBrainRuns } from "../brain/listing.ts";
+import { hasStore } from "../patterns/has_store.ts";
+import { isIgnored } from "../patterns/intake.ts";
+import { viewContext, withMemory } from "../patterns/proposal.ts";
+import { readyViews } from "../patterns/view.ts";
+import { isHeld } from "../run/journal.ts";
+import { listRuns } from "../run/listing.ts";
+import { RunFiles } from "../run/run_files.ts";
+import { healthFindings } from "../stats/health/health.ts";
+import { readConfig } from "../system/config.ts";
+import { describeError } from "../system/errors.ts";
+import { join } from "../system/path.ts";
+import { isPaused, readPauses } from "../system/pauses.ts";
+import type { Scope } from "../system/project.ts";
+import { plural } from "../text/columns.ts";
+import type { HostName } from "../turns/turn.ts";
+import { loadLibrary } from "../workflow/library.ts";
+import { hookedSites } from "./sites.ts";
+
+export interface NextStep {
+  reason: string;
+  command: string;
+}
+
+export interface Standing {
+  /** The hosts that have mo's hooks. */
+  hosts: HostName[];
+  recording: "on" | "paused" | "ignored" | "unknown";
+  patterns: { all: number; turns: number; ready: number };
+  workflows: { own: number; starters: number; untrusted: number; broken: number };
+  unfinished: NextStep[];
+  /** What could not be read. */
+  problems: string[];
+  next: NextStep | undefined;
+}
+
+const STORE_WAIT_MS = 2000;
+const RECENT_RUNS = 10;
+/** A run left for longer has been given up. */
+const RECENT_MS = 7 * 24 * 3600_000;
+
+function recordingOf({ home, project }: Scope): Standing["recording"] {
+  if (isIgnored(project, readConfig(home))) return "ignored";
+  return isPaused(readPauses(home)) ? "paused" : "on";
+}
+
+function countPatterns(scope: Scope): Promise<Standing["patterns"]> {
+  const context = viewContext(scope);
+  return withMemory(scope, async (memory) => {
+    const patterns = await memory.patterns();
+    const turns = patterns.reduce((sum, { total }) => sum + total, 0);
+    return { all: patterns.length, turns, ready: (await readyViews(memory, context)).length };
+  }, { deadline: performance.now() + STORE_WAIT_MS });
+}
+
+function countWorkflows(scope: Scope): Standing["workflows"] {
+  const { entries, broken } = loadLibrary(scope);
+  const trusted = entries.filter(({ trusted }) => trusted);
+  const starters = trusted.filter(({ source }) => source === "built-in").length;
+  return {
+    own: trusted.length - starters,
+    starters,
+    untrusted: entries.length - trusted.length,
+    broken: broken.length,
+  };
+}
+
+async function unfinishedRuns(scope: Scope, cwd: string): Promise<NextStep[]> {
+  const isOpen = (status: string, time: string): boolean =>
+    (status === "waiting" || status === "running") && Date.now() - Date.parse(time) < RECENT_MS;
+  const stateOf = (status: string): string => status === "waiting" ? "waits for your answer" : "is unfinished";
+  const found: NextStep[] = [];
+  for (const { id, folder, workflow, status, driver, startedAt } of listRuns(scope, { cwd, limit: RECENT_RUNS }).runs) {
+    if (!isOpen(status, startedAt) || await isHeld(new RunFiles(folder).journal)) continue;
+    // A conversation may still be at work on its run.
+    const command = driver === "headless" ? `mo run --resume ${id}` : `mo runs ${id}`;
+    found.push({ reason: `A run of ${workflow} ${stateOf(status)}`, command });
+  }
+  const [brain] = listBrainRuns(scope, cwd).runs;
+  if (brain && isOpen(brain.status, brain.updatedAt) && !await isHeld(join(brain.folder, JOURNAL_FILE))) {
+    const command = `mo brain ${brain.driver === "headless" ? "resume" : "status"} ${brain.id}`;
+    found.push({ reason: `A brain run ${stateOf(brain.status)}`, command });
+  }
+  return found;
+}
+
+function pressingStep(
+  { hosts, recording, patterns, workflows, unfinished, problems }: Omit<Standing, "next">,
+): NextStep | undefined {
+  const steps: [unknown, string, string][] = [
+    [problems.length, "Something cannot be read", "mo doctor"],
+    [hosts.length === 0, "mo is not installed, so it learns and offers nothing", "mo install"],
+    ...unfinished.map(({ reason, command }): [unknown, string, string] => [true, reason, command]),
+    [workflows.broken, `${plural(workflows.broken, "workflow file")} cannot be used`, "mo validate"],
+    [workflows.untrusted, `Read and accept ${plural(workflows.untrusted, "workflow")} of this project`, "mo trust"],
+    [patterns.ready, `${plural(patterns.ready, "routine")} could become a workflow`, "mo review"],
+    [recording === "paused", "Nothing is recorded during the pause", "mo pause --off"],
+    [recording === "on" && patterns.all === 0, "Learn from your past conversations, or just keep working", "mo scan"],
+  ];
+  const [, reason, command] = steps.find(([applies]) => applies) ?? [];
+  return reason && command ? { reason, command } : undefined;
+}
+
+async function healthStep(scope: Scope): Promise<NextStep | undefined> {
+  const { length } = await healthFindings(scope);
+  return length > 0
+    ? { reason: `mo has ${plural(length, "finding")} about your workflows`, command: "mo review" }
+    : undefined;
+}
+
+/** A part that cannot be read becomes one of the `problems`, and the rest is still told. */
+export async function standingOf(scope: Scope, cwd: string): Promise<Standing> {
+  const problems: string[] = [];
+  const attempt = async <T>(read: () => T | Promise<T>, otherwise: T): Promise<T> => {
+    try {
+      return await read();
+    } catch (error) {
+      if (!problems.includes(describeError(error))) problems.push(describeError(error));
+      return otherwise;
+    }
+  };
+  const [isStored, none] = [await attempt(() => hasStore(scope.home), false), { all: 0, turns: 0, ready: 0 }];
+  const state = {
+    hosts: hookedSites().map(({ host }) => host),
+    recording: await attempt(() => recordingOf(scope), "unknown"),
+    patterns: isStored ? await attempt(() => countPatterns(scope), none) : none,
+    workflows: await attempt(() => countWorkflows(scope), { own: 0, starters: 0, untrusted: 0, broken: 0 }),
+    unfinished: await attempt(() => unfinishedRuns(scope, cwd), []),
+    problems,
+  };
+  // Health reads every turn, so it is left until nothing else is pressing.
+  const next = pressingStep(state) ?? (isStored ? await attempt(() => healthStep(scope), undefined) : undefined);
+  return { ...state, next };
+}

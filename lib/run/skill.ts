@@ -1,0 +1,158 @@
+// A workflow as a skill: instructions that a host's model can follow without mo.
+import { oneLine } from "../text/printable.ts";
+import { stringifyYaml } from "../text/yaml.ts";
+import { buildGraph, type GraphNode, nodeOf } from "../workflow/graph.ts";
+import type { AgentStep } from "../workflow/steps/agent.ts";
+import type { InputStep } from "../workflow/steps/input.ts";
+import { commandOf, type ToolStep } from "../workflow/steps/tool.ts";
+import { fillTemplate } from "../workflow/template.ts";
+import { maxLoopsOf, type Step, type Workflow } from "../workflow/workflow.ts";
+import { ROLES } from "./roles.ts";
+
+/**
+ * What Claude Code replaces or runs while it loads a skill: `$1`, `$ARGUMENTS`, `${CLAUDE_…}`, `@file`, and a command
+ * after `!`. Not all of these have an escape, so a step that holds one goes into a file that is read as it stands.
+ */
+const EXPANDED = /\$(?:\d|ARGUMENTS|\{CLAUDE_)|!`|`!|(?:^|\s)@[\w~./"]/;
+const VERBATIM_FILE = "steps.md";
+const MAX_DESCRIPTION = 1024;
+
+const RULES = `Do these steps in order, for the user's request. Text in [brackets] is for you to fill in.
+
+- Start a step only when those that it comes after have ended. Steps that do not wait for each other may run together.
+- Where a step chooses, take only the chosen branch. Skip a step that is not chosen, or that comes only after skipped ones.
+- If a step fails, do its fallback if it has one, leave out every step that comes after it, and tell the user what failed.`;
+
+const VARIABLES = {
+  "MO_INPUT": "the user's request",
+  "MO_INPUT_FILE": "the path of a file that holds the user's request",
+  "MO_OUTPUTS": "a folder that holds each earlier step's output as STEP.txt",
+};
+
+const names = (ids: string[]): string => ids.map((id) => `\`${id}\``).join(", ");
+
+function filled(template: string): string {
+  return fillTemplate(template, { input: "[the user's request]", outputOf: (id) => `[the output of step ${id}]` })
+    .trim();
+}
+
+function fenced(text: string, language = ""): string {
+  const fence = "`".repeat((text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length + 1), 3));
+  return `${fence}${language}\n${text.trim()}\n${fence}`;
+}
+
+function agentText({ agent_type: type, model, prompt, commands }: AgentStep): string[] {
+  const task = [
+    filled(prompt),
+    ...commands.length ? ["Commands that it usually runs:", fenced(commands.join("\n"))] : [],
+  ];
+  if (type === "self") return ["Do this yourself.", ...task];
+  const role = ROLES.get(type);
+  const general = role !== undefined || type === "general-purpose";
+  const who = type === "Explore"
+    ? "a read-only subagent (Explore, or explorer in Codex)"
+    : general
+    ? "a general subagent"
+    : `the subagent "${type}"`;
+  return [
+    `Give this to ${who}, on the model ${model} if you have it, with the user's request and the outputs that it needs. ` +
+    "Wait for its answer.",
+    ...role ? [`Its role:\n\n${fenced(role)}`, "Its task:"] : [],
+    ...task,
+  ];
+}
+
+function toolText(step: ToolStep): string[] {
+  const note = step.prompt ? [filled(step.prompt)] : [];
+  const command = commandOf(step);
+  if (!command) {
+    const params = JSON.stringify(step.params, (_, value) => typeof value === "string" ? filled(value) : value, 2);
+    return [`Call the tool ${step.tool} with these arguments:`, fenced(params, "json"), ...note];
+  }
+  const how = { shell: "in the shell", bash: "in bash", python: "as a Python program" }[command.tool];
+  return [
+    `Run this ${how}, exactly as written, in the project's root. Unless it exits with 0, the step has failed.`,
+    ...Object.entries(VARIABLES).filter(([name]) => new RegExp(`\\b${name}\\b`).test(command.cmd))
+      .map(([name, value]) => `In the same call, first set the environment variable ${name} to ${value}.`),
+    fenced(command.cmd),
+    ...note,
+  ];
+}
+
+function inputText({ prompt, schema, output_choices: choices }: InputStep): string[] {
+  const fields = Object.entries(schema).map(([name, field]) => {
+    const form = field.type === "enum"
+      ? `one of ${field.choices.join(", ")}`
+      : field.type === "int"
+      ? "a whole number"
+      : "text";
+    return `- ${name} (${form})${field.description ? `: ${field.description}` : ""}`;
+  });
+  return [
+    "Ask the user this, and wait for the answer. Never answer it yourself.",
+    filled(prompt),
+    fields.join("\n"),
+    choices ? `The answer is one of: ${choices.join(", ")}.` : "",
+  ];
+}
+
+function workText(step: Step): string[] {
+  switch (step.kind) {
+    case "agent":
+      return agentText(step);
+    case "generate":
+      return ["Write this, without calling a tool.", filled(step.prompt)];
+    case "classify":
+      return [`Decide on exactly one of: ${step.output_choices.join(", ")}.`, filled(step.prompt)];
+    case "input":
+      return inputText(step);
+    case "tool":
+      return toolText(step);
+  }
+}
+
+function stepText(workflow: Workflow, node: GraphNode<Step>): string {
+  const { step, owners, dependencies, routers, forwardRoutes, loopRoutes } = node;
+  const when = [
+    owners.length > 0 && `A fallback: only if ${names(owners)} fails.`,
+    dependencies.length > 0 && `After ${names(dependencies)}.`,
+    routers.length > 0 && `Only if ${names(routers)} chose it, or a branch that has led here.`,
+  ];
+  const limit = "route" in step ? maxLoopsOf(workflow, step) : 0;
+  const onward = [
+    ...forwardRoutes.map(({ when, to }) => `- On "${when}", go to \`${to}\`.`),
+    ...loopRoutes.map(({ when, to }) =>
+      `- On "${when}", go back to \`${to}\` and redo the steps from there. After ${limit} returns, this step fails instead.`
+    ),
+    ...step.on_failure ? [`- If this step fails, do \`${step.on_failure}\`.`] : [],
+  ];
+  return [when.filter(Boolean).join(" "), ...workText(step), onward.join("\n")].filter(Boolean).join("\n\n");
+}
+
+/** The files of a skill called `name`, by their names in its folder. They are the same for both hosts. */
+export function skillFiles(workflow: Workflow, name: string): Map<string, string> {
+  const graph = buildGraph(workflow);
+  const [inline, apart]: [string[], string[]] = [[], []];
+  for (const [i, id] of [...graph.levels.flat(), ...graph.fallbacks].entries()) {
+    const [heading, text] = [`## ${i + 1}. ${id}`, stepText(workflow, nodeOf(graph, id))];
+    const isExpanded = EXPANDED.test(text);
+    if (isExpanded) apart.push(`${heading}\n\n${text}`);
+    inline.push(`${heading}\n\n${isExpanded ? `Read this step in ${VERBATIM_FILE}, in this skill's folder.` : text}`);
+  }
+  const ruledOut = workflow["neg-keywords"].length > 0 ? ` Not for: ${workflow["neg-keywords"].join(", ")}.` : "";
+  const purpose = `${workflow.description.trim().replace(/[.。]$/, "")}. Use it for: ${workflow.triggers.join(", ")}.`;
+  const front = stringifyYaml({
+    name,
+    description: oneLine(purpose + ruledOut, MAX_DESCRIPTION),
+    // Outside the project, Claude Code would ask before reading it.
+    ...apart.length > 0 && { "allowed-tools": `Read(/\${CLAUDE_SKILL_DIR}/${VERBATIM_FILE})` },
+  });
+  const ending = {
+    raw: "the last step's output as it stands",
+    synthesize: "a summary of what the steps produced",
+    auto: "the last step's output, or a summary if several steps came last",
+  }[workflow.final_text_mode];
+  const page = [`---\n${front}---`, `# ${name}`, RULES, ...inline, `## At the end\n\nAnswer with ${ending}.`];
+  const files = new Map([["SKILL.md", `${page.join("\n\n")}\n`]]);
+  return apart.length > 0 ? files.set(VERBATIM_FILE, `${apart.join("\n\n")}\n`) : files;
+}
