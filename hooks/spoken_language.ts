@@ -1,3 +1,4 @@
+import type { Facts } from "../lib/hosts/conversation.ts";
 import { START, Transcript } from "../lib/hosts/transcript.ts";
 import { statIfExists } from "../lib/system/files.ts";
 import { type Language, languageOf } from "../lib/text/language.ts";
@@ -7,11 +8,20 @@ import type { HookEvent } from "./event.ts";
 /** How much of a transcript's end is read: a little first, and more if the last turn was long. */
 const TAILS = [256 * 1024, 8 * 1024 * 1024];
 
+/** A Codex rollout names its format at the start. With its deadline past, reading ends after one chunk. */
+async function openingFacts(path: string): Promise<Facts> {
+  const opening = new Transcript(path, { deadline: 0 });
+  for await (const _ of opening.turns()) break;
+  return opening.facts;
+}
+
 async function lastPrompt({ transcript: path, deadline }: HookEvent): Promise<string> {
   const size = statIfExists(path)?.size ?? 0;
+  if (size === 0) return "";
+  const facts = await openingFacts(path);
   let last = "";
-  for (const tail of size > 0 ? TAILS : []) {
-    const from = { ...START, offset: Math.max(0, size - tail) };
+  for (const tail of TAILS) {
+    const from = { ...START, facts, offset: Math.max(0, size - tail) };
     for await (const { turn: { prompt } } of new Transcript(path, { from, deadline }).turns()) {
       if (prompt && !typedCommand(prompt)) last = prompt;
     }
