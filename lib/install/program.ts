@@ -34,10 +34,13 @@ export interface Layout {
 
 /**
  * A hook runs each function about once, so it is quickest with all of them compiled ahead into the runtime's cache and
- * nothing compiled again for speed. The cache goes by file and flags, which is why hooks have an entry of their own.
+ * little compiled again for speed, and with room enough never to collect garbage. The cache goes by file and flags,
+ * which is why hooks have an entry of their own.
  */
 const HOOK_ENTRY = "hook.js";
-const HOOK_FLAGS = ["--v8-flags=--no-lazy,--no-sparkplug,--no-maglev,--regexp-tier-up-ticks=200"];
+const HOOK_FLAGS = [
+  "--v8-flags=--no-lazy,--no-sparkplug,--no-maglev,--regexp-tier-up-ticks=200,--min-semi-space-size=6",
+];
 
 const ENDING = isWindows ? ".exe" : "";
 

@@ -3,6 +3,7 @@ import { allCursors, cursorKey } from "../memory/cursors.ts";
 import { ProjectMemory } from "../memory/project_memory.ts";
 import { tidyStore, transact } from "../memory/store.ts";
 import type { Project } from "../system/project.ts";
+import { keepSample } from "./grouping/sample.ts";
 import { Recorder } from "./recorder.ts";
 import { type Batch, readBatches, type ReadingPlan, stampOf } from "./scan_reader.ts";
 import { readBatchesAhead } from "./scan_thread.ts";
@@ -36,6 +37,7 @@ class BatchStore {
     return transact(this.#home, async (transaction) => {
       const added: Project[] = [];
       for (const { project, arrivals } of groups) {
+        for (const { invocation, sample } of arrivals) keepSample(invocation, sample);
         const expected = arrivals.map(({ invocation }) => invocation);
         const recorder = await Recorder.open(new ProjectMemory(transaction, project.id), this.#threshold, expected);
         recorder.follow(this.#last?.projectId === project.id ? this.#last.recorder : undefined);

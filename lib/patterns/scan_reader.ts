@@ -1,9 +1,10 @@
 // The half of a scan that reads transcripts. It never touches the store, so it can run on a thread of its own.
 import type { TranscriptFile } from "../hosts/transcript_files.ts";
 import { cursorKey, makeCursor, resumePoint } from "../memory/cursors.ts";
-import type { Cursor } from "../memory/records.ts";
+import type { Cursor, Sample } from "../memory/records.ts";
 import { describeError } from "../system/errors.ts";
 import { findProject, type Project } from "../system/project.ts";
+import { sampleOf } from "./grouping/sample.ts";
 import { Intake, isIgnored, type Policy } from "./intake.ts";
 import type { Arrival } from "./invocation.ts";
 
@@ -24,7 +25,7 @@ export interface ReadingPlan extends Policy {
 
 /** What has been read since the batch before. It is plain JSON. */
 export interface Batch {
-  groups: { project: Project; arrivals: Arrival[] }[];
+  groups: { project: Project; arrivals: (Arrival & { sample: Sample })[] }[];
   cursors: [key: string, Cursor][];
   files: number;
   turns: number;
@@ -78,7 +79,8 @@ class Reader {
       }
       const { groups } = this.#batch;
       const group = groups.find((group) => group.project.id === project.id);
-      if (arrival && !group?.arrivals.push(arrival)) groups.push({ project, arrivals: [arrival] });
+      const sampled = arrival && { ...arrival, sample: sampleOf(arrival.invocation) };
+      if (sampled && !group?.arrivals.push(sampled)) groups.push({ project, arrivals: [sampled] });
       if (++this.#batch.turns >= BATCH_TURNS) yield this.#take();
     }
     this.#batch.skippedLines += intake.transcript.skippedLines;

@@ -47,6 +47,11 @@ function deedsOf(calls: Call[]): string[] {
 
 const known = new WeakMap<Invocation, Sample>();
 
+/** Takes a sample that another thread has made. */
+export function keepSample(invocation: Invocation, sample: Sample): void {
+  known.set(invocation, sample);
+}
+
 /** What grouping compares about a turn. */
 export function sampleOf(invocation: Invocation): Sample {
   const sample = known.get(invocation) ?? sampled(invocation);
