@@ -1,5 +1,4 @@
 // Whatever happens inside, a hook exits 0 within its deadline, having printed one JSON value or nothing.
-import { describeError } from "../lib/system/errors.ts";
 import { writeAll } from "../lib/system/files.ts";
 import { CHILD_VARIABLE, moHome } from "../lib/system/home.ts";
 import type { JsonObject } from "../lib/system/json.ts";
@@ -21,12 +20,7 @@ function debug(message: string): void {
 
 async function fail(error: unknown): Promise<never> {
   try {
-    const [{ writeLog }, { redact }] = await Promise.all([
-      import("../lib/system/log.ts"),
-      import("../lib/text/redact.ts"),
-    ]);
-    writeLog(moHome(), "hook", redact(describeError(error)));
-    debug(redact(error instanceof Error && error.stack || describeError(error)));
+    debug((await import("./failure.ts")).logFailure(error));
   } finally {
     Deno.exit(0);
   }

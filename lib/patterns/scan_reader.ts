@@ -9,7 +9,7 @@ import { Intake, isIgnored, type Policy } from "./intake.ts";
 import type { Arrival } from "./invocation.ts";
 
 /** Turns are stored this many at a time. Between batches the lock is free, so hooks are not held up. */
-const BATCH_TURNS = 400;
+const BATCH_TURNS = 600;
 /** A batch also ends after this many files, so that progress shows where turns are few. */
 const BATCH_FILES = 100;
 

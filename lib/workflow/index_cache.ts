@@ -1,5 +1,5 @@
 // The cached index of a set of workflow files. Its first line lists the files, and each further line holds the bulk of
-// one, which is parsed only if that workflow could match.
+// one, which is read only if that workflow could match. The last gives the format and where each line ends.
 import { makePrivateFolder, replaceFile } from "../system/files.ts";
 import { dirname } from "../system/path.ts";
 import { VERSION } from "../system/version.ts";
@@ -11,6 +11,9 @@ import { type Profile, PROFILE_VERSION } from "./matching/profile.ts";
 
 /** A cache with any other value here is rebuilt. The first number is the version of its own layout. */
 const FORMAT = `2 ${VERSION} ${PROFILE_VERSION}`;
+
+const LINE_FEED = 10;
+const decoder = new TextDecoder();
 
 export type Indexed = { entry: IndexEntry } | { fault: string };
 
@@ -35,19 +38,22 @@ class CachedEntry implements IndexEntry {
   readonly source: Source;
   readonly always: boolean;
   readonly clues: Clues | undefined;
-  #bulk: string | Bulk;
+  readonly #readLine: (n: number) => string;
+  readonly #line: number;
+  #bulk: Bulk | undefined;
 
-  constructor(listed: Listed, line: string) {
+  constructor(listed: Listed, readLine: (n: number) => string, line: number) {
     this.path = listed[0];
     this.name = listed[2];
     this.source = listed[3] ?? "user";
     this.always = listed[4] ?? false;
     this.clues = listed[5] ?? undefined;
-    this.#bulk = line;
+    this.#readLine = readLine;
+    this.#line = line;
   }
 
   get #parsed(): Bulk {
-    return typeof this.#bulk === "string" ? this.#bulk = JSON.parse(this.#bulk) as Bulk : this.#bulk;
+    return this.#bulk ??= JSON.parse(this.#readLine(this.#line)) as Bulk;
   }
 
   get description(): string {
@@ -69,13 +75,15 @@ class CachedEntry implements IndexEntry {
 
 function readCache(cachePath: string): CachedFile[] {
   try {
-    const text = Deno.readTextFileSync(cachePath);
-    const lines = text.split("\n");
-    // The last line also gives the length of the others, which shows a file that was cut or changed.
-    if (lines.pop() !== `${FORMAT} ${text.lastIndexOf("\n")}`) return [];
-    return (JSON.parse(lines[0] ?? "") as Listed[]).map((listed, i) =>
+    const bytes = Deno.readFileSync(cachePath);
+    const bulkEnd = bytes.lastIndexOf(LINE_FEED);
+    const [layout, ends = ""] = decoder.decode(bytes.subarray(bulkEnd + 1)).split("\t");
+    const lineEnds: number[] = JSON.parse(ends);
+    if (layout !== FORMAT || lineEnds.at(-1) !== bulkEnd) return [];
+    const line = (n: number): string => decoder.decode(bytes.subarray(lineEnds[n - 1] ?? 0, lineEnds[n]));
+    return (JSON.parse(line(0)) as Listed[]).map((listed, i) =>
       listed.length > 3
-        ? { path: listed[0], stamp: listed[1], entry: new CachedEntry(listed, lines[i + 1] ?? "") }
+        ? { path: listed[0], stamp: listed[1], entry: new CachedEntry(listed, line, i + 1) }
         : { path: listed[0], stamp: listed[1], fault: listed[2] }
     );
   } catch {
@@ -93,10 +101,12 @@ function writeCache(cachePath: string, files: CachedFile[]): void {
   try {
     makePrivateFolder(dirname(cachePath));
     const parts = files.map(linesOf);
-    // Pure ASCII is read and parsed in half the time.
-    const text = [parts.map(([listed]) => listed), ...parts.map(([, bulk]) => bulk)]
-      .map((value) => escapeUnits(JSON.stringify(value), /[^ -~]/g)).join("\n");
-    replaceFile(cachePath, `${text}\n${FORMAT} ${text.length}`, { mode: 0o600 });
+    // In pure ASCII, a line's length is its size.
+    const lines = [parts.map(([listed]) => listed), ...parts.map(([, bulk]) => bulk)]
+      .map((value) => escapeUnits(JSON.stringify(value), /[^ -~]/g));
+    let end = -1;
+    const ends = JSON.stringify(lines.map(({ length }) => end += length + 1));
+    replaceFile(cachePath, `${lines.join("\n")}\n${FORMAT}\t${ends}`, { mode: 0o600 });
   } catch {
     // With a read-only home or a full disk, the next prompt does the same work again.
   }

@@ -17,5 +17,9 @@ export function clueTest({ request, gist }: Reading): (clues: Clues | undefined)
   const terms = new Set([...request.words.map(({ term }) => term), ...gist.terms]);
   const pattern = new RegExp(` (?:${[...terms].join("|")})(?= )`, "g");
   const needed = gist.terms.length === 1 ? 1 : 2;
-  return (clues) => !clues || clues[0].search(pattern) >= 0 || (clues[1].match(pattern)?.length ?? 0) >= needed;
+  return (clues) => {
+    if (!clues) return true;
+    const shared = clues[1].match(pattern)?.length ?? 0;
+    return shared >= needed || (shared > 0 && clues[0].search(pattern) >= 0);
+  };
 }
