@@ -61,6 +61,7 @@ interface Entry {
 
 /** A turn is held back for its background work while at most this many follow it. A server may never report. */
 const MAX_HELD = 4;
+const MAX_FACT_LENGTH = 1500;
 
 /** Decides which turn each event of a transcript belongs to. */
 export class Conversation {
@@ -72,6 +73,11 @@ export class Conversation {
 
   constructor(facts: Facts) {
     this.facts = { ...facts };
+  }
+
+  /** Keeps the first value given. Facts are stored with each bookmark, so one too long to be true is passed over. */
+  learn(fact: "cwd" | "origin" | "began", value: string): void {
+    if (value && value.length <= MAX_FACT_LENGTH) this.facts[fact] ??= value;
   }
 
   prompt({ from, ...event }: PromptEvent): void {

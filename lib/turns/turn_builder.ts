@@ -1,6 +1,7 @@
 import { findMarkerLine } from "./marker.ts";
 import { isDirected } from "./prompt_text.ts";
-import { CONTINUE_RUN, DISPATCH, relativeTo, START_RUN, type Work } from "./shell/actions.ts";
+import { CONTINUE_RUN, DISPATCH, START_RUN, type Work } from "./shell/actions.ts";
+import { relativeTo } from "./shell/folders.ts";
 import type { Call, Turn } from "./turn.ts";
 
 /** One tool call as the host logged it. A shell line may do several things. */

@@ -201,3 +201,22 @@ Deno.test("reading from a turn's bookmark gives that turn and the later ones aga
     }
   }
 });
+
+Deno.test("a Codex command keeps its working folder, in the legacy and the current format", async () => {
+  using box = new Sandbox();
+  const event = (payload) => ({ type: "event_msg", payload });
+  const item = (item) => event({ type: "item_completed", item });
+  const call = { type: "function_call", name: "exec_command", arguments: '{"cmd":"make","workdir":"C:/app/前端"}' };
+  const formats = {
+    legacy: [event({ type: "user_message", message: "build" }), { type: "response_item", payload: call }],
+    paginated: [
+      item({ type: "UserMessage", content: "build" }),
+      item({ type: "CommandExecution", command: ["make"], cwd: encodeURI("file:///C:/app/前端") }),
+    ],
+  };
+  for (const [history_mode, lines] of Object.entries(formats)) {
+    const meta = { type: "session_meta", payload: { cwd: "C:\\app", history_mode } };
+    const [turn] = await turnsOf(box.write("t.jsonl", [meta, ...lines].map((line) => JSON.stringify(line)).join("\n")));
+    assert.equal(turn.calls[0].command, "cd 前端 && make");
+  }
+});

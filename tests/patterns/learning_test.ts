@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { commandForms, unvaryingCommand } from "../../lib/patterns/draft/command_form.ts";
 import { CAPACITY, LiveGroups } from "../../lib/patterns/grouping/live_groups.ts";
 import { MAX_VALUE_LENGTH } from "../../lib/memory/database.ts";
 import { sampleOf } from "../../lib/patterns/grouping/sample.ts";
@@ -182,4 +183,29 @@ Deno.test("a Chinese routine gets an English name and Chinese steps", async () =
   );
   assert.equal(name, "update-docs");
   assert.match(steps.edit.prompt, /完成修改[^]*请求：\{\{input\}\}/);
+});
+
+Deno.test("a build that also publishes or leaves the project is no tool step, and no Windows path is frozen", () => {
+  const asTool = (command) => unvaryingCommand("build", [[command], [command], [command]]);
+  for (const command of ["make build deploy", "npm run build:publish", "npm run build-and-push", "sudo make build"]) {
+    assert.equal(asTool(command), undefined, command);
+  }
+  for (const command of ["npm install -g tsx", "make install"]) assert.equal(asTool(command), undefined, command);
+  for (const command of ["cargo build --release", "npm install", ".\\gradlew build"]) {
+    assert.equal(asTool(command), command);
+  }
+  const command = "C:\\Users\\li\\venv\\pytest.exe C:\\Users\\li\\app\\tests";
+  assert.deepEqual(commandForms("test", [[command], [command]]), ["pytest.exe <path>"]);
+});
+
+Deno.test("a draft runs a command in the folder where an earlier call had left the shell", async () => {
+  using box = new Sandbox();
+  for (const day of ["2026-03-10", "2026-03-11", "2026-03-12"]) {
+    const talk = new Conversation(box, { day }).user("tidy the web styles");
+    talk.cwd = box.path("web");
+    talk.calls(bash("cd web && sed -i s/a/b/ a.css"));
+    talk.calls(bash("npm test"));
+  }
+  await box.mo(["scan"]);
+  assert.match((await box.json(["propose", "--pattern-id", "1", "--json"])).yaml, /cmd: cd web && npm test\n/);
 });

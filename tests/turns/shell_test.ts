@@ -75,7 +75,34 @@ Deno.test("PowerShell gives the same actions", () =>
   }));
 
 Deno.test("a command keeps the folder that it needs, and loses the project's own", () => {
-  const command = (line) => shellWork(line, "sh", "/home/user/app")[0].command;
+  const command = (line) => shellWork(line, "sh", { cwd: "/home/user/app" })[0].command;
   assert.equal(command("cd /home/user/app && npm test | tail"), "npm test");
   assert.equal(command("cd /home/user/app/web && npm test"), "cd web && npm test");
 });
+
+Deno.test("a command keeps the folder that it really ran in", () => {
+  const commands = (line, place = { cwd: "/app" }, dialect = "sh") =>
+    shellWork(line, dialect, place).map(({ command }) => command).join("; ");
+  const table = {
+    "cd web && npm test && cd .. && make": "cd web && npm test; make",
+    "cd web; cd src; npm test; cd -; make": "cd web/src && npm test; cd web && make",
+    "(cd web && npm test) && (cd api && npm test); make": "cd web && npm test; cd api && npm test; make",
+    "pushd web; npm test; popd; make": "cd web && npm test; make",
+    "bash -c 'cd web && npm test'; make": "cd web && npm test; make",
+    "cd && make": "cd ~ && make",
+    "cd ../other && make": "cd ../other && make",
+  };
+  for (const [line, wanted] of Object.entries(table)) assert.equal(commands(line), wanted, line);
+  assert.equal(commands("npm test; git push", { cwd: "/app", ranIn: "/app/web" }), "cd web && npm test; git push");
+  assert.equal(commands("make", { cwd: "/app", ranIn: "/app/.claude/worktrees/one" }), "make");
+  for (const folder of ["/c/Users/Li/app/Web", "'c:\\users\\li\\app\\Web'"]) {
+    assert.equal(commands(`cd ${folder} && make`, { cwd: "C:\\Users\\Li\\app" }), "cd Web && make");
+  }
+});
+
+Deno.test("a password never becomes part of an action's name", () =>
+  assertActions("sh", {
+    "redis-cli -a opensesame flushall": "redis-cli flushall",
+    "vercel --token opensesame deploy": "vercel deploy",
+    "mongosh --password opensesame": "mongosh",
+  }));

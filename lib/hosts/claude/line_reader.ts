@@ -24,6 +24,8 @@ export function claudeTokens(message: JsonObject): number {
 /** Feeds the lines of a Claude Code transcript to a conversation. */
 export class ClaudeLineReader {
   readonly #conversation: Conversation;
+  /** The shell keeps its folder from one call to the next. Each prompt and result says where it stands. */
+  #shellFolder = "";
 
   constructor(conversation: Conversation) {
     this.#conversation = conversation;
@@ -40,6 +42,7 @@ export class ClaudeLineReader {
 
   #readUser(record: JsonObject, at: Position): void {
     const conversation = this.#conversation;
+    this.#shellFolder = asString(record.cwd);
     const blocks = blocksOf(asObject(record.message).content);
     const text = textOf(blocks).trimStart();
     const results = blocks.filter(({ type }) => type === "tool_result");
@@ -57,8 +60,7 @@ export class ClaudeLineReader {
     const prompt = cleanPrompt(text);
     if (typedCommand(prompt) && typedCommand(prompt)?.kind !== "use") return;
     const timestamp = asString(record.timestamp);
-    const cwd = asString(record.cwd);
-    if (cwd) conversation.facts.cwd ??= cwd;
+    conversation.learn("cwd", asString(record.cwd));
     const id = shortHash(`${asString(record.uuid) || asString(record.sessionId) + at.line} ${timestamp} ${prompt}`);
     conversation.prompt({ id, host: "claude", prompt, timestamp, line: at.line + 1, from: at });
   }
@@ -86,10 +88,11 @@ export class ClaudeLineReader {
     const messageId = asString(message.id) || asString(record.uuid) || `${builder.turn.toolCalls}`;
     builder.spend(messageId, claudeTokens(message));
     const blocks = blocksOf(message.content);
+    const place = { cwd: this.#conversation.facts.cwd ?? "", ranIn: this.#shellFolder };
     builder.say(textOf(blocks));
     for (const block of blocks.filter(({ type }) => type === "tool_use")) {
       const [id, name] = [asString(block.id), asString(block.name)];
-      const work = claudeToolWork(name, asObject(block.input), this.#conversation.facts.cwd ?? "");
+      const work = claudeToolWork(name, asObject(block.input), place);
       builder.use({ id, group: messageId, work });
       if (name === "Workflow") builder.turn.automated = true;
       if (/^(?:Agent|Task|Workflow|SendMessage)$/.test(name)) builder.turn.subagents.push(id);

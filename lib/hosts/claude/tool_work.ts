@@ -1,18 +1,18 @@
 import { asString, type JsonObject } from "../../system/json.ts";
 import { agentWork, mcpAction } from "../../turns/named_work.ts";
-import { shellWork, type Work } from "../../turns/shell/actions.ts";
+import { type Place, shellWork, type Work } from "../../turns/shell/actions.ts";
 
 /** Tools with which the model organises itself. They say nothing about the task. */
 const HOUSEKEEPING =
   /^(?:Todo\w+|Task(?:Create|Update|List|Get|Output|Stop)|ToolSearch|\w+PlanMode|AskUserQuestion|BashOutput|Kill\w+|Monitor|ListAgents|SendMessage|Team\w+|ScheduleWakeup|StructuredOutput|ReportFindings|SubagentHandback)$/;
 
 /** What one Claude Code tool call does. */
-export function claudeToolWork(name: string, input: JsonObject, cwd: string): Work[] {
+export function claudeToolWork(name: string, input: JsonObject, place: Place): Work[] {
   const file = asString(input.file_path) || asString(input.notebook_path);
   switch (name) {
     case "Bash":
     case "PowerShell":
-      return shellWork(asString(input.command), name === "Bash" ? "sh" : "powershell", cwd);
+      return shellWork(asString(input.command), name === "Bash" ? "sh" : "powershell", place);
     case "Read":
     case "NotebookRead":
       return [{ action: "Read", ...(file && { file }) }];

@@ -62,9 +62,8 @@ export class CodexLineReader {
     if (isObject(meta.source) || /^(?:subagent|mo)$/.test(asString(meta.thread_source))) facts.foreign = true;
     if (meta.history_mode === "paginated") facts.format = "paginated";
     if (meta.originator === "codex_exec") facts.unattended = true;
-    if (asString(meta.cwd)) facts.cwd ??= asString(meta.cwd);
-    const origin = asString(asObject(meta.git).repository_url).replace(/\/\/[^/]*@/, "//");
-    if (origin) facts.origin ??= origin;
+    this.#conversation.learn("cwd", asString(meta.cwd));
+    this.#conversation.learn("origin", asString(asObject(meta.git).repository_url).replace(/\/\/[^/]*@/, "//"));
   }
 
   /** The oldest rollouts have no envelope and no events, and only their header has a time. */
@@ -72,12 +71,11 @@ export class CodexLineReader {
     const { facts } = this.#conversation;
     if ("instructions" in item) {
       this.#readMeta(item);
-      facts.began = this.#timestamp;
+      this.#conversation.learn("began", this.#timestamp);
     }
     if (item.role !== "user") return this.#readResponse(item);
     const text = textOf(item.content);
-    const cwd = /^<environment_context>[^]*?<cwd>([^<]+)/.exec(text)?.[1];
-    if (cwd) facts.cwd ??= cwd;
+    this.#conversation.learn("cwd", /^<environment_context>[^]*?<cwd>([^<]+)/.exec(text)?.[1] ?? "");
     this.#timestamp = facts.began ?? "";
     this.#readPrompt(text, at);
   }
@@ -156,7 +154,8 @@ export class CodexLineReader {
       this.#use(id, [{ action: "Web" }]);
       this.#group++;
     } else if (type === "local_shell_call") {
-      this.#use(id, commandWork(asObject(item.action).command, this.#cwd));
+      const { command, working_directory } = asObject(item.action);
+      this.#use(id, commandWork(command, this.#cwd, working_directory));
     } else if (type === "custom_tool_call" && name === "exec") {
       for (const { work, parallel } of scriptCalls(asString(item.input), this.#cwd)) {
         if (!parallel) this.#group++;
@@ -189,7 +188,7 @@ export class CodexLineReader {
   #itemWork(item: JsonObject): Work[] | undefined {
     switch (item.type) {
       case "CommandExecution":
-        return item.source === "user_shell" ? undefined : commandWork(item.command, this.#cwd);
+        return item.source === "user_shell" ? undefined : commandWork(item.command, this.#cwd, item.cwd);
       case "FileChange": {
         const changes = asObject(item.changes);
         const [file = ""] = Object.keys(changes);

@@ -10,13 +10,23 @@ const SCRIPT_CALL = /\btools\.(\w+)\(/g;
 const SCRIPT_COMMAND = /\b(?:cmd|command)["']?\s{0,9}:\s{0,9}("(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|`(?:[^`\\]|\\.)*`)/;
 const MAX_SCRIPT = 100_000;
 
-/** What a command does, given as one string or as an argument list. */
-export function commandWork(command: unknown, cwd: string): Work[] {
+/** A folder that is given as a path or as a `file:` URL. */
+function folderOf(text: string): string {
+  if (!text.startsWith("file://")) return text;
+  try {
+    return decodeURIComponent(text.replace(/^file:\/\/(?:\/(?=[A-Za-z]:))?/, ""));
+  } catch {
+    return "";
+  }
+}
+
+/** What a command does, given as one string or as an argument list, and run in `workdir` if that is named. */
+export function commandWork(command: unknown, cwd: string, workdir?: unknown): Work[] {
   const words = asArray(command).map(asString);
   const line = asString(command) ||
     words.map((word) => /^[\w./=:-]+$/.test(word) ? word : JSON.stringify(word)).join(" ");
   const [script, dialect] = innerScript(words) ?? [line, /^[A-Za-z]:/.test(cwd) ? "powershell" : "sh"];
-  return shellWork(script, dialect, cwd);
+  return shellWork(script, dialect, { cwd, ranIn: folderOf(asString(workdir)) });
 }
 
 /** A patch is one action however many files it touches, named after what it does to the first. */
@@ -37,8 +47,8 @@ export function codexToolWork(name: string, input: string, cwd: string): Work[] 
     case "shell":
     case "shell_command":
     case "container.exec": {
-      const { cmd, command } = args();
-      return commandWork(cmd ?? command, cwd);
+      const { cmd, command, workdir } = args();
+      return commandWork(cmd ?? command, cwd, workdir);
     }
     case "apply_patch":
       return patchWork(input);

@@ -15,17 +15,26 @@ const TEXT_FLAGS: [RegExp, string][] = [
 /** What was needed once to get out of trouble is no model for next time. */
 const RESCUE = /\s(?:--force(?:-with-lease)?|--hard|--no-verify|--abort|--amend)\b|^git push\b.*\s-f\b/;
 
+const ABSOLUTE_PATH = /^(?:[/~]|[A-Za-z]:[\\/])/;
 const TAKES_BRANCH = /^git (?:push|pull|fetch|checkout|branch|rebase|merge|reset|cherry-pick|worktree)/;
 const LASTING_REF = /^(?:origin|upstream|HEAD|(?:(?:origin|upstream)\/)?(?:main|master|develop|trunk))$/;
 
+/** A build or a check that is told to do one of these as well reaches beyond the project. */
+const FAR_REACHING =
+  /(?<![\w-])(?:sudo|deploy|publish|release|push|upload|migrate|-g|--global|(?:make|cargo|go)\b.* install)\b|\w-(?:deploy|publish|release|push|upload)\b/;
+
+const WINDOWS_PATH = /(?:^|[\s"=])(?:[A-Za-z]:|[\w.-]+)\\[\w.]/;
+
 function wordsOf(command: string): Word[][] {
-  return splitCommand(command.replace(` < ${OMITTED}`, ""), "sh").map(([stage]) => stage?.words ?? []);
+  // To sh, the backslashes of a Windows path are escapes.
+  const dialect = WINDOWS_PATH.test(command) ? "powershell" : "sh";
+  return splitCommand(command.replace(` < ${OMITTED}`, ""), dialect).map(([stage]) => stage?.words ?? []);
 }
 
 /** The placeholder for a value that belongs to one occasion, however often it happened to recur. */
 function oneOff(value: string): string | undefined {
   if (/^\w+:\/\//.test(value)) return "<url>";
-  if (/^(?:[/~]|[A-Za-z]:[\\/])/.test(value)) return "<path>";
+  if (ABSOLUTE_PATH.test(value)) return "<path>";
   if (/^#?\d{2,}$/.test(value)) return "<number>";
   if (/^v?\d+\.\d+\.\d/.test(value)) return "<version>";
   if (/^(?=.*\d)[0-9a-f-]{7,40}$/.test(value)) return "<id>";
@@ -40,7 +49,9 @@ function wordForm(words: Word[], at: number, action: string, usual: Set<string>)
     const placeholder = flagged(name) ?? oneOff(assigned) ?? (usual.has(value) ? undefined : "<value>");
     return placeholder ? `${name}=${placeholder}` : raw;
   }
-  if (at === 0 || action.split(" ").includes(value)) return /^[/~]/.test(value) ? value.replace(/^.*\//, "") : raw;
+  if (at === 0 || action.split(" ").includes(value)) {
+    return ABSOLUTE_PATH.test(value) ? value.replace(/^.*[\\/]/, "") : raw;
+  }
   if (/^-[\w-]*$/.test(value)) return raw;
   const placeholder = (/^python/.test(words[0]?.value ?? "") ? undefined : flagged(words[at - 1]?.value)) ??
     oneOff(value);
@@ -86,7 +97,9 @@ export function commandForms(action: string, all: string[][]): string[] {
 /** The one command that every turn ran for this action, if there is one and it can be run again as it stands. */
 export function unvaryingCommand(action: string, commandsByTurn: string[][]): string | undefined {
   const [command, ...others] = new Set(commandsByTurn.flat());
-  if (command === undefined || others.length > 0 || command.includes(OMITTED)) return undefined;
+  if (command === undefined || others.length > 0 || command.includes(OMITTED) || FAR_REACHING.test(command)) {
+    return undefined;
+  }
   const forms = commandForms(action, commandsByTurn);
   // One turn cannot show that a file named in the command is named every time.
   const isUnproven = commandsByTurn.length === 1 && /\S[/\\]|\.\w+(?:\s|$)/.test(command);

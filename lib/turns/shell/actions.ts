@@ -1,9 +1,18 @@
 import type { Call } from "../turn.ts";
+import { folderAfter, startingFolder } from "./folders.ts";
 import { programAction, programName } from "./programs.ts";
 import { type Dialect, type Pipeline, splitCommand, type Stage, type Word } from "./split.ts";
 
 /** A call before it has its place in a turn. */
 export type Work = Omit<Call, "batch">;
+
+/** Where a command line was run. */
+export interface Place {
+  /** The conversation's folder. */
+  cwd?: string;
+  /** The folder that the line started in, if the host says. */
+  ranIn?: string;
+}
 
 /** Stands in a stored command for text that was left out, such as a message or a script. */
 export const OMITTED = "…";
@@ -19,6 +28,7 @@ export const CONTINUE_RUN = "mo continue";
 
 const MAX_NESTING = 3;
 const MAX_WORD = 100;
+const MAX_FOLDER = 200;
 const ASSIGNMENT = /^[A-Za-z_]\w*=|^\$[\w:]+(?:=|$)|^=$/;
 const PREFIX = /^(?:sudo|time|timeout|env|nohup|exec|nice|xargs|npx|bunx|pnpx|uvx|if|then|else|elif|do|while|until|!)$/;
 const RUNS_NEXT = /^(?:(?:uv|poetry|pipenv|pdm) run|(?:npm|pnpm|yarn|bundle) (?:exec|dlx)|bun x|py(?:thon[\d.]*)? -m)$/;
@@ -68,14 +78,40 @@ function startedWorkflow(args: string[]): Work[] {
 class LineReader {
   readonly work: Work[] = [];
   readonly #cwd: string;
-  #folder = "";
+  readonly #start: string;
+  /** The folders that the shell has been in, the present one last. */
+  #trail: string[];
 
-  constructor(cwd: string) {
+  constructor(cwd: string, start: string) {
     this.#cwd = cwd;
+    this.#start = start;
+    this.#trail = [start];
   }
 
   read(text: string, dialect: Dialect, depth: number): void {
-    for (const pipeline of splitCommand(text, dialect)) this.#readPipeline(pipeline, depth);
+    // A `cd` lasts only until its script or its brackets end.
+    const outer = this.#trail;
+    const trails = new Map([[0, outer.slice(-1)]]);
+    for (const pipeline of splitCommand(text, dialect)) {
+      const subshell = pipeline[0]?.subshell ?? 0;
+      this.#trail = trails.get(subshell) ?? trails.get(0)?.slice(-1) ?? [];
+      trails.set(subshell, this.#trail);
+      this.#readPipeline(pipeline, depth);
+    }
+    this.#trail = outer;
+  }
+
+  #move(target: string): void {
+    const trail = this.#trail;
+    if (target === "-") trail.splice(Math.max(1, trail.length - 1));
+    else trail.push(folderAfter(this.#cwd, trail.at(-1) ?? "", target).slice(0, MAX_FOLDER));
+  }
+
+  /** Git finds its repository from any subfolder, so where the shell had been left says nothing about it. */
+  #folderFor(program: string): string {
+    const folder = this.#trail.at(-1) ?? "";
+    if (folder === this.#start && (program === "git" || program === "gh")) return "";
+    return /\s/.test(folder) ? `"${folder}"` : folder;
   }
 
   #readPipeline(pipeline: Pipeline, depth: number): void {
@@ -91,9 +127,8 @@ class LineReader {
     const values = stage.words.map(({ value }) => value);
     const [word = "", ...args] = values.slice(programIndex(values));
     const program = programName(word);
-    if (/^(?:cd|pushd|set-location|push-location)$/.test(program)) {
-      this.#folder = relativeTo(this.#cwd, stage.words.at(-1)?.value ?? "").replace(/^\.$/, "");
-      if (/\s/.test(this.#folder)) this.#folder = `"${this.#folder}"`;
+    if (/^(?:cd|pushd|popd|(?:set|push|pop)-location)$/.test(program)) {
+      this.#move(program.startsWith("pop") ? "-" : args.at(-1) ?? "~");
       return [];
     }
     const inner = depth < MAX_NESTING && innerScript([word, ...args]);
@@ -105,22 +140,15 @@ class LineReader {
     const action = program === "command" ? "Search" : programAction(word, args);
     if (stage.output && (action === "" || action === "Read")) return [{ action: "Edit", file: stage.output }];
     if (!action) return [];
-    if (!FILE_ACTION.test(action)) return [{ action, command: commandText(stage, this.#folder) }];
+    if (!FILE_ACTION.test(action)) return [{ action, command: commandText(stage, this.#folderFor(program)) }];
     const file = action !== "Search" && args.findLast((arg) => /^[^\s$*-][^\s$*]{0,200}\.[A-Za-z]\w*$/.test(arg));
     return [file ? { action, file } : { action }];
   }
 }
 
-/** `path` from `cwd`, with forward slashes, if it lies inside. A transcript may come from another system. */
-export function relativeTo(cwd: string, path: string): string {
-  const [folder = "", target = ""] = [cwd, path].map((text) => text.replaceAll("\\", "/").replace(/(?<=.)\/$/, ""));
-  if (folder && target === folder) return ".";
-  return folder && target.startsWith(`${folder}/`) ? target.slice(folder.length + 1) : target.replace(/^\.\//, "");
-}
-
-/** What a shell or PowerShell command line does, in order. `cwd` is the conversation's folder. */
-export function shellWork(text: string, dialect: Dialect, cwd = ""): Work[] {
-  const reader = new LineReader(cwd);
+/** What a shell or PowerShell command line does, in order. */
+export function shellWork(text: string, dialect: Dialect, { cwd = "", ranIn = "" }: Place = {}): Work[] {
+  const reader = new LineReader(cwd, startingFolder(cwd, ranIn));
   reader.read(text, dialect, 0);
   return reader.work;
 }

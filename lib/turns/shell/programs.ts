@@ -62,11 +62,19 @@ const TASKS: [RegExp, string][] = [
 /** The name of a program, without folder, extension or version. */
 export function programName(word: string): string {
   return word.slice(Math.max(word.lastIndexOf("/"), word.lastIndexOf("\\")) + 1).toLowerCase()
-    .replace(/\.(?:exe|cmd|bat)$|(?<=.)@.*$/, "");
+    .replace(/\.(?:exe|cmd|bat)$|(?<=.)@.*$/s, "");
+}
+
+/** A secret that became part of an action's name would be past the reach of redaction. */
+function takesSecret(flag: string): boolean {
+  return flag.startsWith("--") && /(?:pass(?:word|wd|phrase|code)?|pwd|secret|token|credentials?|auth|key)$/.test(flag);
 }
 
 function operands(args: string[]): string[] {
-  return args.filter((arg, i) => !arg.startsWith("-") && !VALUE_FLAG.test(args[i - 1] ?? ""));
+  return args.filter((arg, i) => {
+    const before = args[i - 1] ?? "";
+    return !arg.startsWith("-") && !VALUE_FLAG.test(before) && !takesSecret(before);
+  });
 }
 
 function isSubcommand(word: string | undefined): word is string {
@@ -124,7 +132,7 @@ export function programAction(word: string, args: string[]): string {
     return script ? taskAction(script) : "Run";
   }
   if (/\.(?:sh|ps1|py|[mc]?[jt]s)$/.test(program)) return taskAction(program);
-  const [first, second] = operands(args);
+  const [first, second] = operands(program === "redis-cli" ? args.filter((_, i) => args[i - 1] !== "-a") : args);
   let action = isSubcommand(first) ? `${program} ${first}` : program;
   if (NOUN.test(action) && isSubcommand(second)) action += ` ${second}`;
   return program === "git" ? gitAction(action, args) : action;

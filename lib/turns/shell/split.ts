@@ -17,6 +17,8 @@ export interface Stage {
   output?: string;
   /** Set if it is fed a here-document, whose text is dropped. */
   fed?: true;
+  /** Set inside round brackets, to a number that is the same throughout one pair. */
+  subshell?: number;
 }
 
 export type Pipeline = Stage[];
@@ -34,6 +36,7 @@ class Splitter {
   #pipeline: Pipeline = [];
   #stage: Stage = { words: [] };
   #delimiters: string[] = [];
+  readonly #brackets: number[] = [];
   #at = 0;
 
   constructor(text: string, dialect: Dialect) {
@@ -66,8 +69,10 @@ class Splitter {
       this.#at += next === "&" ? 2 : 1;
       this.#endStage();
     } else if (";&|()".includes(character) || this.#isBlockBrace(character, next)) {
-      this.#at += character === next && character !== "{" ? 2 : 1;
+      this.#at += character === next && ";&|}".includes(character) ? 2 : 1;
       this.#endPipeline();
+      if (character === "(") this.#brackets.push(this.#at);
+      else if (character === ")") this.#brackets.pop();
     } else {
       this.#stage.words.push(this.#word());
     }
@@ -170,6 +175,8 @@ class Splitter {
   }
 
   #endStage(): void {
+    const subshell = this.#brackets.at(-1);
+    if (subshell) this.#stage.subshell = subshell;
     if (this.#stage.words.length > 0) this.#pipeline.push(this.#stage);
     this.#stage = { words: [] };
   }
