@@ -39,7 +39,7 @@ export async function announce(event: HookEvent, recorder: Recorder, occasion: O
     const view = pattern && isDue(pattern, threshold) &&
       viewOf(pattern, await recorder.memory.invocations(pattern.id, RECENT_TURNS), { threshold, library });
     if (!view || view.status !== "ready") {
-      recorder.dropDue(id);
+      recorder.head.dropDue(id);
       continue;
     }
     if (attended) recorder.store({ ...pattern, announced: pattern.count });

@@ -3,11 +3,12 @@ import { needsTidying, transact } from "../lib/memory/store.ts";
 import type { Transaction } from "../lib/memory/transaction.ts";
 import { addToBacklog, readBacklog, removeFromBacklog, type Unfinished } from "../lib/patterns/backlog.ts";
 import { catchUp, type CaughtUp } from "../lib/patterns/catch_up.ts";
-import { isRecording, type Policy, readPolicy } from "../lib/patterns/intake.ts";
+import { isIgnored, isRecording, type Policy, readPolicy } from "../lib/patterns/intake.ts";
 import { queueCase } from "../lib/patterns/judge_queue.ts";
 import { statIfExists } from "../lib/system/files.ts";
 import { LockTimeoutError } from "../lib/system/lock.ts";
 import { resolve } from "../lib/system/path.ts";
+import { findProject } from "../lib/system/project.ts";
 import type { HookEvent, HookReply } from "./event.ts";
 import { startUpkeep } from "./upkeep.ts";
 
@@ -16,7 +17,7 @@ const BACKLOG_PER_HOOK = 2;
 
 async function announceIfDue(event: HookEvent, caught: CaughtUp, { config }: Policy): Promise<string | undefined> {
   const { recorder, facts, last, pattern } = caught;
-  const { due } = recorder;
+  const { due } = recorder.head;
   if (due.length === 0 || !last || facts.muted || event.hasBackgroundWork) return undefined;
   // A routine that the user has just asked to be remembered is announced whatever came before.
   const isAskedFor = pattern && pattern.remembered > 0 && due.includes(pattern.id);
@@ -54,6 +55,10 @@ async function record(
   const finished: string[] = [];
   const others = readBacklog(scope.home).filter(({ transcript }) => transcript !== own.transcript);
   for (const other of others.slice(0, BACKLOG_PER_HOOK)) {
+    if (isIgnored(findProject(other.root), policy.config)) {
+      finished.push(other.transcript);
+      continue;
+    }
     const caught = await catchUp(transaction, { ...policy, ...other, deadline }).catch((error) => {
       // A transcript that has gone, or cannot be read, must not hold up this one.
       if (!(error instanceof Error && error.message.includes(other.transcript))) throw error;
@@ -80,7 +85,7 @@ export async function onStop(event: HookEvent): Promise<HookReply> {
     event.debug("recording is off here, or there is no transcript");
     return {};
   }
-  const own = { transcript: resolve(event.transcript), projectId: project.id };
+  const own = { transcript: resolve(event.transcript), projectId: project.id, root: project.root };
   let finished: string[] = [];
   try {
     const result = await transact(home, (transaction) => record(transaction, event, own, policy), {

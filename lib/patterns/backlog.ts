@@ -7,15 +7,17 @@ import { join } from "../system/path.ts";
 export interface Unfinished {
   transcript: string;
   projectId: string;
+  /** The project's folder, to tell whether the user has come to ignore it since. */
+  root: string;
 }
 
 function notePath(home: string, transcript: string): string {
   return join(home, "backlog", `${shortHash(transcript)}.json`);
 }
 
-export function addToBacklog(home: string, { transcript, projectId }: Unfinished): void {
+export function addToBacklog(home: string, note: Unfinished): void {
   makePrivateFolder(home);
-  replaceFile(notePath(home, transcript), JSON.stringify({ transcript, projectId }), { disposable: true });
+  replaceFile(notePath(home, note.transcript), JSON.stringify(note), { disposable: true });
 }
 
 export function removeFromBacklog(home: string, transcript: string): void {
@@ -25,6 +27,10 @@ export function removeFromBacklog(home: string, transcript: string): void {
 export function readBacklog(home: string): Unfinished[] {
   return listFolder(join(home, "backlog")).filter(({ name }) => name.endsWith(".json"))
     .map(({ name }) => asObject(parseJson(readTextIfExists(join(home, "backlog", name)) ?? "")))
-    .map((note) => ({ transcript: asString(note.transcript), projectId: asString(note.projectId) }))
+    .map((note) => ({
+      transcript: asString(note.transcript),
+      projectId: asString(note.projectId),
+      root: asString(note.root),
+    }))
     .filter(({ transcript, projectId }) => transcript && projectId);
 }

@@ -41,7 +41,7 @@ export async function forgetTurns(recorder: Recorder, ids: string[]): Promise<nu
 
 /** The same for every turn in these periods, whether or not it has been read yet. */
 export async function forgetPeriods(recorder: Recorder, periods: Period[]): Promise<number> {
-  if (!recorder.addForgotten(periods)) return 0;
+  if (!recorder.head.addForgotten(periods)) return 0;
   let erased = 0;
   for (const [patternId, invocations] of await recorder.memory.allInvocations()) {
     for (const invocation of invocations.filter(({ timestamp }) => isWithin(timestamp, periods))) {
@@ -50,6 +50,13 @@ export async function forgetPeriods(recorder: Recorder, periods: Period[]): Prom
     }
   }
   return erased;
+}
+
+/** Once turns have been removed, takes their text out of every file that could still hold it. */
+export async function eraseCopies(home: string): Promise<void> {
+  await rebuildStore(home, { erase: true });
+  // An error message or a refined draft may quote a prompt.
+  for (const path of [logPath(home), `${logPath(home)}.1`, refinementsFolder(home)]) removeIfExists(path);
 }
 
 /** How many turns `forget` would remove. */
@@ -88,9 +95,7 @@ export async function forget({ home, project }: Scope, what: Forgetting): Promis
     recorder.save();
     return count;
   }, { deferBackup: true });
-  await rebuildStore(home, { erase: true });
-  // An error message or a refined draft may quote a prompt.
-  for (const path of [logPath(home), `${logPath(home)}.1`, refinementsFolder(home)]) removeIfExists(path);
+  await eraseCopies(home);
   if ("everything" in what && what.everything) {
     for (const { transcript, projectId } of readBacklog(home)) {
       if (projectId === project.id) removeFromBacklog(home, transcript);

@@ -3,7 +3,7 @@ import { joinFollowUps } from "../hosts/requests.ts";
 import { SubagentUsage } from "../hosts/subagent_usage.ts";
 import { Transcript, type TranscriptOptions } from "../hosts/transcript.ts";
 import { type Config, readConfig } from "../system/config.ts";
-import { isPaused, isWithin, type Period, readPauses } from "../system/pauses.ts";
+import { isPaused, overlaps, type Period, readPauses } from "../system/pauses.ts";
 import { userHome } from "../system/home.ts";
 import { isAbsolute, join, relativeInside } from "../system/path.ts";
 import { normaliseOrigin, type Project } from "../system/project.ts";
@@ -69,7 +69,7 @@ export class Intake {
 
   arrival(turn: Turn, remember = false): Arrival | undefined {
     const { config, pauses } = this.#policy;
-    if (isWithin(turn.timestamp, pauses)) return undefined;
+    if (overlaps(turn.timestamp, turn.endedAt, pauses)) return undefined;
     const subagentUsage = this.#usage.during.bind(this.#usage);
     return arrivalOf(turn, { transcript: this.transcript.path, config, subagentUsage, remember });
   }

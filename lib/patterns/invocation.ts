@@ -19,7 +19,14 @@ const OVERSHOOT = 400;
 
 /** Text fit to be stored and shown: no secret, no control character, and no longer than `limit`. */
 export function storable(text: string, limit: number): string {
-  return clip(redact(printable(text.slice(0, limit + OVERSHOOT))), limit);
+  const clean = redact(printable(text.slice(0, limit + OVERSHOOT))).toWellFormed();
+  if (text.length <= limit + OVERSHOOT) return clip(clean, limit);
+  // Redaction shortens a text, which can bring into view a last word that was cut too short to be recognised.
+  let end = clean.length;
+  while (end > Math.max(0, clean.length - OVERSHOOT) && clean[end - 1] !== " " && clean.charCodeAt(end - 1) < 128) {
+    end--;
+  }
+  return clip(`${clean.slice(0, end)}…`, limit);
 }
 
 function storableName(text: string): string {

@@ -1,11 +1,11 @@
 import { extentOf, type ProjectMemory } from "../memory/project_memory.ts";
-import { type Invocation, NO_PATTERN, type Pattern, type ProjectRecord } from "../memory/records.ts";
-import { isWithin, type Period } from "../system/pauses.ts";
+import { type Invocation, NO_PATTERN, type Pattern } from "../memory/records.ts";
 import { PLACEHOLDER_SIGNATURE, signatureKey } from "../turns/signature.ts";
 import { LiveGroups } from "./grouping/live_groups.ts";
 import { keysOf } from "./grouping/keys.ts";
 import { sampleOf } from "./grouping/sample.ts";
 import type { Arrival } from "./invocation.ts";
+import { ProjectHead } from "./project_head.ts";
 import { isDue, tally } from "./status.ts";
 
 /** The average similarity at which a turn joins a group, and at which two groups become one. */
@@ -17,7 +17,6 @@ const BORDERLINE_AT = 0.12;
 
 /** A larger group is never moved, so that a hook's work stays small. */
 const MAX_MOVED = 50;
-const MAX_DUE = 50;
 
 export interface Outcome {
   /** False if memory had it already, or has been told to forget it. */
@@ -43,30 +42,26 @@ function groupingBasis({ signature, calls, trivial, matched, automated }: Invoca
 /** Files one project's invocations under their patterns. Call `save` before the transaction ends. */
 export class Recorder {
   readonly memory: ProjectMemory;
-  readonly #head: ProjectRecord;
+  readonly head: ProjectHead;
   readonly #threshold: number;
   #live: LiveGroups | undefined;
   #earlier: LiveGroups | undefined;
-  #isHeadChanged = false;
 
-  private constructor(memory: ProjectMemory, head: ProjectRecord, threshold: number) {
+  private constructor(memory: ProjectMemory, head: ProjectHead, threshold: number) {
     this.memory = memory;
-    this.#head = head;
+    this.head = head;
     this.#threshold = threshold;
   }
 
   /** `expected` are the invocations about to be recorded, whose rows are then fetched together. */
   static async open(memory: ProjectMemory, threshold: number, expected: Invocation[] = []): Promise<Recorder> {
     await memory.preload(expected.map(({ id }) => id), expected.flatMap(signatureKeys));
-    return new Recorder(memory, await memory.head(), threshold);
+    return new Recorder(memory, new ProjectHead(await memory.head()), threshold);
   }
 
   /** Records an invocation once. If its turn has grown since it was recorded, it is brought up to date. */
   async record({ invocation, patternId }: Arrival): Promise<Outcome> {
-    if (invocation.timestamp > (this.#head.latest ?? "")) {
-      this.#head.latest = invocation.timestamp;
-      this.#isHeadChanged = true;
-    }
+    this.head.noteTurn(invocation.timestamp);
     if (await this.isForgotten(invocation)) return { isNew: false, pattern: undefined };
     const filing = await this.memory.filing(invocation.id);
     if (!filing || "forgotten" in filing) return { isNew: true, pattern: await this.#place(invocation, patternId) };
@@ -78,16 +73,7 @@ export class Recorder {
   }
 
   async isForgotten({ id, timestamp }: Invocation): Promise<boolean> {
-    return isWithin(timestamp, this.#head.forgotten) || "forgotten" in (await this.memory.filing(id) ?? {});
-  }
-
-  /** Keeps turns in these periods from being recorded, and tells whether any of the periods is new. */
-  addForgotten(periods: Period[]): boolean {
-    const known = this.#head.forgotten;
-    const news = periods.filter(({ from, to }) => !known.some((period) => period.from === from && period.to === to));
-    known.push(...news);
-    this.#isHeadChanged ||= news.length > 0;
-    return news.length > 0;
+    return this.head.isForgotten(timestamp) || "forgotten" in (await this.memory.filing(id) ?? {});
   }
 
   async #update(
@@ -98,7 +84,9 @@ export class Recorder {
     const invocation = { ...stored, ...arrival.invocation, timestamp: stored.timestamp };
     if (!arrival.invocation.trivial || invocation.remembered) delete invocation.trivial;
     if (invocation.remembered && !stored.remembered) delete invocation.drained;
-    const stays = pattern && (stored.drained || groupingBasis(stored) === groupingBasis(invocation));
+    const named = arrival.patternId === undefined ? undefined : await this.memory.pattern(arrival.patternId);
+    const isUnmoved = (named ?? pattern)?.id === pattern?.id && groupingBasis(stored) === groupingBasis(invocation);
+    const stays = pattern && (stored.drained || isUnmoved);
     if (!stays) {
       await this.unfile(stored, pattern);
       return this.#place(invocation, arrival.patternId);
@@ -138,8 +126,7 @@ export class Recorder {
   }
 
   newPattern(): Pattern {
-    this.#isHeadChanged = true;
-    return { id: this.#head.nextPattern++, count: 0, total: 0, automated: 0, remembered: 0, decisions: [] };
+    return { id: this.head.takePatternId(), count: 0, total: 0, automated: 0, remembered: 0, decisions: [] };
   }
 
   /** The existing pattern that an invocation belongs to, by the first rule that applies. */
@@ -193,22 +180,8 @@ export class Recorder {
   /** Saves a pattern, and keeps the list of those worth announcing in step with it. */
   store(pattern: Pattern): void {
     this.memory.setPattern(pattern);
-    this.dropDue(pattern.id);
-    if (!isDue(pattern, this.#threshold)) return;
-    this.#head.due = [...this.#head.due, pattern.id].slice(-MAX_DUE);
-    this.#isHeadChanged = true;
-  }
-
-  /** The patterns that may be worth announcing, most recently changed last. */
-  get due(): readonly number[] {
-    return this.#head.due;
-  }
-
-  /** Keeps a pattern from being announced until it next changes. */
-  dropDue(id: number): void {
-    if (!this.#head.due.includes(id)) return;
-    this.#head.due = this.#head.due.filter((other) => other !== id);
-    this.#isHeadChanged = true;
+    if (isDue(pattern, this.#threshold)) this.head.addDue(pattern.id);
+    else this.head.dropDue(pattern.id);
   }
 
   async liveGroups(): Promise<LiveGroups> {
@@ -223,7 +196,7 @@ export class Recorder {
   }
 
   save(): void {
-    if (this.#isHeadChanged) this.memory.setHead(this.#head);
+    this.head.save(this.memory);
     for (const [index, page] of this.#live?.takeChanges() ?? []) this.memory.setLivePage(index, page);
   }
 }

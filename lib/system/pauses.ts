@@ -9,7 +9,12 @@ export interface Period {
 }
 
 export function isWithin(timestamp: string, periods: Period[]): boolean {
-  return periods.some(({ from, to }) => timestamp >= from && (to === undefined || timestamp <= to));
+  return overlaps(timestamp, timestamp, periods);
+}
+
+/** Whether any moment from `start` to `end` lies in one of the periods. */
+export function overlaps(start: string, end: string, periods: Period[]): boolean {
+  return periods.some(({ from, to }) => (start >= from || end >= from) && (to === undefined || start <= to));
 }
 
 function pausesPath(home: string): string {

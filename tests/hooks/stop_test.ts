@@ -164,3 +164,41 @@ Deno.test("nothing said during a pause or in an ignored project is recorded, the
   await box.mo(["scan"]);
   assert.deepEqual(await standing(box), []);
 });
+
+Deno.test("a transcript left for later is not read once its project is ignored", async () => {
+  using box = new Sandbox();
+  Deno.mkdirSync(box.moHome);
+  const release = await acquireLock(join(box.moHome, "memory.lock"), 1000);
+  await committing(box, 1).stop();
+  release();
+  box.write(join(box.moHome, "config.json"), JSON.stringify({ ignored_projects: ["~/project"] }));
+  await new Conversation(box, { cwd: box.home }).turn("hello").stop();
+  assert.deepEqual(await standing(box), []);
+});
+
+Deno.test("work done during a pause is not recorded as part of an earlier request", async () => {
+  using box = new Sandbox();
+  const pauses = [{ from: "2026-03-02T00:00:02.500Z", to: "2026-03-02T01:00:00.000Z" }];
+  box.write(join(box.moHome, "pauses.json"), JSON.stringify({ version: 1, pauses }));
+  await new Conversation(box).turn("plan the launch").turn("go on", [bash("git push")]).stop();
+  assert.deepEqual(await standing(box), []);
+});
+
+Deno.test("a transcript with values too large to store holds up neither itself nor others", async () => {
+  using box = new Sandbox();
+  const torn = "\ud800".repeat(90);
+  const steps = Array.from({ length: 50 }, (_, n) => bash(`tool${n} ${torn} ${torn}`));
+  await new Conversation(box).turn("run them all", steps).stop();
+  const deep = new Conversation(box, { cwd: "/a".repeat(20_000) }).turn("hello").turn("hello").turn("hello");
+  await deep.stop({ cwd: box.project });
+  await committing(box, 3).stop();
+  assert.deepEqual(await standing(box), ["growing 1", "ready 3"]);
+});
+
+Deno.test("a marker that comes after the turn's first Stop still moves it to its pattern", async () => {
+  using box = new Sandbox();
+  const talk = committing(box, 1).turn("water the ferns", [edit("ferns")]);
+  await talk.stop();
+  await talk.say("<!-- meta-orchestrator: pattern=1 -->").stop();
+  assert.deepEqual(await standing(box), ["growing 2"]);
+});

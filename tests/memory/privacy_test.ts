@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { storable } from "../../lib/patterns/invocation.ts";
 import { answersPath, recordAnswer } from "../../lib/stats/health/answers.ts";
 import { bash, committing, Conversation, edit, everythingIn, standing, uiFix } from "../support/conversation.ts";
 import { scopeIn, written } from "../stats/support.ts";
@@ -144,4 +145,14 @@ Deno.test("in a home shared with other things, forgetting and purging take all o
     assert.equal((await box.mo(line.split(" "))).code, 0, line);
   }
   assert.deepEqual(snapshot(home), before);
+});
+
+Deno.test("a secret that is cut short where a long prompt is clipped is still left out", () => {
+  for (let length = 900; length < 1000; length++) {
+    const stored = storable(
+      `TOKEN=${"aB3".repeat(400).slice(0, length)} see https://li:opensesame@example.com/ and more`,
+      600,
+    );
+    assert.doesNotMatch(stored, /li:o|aB3/);
+  }
 });

@@ -1,5 +1,14 @@
 import assert from "node:assert/strict";
-import { committing, Conversation, patterns, standing, uiFix } from "../support/conversation.ts";
+import { writeLog } from "../../lib/system/log.ts";
+import {
+  commitAndPush,
+  committing,
+  Conversation,
+  everythingIn,
+  patterns,
+  standing,
+  uiFix,
+} from "../support/conversation.ts";
 import { Sandbox } from "../support/sandbox.ts";
 
 const exported = async (box) => (await box.mo(["memory", "export"])).stdout;
@@ -106,4 +115,30 @@ Deno.test("a wrong file is refused with its place, and nothing is imported or ov
   assert.deepEqual(await patterns(box), []);
   assert.equal((await box.mo(["memory", "export", box.write("notes.txt", "mine")])).code, 1);
   assert.equal(box.read("notes.txt"), "mine");
+});
+
+Deno.test("a turn that was imported before its own Stop counts once", async () => {
+  using box = new Sandbox();
+  const talk = committing(box, 2);
+  await talk.stop();
+  talk.turn("commit and push", commitAndPush("c"));
+  const env = { MO_HOME: box.path("other") };
+  await box.mo(["scan"], { env });
+  await merge(box, (await box.mo(["memory", "export"], { env })).stdout);
+  await talk.stop();
+  assert.deepEqual(await standing(box), ["ready 3"]);
+});
+
+Deno.test("a forgotten period that reaches into the future is refused", async () => {
+  using box = new Sandbox();
+  const file = box.write("in.yaml", "mo_memory: 1\nforgotten_periods: [{ from: 2020-01-01, to: 2999-01-01 }]\n");
+  assert.match((await box.mo(["memory", "import", file])).stderr, /forgotten_periods\[0\].to is not in the past/);
+});
+
+Deno.test("forgetting that arrives by import reaches the log as well", async () => {
+  using box = new Sandbox();
+  await new Conversation(box).turn("repair the zeppelin", uiFix("a")).stop();
+  writeLog(box.moHome, "hook", "zeppelin");
+  await merge(box, "mo_memory: 1\nforgotten_periods: [{ from: 2026-03-01, to: 2026-03-03 }]\n");
+  assert.doesNotMatch(everythingIn(box.moHome), /zeppelin/);
 });

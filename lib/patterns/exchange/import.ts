@@ -1,12 +1,11 @@
 import { extentOf } from "../../memory/project_memory.ts";
 import { type Invocation, NO_PATTERN, type Pattern } from "../../memory/records.ts";
-import { rebuildStore } from "../../memory/store.ts";
 import { readConfig } from "../../system/config.ts";
 import { UserError } from "../../system/errors.ts";
 import { isObject } from "../../system/json.ts";
 import type { Scope } from "../../system/project.ts";
 import { parseYaml } from "../../text/yaml.ts";
-import { forgetPeriods, forgetTurns } from "../forget.ts";
+import { eraseCopies, forgetPeriods, forgetTurns } from "../forget.ts";
 import { withMemory } from "../proposal.ts";
 import { Recorder } from "../recorder.ts";
 import { recount } from "../status.ts";
@@ -23,8 +22,14 @@ export interface ImportReport {
 
 /** The two sides of a git conflict, which merge like any two exports; else just the text. */
 function sidesOf(text: string): string[] {
-  const conflict = /^<{7}.*\r?\n([^]*?)(?:^\|{7}[^]*?)?^={7}\r?\n([^]*?)^>{7}.*\r?\n?/gm;
-  return /^<{7} /m.test(text) ? [text.replace(conflict, "$1"), text.replace(conflict, "$2")] : [text];
+  if (!/^<{7} /m.test(text)) return [text];
+  const sides = { "<": [] as string[], "=": [] as string[] };
+  let mark = ">";
+  for (const line of text.split("\n")) {
+    if (/^(?:<{7}|\|{7}|={7}|>{7})(?:\s|$)/.test(line)) mark = line.charAt(0);
+    else for (const side of ["<", "="] as const) if (mark === side || mark === ">") sides[side].push(line);
+  }
+  return Object.values(sides).map((lines) => lines.join("\n"));
 }
 
 /** Reads an export, or the original tool's memory. @throws {UserError} if it is neither, or malformed. */
@@ -111,11 +116,9 @@ export async function importMemory(scope: Scope, text: string, fileName: string)
   const sides = checkImport(text, fileName);
   const { threshold } = readConfig(scope.home);
   const { report, erased } = await withMemory(scope, async (memory) => {
-    const recorder = await Recorder.open(
-      memory,
-      threshold,
-      sides.flatMap((side) => side.patterns.flatMap(({ turns }) => turns)),
-    );
+    const incoming = sides.flatMap((side) => [...side.patterns.flatMap(({ turns }) => turns), ...side.uncounted]);
+    const recorder = await Recorder.open(memory, threshold, incoming);
+    for (const { timestamp } of incoming) recorder.head.noteTurn(timestamp);
     const merger = new Merger(recorder);
     let erased = 0;
     for (const side of sides) {
@@ -126,6 +129,6 @@ export async function importMemory(scope: Scope, text: string, fileName: string)
     recorder.save();
     return { report: merger.report, erased };
   });
-  if (erased > 0) await rebuildStore(scope.home, { erase: true });
+  if (erased > 0) await eraseCopies(scope.home);
   return report;
 }

@@ -9,6 +9,9 @@ import { declaredFields, storable, storableCalls } from "../invocation.ts";
 
 export const EXPORT_FORMAT = 1;
 
+/** How far the clock of another machine may be ahead. */
+const CLOCK_SKEW_MS = 3600_000;
+
 export interface PortablePattern {
   decisions: Decision[];
   turns: Invocation[];
@@ -157,6 +160,12 @@ function decisionOf([{ outcome, at, workflow }, place]: [JsonObject, string], re
   };
 }
 
+/** One that reached far into the future would silently stop all recording. */
+function periodOf([{ from, to }, place]: [JsonObject, string], reader: DocumentReader): Period {
+  const period = { from: reader.time(from, `${place}.from`), to: reader.time(to, `${place}.to`) };
+  return Date.parse(period.to) <= Date.now() + CLOCK_SKEW_MS ? period : reader.refuse(`${place}.to`, "in the past");
+}
+
 /** The memory in a document that `toDocument` made. @throws {UserError} if it is malformed or newer. */
 export function fromDocument(document: JsonObject, reader: DocumentReader): PortableMemory {
   if (document.mo_memory !== EXPORT_FORMAT) {
@@ -174,10 +183,8 @@ export function fromDocument(document: JsonObject, reader: DocumentReader): Port
     })),
     uncounted: turns(document.uncounted, "uncounted"),
     forgottenTurns: asArray(document.forgotten_turns).map((id, i) => reader.id(id, `forgotten_turns[${i}]`)),
-    forgottenPeriods: reader.items(document.forgotten_periods, "forgotten_periods")
-      .map(([{ from, to }, place]) => ({
-        from: reader.time(from, `${place}.from`),
-        to: reader.time(to, `${place}.to`),
-      })),
+    forgottenPeriods: reader.items(document.forgotten_periods, "forgotten_periods").map((item) =>
+      periodOf(item, reader)
+    ),
   };
 }
