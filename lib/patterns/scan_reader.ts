@@ -3,10 +3,12 @@ import type { TranscriptFile } from "../hosts/transcript_files.ts";
 import { cursorKey, makeCursor, resumePoint } from "../memory/cursors.ts";
 import type { Cursor, Sample } from "../memory/records.ts";
 import { describeError } from "../system/errors.ts";
-import { findProject, type Project } from "../system/project.ts";
+import { relativeInside } from "../system/path.ts";
+import type { Project } from "../system/project.ts";
 import { sampleOf } from "./grouping/sample.ts";
 import { Intake, isIgnored, type Policy } from "./intake.ts";
 import type { Arrival } from "./invocation.ts";
+import { pastProject } from "./past_project.ts";
 
 /** Turns are stored this many at a time. Between batches the lock is free, so hooks are not held up. */
 const BATCH_TURNS = 600;
@@ -19,6 +21,8 @@ export interface ReadingPlan extends Policy {
   project?: Project | undefined;
   /** The project for a transcript that names no folder. */
   fallback: Project;
+  /** Leave out turns that were typed outside this folder. */
+  from?: string | undefined;
   /** Leave out turns before this day. */
   since?: string | undefined;
 }
@@ -67,13 +71,17 @@ class Reader {
   }
 
   async *#read(file: TranscriptFile, cursor: Cursor | undefined): AsyncGenerator<Batch> {
-    const { config, since = "", project: named } = this.#plan;
+    const { config, since = "", from, project: named } = this.#plan;
     const intake = new Intake(file.path, this.#plan, { from: resumePoint(file.path, cursor) });
     let isWhole = true;
     for await (const { turn, arrival } of intake.requests()) {
       const own = this.#projectOf(intake);
       const project = named ?? own;
-      if (turn.timestamp < since || [own, project].some((one) => isIgnored(one, config, intake.transcript.facts.cwd))) {
+      const isElsewhere = from !== undefined && relativeInside(from, intake.transcript.facts.cwd ?? "") === undefined;
+      if (
+        isElsewhere || turn.timestamp < since ||
+        [own, project].some((one) => isIgnored(one, config, intake.transcript.facts.cwd))
+      ) {
         isWhole = false;
         continue;
       }
@@ -92,7 +100,7 @@ class Reader {
 
   #projectOf({ transcript: { facts: { cwd, origin } } }: Intake): Project {
     if (!cwd) return this.#plan.fallback;
-    const project = this.#projects.get(`${cwd} ${origin}`) ?? findProject(cwd, origin);
+    const project = this.#projects.get(`${cwd} ${origin}`) ?? pastProject(cwd, origin);
     this.#projects.set(`${cwd} ${origin}`, project);
     return project;
   }

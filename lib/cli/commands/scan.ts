@@ -5,21 +5,23 @@ import { scan, type ScanReport } from "../../patterns/scan.ts";
 import { readyViews } from "../../patterns/view.ts";
 import { UserError } from "../../system/errors.ts";
 import { exists } from "../../system/files.ts";
+import { resolve } from "../../system/path.ts";
 import { isPaused } from "../../system/pauses.ts";
 import type { Scope } from "../../system/project.ts";
 import { formatColumns, plural } from "../../text/columns.ts";
 import { day, projectCommand, scopeOf } from "../command.ts";
 import { print, printJson, showProgress, warn } from "../output.ts";
 
+const GONE = "gone:";
+
 async function printNextSteps({ home, project: here }: Scope, { projects }: ScanReport): Promise<void> {
   const rows: string[][] = [];
   for (const project of projects.values()) {
     const scope = { home, project };
     const { length } = await withMemory(scope, (memory) => readyViews(memory, viewContext(scope)));
-    const place = project.id === here.id
-      ? ""
-      : ` --project ${/\s/.test(project.root) ? `"${project.root}"` : project.root}`;
-    const next = !place || exists(project.root) ? `mo review${place}` : `its folder is gone: ${project.root}`;
+    const folder = /\s/.test(project.root) ? `"${project.root}"` : project.root;
+    const elsewhere = exists(project.root) ? `mo review --project ${folder}` : `${GONE} mo scan --from ${folder}`;
+    const next = project.id === here.id ? "mo review" : elsewhere;
     if (length > 0) rows.push([`  ${project.name}`, `${length} ready`, next]);
   }
   if (rows.length > 0) {
@@ -27,16 +29,18 @@ async function printNextSteps({ home, project: here }: Scope, { projects }: Scan
   } else if (projects.size > 0) {
     print("No routine has come up often enough yet. `mo patterns` shows the ones that are growing.");
   }
-  if (rows.some((row) => row[2]?.startsWith("its"))) {
-    print("For a project that has moved, name its transcripts and its new place: mo scan PATH --project DIR");
+  if (rows.some((row) => row[2]?.startsWith(GONE))) {
+    print("For a folder that is gone, run that scan where the project is now.");
   }
 }
 
 export default projectCommand("scan", "Learn from past transcripts", [
   "mo scan",
+  "mo scan --from ~/old/place/of/this/project",
   "mo scan ~/old-sessions --project . --since 2026-01-01",
 ])
   .argument("[paths...]", "transcripts or their folders; by default both hosts' own")
+  .option("--from <dir>", "take only the turns typed in this folder, and file them under this project")
   .option("--since <date>", "leave out turns before this day", day)
   .action(async (paths, options) => {
     const scope = scopeOf(options);
@@ -47,7 +51,8 @@ export default projectCommand("scan", "Learn from past transcripts", [
     const report = await scan(findTranscripts(paths.length > 0 ? paths : hostFolders().filter(exists)), {
       ...policy,
       home: scope.home,
-      project: options.project === undefined ? undefined : scope.project,
+      project: (options.project ?? options.from) === undefined ? undefined : scope.project,
+      from: options.from === undefined ? undefined : resolve(options.from),
       fallback: scope.project,
       since: options.since,
       onProgress: (done, all, { turns }) =>
