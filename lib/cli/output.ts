@@ -1,5 +1,5 @@
 import { writeAll } from "../system/files.ts";
-import { printable } from "../text/printable.ts";
+import { escapeUnits, printable } from "../text/printable.ts";
 
 function write(stream: typeof Deno.stdout, text: string): void {
   try {
@@ -26,8 +26,7 @@ export function warn(text: string): void {
 }
 
 export function printJson(value: unknown): void {
-  const escape = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  write(Deno.stdout, `${JSON.stringify(value, null, 2).replace(/[\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g, escape)}\n`);
+  write(Deno.stdout, `${escapeUnits(JSON.stringify(value, null, 2), /[\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g)}\n`);
 }
 
 /** Replaces the progress line on stderr, if that is a terminal. An empty text clears it. */

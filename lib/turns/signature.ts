@@ -8,7 +8,7 @@ const ARROW = " → ";
 const MAX_PHASES = 40;
 
 /** The actions of each batch of parallel calls, in order. */
-export function phasesOf(calls: Call[]): string[][] {
+function phasesOf(calls: Call[]): string[][] {
   const phases: string[][] = [];
   calls.forEach(({ action, batch }, i) => {
     if (batch === calls[i - 1]?.batch) phases.at(-1)?.push(action);

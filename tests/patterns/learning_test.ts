@@ -209,3 +209,11 @@ Deno.test("a draft runs a command in the folder where an earlier call had left t
   await box.mo(["scan"]);
   assert.match((await box.json(["propose", "--pattern-id", "1", "--json"])).yaml, /cmd: cd web && npm test\n/);
 });
+
+Deno.test("a group merged into one that is no longer live leaves no words behind when its turn is removed", () => {
+  const live = new LiveGroups([]);
+  live.add(2, ["turn", "zeppelin", "Edit", "", 0, 0]);
+  live.merge(2, 1);
+  live.remove(1, "turn");
+  assert.deepEqual(live.takeChanges(), [[0, []]]);
+});

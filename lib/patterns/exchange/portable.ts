@@ -7,7 +7,7 @@ import type { Period } from "../../system/pauses.ts";
 import type { Call } from "../../turns/turn.ts";
 import { declaredFields, storable, storableCalls } from "../invocation.ts";
 
-export const EXPORT_FORMAT = 1;
+const EXPORT_FORMAT = 1;
 
 /** How far the clock of another machine may be ahead. */
 const CLOCK_SKEW_MS = 3600_000;

@@ -1,5 +1,7 @@
 import type { LiveGroup, Sample } from "../../memory/records.ts";
 import { Comparer, type Terms, termsOf, wordWeight } from "./similarity.ts";
+import { TermCounts } from "./term_counts.ts";
+import { WordIndex } from "./word_index.ts";
 
 /** A group is known by this many of its turns. */
 const SAMPLES = 6;
@@ -13,7 +15,6 @@ const COUNTED_PAGES = 16;
 
 /** The groups sharing most wording are compared in full. */
 const SHORTLIST = 8;
-const FEW_WORDS = 100;
 
 /** Each further turn keeps a group among the live ones this much longer, up to a year. */
 const MINUTES_PER_TURN = 30 * 24 * 60;
@@ -45,13 +46,8 @@ export class LiveGroups {
   readonly #pages: Slot[][];
   readonly #changed = new Set<number>();
   readonly #slots = new Map<number, Slot>();
-  /** How many sampled turns have each term. */
-  readonly #counts = { words: new Map<string, number>(), deeds: new Map<string, number>() };
-  /** Those that have a word: for the few words that a hook asks about, or once a scan has asked about many, for all. */
-  readonly #holders = new Map<string, Member[]>();
-  readonly #members = new Set<Member>();
-  #isIndexed = false;
-  #counted: number;
+  readonly #counts = new TermCounts();
+  readonly #words = new WordIndex<Member>();
 
   constructor(pages: LiveGroup[][]) {
     this.#pages = pages.map((groups, page) =>
@@ -62,10 +58,7 @@ export class LiveGroups {
         return slot;
       })
     );
-    const all = pages.slice(0, COUNTED_PAGES).flat().flatMap(({ samples }) => samples);
-    this.#counted = all.length;
-    tally(this.#counts.words, all.map((sample) => sample[1]).join("\t"), 1);
-    tally(this.#counts.deeds, all.map((sample) => sample[2]).join("\t"), 1);
+    this.#counts.count(pages.slice(0, COUNTED_PAGES).flat().flatMap(({ samples }) => samples), 1);
   }
 
   /** The groups that a turn resembles, closest first. */
@@ -91,26 +84,18 @@ export class LiveGroups {
     slot.size--;
     for (const member of slot.members.filter(({ sample }) => sample[0] === invocationId)) this.#expel(member);
     this.#changed.add(slot.page);
-    if (slot.members.length === 0) this.close(id);
+    if (slot.members.length === 0) this.#close(id);
   }
 
   merge(fromId: number, intoId: number): void {
-    const [from, into] = [this.#slots.get(fromId), this.#slots.get(intoId)];
-    if (!from || !into) return;
+    const from = this.#slots.get(fromId);
+    if (!from) return;
     const samples = from.members.map(({ sample }) => sample);
-    this.close(fromId);
+    this.#close(fromId);
+    const into = this.#slots.get(intoId) ?? this.#open(intoId);
     into.size += from.size;
     for (const sample of samples) this.#enrol(into, sample);
     this.#trim(into);
-  }
-
-  close(id: number): void {
-    const slot = this.#slots.get(id);
-    if (!slot) return;
-    for (const member of [...slot.members]) this.#expel(member);
-    this.#pages[slot.page] = this.#pages[slot.page]?.filter((other) => other !== slot) ?? [];
-    this.#slots.delete(id);
-    this.#changed.add(slot.page);
   }
 
   /** The pages that have changed since this was last called. */
@@ -136,14 +121,11 @@ export class LiveGroups {
       );
   }
 
-  #rarity = (kind: "words" | "deeds", term: string): number =>
-    Math.log((this.#counted + 15) / ((this.#counts[kind].get(term) ?? 0) + 1));
-
   #shortlist(turns: Terms[], except: number | undefined): Slot[] {
     const touched: Slot[] = [];
     for (const word of new Set(turns.flatMap(({ words }) => words.terms))) {
-      const weight = (this.#rarity("words", word) * wordWeight(word)) ** 2;
-      for (const { slot, sample } of this.#holdersOf(word)) {
+      const weight = (this.#counts.rarity("words", word) * wordWeight(word)) ** 2;
+      for (const { slot, sample } of this.#words.holdersOf(word)) {
         if (slot.overlap === 0) touched.push(slot);
         slot.overlap += weight / (slot.members.length * Math.sqrt(sample[1].length));
       }
@@ -158,7 +140,7 @@ export class LiveGroups {
   }
 
   #rank(turns: Terms[], except?: number): Likeness[] {
-    const comparer = new Comparer(this.#rarity);
+    const comparer = new Comparer(this.#counts.rarity);
     return this.#shortlist(turns, except).map(({ id, members }) => {
       let sum = 0;
       for (const member of members) for (const turn of turns) sum += comparer.similarity(turn, termsOfMember(member));
@@ -170,7 +152,7 @@ export class LiveGroups {
     if (this.#slots.size >= CAPACITY) {
       let least: Slot | undefined;
       for (const slot of this.#slots.values()) if (!least || slot.worth < least.worth) least = slot;
-      this.close(least?.id ?? 0);
+      this.#close(least?.id ?? 0);
     }
     const free = this.#pages.findIndex((page) => page.length < GROUPS_PER_PAGE);
     const slot: Slot = {
@@ -186,6 +168,15 @@ export class LiveGroups {
     return slot;
   }
 
+  #close(id: number): void {
+    const slot = this.#slots.get(id);
+    if (!slot) return;
+    for (const member of [...slot.members]) this.#expel(member);
+    this.#pages[slot.page] = this.#pages[slot.page]?.filter((other) => other !== slot) ?? [];
+    this.#slots.delete(id);
+    this.#changed.add(slot.page);
+  }
+
   /** The first turns stay, so that a group cannot drift step by step into something else. */
   #trim(slot: Slot): void {
     for (const member of slot.members.slice(SAMPLES / 2, -SAMPLES / 2)) this.#expel(member);
@@ -193,56 +184,22 @@ export class LiveGroups {
     this.#changed.add(slot.page);
   }
 
-  #holdersOf(word: string): Member[] {
-    if (!this.#isIndexed && this.#holders.size >= FEW_WORDS) {
-      this.#holders.clear();
-      this.#isIndexed = true;
-      for (const member of this.#members) this.#index(member);
-    }
-    let holders = this.#holders.get(word);
-    if (holders || this.#isIndexed) return holders ?? [];
-    this.#holders.set(word, holders = []);
-    for (const member of this.#members) {
-      const words = member.sample[1];
-      if (words.includes(word) && `\t${words}\t`.includes(`\t${word}\t`)) holders.push(member);
-    }
-    return holders;
-  }
-
-  #index(member: Member): void {
-    for (const word of member.sample[1].split("\t")) {
-      if (!this.#holders.get(word)?.push(member) && this.#isIndexed) this.#holders.set(word, [member]);
-    }
-  }
-
-  #admit(slot: Slot, sample: Sample): Member {
+  #admit(slot: Slot, sample: Sample): void {
     const member = { sample, slot };
     slot.members.push(member);
-    this.#members.add(member);
-    return member;
+    this.#words.add(member);
   }
 
   #enrol(slot: Slot, sample: Sample): void {
-    const member = this.#admit(slot, sample);
-    this.#count(member, 1);
-    this.#index(member);
+    this.#admit(slot, sample);
+    if (slot.page < COUNTED_PAGES) this.#counts.count([sample], 1);
   }
 
   #expel(member: Member): void {
-    member.slot.members.splice(member.slot.members.indexOf(member), 1);
-    this.#members.delete(member);
-    this.#count(member, -1);
-    for (const word of member.sample[1].split("\t")) {
-      const holders = this.#holders.get(word);
-      holders?.splice(holders.indexOf(member), 1);
-    }
-  }
-
-  #count({ sample: [, words, deeds], slot }: Member, step: number): void {
-    if (slot.page >= COUNTED_PAGES) return;
-    this.#counted += step;
-    tally(this.#counts.words, words, step);
-    tally(this.#counts.deeds, deeds, step);
+    const { slot, sample } = member;
+    slot.members.splice(slot.members.indexOf(member), 1);
+    this.#words.remove(member);
+    if (slot.page < COUNTED_PAGES) this.#counts.count([sample], -1);
   }
 }
 
@@ -252,12 +209,4 @@ function worthOf(size: number, latest: Sample | undefined): number {
 
 function termsOfMember(member: Member): Terms {
   return member.terms ??= termsOf(member.sample);
-}
-
-function tally(counts: Map<string, number>, joined: string, step: number): void {
-  const terms = joined.split("\t");
-  for (let i = 0; i < terms.length; i++) {
-    const term = terms[i] ?? "";
-    counts.set(term, (counts.get(term) ?? 0) + step);
-  }
 }
