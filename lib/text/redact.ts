@@ -25,6 +25,20 @@ const TOKEN_SHAPES = [
   /SG\.[\w-]{16,80}\.[\w-]{16,}|eyJ[\w-]{8,}\.[\w-]{8,}(?:\.[\w-]*)?|\d{8,10}:AA[\w-]{30,}/,
 ].map((shape) => shape.source).join("|");
 
+const ARGUMENTS = String.raw`\b[^\n|;&]{0,200}? `;
+
+/** What stands before a secret in programs whose flags do not say so. */
+const SECRET_FLAGS = String.raw`\b(?:(?:zip|unzip|sqlcmd)${ARGUMENTS}-P |7z[az]?${ARGUMENTS}-p|twine${ARGUMENTS}-p |` +
+  String
+    .raw`nuget${ARGUMENTS}-k |secret set${ARGUMENTS}(?:-b|--body)[ =]|htpasswd -\w{0,3}b\w{0,3} (?:\S{1,200} ){2})|` +
+  " -(?:store|key)pass ";
+
+/** What stands before a secret that is a plain argument, or has a line to itself. Prose may say the same. */
+const SECRET_PLACES = String.raw`\b(?:(?:setx?|config)(?: --?\w{1,20})? [^\s=]{0,80}?${NAME} |vault login |` +
+  String
+    .raw`redis-cli${ARGUMENTS}auth |(?:user|grant)${ARGUMENTS}identified by (?=')|convertto-securestring (?:-string )?)|` +
+  String.raw`(?:password|密[码碼])[:：] ?\r?\n(?=\S{4,200}$)`;
+
 function unquoted(value: string): string {
   return value.replace(/^\\?["'`“]|\\?["'`”]$/g, "");
 }
@@ -104,6 +118,16 @@ function buildRules(): Rule[] {
       isSecret: isLiteral,
     },
     {
+      hint: /zip |7z|sqlcmd|twine|nuget|secret set|-(?:store|key)pass|htpasswd/,
+      pattern: new RegExp(`(${SECRET_FLAGS})(?!-)${VALUE}`, "g"),
+      isSecret: isLiteral,
+    },
+    {
+      hint: /\b(?:setx?|config|vault|redis-cli|identified) |securestring|[:：] ?\r?\n/i,
+      pattern: new RegExp(`(${SECRET_PLACES})(?!-)${VALUE}`, "gim"),
+      isSecret: looksSecret,
+    },
+    {
       hint: named,
       pattern: new RegExp(
         String
@@ -166,7 +190,7 @@ function buildRules(): Rule[] {
 }
 
 const ANY_HINT =
-  /pass|pwd|secret|token|credential|auth|dsn|key|bearer|cookie|:\/\/|-[upa]|[?&]|[\w-]{16}|[密口令秘金]/i;
+  /pass|pwd|secret|token|credential|auth|dsn|key|bearer|cookie|nuget|vault|identified|secures|:\/\/|-[upa]|[?&]|[\w-]{16}|[密口令秘金]/i;
 
 /** The text with each secret replaced by `[redacted]`. Redacting twice changes nothing more. */
 export function redact(text: string): string {
