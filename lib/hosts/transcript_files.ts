@@ -1,5 +1,5 @@
-import { UserError } from "../system/errors.ts";
-import { listFolder, statIfExists } from "../system/files.ts";
+import { describeError, UserError } from "../system/errors.ts";
+import { exists, listFolder, statIfExists } from "../system/files.ts";
 import { claudeHome, codexHome } from "../system/home.ts";
 import { readTextAt } from "../system/lines.ts";
 import { basename, join, resolve } from "../system/path.ts";
@@ -15,26 +15,36 @@ export function hostFolders(): string[] {
   return [join(claudeHome(), "projects"), join(codexHome(), "sessions"), join(codexHome(), "archived_sessions")];
 }
 
-function pathsBelow(folder: string): string[] {
-  return listFolder(folder).flatMap(({ name, isDirectory }) => {
-    if (isDirectory) return name === "subagents" ? [] : pathsBelow(join(folder, name));
-    return /\.jsonl(?:\.zst)?$/.test(name) ? [join(folder, name)] : [];
-  });
+export interface Found {
+  files: TranscriptFile[];
+  /** What was passed over, such as a folder that a run under `sudo` left behind. */
+  unreadable: { path: string; cause: string }[];
 }
 
 /** The files named, and the transcripts in the folders named. @throws {UserError} if one does not exist. */
-export function findTranscripts(paths: string[]): TranscriptFile[] {
-  const found = paths.flatMap((path) => {
-    const info = statIfExists(path);
-    if (info) return info.isDirectory ? pathsBelow(resolve(path)) : [resolve(path)];
-    throw new UserError(`Cannot scan "${path}": no such file or folder`, {
-      remedy: "Name transcripts or their folders, or nothing to scan both hosts' own.",
-    });
-  });
-  return [...new Set(found)].flatMap((path) => {
-    const info = statIfExists(path);
-    return info?.isFile ? [{ path, size: info.size, modified: Number(info.mtime) }] : [];
-  });
+export function findTranscripts(paths: string[]): Found {
+  const files = new Map<string, TranscriptFile>();
+  const unreadable: Found["unreadable"] = [];
+  const visit = (path: string): void => {
+    try {
+      const info = statIfExists(path);
+      if (info?.isFile) files.set(path, { path, size: info.size, modified: Number(info.mtime) });
+      for (const { name, isDirectory } of info?.isDirectory ? listFolder(path) : []) {
+        if (isDirectory ? name !== "subagents" : /\.jsonl(?:\.zst)?$/.test(name)) visit(join(path, name));
+      }
+    } catch (error) {
+      unreadable.push({ path, cause: describeError(error) });
+    }
+  };
+  for (const path of paths) {
+    if (!exists(path)) {
+      throw new UserError(`Cannot scan "${path}": no such file or folder`, {
+        remedy: "Name transcripts or their folders, or nothing to scan both hosts' own.",
+      });
+    }
+    visit(resolve(path));
+  }
+  return { files: [...files.values()], unreadable };
 }
 
 /** When a conversation began, as near as a glance at its file tells. */

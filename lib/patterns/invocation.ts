@@ -3,8 +3,8 @@ import type { Invocation } from "../memory/records.ts";
 import type { Config } from "../system/config.ts";
 import { clip, printable } from "../text/printable.ts";
 import { redact } from "../text/redact.ts";
-import { classify, exemption } from "../turns/classifier.ts";
-import { isStandingOrder, typedCommand } from "../turns/directives.ts";
+import { asksToRemember, classify, exemption } from "../turns/classifier.ts";
+import { typedCommand } from "../turns/directives.ts";
 import { type Marker, parseMarker } from "../turns/marker.ts";
 import { signatureOf } from "../turns/signature.ts";
 import type { Call, Turn } from "../turns/turn.ts";
@@ -128,7 +128,7 @@ export function arrivalOf(
     ...declaredFields({ ...marker, ...(turn.started && { matched: turn.started }), ...(!counts && { trivial: true }) }),
     ...(turn.offer && { offer: { ...turn.offer, workflow: storable(turn.offer.workflow, 80) } }),
     ...(turn.automated && { automated: true }),
-    ...((remember || (turn.calls.length > 0 && isStandingOrder(turn.prompt))) && { remembered: true }),
+    ...((remember || asksToRemember(turn)) && { remembered: true }),
   };
   return { invocation, patternId: marker.pattern };
 }

@@ -25,13 +25,21 @@ function isAboutMo(prompt: string): boolean {
 export function exemption(turn: Turn, config: Config): string | undefined {
   if (turn.muted) return "the user exempted this conversation";
   if (exemptsTurn(turn.prompt)) return "the user exempted this turn";
-  const ignored = config.ignore_words.find((word) => turn.prompt.toLowerCase().includes(word.toLowerCase()));
+  const ignored = config.ignore_words.find((word) =>
+    [turn.prompt, ...turn.steering].some((text) => text.toLowerCase().includes(word.toLowerCase()))
+  );
   return ignored && `the prompt holds the ignore word "${ignored}"`;
 }
 
-function whyComplex({ prompt, calls, reply }: Turn, config: Config): string | undefined {
+/** Whether the person said "from now on" or the like of some work, in the prompt or while it was under way. */
+export function asksToRemember({ prompt, steering, calls }: Turn): boolean {
+  return calls.length > 0 && [prompt, ...steering].some(isStandingOrder);
+}
+
+function whyComplex(turn: Turn, config: Config): string | undefined {
+  const { calls, reply } = turn;
   const actions = new Set(calls.map(({ action }) => action));
-  if (actions.size > 0 && isStandingOrder(prompt)) return "the user asked for it to be remembered";
+  if (asksToRemember(turn)) return "the user asked for it to be remembered";
   if (actions.size >= config.complex_actions) return `${actions.size} different actions`;
   const change = [...actions].find(changesSomething);
   if (change) return `it changed something (${change})`;

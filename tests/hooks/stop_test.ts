@@ -202,3 +202,17 @@ Deno.test("a marker that comes after the turn's first Stop still moves it to its
   await talk.say("<!-- meta-orchestrator: pattern=1 -->").stop();
   assert.deepEqual(await standing(box), ["growing 2"]);
 });
+
+Deno.test("from now on, and an ignore word, count when typed while the turn is under way", async () => {
+  using box = new Sandbox();
+  box.write(join(box.moHome, "config.json"), JSON.stringify({ ignore_words: ["private"] }));
+  const talk = new Conversation(box);
+  for (const [prompt, steering] of [["push", "this one is private"], ["water the ferns", "do it so from now on"]]) {
+    talk.turn(prompt, [edit(prompt)]).line({
+      type: "attachment",
+      attachment: { type: "queued_command", prompt: steering },
+    });
+  }
+  await talk.stop();
+  assert.deepEqual(await standing(box), ["ready 1"]);
+});

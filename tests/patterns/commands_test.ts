@@ -184,3 +184,17 @@ Deno.test("the demo tells the whole story and leaves nothing behind", async () =
     ["project"],
   );
 });
+
+Deno.test(
+  "scan names what it cannot look at, and reads the rest",
+  { ignore: Deno.build.os === "windows" },
+  async () => {
+    using box = new Sandbox();
+    const loop = committing(box, 3).path.replace(/\.jsonl$/, "-loop.jsonl");
+    Deno.symlinkSync(loop, loop);
+    const { code, stdout, stderr } = await box.mo(["scan"]);
+    assert.equal(code, 0);
+    assert.match(stdout, /Recorded 3 new/);
+    assert.match(stderr, /skipped a file.*-loop\.jsonl/);
+  },
+);

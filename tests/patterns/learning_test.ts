@@ -207,7 +207,7 @@ Deno.test("a draft runs a command in the folder where an earlier call had left t
     talk.calls(bash("npm test"));
   }
   await box.mo(["scan"]);
-  assert.match((await box.json(["propose", "--pattern-id", "1", "--json"])).yaml, /cmd: cd web && npm test\n/);
+  assert.match((await box.json(["propose", "--pattern-id", "1", "--json"])).yaml, /cmd: cd web(?: &&|;) npm test\n/);
 });
 
 Deno.test("a group merged into one that is no longer live leaves no words behind when its turn is removed", () => {

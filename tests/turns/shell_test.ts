@@ -89,6 +89,8 @@ Deno.test("a command keeps the folder that it really ran in", () => {
     "(cd web && npm test) && (cd api && npm test); make": "cd web && npm test; cd api && npm test; make",
     "pushd web; npm test; popd; make": "cd web && npm test; make",
     "bash -c 'cd web && npm test'; make": "cd web && npm test; make",
+    "cd 'app/(auth)' && make": 'cd "app/(auth)" && make',
+    "cd '`id`' && make": "cd … && make",
     "cd && make": "cd ~ && make",
     "cd ../other && make": "cd ../other && make",
   };

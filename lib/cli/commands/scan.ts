@@ -48,7 +48,8 @@ export default projectCommand("scan", "Learn from past transcripts", [
     if (isPaused(policy.pauses)) {
       throw new UserError("Cannot scan: mo is paused", { remedy: "Run `mo pause --off` first." });
     }
-    const report = await scan(findTranscripts(paths.length > 0 ? paths : hostFolders().filter(exists)), {
+    const found = findTranscripts(paths.length > 0 ? paths : hostFolders().filter(exists));
+    const report = await scan(found.files, {
       ...policy,
       home: scope.home,
       project: (options.project ?? options.from) === undefined ? undefined : scope.project,
@@ -59,7 +60,7 @@ export default projectCommand("scan", "Learn from past transcripts", [
         showProgress(`Read ${done} of ${plural(all, "file")}, ${plural(turns, "turn")} so far`),
     }).finally(() => showProgress(""));
     const { files, turns, recorded, skippedLines, unreadable } = report;
-    for (const { cause } of unreadable) warn(`mo: skipped a file: ${cause}`);
+    for (const { cause } of [...found.unreadable, ...unreadable]) warn(`mo: skipped a file: ${cause}`);
     if (options.json) return printJson({ files, turns, recorded, skipped_lines: skippedLines });
     if (files === 0) return print(`No transcripts in ${(paths.length > 0 ? paths : hostFolders()).join(", ")}.`);
     const skipped = skippedLines > 0 ? `, and skipped ${plural(skippedLines, "unreadable line")}` : "";

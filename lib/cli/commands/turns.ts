@@ -20,10 +20,12 @@ export default projectCommand("turns", "Show how a transcript is read", ["mo tur
     const transcript = new Transcript(file);
     const rows = [];
     for await (const { turn } of transcript.turns()) {
+      const verdict = classify(turn, config);
       rows.push({
         line: turn.line,
         prompt: redact(printable(turn.prompt)),
-        ...classify(turn, config),
+        class: verdict.class,
+        reason: redact(verdict.reason),
         signature: redact(signatureOf(turn.calls)),
         actions: turn.calls.map(({ action }) => redact(action)),
       });

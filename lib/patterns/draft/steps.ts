@@ -1,3 +1,4 @@
+import { isWindows } from "../../system/path.ts";
 import type { Language } from "../../text/language.ts";
 import { isAgent, isChecking, isQuerying } from "../../turns/action_kinds.ts";
 import type { StepFile } from "../../workflow/workflow.ts";
@@ -54,13 +55,18 @@ interface StepContext {
   share: [number, number];
 }
 
+/** Windows PowerShell has no `&&`, and a step stops there at a `cd` that fails in any case. */
+function forThisShell(command: string): string {
+  return isWindows ? command.replace(/^(cd (?:"[^"]*"|\S+)) && /, "$1; ") : command;
+}
+
 function stepOf(phase: Phase, context: StepContext): StepFile {
   const { language, share: [nth, of] } = context;
   const { id, summary: description, prompt: task } = textOf(phase, context);
   const zh = language === "zh";
   const isEasyToUndo = isChecking(phase.key) || /^(?:install|git fetch)$/.test(phase.key);
   const cmd = isEasyToUndo && unvaryingCommand(phase.key, commandsByTurn(phase, phase.key));
-  if (cmd) return { id, kind: "tool", description, tool: "shell", params: { cmd } };
+  if (cmd) return { id, kind: "tool", description, tool: "shell", params: { cmd: forThisShell(cmd) } };
 
   const places = usualPlaces(phase).join(zh ? "、" : ", ");
   const prompt = [

@@ -111,7 +111,8 @@ class LineReader {
   #folderFor(program: string): string {
     const folder = this.#trail.at(-1) ?? "";
     if (folder === this.#start && (program === "git" || program === "gh")) return "";
-    return /\s/.test(folder) ? `"${folder}"` : folder;
+    if (/["`]/.test(folder)) return OMITTED;
+    return /[\s;&|<>()'[\]*?#]/.test(folder) ? `"${folder}"` : folder;
   }
 
   #readPipeline(pipeline: Pipeline, depth: number): void {
