@@ -8,8 +8,8 @@ import { parseEvent } from "./event.ts";
 import { readPayload } from "./payload.ts";
 
 /** Waiting for stdin and for the store ends at the first; the process ends at the second. Hosts allow 10 s. */
-const DEADLINE_MS = 3000;
-const LAST_MOMENT_MS = 6000;
+const DEADLINE_MS = 1000 * (Math.max(0, Number(Deno.env.get("MO_HOOK_SECONDS"))) || 3);
+const LAST_MOMENT_MS = DEADLINE_MS + 3000;
 
 /** How long a bare `mo` waits to see whether a host is piping it a payload. */
 const GLANCE_MS = 150;

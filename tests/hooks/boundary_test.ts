@@ -30,7 +30,7 @@ Deno.test("pitfall: malformed stdin or an unknown flag still exits 0 in silence"
 Deno.test("pitfall: a hook answers though stdin is never closed, and gives up on one that stays incomplete", async () => {
   using box = new Sandbox();
   const outputs = await Promise.all([JSON.stringify(FIX_BUG), '{"hook'].map(async (text) => {
-    const child = box.spawn([...MO, "hook"], { stdin: "" });
+    const child = box.spawn([...MO, "hook"], { stdin: "", env: { MO_HOOK_SECONDS: "" } });
     const writer = child.stdin.getWriter();
     await writer.write(new TextEncoder().encode(text));
     const { code, stdout } = await child.output();

@@ -15,6 +15,8 @@ import {
 } from "../support/conversation.ts";
 import { Sandbox } from "../support/sandbox.ts";
 
+const IMPATIENT = { env: { MO_HOOK_SECONDS: "1" } };
+
 Deno.test("pitfall: however often Stop fires for one turn, it is one invocation", async () => {
   using box = new Sandbox();
   const talk = committing(box, 1);
@@ -68,7 +70,7 @@ Deno.test("a hook that cannot get the lock leaves its turn for a later one", asy
   using box = new Sandbox();
   Deno.mkdirSync(box.moHome);
   const release = await acquireLock(join(box.moHome, "memory.lock"), 1000);
-  assert.equal((await committing(box, 1).stop()).output, undefined);
+  assert.equal((await committing(box, 1).stop({}, IMPATIENT)).output, undefined);
   release();
   assert.deepEqual(await standing(box), []);
   await new Conversation(box).turn("hello").stop();
@@ -169,7 +171,7 @@ Deno.test("a transcript left for later is not read once its project is ignored",
   using box = new Sandbox();
   Deno.mkdirSync(box.moHome);
   const release = await acquireLock(join(box.moHome, "memory.lock"), 1000);
-  await committing(box, 1).stop();
+  await committing(box, 1).stop({}, IMPATIENT);
   release();
   box.write(join(box.moHome, "config.json"), JSON.stringify({ ignored_projects: ["~/project"] }));
   await new Conversation(box, { cwd: box.home }).turn("hello").stop();
