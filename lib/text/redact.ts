@@ -10,7 +10,7 @@ interface Rule {
   isSecret?: (value: string, lead: string) => boolean;
 }
 
-const NAME = "(?:pass(?:word|wd|phrase|code)?|pwd|secret|token|credentials?|auth|dsn|" +
+const NAME = "(?:pass(?:word|wd|phrase|code)?|pwd?|secret|token|credentials?|auth|dsn|" +
   "(?:api|access|secret|private|signing|encryption|account|license|master|app|client|auth)[_-]?key(?:[_-]?(?:id|base))?)";
 const QUOTED = String.raw`\\"[^"\n]{1,500}\\"|"(?:[^"\\\n]|\\.){1,4000}"|'[^'\n]{1,4000}'|“[^”\n]{1,500}”|` +
   "`[^`\\n]{1,500}`";
@@ -71,7 +71,7 @@ function isAssigned(value: string, lead: string): boolean {
 let rules: Rule[] | undefined;
 
 function buildRules(): Rule[] {
-  const named = new RegExp("pass|pwd|secret|token|credential|auth|dsn|key", "i");
+  const named = new RegExp("pass|pw|secret|token|credential|auth|dsn|key", "i");
   const key = String.raw`(?<![\w-])[\w-]{0,60}?${NAME}(?:_?\d)?`;
   return [
     {
@@ -144,7 +144,7 @@ function buildRules(): Rule[] {
     },
     {
       hint: named,
-      pattern: new RegExp(String.raw`(${key}\\?["']?[ \t]{0,4}[:：](?!:)[ \t]{0,4})${VALUE}(?=( \S)?)`, "gi"),
+      pattern: new RegExp(String.raw`(${key}\\?["']?[ \t]{0,4}[:：＝](?!:)[ \t]{0,4})${VALUE}(?=( \S)?)`, "gi"),
       isSecret: (value, lead) => isAssigned(value, lead) && looksSecret(value),
     },
     {
@@ -175,11 +175,12 @@ function buildRules(): Rule[] {
     {
       hint: /[密口令秘金]/,
       pattern: new RegExp(
-        String.raw`((?:密[码碼]|口令|[密秘金][钥鑰]|令牌) ?(?:就?是|[改设設]置?[为為成]|[为為])?[ :：=]{0,3})${VALUE}`,
+        String
+          .raw`((?:密[码碼]|口令|[密秘金][钥鑰]|令牌) ?(?:就?是|[改设設]置?[为為成]|[为為])?[ :：=＝]{0,3})${VALUE}`,
         "g",
       ),
       isSecret: (value, lead) =>
-        /[是为為成:：=]/.test(lead) ? isLiteral(value) && value.length >= 4 : looksSecret(value) && /\d/.test(value),
+        /[是为為成:：=＝]/.test(lead) ? isLiteral(value) && value.length >= 4 : looksSecret(value) && /\d/.test(value),
     },
     {
       hint: /[是为為]/,
@@ -190,7 +191,7 @@ function buildRules(): Rule[] {
 }
 
 const ANY_HINT =
-  /pass|pwd|secret|token|credential|auth|dsn|key|bearer|cookie|nuget|vault|identified|secures|:\/\/|-[upa]|[?&]|[\w-]{16}|[密口令秘金]/i;
+  /pass|pw|secret|token|credential|auth|dsn|key|bearer|cookie|nuget|vault|identified|secures|:\/\/|-[upa]|[?&]|[\w-]{16}|[密口令秘金]/i;
 
 /** The text with each secret replaced by `[redacted]`. Redacting twice changes nothing more. */
 export function redact(text: string): string {
