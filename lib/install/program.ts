@@ -38,9 +38,10 @@ export interface Layout {
  * which is why hooks have an entry of their own.
  */
 const HOOK_ENTRY = "hook.js";
-const HOOK_FLAGS = [
-  "--v8-flags=--no-lazy,--no-sparkplug,--no-maglev,--regexp-tier-up-ticks=200,--min-semi-space-size=6",
-];
+const HOOK_TUNING = ["no-lazy", "no-sparkplug", "no-maglev", "regexp-tier-up-ticks=200", "min-semi-space-size=6"];
+
+/** A word each: a comma needs quotes in PowerShell, and no quotes suit cmd.exe too, which Codex may fall back on. */
+const HOOK_FLAGS = HOOK_TUNING.map((flag) => `--v8-flags=--${flag}`);
 
 const ENDING = isWindows ? ".exe" : "";
 

@@ -7,6 +7,7 @@ import { putHooks, takeHooks } from "../../lib/hosts/hook_settings.ts";
 import { JsonFile } from "../../lib/hosts/json_file.ts";
 import { withBlock, withoutBlock } from "../../lib/install/block.ts";
 import { UserError } from "../../lib/system/errors.ts";
+import { layoutOf } from "../../lib/install/program.ts";
 import { windowsLine } from "../../lib/system/shell_line.ts";
 import { unifiedDiff } from "../../lib/text/diff.ts";
 import { decodeExact, encodeExact } from "../../lib/text/exact_text.ts";
@@ -121,6 +122,13 @@ Deno.test("a hook of ours keeps its place when it changes, and loses its duplica
 Deno.test("a Windows command is quoted for PowerShell only if it must be", () => {
   assert.equal(windowsLine(["C:\\mo\\mo.exe", "hook"]), "C:\\mo\\mo.exe hook");
   assert.equal(windowsLine(["C:\\O'Neil’s $x\\mo.exe", "hook"]), "& 'C:\\O''Neil’’s $x\\mo.exe' hook");
+});
+
+Deno.test("under a plain path a hook's command needs no quotes, so cmd.exe can start it too", () => {
+  for (const kind of ["binary", "bundle"]) {
+    const { hookWords } = layoutOf("C:/Users/ada/.mo", kind);
+    assert.equal(CODEX_SETTINGS.handler(hookWords).commandWindows, hookWords.join(" "));
+  }
 });
 
 Deno.test("no allow rule covers a command that gives consent or runs something", () => {
