@@ -1,5 +1,5 @@
 // What `mo run` asks before it starts anything.
-import { stepOf } from "../run/engine/state.ts";
+import { cutOffCommands, describeCutOff } from "../run/cut_off.ts";
 import type { Run } from "../run/run.ts";
 import type { Runnable } from "../run/source.ts";
 import { UserError } from "../system/errors.ts";
@@ -63,10 +63,8 @@ export function confirmStrangersRun({ files }: Run, workflow: Workflow, consent:
 
 /** @throws {UserError} unless the user agrees to repeat the commands that were stopped half way. */
 export async function confirmRepeats({ state }: Run, consent: Consent): Promise<void> {
-  const ids = [...state.steps]
-    .filter(([id, { status, cutOff }]) => (cutOff || status === "running") && stepOf(state, id).kind === "tool")
-    .map(([id]) => id);
+  const ids = cutOffCommands(state);
   if (ids.length === 0) return;
-  const problem = `The command of ${ids.join(", ")} was cut off, and may have done part of its work`;
-  await obtain(consent, problem, listCommands(state.setup.workflow, (id) => ids.includes(id)), "Run it again?");
+  const commands = listCommands(state.setup.workflow, (id) => ids.includes(id));
+  await obtain(consent, describeCutOff(ids), commands, "Run it again?");
 }

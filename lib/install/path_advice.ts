@@ -2,7 +2,7 @@ import { realPath } from "../system/files.ts";
 import { userHome } from "../system/home.ts";
 import { basename, isWindows, join, relativeInside } from "../system/path.ts";
 import { findProgram } from "../system/program.ts";
-import { posixLine } from "../system/shell_line.ts";
+import { posixLine, powerShellText } from "../system/shell_line.ts";
 
 /** How the user can put `mo` on PATH, unless its folder is there. No profile is edited for them. */
 export function pathAdvice(home: string): string | undefined {
@@ -21,7 +21,7 @@ export function pathAdvice(home: string): string | undefined {
     return undefined;
   }
   if (isWindows) {
-    const value = `'${bin.replaceAll("'", "''")};' + [Environment]::GetEnvironmentVariable('Path', 'User')`;
+    const value = `${powerShellText(`${bin};`)} + [Environment]::GetEnvironmentVariable('Path', 'User')`;
     return `run this in PowerShell, then open a new window:\n  [Environment]::SetEnvironmentVariable('Path', ${value}, 'User')`;
   }
   const shell = basename(Deno.env.get("SHELL") ?? "");

@@ -3,9 +3,13 @@ export function posixLine(words: string[]): string {
   return words.map((word) => /^[\w./:@+=-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`).join(" ");
 }
 
+/** A PowerShell string, in which typographic single quotes count as plain ones. */
+export function powerShellText(text: string): string {
+  return `'${text.replace(/['‘-‛]/g, "$&$&")}'`;
+}
+
 /** A command line for PowerShell. If no word needs quotes, cmd.exe reads it the same way. */
 export function windowsLine(words: string[]): string {
-  // PowerShell takes typographic single quotes for plain ones.
-  const quoted = words.map((word) => /^[\w.\\/:+=-]+$/.test(word) ? word : `'${word.replace(/['‘-‛]/g, "$&$&")}'`);
+  const quoted = words.map((word) => /^[\w.\\/:+=-]+$/.test(word) ? word : powerShellText(word));
   return (quoted.some((word) => word.startsWith("'")) ? "& " : "") + quoted.join(" ");
 }

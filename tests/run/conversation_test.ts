@@ -100,6 +100,28 @@ Deno.test("another conversation or driver must take a run over before it steps i
   assert.match(await second.refusal("done", run, "b"), /belongs to `mo run`/);
 });
 
+for (const ending of ["abandoned", "cancelled"]) {
+  Deno.test(`a command that was handed out in a run then ${ending} is not repeated unasked, by either driver`, async () => {
+    using box = new Sandbox();
+    save(box, chain);
+    const first = conversation(box);
+    const { run } = await first.step("start", "sample");
+    if (ending === "cancelled") await first.step("cancel");
+    assert.match((await box.mo(["run", "--resume", run])).stderr, /command of b was cut off.*--yes/);
+    const second = conversation(box, { session: "two" });
+    assert.match((await second.step("next", run, "--resume")).instructions, /command of b was cut off.*Ask the user/);
+    await second.step("fail", run, "a");
+    assert.doesNotMatch((await second.step("next", run, "--resume")).instructions, /cut off/);
+  });
+}
+
+Deno.test("a bash step gets its variables in the syntax of bash on every system", async () => {
+  using box = new Sandbox();
+  save(box, [shellStep("a", 'echo "$MO_INPUT" > "$MO_OUTPUTS/said"', [], { tool: "bash" })]);
+  const { instructions } = await conversation(box).step("start", "sample", "a task");
+  assert.match(instructions, /<variables>\nexport MO_OUTPUTS=[^\\\n]+\nexport MO_INPUT="\$\(cat [^\\\n]+\)"\n</);
+});
+
 Deno.test("agents are named in the host's own terms, and those side by side go out together", async () => {
   using box = new Sandbox();
   box.write(join(box.moHome, "config.json"), '{"codex_models":{"haiku":"gpt-small"}}');

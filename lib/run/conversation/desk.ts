@@ -9,6 +9,7 @@ import { oneLine } from "../../text/printable.ts";
 import { redact } from "../../text/redact.ts";
 import { findWorkflow } from "../../workflow/library.ts";
 import { staysInside } from "../containment.ts";
+import { cutOffCommands, describeCutOff } from "../cut_off.ts";
 import type { Setup } from "../engine/events.ts";
 import { stepOf } from "../engine/state.ts";
 import { Run, type RunView } from "../run.ts";
@@ -82,19 +83,26 @@ export async function startRun({ scope, cwd, callers }: Desk, name: string, task
   }
 }
 
+async function takeOver({ callers }: Desk, run: Run): Promise<Reply> {
+  // Resuming seals the run afresh, which must not pass off an edited journal as the user's.
+  if (!await run.isOwn()) throw notOwn(run);
+  const { workflow, path: source, trusted } = currentVersion(run.scope, run.state.setup);
+  if (!trusted) throw untrusted(workflow.name);
+  const { host, session } = callers[0] ?? {};
+  const cutOff = cutOffCommands(run.state);
+  dropNote(run);
+  await run.resume({ ...run.state.setup, driver: "conversation", host, session, source, workflow });
+  const due = reply(run, false);
+  if (cutOff.length === 0) return due;
+  const caution = "Ask the user before you run it again. If it needs no repeat, report it as done.";
+  return { ...due, text: `${describeCutOff(cutOff)}. ${caution}\n\n${due.text}` };
+}
+
 /** Says again what is due. With `resume`, first takes the run over and resets what did not succeed. */
 export function nextSteps(desk: Desk, name: string | undefined, { resume = false } = {}): Promise<Reply> {
-  return holding(desk, name, async (run) => {
-    if (!resume) assertMine(desk, run);
-    else {
-      // Resuming seals the run afresh, which must not pass off an edited journal as the user's.
-      if (!await run.isOwn()) throw notOwn(run);
-      const { workflow, path: source, trusted } = currentVersion(run.scope, run.state.setup);
-      if (!trusted) throw untrusted(workflow.name);
-      const { host, session } = desk.callers[0] ?? {};
-      dropNote(run);
-      await run.resume({ ...run.state.setup, driver: "conversation", host, session, source, workflow });
-    }
+  return holding(desk, name, (run) => {
+    if (resume) return takeOver(desk, run);
+    assertMine(desk, run);
     return reply(run, false);
   });
 }

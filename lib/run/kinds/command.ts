@@ -1,8 +1,8 @@
 // Steps that run a command. Values reach it through the environment and files, and never through its text.
-import { quoteForModel } from "../../system/model_command.ts";
 import { isWindows } from "../../system/path.ts";
 import { runProcess } from "../../system/process.ts";
 import { type Environment, findProgram } from "../../system/program.ts";
+import { posixLine, powerShellText } from "../../system/shell_line.ts";
 import { oneLine } from "../../text/printable.ts";
 import { redact } from "../../text/redact.ts";
 import type { CommandTool } from "../../workflow/steps/tool.ts";
@@ -70,18 +70,17 @@ export async function runCommand({ tool, cmd }: Command, shop: Workshop): Promis
 }
 
 /** The lines that give a command run by a model the variables that it mentions. */
-function preamble({ cmd }: Command, files: RunFiles): string[] {
-  const powerShell = (text: string): string => `'${text.replaceAll("'", "''")}'`;
+function preamble({ tool, cmd }: Command, files: RunFiles): string[] {
+  const inPowerShell = isWindows && tool !== "bash";
+  const quote = (path: string): string =>
+    inPowerShell ? powerShellText(path) : posixLine([isWindows ? path.replaceAll("\\", "/") : path]);
   const values = Object.entries(pathVariables(files)).filter(([name]) => cmd.includes(name))
-    .map(([name, path]) => [name, isWindows ? powerShell(path) : quoteForModel(path)]);
+    .map(([name, path]) => [name, quote(path)]);
   if (/\bMO_INPUT\b/.test(cmd)) {
-    const { task } = files;
-    values.push([
-      "MO_INPUT",
-      isWindows ? `[IO.File]::ReadAllText(${powerShell(task)})` : `"$(cat ${quoteForModel(task)})"`,
-    ]);
+    const task = quote(files.task);
+    values.push(["MO_INPUT", inPowerShell ? `[IO.File]::ReadAllText(${task})` : `"$(cat ${task})"`]);
   }
-  return values.map(([name, value]) => isWindows ? `$env:${name} = ${value}` : `export ${name}=${value}`);
+  return values.map(([name, value]) => inPowerShell ? `$env:${name} = ${value}` : `export ${name}=${value}`);
 }
 
 export function instructCommand(command: Command, { run, root }: Listener): string {
