@@ -41,8 +41,32 @@ export function checkText(text: string, path: string): CheckedFile {
   return { path, text, ...validateWorkflow(text, path) };
 }
 
+const WORKFLOW_SIGN = /^(?:name|description)\s*:|\b(?:triggers|composition)\b/m;
+
+function quotes({ message }: Problem, text: string): boolean {
+  return message.match(/[^\s"*|>!&%@:,.]{3,}/g)?.some((word) => text.includes(word)) ?? false;
+}
+
+/**
+ * A model may have any file checked without approval, and a cloned repository can link to any. So a file that may
+ * hold secrets instead of a workflow is not quoted.
+ */
+function discreetly(file: CheckedFile): CheckedFile {
+  const { path, text, problems } = file;
+  const telling = WORKFLOW_SIGN.test(text) ? undefined : problems.find((problem) => quotes(problem, text));
+  if (!telling) return file;
+  const message =
+    'It does not look like a workflow, which is YAML with "name", "description", "triggers" and "composition"';
+  const { line, column } = telling;
+  return {
+    path,
+    text,
+    problems: [{ ...fileError(path, message, "`mo new NAME` writes one to start from."), line, column }],
+  };
+}
+
 /** Reads and validates a file. One that cannot be read has that as its problem. */
 export function readWorkflowFile(path: string): CheckedFile {
   const text = readText(path);
-  return typeof text === "string" ? checkText(text, path) : { path, text: "", problems: [text] };
+  return typeof text === "string" ? discreetly(checkText(text, path)) : { path, text: "", problems: [text] };
 }
