@@ -8,9 +8,9 @@ import type { Outcome, Run, RunView } from "../run/run.ts";
 import { describeSpend } from "../run/spend.ts";
 import { readConfig } from "../system/config.ts";
 import { EXIT } from "../system/errors.ts";
-import { isWindows } from "../system/path.ts";
 import type { InputStep } from "../workflow/steps/input.ts";
 import { setExitCode } from "./command.ts";
+import { untilInterrupted } from "./interruption.ts";
 import { print, printJson, warn } from "./output.ts";
 import { canAsk, type Consent } from "./run_consent.ts";
 import { ProgressReport, timeBetween } from "./run_progress.ts";
@@ -19,20 +19,6 @@ import { askFields, questionText } from "./run_question.ts";
 export interface HeadlessOptions extends Consent {
   jobs?: number | undefined;
   timeout?: number | undefined;
-}
-
-const STOP_SIGNALS: Deno.Signal[] = isWindows ? ["SIGINT", "SIGBREAK"] : ["SIGINT", "SIGTERM", "SIGHUP"];
-
-/** Children have a session of their own, so Ctrl-C reaches only mo, which passes it on as an abort. */
-export async function untilInterrupted<T>(work: (signal: AbortSignal) => Promise<T>): Promise<T> {
-  const controller = new AbortController();
-  const abort = (): void => controller.abort();
-  for (const signal of STOP_SIGNALS) Deno.addSignalListener(signal, abort);
-  try {
-    return await work(controller.signal);
-  } finally {
-    for (const signal of STOP_SIGNALS) Deno.removeSignalListener(signal, abort);
-  }
 }
 
 function openQuestions({ state }: RunView): InputStep[] {

@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { cpSync, existsSync } from "node:fs";
 import { join } from "node:path";
 import { listRuns, removeRuns } from "../../lib/run/listing.ts";
+import { encodeExact } from "../../lib/text/exact_text.ts";
 import { eventually, isRunning } from "../support/processes.ts";
 import { MO, Sandbox } from "../support/sandbox.ts";
 import { scopeIn, yamlOf } from "../workflow/builders.ts";
@@ -92,6 +93,16 @@ for (const [signal, standing] of [["SIGINT", "cancelled"], ["SIGKILL", "interrup
     assert.deepEqual([(await resume(box, "--yes")).status, log(box)], ["succeeded", "a slow slow z"]);
   });
 }
+
+test("a task file is read as PowerShell or Notepad saved it", async () => {
+  using box = new Sandbox();
+  const file = save(box, [shellStep("a", 'printf "[%s]" "$MO_INPUT"')]);
+  for (const encoding of ["utf-8", "utf-8 with mark", "utf-16le"]) {
+    const task = box.write("task.txt", encodeExact({ text: "修复 login", encoding }));
+    assert.equal((await box.json(["run", file, "--json", "--task-file", task])).output, "[修复 login]");
+  }
+  assert.match((await box.mo(["run", file, "--task-file", "absent"])).stderr, /Cannot read "absent".*--task-file/);
+});
 
 test("a project's workflow needs trust, and needs it again when its commands change", async () => {
   using box = new Sandbox();

@@ -10,14 +10,12 @@ import { BRAIN_MODEL } from "../../brain/state.ts";
 import { failureOf } from "../../hosts/launch_failure.ts";
 import { availableHost, launcherFor } from "../../hosts/launcher.ts";
 import { callersIn } from "../../run/conversation/caller.ts";
-import { TOKENS_PER_USD } from "../../run/spend.ts";
 import { type Config, readConfig } from "../../system/config.ts";
 import { EXIT, UserError } from "../../system/errors.ts";
 import { resolve } from "../../system/path.ts";
-import { HOST_NAMES, type HostName } from "../../turns/turn.ts";
+import type { HostName } from "../../turns/turn.ts";
 import {
   type Command,
-  Option,
   positiveInteger,
   positiveNumber,
   projectCommand,
@@ -25,9 +23,10 @@ import {
   scopeOf,
   setExitCode,
 } from "../command.ts";
+import { untilInterrupted } from "../interruption.ts";
+import { HOST_OPTION, MAX_COST_OPTION, readAssignment } from "../launch_options.ts";
 import { warn } from "../output.ts";
 import { canAsk } from "../run_consent.ts";
-import { untilInterrupted } from "../run_headless.ts";
 import { confirmRun } from "./consent.ts";
 import { printRun } from "./outcome.ts";
 
@@ -50,12 +49,8 @@ function dispatchCommand(...args: Parameters<typeof projectCommand>): Command<[]
   return projectCommand(...args)
     .option("--autonomous", "let the brain decide what it would have asked you")
     .option("--max-rounds <n>", `pause after this round (default: ${DEFAULT_MAX_ROUNDS})`, positiveInteger)
-    .option(
-      "--max-cost <usd>",
-      `cap the whole run; on Codex a dollar stands for ${TOKENS_PER_USD} tokens`,
-      positiveNumber,
-    )
-    .addOption(new Option("--host <host>", "the host to launch; by default, one that is installed").choices(HOST_NAMES))
+    .addOption(MAX_COST_OPTION)
+    .addOption(HOST_OPTION)
     .option("--allow <rule>", "permit the workers more than editing the project; repeatable", repeated)
     .option("--jobs <n>", `workers to run at once (default: ${DEFAULT_JOBS})`, positiveInteger)
     .option("--timeout <seconds>", `for one worker or one decision (default: ${TIMEOUT_SECONDS})`, positiveNumber);
@@ -110,17 +105,6 @@ async function drive(run: BrainRun, config: Config, options: Options): Promise<v
   printRun(run, status, options);
 }
 
-function readGoal(words: string[], file: string | undefined): string | Promise<string> {
-  if (file === undefined) return words.join(" ");
-  if (words.length > 0) {
-    throw new UserError("Cannot take a goal from both the command line and --goal-file", {
-      remedy: "Give one.",
-      exitCode: EXIT.usage,
-    });
-  }
-  return file === "-" ? new Response(Deno.stdin.readable).text() : Deno.readTextFileSync(file);
-}
-
 export const run = dispatchCommand("run", "Start a run, with the brain and the workers as headless host processes.", [
   'mo brain run "find out why the nightly export is slow, and fix it" --allow "Bash(npm test*)"',
   "mo brain run --goal-file plan.md --autonomous --max-cost 20",
@@ -128,7 +112,7 @@ export const run = dispatchCommand("run", "Start a run, with the brain and the w
   .argument("[goal...]", "what is to be done")
   .option("--goal-file <file>", "read the goal from a file, or from stdin with -")
   .action(async (words, options) => {
-    const [scope, goal] = [scopeOf(options), (await readGoal(words, options.goalFile)).trim()];
+    const [scope, goal] = [scopeOf(options), (await readAssignment("goal", words, options.goalFile)).trim()];
     if (!goal) {
       throw new UserError("Cannot start a brain run without a goal", {
         remedy: "Say what is to be done.",

@@ -9,14 +9,14 @@ import { DEFAULT_JOBS, DEFAULT_TIMEOUT_SECONDS, needsHost } from "../../run/head
 import { findRun } from "../../run/listing.ts";
 import { Run } from "../../run/run.ts";
 import { currentVersion, findRunnable, type Runnable } from "../../run/source.ts";
-import { TOKENS_PER_USD } from "../../run/spend.ts";
 import { EXIT, UserError } from "../../system/errors.ts";
 import type { Scope } from "../../system/project.ts";
-import { HOST_NAMES, type HostName } from "../../turns/turn.ts";
+import type { HostName } from "../../turns/turn.ts";
 import { commandsOf } from "../../workflow/approval.ts";
 import { drawWorkflow } from "../../workflow/drawing.ts";
 import { buildGraph } from "../../workflow/graph.ts";
-import { Option, positiveInteger, positiveNumber, projectCommand, repeated, scopeOf } from "../command.ts";
+import { positiveInteger, positiveNumber, projectCommand, repeated, scopeOf } from "../command.ts";
+import { HOST_OPTION, MAX_COST_OPTION, readAssignment } from "../launch_options.ts";
 import { print, printJson, warn } from "../output.ts";
 import { confirmRepeats, confirmStrangersRun, confirmTrust, listCommands } from "../run_consent.ts";
 import { driveWithProgress, type HeadlessOptions, printOutcome } from "../run_headless.ts";
@@ -59,12 +59,6 @@ function printPlan({ workflow, host }: Setup, { trusted }: Runnable, { json }: O
   const notes = [listCommands(workflow), kept.length > 0 && `Already done, and not repeated: ${kept.join(", ")}`];
   print(`\n${[drawWorkflow(workflow), ...notes].filter(Boolean).join("\n\n")}`);
   if (!trusted) print("\nIt is not trusted yet, so mo would ask first.", "yellow");
-}
-
-function readTask(words: string[], { taskFile }: Options): string | Promise<string> {
-  if (taskFile === undefined) return words.join(" ");
-  if (words.length > 0) throw usage("Cannot take a task from both the command line and --task-file", "Give one.");
-  return taskFile === "-" ? new Response(Deno.stdin.readable).text() : Deno.readTextFileSync(taskFile);
 }
 
 async function start(scope: Scope, name: string, task: string, options: Options): Promise<void> {
@@ -112,7 +106,7 @@ export default projectCommand("run", "Run a workflow without a conversation.", [
   .argument("[task...]", "what to do: {{input}} in prompts, MO_INPUT in commands")
   .option("--task-file <file>", "read the task from a file, or from stdin with -")
   .option("--resume <run>", "go on with a run: its id, or last")
-  .addOption(new Option("--host <host>", "the host to launch; by default, one that is installed").choices(HOST_NAMES))
+  .addOption(HOST_OPTION)
   .option("--yes", "accept the workflow, its commands and any repeat of one without being asked")
   .option("--dry-run", "show what would run, and run nothing")
   .option("--jobs <n>", `steps to run at once (default: ${DEFAULT_JOBS})`, positiveInteger)
@@ -121,18 +115,14 @@ export default projectCommand("run", "Run a workflow without a conversation.", [
     `for a step with none of its own (default: ${DEFAULT_TIMEOUT_SECONDS})`,
     positiveNumber,
   )
-  .option(
-    "--max-cost <usd>",
-    `cap the whole run; on Codex a dollar stands for ${TOKENS_PER_USD} tokens`,
-    positiveNumber,
-  )
+  .addOption(MAX_COST_OPTION)
   .option("--allow <rule>", "permit the agents more than editing the project; repeatable", repeated)
   .option("--answer <step=value>", "answer an input step, or a field with STEP.FIELD=VALUE; repeatable", repeated)
   .action(async (name, words, options) => {
     const scope = scopeOf(options);
     if (options.resume === undefined) {
       if (name === undefined) throw usage("Cannot run without a workflow", "Name one from `mo list`, or use --resume.");
-      return start(scope, name, await readTask(words, options), options);
+      return start(scope, name, await readAssignment("task", words, options.taskFile), options);
     }
     if (name !== undefined || options.taskFile !== undefined) {
       throw usage("A resumed run keeps its workflow and task", "Leave them out, or start a new run.");

@@ -1,0 +1,34 @@
+// What `mo run` and `mo brain` both take.
+import { TOKENS_PER_USD } from "../run/spend.ts";
+import { describeError, EXIT, UserError } from "../system/errors.ts";
+import { decodeExact } from "../text/exact_text.ts";
+import { HOST_NAMES } from "../turns/turn.ts";
+import { Option, positiveNumber } from "./command.ts";
+
+export const HOST_OPTION = new Option("--host <host>", "the host to launch; by default, one that is installed")
+  .choices(HOST_NAMES);
+
+export const MAX_COST_OPTION = new Option(
+  "--max-cost <usd>",
+  `cap the whole run; on Codex a dollar stands for ${TOKENS_PER_USD} tokens`,
+).argParser(positiveNumber);
+
+/** The task or goal, from the command line or else from the file that `--task-file` or `--goal-file` names. */
+export async function readAssignment(what: "task" | "goal", words: string[], file?: string): Promise<string> {
+  if (file === undefined) return words.join(" ");
+  if (words.length > 0) {
+    throw new UserError(`Cannot take a ${what} from both the command line and --${what}-file`, {
+      remedy: "Give one.",
+      exitCode: EXIT.usage,
+    });
+  }
+  try {
+    const bytes = file === "-" ? await new Response(Deno.stdin.readable).arrayBuffer() : Deno.readFileSync(file);
+    return decodeExact(new Uint8Array(bytes)).text;
+  } catch (error) {
+    throw new UserError(`Cannot read "${file}": ${describeError(error).replace(/: \w+ '.*$/, "")}`, {
+      remedy: `Give --${what}-file a file that you may read.`,
+      cause: error,
+    });
+  }
+}
