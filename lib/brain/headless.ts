@@ -4,6 +4,7 @@ import { deniedFailure, unlaunched } from "../hosts/launch_failure.ts";
 import { Purse } from "../run/purse.ts";
 import { readResultLine } from "../run/result_line.ts";
 import { capFor, capReached, type SpendCap, spendOf } from "../run/spend.ts";
+import { forwardAbort } from "../system/abort.ts";
 import { collectPost, hear } from "./inbox.ts";
 import { type Move, nextMove, replyEvent } from "./moves.ts";
 import { brainPrompt, workerPrompt } from "./prompts.ts";
@@ -181,17 +182,14 @@ class Dispatcher {
   }
 
   async dispatch(): Promise<void> {
-    const { signal } = this.#around;
-    const abort = (): void => this.#abort.abort();
-    if (signal?.aborted) abort();
-    signal?.addEventListener("abort", abort);
+    const unlink = forwardAbort(this.#around.signal, this.#abort);
     try {
       await this.#loop();
     } finally {
       // After an error, such as a full disk, no agent may outlive its dispatcher.
-      abort();
+      this.#abort.abort();
       await Promise.allSettled(this.#calls);
-      signal?.removeEventListener("abort", abort);
+      unlink();
     }
   }
 }

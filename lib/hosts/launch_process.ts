@@ -1,3 +1,4 @@
+import { forwardAbort } from "../system/abort.ts";
 import { asObject, type JsonObject, parseJson } from "../system/json.ts";
 import { type ProcessResult, runProcess } from "../system/process.ts";
 import type { Environment } from "../system/program.ts";
@@ -23,14 +24,12 @@ export interface Listener {
 /** Runs a host that takes its prompt on stdin and prints one JSON event a line. */
 export async function runHost(words: string[], job: Job, listener: Listener): Promise<HostRun> {
   const stop = new AbortController();
-  const cancel = (): void => stop.abort();
   let givenUp: Failure | undefined;
   const giveUp = (failure: Failure): void => {
     if (!stop.signal.aborted) givenUp = failure;
-    cancel();
+    stop.abort();
   };
-  if (job.signal?.aborted) cancel();
-  job.signal?.addEventListener("abort", cancel);
+  const unlink = forwardAbort(job.signal, stop);
   try {
     const result = await runProcess(words, {
       cwd: job.cwd,
@@ -45,6 +44,6 @@ export async function runHost(words: string[], job: Job, listener: Listener): Pr
     });
     return { ...result, givenUp };
   } finally {
-    job.signal?.removeEventListener("abort", cancel);
+    unlink();
   }
 }

@@ -5,7 +5,8 @@ import { fileReport } from "../reports.ts";
 import { BRAIN_ROLE, WORKER_ROLE } from "../roles.ts";
 import type { BrainRun, BrainView } from "../run.ts";
 import { type Agent, type BrainState, latestBrain, runningWorkers } from "../state.ts";
-import { agentTypeOf, carriesTag, type Stint, stintSince, subagentsOf } from "./subagents.ts";
+import { type Stint, stintSince } from "./stint.ts";
+import { agentTypeOf, carriesTag, subagentsOf } from "./subagents.ts";
 
 /** Opens an agent's first prompt, and so marks its transcript. */
 export function tagOf({ id }: BrainView, { number }: Agent): string {

@@ -1,5 +1,6 @@
 // Drives a run with no conversation: mo runs the commands and launches the host itself.
 import type { Launcher } from "../../hosts/launch.ts";
+import { forwardAbort } from "../../system/abort.ts";
 import type { InputStep } from "../../workflow/steps/input.ts";
 import type { Workflow } from "../../workflow/workflow.ts";
 import { closingOf } from "../engine/closing.ts";
@@ -135,10 +136,7 @@ class Driver {
   }
 
   async drive(): Promise<void> {
-    const { signal } = this.#options;
-    const stop = (): void => this.#stopper.abort();
-    if (signal?.aborted) stop();
-    signal?.addEventListener("abort", stop);
+    const unlink = forwardAbort(this.#options.signal, this.#stopper);
     try {
       await this.#advance();
       const result = !this.#signal.aborted && isSettled(this.#run.state) ? await this.#result() : undefined;
@@ -147,9 +145,9 @@ class Driver {
       else if (result !== undefined) this.#run.end(result);
     } finally {
       // After a fault of mo's own, such as a full disk, no child may be left running.
-      stop();
+      this.#stopper.abort();
       await Promise.allSettled(this.#working.values());
-      signal?.removeEventListener("abort", stop);
+      unlink();
     }
   }
 }
