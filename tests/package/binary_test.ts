@@ -5,6 +5,7 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { zstdCompressSync } from "node:zlib";
 import { writeBundle } from "../../scripts/bundle.ts";
+import { Conversation, edit } from "../support/conversation.ts";
 import { install, snapshot } from "../support/installed.ts";
 import { ROOT, Sandbox } from "../support/sandbox.ts";
 import { bareSandbox, downloading, must, tool } from "./support.ts";
@@ -63,6 +64,15 @@ Deno.test("a stand-alone binary works in an empty environment", { ignore: !micro
     assert.match(stdout + stderr, /rollout\.jsonl\.zst.*zstd -d/);
     assert.doesNotMatch(stderr, /\n\s+at /);
     Deno.removeSync(file);
+  });
+
+  await t.step("a transcript long enough for a second thread", async () => {
+    const talk = new Conversation(box);
+    const output = { stdout: "x".repeat(1_000_000) };
+    for (let i = 0; i < 40; i++) talk.turn(`fix parser error ${i}`, [{ ...edit("parser.ts"), result: output }]);
+    const { turns, skipped_lines } = JSON.parse(await must(box, [own, "scan", talk.path, "--json"]));
+    assert.deepEqual([turns, skipped_lines], [40, 0]);
+    Deno.removeSync(join(box.home, ".claude", "projects"), { recursive: true });
   });
 
   await t.step("uninstall", async () => {
