@@ -16,10 +16,10 @@ export const DEFAULT_MAX_ROUNDS = 15;
 export const DEFAULT_JOBS = 4;
 
 /** How often a malformed decision is sent back. */
-export const MAX_CORRECTIONS = 2;
+const MAX_CORRECTIONS = 2;
 
 /** The failures in a row after which the brain is told of them. */
-export const FAILURES_TO_NOTICE = 3;
+const FAILURES_TO_NOTICE = 3;
 
 export type Move =
   | { kind: "consult" }

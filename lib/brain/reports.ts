@@ -25,7 +25,7 @@ export interface Filed {
 const TAIL_BYTES = 64 * 1024;
 
 /** The end of the task's report, where its verdict is; empty if there is none. */
-export function reportTail({ folder }: BrainRun, task: Task): string {
+function reportTail({ folder }: BrainRun, task: Task): string {
   const path = join(folder, reportFile(task));
   const info = staysInside(folder, path) ? statIfExists(path) : undefined;
   return info?.isFile ? readTextAt(path, Math.max(0, info.size - TAIL_BYTES), TAIL_BYTES).trim() : "";

@@ -41,7 +41,7 @@ export interface InstallRecord {
   imported: string[];
 }
 
-export function recordPath(home: string): string {
+function recordPath(home: string): string {
   return join(home, INSTALL_RECORD);
 }
 

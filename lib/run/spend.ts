@@ -44,7 +44,7 @@ export function capFor(maxCostUsd: number, host: { reportsCost: boolean }): Spen
   return { unit: "tokens", limit: Math.ceil(maxCostUsd * TOKENS_PER_USD) };
 }
 
-export function describeCap({ unit, limit }: SpendCap): string {
+function describeCap({ unit, limit }: SpendCap): string {
   return unit === "usd" ? dollars(limit) : tokens(limit);
 }
 

@@ -64,7 +64,7 @@ function standingOf({ entry, acceptedAt }: Activity): Pick<Figures, "origin" | "
   };
 }
 
-export function figuresOf(activity: Activity): Figures {
+function figuresOf(activity: Activity): Figures {
   const { acceptedAt, offered, started, runs } = activity;
   const ended = (...statuses: string[]): number => runs.filter(({ status }) => statuses.includes(status)).length;
   const headless = runs.filter(({ driver }) => driver === "headless").length;

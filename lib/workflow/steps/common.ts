@@ -18,7 +18,7 @@ export const choices = about("The possible answers. Each needs a route.", filled
 
 export const loopLimit = integerFrom(0, 1000);
 
-export const ROUTE = v.object({
+const ROUTE = v.object({
   when: about("One of the step's choices.", word),
   to: about("The step to go to. An earlier one makes a loop.", word),
 }, MAPPING);

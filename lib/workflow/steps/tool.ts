@@ -3,7 +3,7 @@ import { about, MAPPING, text } from "../fields.ts";
 import { COMMON_KEYS } from "./common.ts";
 
 /** The tools that run `params.cmd`. */
-export const COMMAND_TOOLS = ["shell", "bash", "python"] as const;
+const COMMAND_TOOLS = ["shell", "bash", "python"] as const;
 
 export type CommandTool = typeof COMMAND_TOOLS[number];
 
