@@ -34,11 +34,14 @@ export interface Layout {
 
 /**
  * A hook runs each function about once, so it is quickest with all of them compiled ahead into the runtime's cache and
- * little compiled again for speed, and with room enough never to collect garbage. The cache goes by file and flags,
- * which is why hooks have an entry of their own.
+ * none compiled again for speed, and with room enough never to collect garbage. The cache goes by file and flags,
+ * which is why hooks have an entry of their own. Codex asks for approval again if these change.
  */
 const HOOK_ENTRY = "hook.js";
-const HOOK_TUNING = ["no-lazy", "no-sparkplug", "no-maglev", "regexp-tier-up-ticks=200", "min-semi-space-size=6"];
+const HOOK_TUNING = [
+  ...["no-lazy", "no-sparkplug", "no-maglev", "no-opt"],
+  ...["regexp-tier-up-ticks=200", "no-regexp-peephole-optimization", "min-semi-space-size=6"],
+];
 
 /** A word each: a comma needs quotes in PowerShell, and no quotes suit cmd.exe too, which Codex may fall back on. */
 const HOOK_FLAGS = HOOK_TUNING.map((flag) => `--v8-flags=--${flag}`);

@@ -51,6 +51,11 @@ export function formatBlock(change: number, rows: Iterable<Row>): string {
   return `${text}=${change} ${shortHash(`${change}${text}`)}\n`;
 }
 
+export function rowOf(line: string): Row {
+  const tab = line.indexOf("\t");
+  return [line.slice(0, tab), line.slice(tab + 1)];
+}
+
 /** The blocks from `offset` on. Rows after the last block's end are a write that never finished. */
 export function* readBlocks(path: string, offset = 0, { unchecked = false } = {}): Generator<Block> {
   if (!exists(path)) return;
@@ -61,8 +66,7 @@ export function* readBlocks(path: string, offset = 0, { unchecked = false } = {}
     const line = decoder.decode(bytes);
     if (!complete || (start === 0 && line.startsWith("mo-memory "))) continue;
     if (!line.startsWith("=")) {
-      const tab = line.indexOf("\t");
-      rows.push([line.slice(0, tab), line.slice(tab + 1)]);
+      rows.push(rowOf(line));
       text += `${line}\n`;
       continue;
     }

@@ -6,7 +6,7 @@ import { parseJson } from "../system/json.ts";
 import { readTextAt } from "../system/lines.ts";
 import { join } from "../system/path.ts";
 import type { ListOptions, RowSource } from "./database.ts";
-import { readBlocks, readHeader, type Row } from "./journal.ts";
+import { readHeader, type Row, rowOf } from "./journal.ts";
 import type { MemoryFiles } from "./memory_files.ts";
 
 /** The work needs a row that the shortcut does not have. */
@@ -74,15 +74,20 @@ export class Shortcut implements RowSource {
       readTextAt(files.kv, 0, 6) === "SQLite";
     if (!isSound || this.#tailBytes > 2 * MAX_TAIL_BYTES) return undefined;
     this.#prefixes = heading.prefixes;
-    for (const line of lines) this.#rows.set(line.slice(0, line.indexOf("\t")), line.slice(line.indexOf("\t") + 1));
-    let { change, logSize: reached } = heading;
-    // Hashes are checked when the database replays these blocks. Here they would cost more than all the rest.
-    for (const block of this.#tailBytes > 0 ? readBlocks(files.log, reached, { unchecked: true }) : []) {
-      if (!block.rows || block.change !== ++change) return undefined;
-      this.note(block.rows);
-      reached = block.end;
+    for (const line of lines) this.#rows.set(...rowOf(line));
+    return this.#tailBytes < 0 ? undefined : this.#follow(heading);
+  }
+
+  /** Notes the log's newer rows. Hashes are checked when the database replays them; here they would cost the most. */
+  #follow({ change, logSize }: Heading): number | undefined {
+    if (this.#tailBytes === 0) return change;
+    const lines = readTextAt(this.#files.log, logSize, this.#tailBytes).split("\n");
+    if (lines.pop() !== "" || !lines.at(-1)?.startsWith("=")) return undefined;
+    for (const line of lines) {
+      if (!line.startsWith("=")) this.note([rowOf(line)]);
+      else if (parseInt(line.slice(1)) !== ++change) return undefined;
     }
-    return reached === logSize ? change : undefined;
+    return change;
   }
 
   get(keys: string[]): Promise<(string | undefined)[]> {
