@@ -12,6 +12,8 @@ export function installedProgram(home: string): string {
 export function quoteForModel(word: string): string {
   const text = isWindows ? word.replaceAll("\\", "/") : word;
   if (/^[\w./:@+=-]+$/.test(text)) return text;
+  // PowerShell and Git Bash escape an apostrophe differently, but both read it between double quotes.
+  if (isWindows && /^[^"“”$`]*'[^"“”$`]*$/.test(text)) return `"${text}"`;
   return `'${text.replaceAll("'", isWindows ? "''" : "'\\''")}'`;
 }
 
@@ -23,5 +25,5 @@ export function modelCommand(home: string): string {
 /** `modelCommand` for a program that may not be in place yet. */
 export function commandFor(program: string): string {
   const word = quoteForModel(program);
-  return isWindows && word.startsWith("'") ? `& ${word}` : word;
+  return isWindows && /^['"]/.test(word) ? `& ${word}` : word;
 }
