@@ -102,6 +102,14 @@ export class Sandbox {
   }
 
   [Symbol.dispose]() {
-    Deno.removeSync(this.root, { recursive: true });
+    // A process on its way out, such as a shell saving its history, may write while the folder is being emptied.
+    for (let tries = 1;; tries++) {
+      try {
+        return Deno.removeSync(this.root, { recursive: true });
+      } catch (error) {
+        if (tries === 20) throw error;
+        Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 100);
+      }
+    }
   }
 }
