@@ -5,7 +5,7 @@ import { oneLine, printable } from "../text/printable.ts";
 import { redact } from "../text/redact.ts";
 import { loadLibrary } from "../workflow/library.ts";
 import { renderWorkflow } from "../workflow/render.ts";
-import { nameHolder } from "../workflow/save.ts";
+import { freeName } from "../workflow/save.ts";
 import { placeholdersIn } from "../workflow/template.ts";
 import type { StepFile } from "../workflow/workflow.ts";
 import { isSettingLine } from "./decision/tasks.ts";
@@ -68,14 +68,6 @@ function stepsOf({ state }: BrainView, root: string): StepFile[] {
   return steps;
 }
 
-function freeName(scope: Scope, base: string, global: boolean | undefined): string {
-  const taken = loadLibrary(scope).entries.map(({ name }) => name);
-  for (let n = 1;; n++) {
-    const name = n === 1 ? base : `${base}-${n}`;
-    if (!taken.includes(name) && !nameHolder(scope, name, { global })) return name;
-  }
-}
-
 /** The name and YAML of the workflow. @throws {UserError} unless the run has finished with a task that succeeded. */
 export function draftFromRun(scope: Scope, run: BrainView, options: DraftOptions = {}): { name: string; text: string } {
   const { goal, finishedAt } = run.state;
@@ -88,7 +80,8 @@ export function draftFromRun(scope: Scope, run: BrainView, options: DraftOptions
   if (steps.length === 0) {
     throw new UserError(`Cannot save the run ${run.id}: none of its tasks succeeded`, { remedy: "Name another run." });
   }
-  const name = options.name ?? freeName(scope, slugOf(`${goal.text}\n${goal.context}`), options.global);
+  const name = options.name ??
+    freeName(slugOf(`${goal.text}\n${goal.context}`), { scope, library: loadLibrary(scope).entries }, options);
   const clauses = subjectOf(goal.text).split(/[;,:\n，。：；！？]|[.!?](?:\s|$)/).map((clause) => oneLine(clause, 120))
     .filter((clause) => clause.length > 2);
   const trigger = clauses[0]?.split(" ").slice(0, TRIGGER_WORDS).join(" ").slice(0, TRIGGER_LENGTH).toLowerCase();

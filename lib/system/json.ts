@@ -30,3 +30,12 @@ export function asString(value: unknown): string {
 export function asNumber(value: unknown): number {
   return typeof value === "number" && Number.isFinite(value) ? value : 0;
 }
+
+/** JSON with each object's keys in order, so that equal values give equal text. */
+export function canonicalJson(value: unknown): string {
+  const byKey = ([a]: [string, unknown], [b]: [string, unknown]): number => a < b ? -1 : 1;
+  return JSON.stringify(
+    value,
+    (_, inner) => isObject(inner) ? Object.fromEntries(Object.entries(inner).sort(byKey)) : inner,
+  );
+}

@@ -112,8 +112,3 @@ export function tokens(text: string): Token[] {
 export function words(text: string): string[] {
   return tokens(text).map((token) => token.term);
 }
-
-/** Whether a word, as written, says nothing about a task. */
-export function isStopWord(word: string): boolean {
-  return tokens(word).length === 0;
-}

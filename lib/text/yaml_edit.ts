@@ -1,5 +1,6 @@
 // Changes to a YAML text by splicing, so that every line that is not concerned stays as its author wrote it.
 import { isMap, isScalar, isSeq, type ParsedNode, parseDocument } from "yaml";
+import { canonicalJson } from "../system/json.ts";
 import { parseYaml, stringifyYaml, type YamlPath } from "./yaml.ts";
 import { YamlError } from "./yaml_error.ts";
 
@@ -102,17 +103,6 @@ function applyToData(data: unknown, edit: YamlEdit): void {
   else Object(parent)[name] = edit.value;
 }
 
-function canonical(data: unknown): string {
-  const byKey = ([a]: [string, unknown], [b]: [string, unknown]): number => a < b ? -1 : 1;
-  return JSON.stringify(
-    data,
-    (_, value) =>
-      value && typeof value === "object" && !Array.isArray(value)
-        ? Object.fromEntries(Object.entries(value).sort(byKey))
-        : value,
-  );
-}
-
 /**
  * The text after these edits, made in order, with its comments, layout and line endings kept. Undefined if the result
  * would not mean exactly what the edits ask for, as when a list is shared through an alias.
@@ -126,7 +116,7 @@ export function editYaml(text: string, edits: YamlEdit[]): string | undefined {
       applyToData(wanted, structuredClone(edit));
       edited = applyToText(edited, edit);
     }
-    if (canonical(parseYaml(edited, "")) !== canonical(wanted)) return undefined;
+    if (canonicalJson(parseYaml(edited, "")) !== canonicalJson(wanted)) return undefined;
     return text.includes("\r\n") ? edited.replaceAll("\n", "\r\n") : edited;
   } catch (error) {
     if (error instanceof YamlError) return undefined;

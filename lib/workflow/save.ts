@@ -34,6 +34,18 @@ export function nameHolder(scope: Scope, name: string, placement: Placement = {}
   );
 }
 
+/** The name with a number after it if need be, so that it neither replaces nor hides another workflow. */
+export function freeName(
+  base: string,
+  { scope, library }: { scope: Scope; library: { name: string }[] },
+  placement: Placement,
+): string {
+  for (let n = 1;; n++) {
+    const name = n === 1 ? base : `${base}-${n}`;
+    if (!library.some((entry) => entry.name === name) && !nameHolder(scope, name, placement)) return name;
+  }
+}
+
 function taken(name: string, path: string): UserError {
   return new UserError(`Cannot save the workflow "${name}": "${path}" already exists`, {
     remedy: "Choose another name, or edit that one.",

@@ -1,5 +1,6 @@
 // Times the installed commands as whole processes, and exits 1 if one misses its target.
 //   deno task bench [prompt] [stop] [history] [scan] [--gigabytes N]
+import { median } from "../../lib/patterns/majority.ts";
 import { readLog } from "../../lib/system/log.ts";
 import { removeIfExists, replaceFile } from "../../lib/system/files.ts";
 import { join } from "../../lib/system/path.ts";
@@ -109,8 +110,7 @@ async function benchScan(gigabytes: number): Promise<void> {
   const bare = rig.script("bare.js", BARE_READ, [whole]);
   const rounds = [];
   for (let n = 0; n < 3; n++) rounds.push({ bare: await rig.run(bare), scan: await scanned(`whole-${n}`, whole) });
-  const middle = (values: number[]): number => values.sort((a, b) => a - b)[1] ?? NaN;
-  const [ms, bareMs] = [middle(rounds.map(({ scan }) => scan.ms)), middle(rounds.map(({ bare }) => bare.ms))];
+  const [ms, bareMs] = [median(rounds.map(({ scan }) => scan.ms)), median(rounds.map(({ bare }) => bare.ms))];
   const detail = `${(ms / 1000).toFixed(1)} s against ${(bareMs / 1000).toFixed(1)}, ${rounds[0]?.scan.recorded} turns`;
   report(`scan of ${gigabytes} GB, against a bare read and parse`, ms / bareMs, 2, "×", detail);
   report("  memory", Math.max(...rounds.map(({ scan }) => scan.megabytes)), 300, " MB");

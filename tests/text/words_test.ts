@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { fold } from "../../lib/text/fold.ts";
 import { CHINESE_WORDS, ENGLISH_SYNONYMS } from "../../lib/text/synonyms.ts";
-import { englishFor, isStopWord, tokens, words } from "../../lib/text/words.ts";
+import { englishFor, tokens, words } from "../../lib/text/words.ts";
 
 function assertSame(groups) {
   for (const [first, ...rest] of groups) {
@@ -61,7 +61,7 @@ Deno.test("other alphabets and names of built-in properties are ordinary words",
 
 Deno.test("stop words and bare numbers are left out", () => {
   assert.deepEqual(words("Could you please do that for me? 帮我看一下 42"), []);
-  assert.deepEqual(["The", "這個", "push"].map(isStopWord), [true, true, false]);
+  assert.deepEqual(["The", "這個", "push"].map((word) => tokens(word).length === 0), [true, true, false]);
 });
 
 Deno.test("a known term has a plain English word", () => {

@@ -1,7 +1,8 @@
 // The files that Claude Code keeps on a conversation's subagents.
+import { blocksOf as contentBlocks } from "../../hosts/claude/line_reader.ts";
 import { MAX_LINE_BYTES } from "../../hosts/transcript.ts";
 import { listFolder, readTextIfExists, statIfExists } from "../../system/files.ts";
-import { asArray, asObject, asString, type JsonObject, parseJson } from "../../system/json.ts";
+import { asObject, asString, type JsonObject, parseJson } from "../../system/json.ts";
 import { readLines } from "../../system/lines.ts";
 import { join } from "../../system/path.ts";
 
@@ -36,8 +37,7 @@ export function* records({ path }: Subagent): Generator<JsonObject> {
 }
 
 export function blocksOf({ message }: JsonObject): JsonObject[] {
-  const { content } = asObject(message);
-  return typeof content === "string" ? [{ type: "text", text: content }] : asArray(content).map(asObject);
+  return contentBlocks(asObject(message).content);
 }
 
 function metaPath({ path }: Subagent): string {

@@ -6,7 +6,7 @@ import { CHILD_TAG, findOffer } from "../../turns/tags.ts";
 import type { Conversation, Position } from "../conversation.ts";
 import { claudeToolWork } from "./tool_work.ts";
 
-function blocksOf(content: unknown): JsonObject[] {
+export function blocksOf(content: unknown): JsonObject[] {
   return typeof content === "string" ? [{ type: "text", text: content }] : asArray(content).map(asObject);
 }
 

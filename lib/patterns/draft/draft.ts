@@ -4,7 +4,7 @@ import type { Scope } from "../../system/project.ts";
 import { plural } from "../../text/columns.ts";
 import type { MatchEntry } from "../../workflow/matching/matcher.ts";
 import { renderWorkflow } from "../../workflow/render.ts";
-import { nameHolder, workflowPath } from "../../workflow/save.ts";
+import { freeName, workflowPath } from "../../workflow/save.ts";
 import type { WorkflowFile } from "../../workflow/workflow.ts";
 import { declaredFamily, nameOf } from "../naming.ts";
 import { type PatternView, RECENT_TURNS } from "../view.ts";
@@ -47,14 +47,6 @@ export async function otherTurns(memory: ProjectMemory, patternId: number): Prom
   return [...byPattern.values()].flat().filter(({ prompt, automated }) => prompt && !automated);
 }
 
-/** The name with a number after it if need be, so that it neither replaces nor hides another workflow. */
-export function freeName(base: string, { scope, library }: DraftSource, global: boolean): string {
-  for (let n = 1;; n++) {
-    const name = n === 1 ? base : `${base}-${n}`;
-    if (!library.some((entry) => entry.name === name) && !nameHolder(scope, name, { global })) return name;
-  }
-}
-
 /** A draft of this file: its text and its place. */
 export function draftOfFile(file: WorkflowFile, { scope, view }: DraftSource, global: boolean): Draft {
   const count = view.invocations.length;
@@ -80,7 +72,7 @@ export function draftOf(source: DraftSource, options: DraftOptions = {}): Draft 
   return draftOfFile(
     {
       version: 1,
-      name: options.name ?? freeName(base, source, global),
+      name: options.name ?? freeName(base, source, { global }),
       description,
       triggers: options.triggers ?? (wording.triggers.length > 0 ? wording.triggers : [fallback]),
       ...(wording.negKeywords.length > 0 && !options.triggers && { "neg-keywords": wording.negKeywords }),

@@ -5,10 +5,11 @@ import { shortHash } from "../../system/hash.ts";
 import { asArray, asObject, asString, isObject, type JsonObject, parseJson } from "../../system/json.ts";
 import { join } from "../../system/path.ts";
 import { oneLine } from "../../text/printable.ts";
+import { freeName } from "../../workflow/save.ts";
 import type { StepFile } from "../../workflow/workflow.ts";
 import { storable } from "../invocation.ts";
 import { type Answer, askForJson } from "../model_json.ts";
-import { type Draft, draftOfFile, type DraftOptions, type DraftSource, freeName } from "./draft.ts";
+import { type Draft, draftOfFile, type DraftOptions, type DraftSource } from "./draft.ts";
 import { checkedWorkflow } from "./preview.ts";
 
 /** A prompt could carry a command as well as a `commands` list can. */
@@ -48,7 +49,7 @@ function applyAnswer(draft: Draft, answer: JsonObject, source: DraftSource, opti
   const refined = draftOfFile(
     {
       ...draft.file,
-      ...(name && !options.name && { name: freeName(name, source, draft.global) }),
+      ...(name && !options.name && { name: freeName(name, source, draft) }),
       ...(triggers.length > 0 && !options.triggers && { triggers }),
       composition: { steps: draft.file.composition.steps.map((step) => refinedStep(step, asObject(answer.prompts))) },
     },

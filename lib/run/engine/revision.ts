@@ -1,16 +1,7 @@
+import { canonicalJson } from "../../system/json.ts";
 import { type Graph, type GraphNode, nodeOf, reach } from "../../workflow/graph.ts";
 import type { Step } from "../../workflow/workflow.ts";
 import type { RunState } from "./state.ts";
-
-function canonical(value: unknown): string {
-  return JSON.stringify(
-    value,
-    (_, inner) =>
-      inner && typeof inner === "object" && !Array.isArray(inner)
-        ? Object.fromEntries(Object.entries(inner).sort(([a], [b]) => a < b ? -1 : 1))
-        : inner,
-  );
-}
 
 function links({ dependencies, routers, owners }: GraphNode): string {
   return JSON.stringify([[...dependencies].sort(), [...routers].sort(), owners.length > 0]);
@@ -18,7 +9,7 @@ function links({ dependencies, routers, owners }: GraphNode): string {
 
 /** What a step does, without the keys that cannot alter the result of one that has succeeded. */
 function work({ step }: GraphNode<Step>): string {
-  return canonical({ ...step, description: 0, depends_on: 0, on_failure: 0, timeout: 0, max_loops: 0 });
+  return canonicalJson({ ...step, description: 0, depends_on: 0, on_failure: 0, timeout: 0, max_loops: 0 });
 }
 
 /** The steps of `graph` whose results in `run` no longer hold: those that changed or were `lost`, and all after them. */
