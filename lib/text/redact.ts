@@ -193,6 +193,9 @@ function buildRules(): Rule[] {
 const ANY_HINT =
   /pass|pw|secret|token|credential|auth|dsn|key|bearer|cookie|nuget|vault|identified|secures|:\/\/|-[upa]|[?&]|[\w-]{16}|[密口令秘金]/i;
 
+/** Raised whenever `redact` learns to find more, so that what was stored before is redacted again. */
+export const REDACTION_VERSION = 2;
+
 /** The text with each secret replaced by `[redacted]`. Redacting twice changes nothing more. */
 export function redact(text: string): string {
   if (!ANY_HINT.test(text)) return text;
