@@ -5,6 +5,7 @@ import { ROOT } from "./support/sandbox.ts";
 
 const LAYERS = "system text turns hosts workflow memory patterns run brain stats install cli".split(" ");
 
+// valibot is not listed: a schema lives beside the data that it describes, in any folder.
 const PACKAGE_FOLDERS = {
   "@clack/prompts": "cli",
   "@commander-js/extra-typings": "cli",
@@ -12,7 +13,6 @@ const PACKAGE_FOLDERS = {
   "diff": "text",
   "jsonc-parser": "hosts",
   "smol-toml": "hosts",
-  "valibot": "workflow",
   "yaml": "text",
 };
 

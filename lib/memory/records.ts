@@ -1,44 +1,9 @@
 // What memory holds. These shapes are stored, so a change to one needs a new format and a migration.
 import type { Bookmark } from "../hosts/conversation.ts";
 import type { Period } from "../system/pauses.ts";
-import type { Offer } from "../turns/tags.ts";
-import type { Call, HostName } from "../turns/turn.ts";
+import type { HostName } from "../turns/turn.ts";
 
-/** What a turn cost, its subagents included. */
-export interface Effort {
-  toolCalls: number;
-  failures: number;
-  tokens: number;
-  durationMs: number;
-}
-
-/** One recorded turn, or one `mo record`. All its text is redacted. */
-export interface Invocation {
-  id: string;
-  timestamp: string;
-  /** Where it was read. One from `record` or from another machine has neither. */
-  transcript?: string;
-  line?: number;
-  prompt: string;
-  signature: string;
-  calls: Call[];
-  effort?: Effort;
-  /** Set if `record` or a marker gave the signature, in place of the tool calls. */
-  declared?: true;
-  family?: string;
-  intent?: string;
-  offer?: Offer;
-  /** The workflow that was run. Such a turn is not ad hoc, and counts towards no pattern. */
-  matched?: string;
-  /** Logged, but not counted. */
-  trivial?: true;
-  /** A slash command or the host did the work. */
-  automated?: true;
-  /** The user asked for it to be remembered. */
-  remembered?: true;
-  /** The time of the decision that drained it. */
-  drained?: string;
-}
+export type { Effort, Invocation } from "../turns/evidence.ts";
 
 export interface Decision {
   outcome: "crystallized" | "declined" | "restored";

@@ -1,22 +1,11 @@
+import type { Call } from "./evidence.ts";
 import type { Offer } from "./tags.ts";
 
 export const HOST_NAMES = ["claude", "codex"] as const;
 
 export type HostName = typeof HOST_NAMES[number];
 
-/** One thing that the model did, described the same way on every host. */
-export interface Call {
-  /** `Read`, `Search`, `Edit`, `Explore`, `Agent`, `Skill(name)`, `server.tool`, `git commit`, `test` and so on. */
-  action: string;
-  /** Calls of one turn with the same number ran in parallel. */
-  batch: number;
-  /** The shell command that did it, without the `cd` before it or the filters after it. */
-  command?: string;
-  file?: string;
-  /** For a subagent: its type, its model if one was named, and its task in a few words. */
-  agent?: { type: string; model?: string; task?: string };
-  failed?: true;
-}
+export type { Call };
 
 /** One human request and all the work done for it. It holds raw text: redact it before it is stored or shown. */
 export interface Turn {
