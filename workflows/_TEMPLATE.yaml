@@ -7,6 +7,8 @@ triggers: # phrases that bring it up, in any language
 # examples: [a whole request that it suits]
 # neg-keywords: [production] # words that rule it out
 # meta_priority: 10          # the higher one wins a tie
+# rules:                     # what you would otherwise say each time; `mo rule` adds one
+#   - Never edit the generated files.
 
 composition:
   steps:
@@ -22,6 +24,8 @@ composition:
     #   kind: tool
     #   tool: shell
     #   params: { cmd: npm test }
+    #   optional: true # only if the request asks for it
+    #   rules: [Never change a test to make it pass.] # for this step alone
     #   depends_on: [work]
 
     # A choice by the model. With `kind: input`, the user chooses. A route to an earlier step is a loop.

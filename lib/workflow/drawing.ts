@@ -16,7 +16,12 @@ function routeNotes(workflow: Workflow, { step, forwardRoutes, loopRoutes }: Gra
   ];
 }
 
-/** A workflow's graph for a terminal: a step to a row, top to bottom, with its routes under it and fallbacks last. */
+/** Rules are never clipped: the end of a sentence may reverse it. */
+function ruleNotes({ rules }: { rules: string[] }): string[] {
+  return rules.map((rule) => `rule: ${oneLine(rule, Infinity)}`);
+}
+
+/** A workflow for a terminal: its rules, then a step to a row, with routes under their step and fallbacks last. */
 export function drawWorkflow(workflow: Workflow): string {
   const graph = buildGraph(workflow);
   const flow = graph.levels.flat().map((id) => nodeOf(graph, id))
@@ -27,12 +32,14 @@ export function drawWorkflow(workflow: Workflow): string {
       step: node.step,
       ...lanes?.[i] ?? { joint: "●", below: "" },
       notes: [
+        ...node.step.optional ? ["only if asked"] : [],
         ...!lanes && node.after.length ? [`after ${oneLine(node.after.join(", "), 200)}`] : [],
         ...routeNotes(workflow, node),
+        ...ruleNotes(node.step),
       ],
     })),
     ...graph.fallbacks.map((id) => nodeOf(graph, id)).map(({ step, owners }) => (
-      { step, joint: "✗", below: "", notes: [`if ${oneLine(owners.join(" or "), 200)} fails`] }
+      { step, joint: "✗", below: "", notes: [`if ${oneLine(owners.join(" or "), 200)} fails`, ...ruleNotes(step)] }
     )),
   ];
   const cells = alignCells(blocks.map(({ step, joint }) => [joint, step.id, actorOf(step)]));
@@ -41,5 +48,5 @@ export function drawWorkflow(workflow: Workflow): string {
     [...cells[i] ?? [], gistOf(step, GIST_LENGTH)].join("  "),
     ...(notes.length || !lanes ? notes : [""]).map((note) => `${padToWidth(below, margin)}    ${note}`),
   ]);
-  return lines.map((line) => line.trimEnd()).join("\n").trimEnd();
+  return [...ruleNotes(workflow), "", ...lines].map((line) => line.trimEnd()).join("\n").replace(/^\n/, "").trimEnd();
 }

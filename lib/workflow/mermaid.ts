@@ -16,7 +16,7 @@ export function toMermaid(workflow: Workflow): string {
     const { id, step } = node;
     const arrow = (line: string, label: string, to: string): string =>
       `${keys.get(id)} ${line}|"${escape(label)}"| ${keys.get(to)}`;
-    const label = `"${escape(id)}<br>${escape(actorOf(step))}"`;
+    const label = `"${escape(id)}<br>${escape(actorOf(step))}${step.optional ? "<br>only if asked" : ""}"`;
     boxes.push(keys.get(id) + ("route" in step ? `{${label}}` : node.owners.length ? `([${label}])` : `[${label}]`));
     for (const before of drawnDependencies(graph, node)) {
       if (!node.routers.includes(before)) arrows.push(`${keys.get(before)} --> ${keys.get(id)}`);

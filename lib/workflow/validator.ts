@@ -4,7 +4,7 @@ import { oneLine } from "../text/printable.ts";
 import { readYaml, type YamlDocument } from "../text/yaml.ts";
 import { YamlError } from "../text/yaml_error.ts";
 import { checkCycles, checkReach } from "./checks/flow.ts";
-import { checkLinks, checkPrompt } from "./checks/links.ts";
+import { checkLinks, checkOptional, checkPrompt } from "./checks/links.ts";
 import { shapeErrors, strayKeys } from "./checks/shape.ts";
 import { sketchStep, wordOf } from "./checks/sketch.ts";
 import { checkChoices, checkCommand, checkIds, checkName, checkSpelling } from "./checks/values.ts";
@@ -63,6 +63,7 @@ function* checkAll(data: unknown, issues: readonly v.BaseIssue<unknown>[], isSou
   yield* checkCycles(graph);
   for (const step of steps) {
     yield* checkLinks(graph, step);
+    yield* checkOptional(graph, step);
     yield* checkChoices(step);
     yield* checkPrompt(graph, step);
     yield* checkCommand(step);

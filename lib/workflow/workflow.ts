@@ -20,6 +20,10 @@ const STEP = v.variant("kind", [
 
 const FINAL_TEXT_MODE = v.picklist(["auto", "raw", "synthesize"], "auto, raw or synthesize");
 
+const CONTEXT_SOURCE = v.picklist(["git-status", "git-diff", "git-log"], "git-status, git-diff or git-log");
+
+export type ContextSource = v.InferOutput<typeof CONTEXT_SOURCE>;
+
 /** The shape of a workflow file. The rules that span several values are the validator's. */
 export const WORKFLOW = v.object({
   version: v.optional(about("The version of this file's format.", integerFrom(1, WORKFLOW_VERSION)), 1),
@@ -34,6 +38,10 @@ export const WORKFLOW = v.object({
   always: v.optional(about("List it as available on every prompt.", flag), false),
   final_text_mode: v.optional(about("How the run's answer is made.", FINAL_TEXT_MODE), "auto"),
   max_loops: v.optional(about("How often a step may loop back.", loopLimit), 3),
+  rules: v.optional(about("Sentences that the model is shown with every step.", list(text)), () => []),
+  context: v.optional(about("What to fetch before the model starts.", list(CONTEXT_SOURCE)), () => []),
+  strict: v.optional(about("Send the model back, once, for a step that it left out.", flag), false),
+  stepped: v.optional(about("In a conversation, hand the steps out a stretch at a time.", flag), false),
   composition: v.object({ steps: filledList(STEP) }, MAPPING),
 }, MAPPING);
 

@@ -58,3 +58,20 @@ Deno.test("Mermaid gets numbered nodes and escaped labels", () => {
 Deno.test("an outline is the steps in order on one line", () => {
   assert.equal(outlineOf(WORKFLOW), "读取|lint → ask → end?");
 });
+
+Deno.test("a drawing marks optional steps and gives every rule whole", () => {
+  const long = `Push to the branch${" that the ticket names,".repeat(20)} never to main`;
+  const steps = [step("commit"), step("push", ["commit"], { optional: true, rules: [long] })];
+  const workflow = valid(yamlOf(steps, { rules: ["No emoji."] }));
+  assert.deepEqual(drawWorkflow(workflow).split("\n"), [
+    "rule: No emoji.",
+    "",
+    "●  commit  generate  Do commit",
+    "│",
+    "●  push    generate  Do push",
+    "     only if asked",
+    `     rule: ${long}`,
+  ]);
+  assert.equal(outlineOf(workflow), "commit → push?");
+  assert.match(toMermaid(workflow), /push<br>generate<br>only if asked/);
+});

@@ -17,9 +17,18 @@ Deno.test("defaults are filled in, and a key with no value counts as left out", 
   assert.deepEqual(top, {
     ...{ version: 1, name: "sample", kind: "meta", description: "A sample", triggers: ["sample"], examples: [] },
     ...{ "neg-keywords": [], meta_priority: 0, loose: false, always: false, final_text_mode: "auto", max_loops: 3 },
+    ...{ rules: [], context: [], strict: false, stepped: false },
   });
   assert.deepEqual(composition.steps, [
-    { ...step("a"), kind: "agent", agent_type: "self", description: "", model: "sonnet", commands: [] },
+    step("a", [], {
+      kind: "agent",
+      agent_type: "self",
+      description: "",
+      model: "sonnet",
+      commands: [],
+      rules: [],
+      optional: false,
+    }),
   ]);
 });
 
@@ -153,4 +162,29 @@ Deno.test("a damaged file gives a workflow or an error with a place, and never t
     }),
     { seed: 1, numRuns: 500 },
   );
+});
+
+Deno.test("rules are sentences, context is a closed set, and only a step that a run can do without is optional", () => {
+  const keys = { rules: ["Keep it short."], context: ["git-diff"], strict: true, stepped: true };
+  const workflow = valid(yamlOf([step("a", [], { rules: ["不要改测试"], optional: "yes" })], keys));
+  assert.deepEqual(workflow, { ...workflow, ...keys });
+  assert.deepEqual([workflow.composition.steps[0].rules, workflow.composition.steps[0].optional], [
+    ["不要改测试"],
+    true,
+  ]);
+  const faults = [
+    [named("a", { context: ["git-dif"] }), /must be git-status, git-diff or git-log.*Did you mean "git-diff"/],
+    [named("a", { context: ["cat .env"] }), /must be git-status, git-diff or git-log/],
+    [named("a", { rules: [{ Note: "never push" }] }), /Item 1 of "rules" must be text.*Put it in quotes/],
+    [named("a", { strict: "very" }), /"strict" must be true or false/],
+    [
+      yamlOf([{ ...router("a", [], { go: "b" }), optional: true }, step("b")]),
+      /chooses a route, so it cannot be optional/,
+    ],
+    [
+      yamlOf([step("a", [], { on_failure: "b" }), step("b", [], { optional: true })]),
+      /fallback "b" cannot be optional/,
+    ],
+  ];
+  for (const [text, fault] of faults) assert.match(report(text).join("\n"), fault);
 });

@@ -34,7 +34,7 @@ function remedyFor({ input, message, expected }: v.BaseIssue<unknown>): string {
   if (/^(?:text|a word)/.test(message) && typeof input !== "string" && input !== null && !Array.isArray(input)) {
     return "Put it in quotes.";
   }
-  return suggest(String(input), expected?.match(/(?<=")\w+(?=")/g) ?? [], `Change it to ${message}.`);
+  return suggest(String(input), expected?.match(/(?<=")[\w-]+(?=")/g) ?? [], `Change it to ${message}.`);
 }
 
 function fromIssue(issue: v.BaseIssue<unknown>, path: YamlPath): Finding {

@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { about, filledList, integerFrom, list, MAPPING, text, word } from "../fields.ts";
+import { about, filledList, flag, integerFrom, list, MAPPING, text, word } from "../fields.ts";
 
 const WEEK_SECONDS = 7 * 24 * 3600;
 
@@ -8,6 +8,8 @@ export const COMMON_KEYS = {
   id: about("The step's name in this workflow, in snake_case.", word),
   description: v.optional(about("A note for people.", v.string("text")), ""),
   depends_on: v.optional(about("The steps that come before this one.", list(word)), () => []),
+  rules: v.optional(about("Sentences that the model is shown with this step.", list(text)), () => []),
+  optional: v.optional(about("Do this step only if the request asks for it.", flag), false),
   on_failure: v.optional(about("The step that runs if this one fails.", word)),
   timeout: v.optional(about("The seconds that a headless run allows this step.", integerFrom(1, WEEK_SECONDS))),
 };
