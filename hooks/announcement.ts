@@ -2,24 +2,29 @@ import type { Recorder } from "../lib/patterns/recorder.ts";
 import { isDue } from "../lib/patterns/status.ts";
 import { type PatternView, RECENT_TURNS, viewOf } from "../lib/patterns/view.ts";
 import { oneLine } from "../lib/text/printable.ts";
+import { wording } from "../lib/text/wording.ts";
 import { briefSignature } from "../lib/turns/signature.ts";
 import { loadIndex } from "../lib/workflow/library_index.ts";
 import type { HookEvent } from "./event.ts";
+
+const TEXT = wording({
+  noted: "noted this routine",
+  repeated: (count: number) => `you have done this ${count} times`,
+  heading: (news: string, family: string, id: number) => `mo: ${news}: ${family} (pattern ${id})`,
+  answers: 'Type "mo show" to preview it as a workflow, "mo yes" to save it, or "mo no".',
+}, {
+  noted: "已记下这个套路",
+  repeated: (count) => `这件事你已经做了 ${count} 次`,
+  heading: (news, family, id) => `mo：${news}：${family}（模式 ${id}）`,
+  answers: '输入 "mo show" 预览工作流，"mo yes" 保存，"mo no" 拒绝。',
+});
 
 export function announcementText(
   { pattern: { id, remembered }, count, family, signature, language }: PatternView,
 ): string {
   const shape = oneLine(briefSignature(signature), 100);
-  if (language === "zh") {
-    return `mo：${
-      remembered ? "已记下这个套路" : `这件事你已经做了 ${count} 次`
-    }：${family}（模式 ${id}）\n  ${shape}\n` +
-      `  输入 "mo show" 预览工作流，"mo yes" 保存，"mo no" 拒绝。`;
-  }
-  return `mo: ${
-    remembered ? "noted this routine" : `you have done this ${count} times`
-  }: ${family} (pattern ${id})\n  ${shape}\n` +
-    `  Type "mo show" to preview it as a workflow, "mo yes" to save it, or "mo no".`;
+  const say = TEXT(language);
+  return `${say.heading(remembered ? say.noted : say.repeated(count), family, id)}\n  ${shape}\n  ${say.answers}`;
 }
 
 export interface Occasion {

@@ -3,18 +3,16 @@ import { ensureOwnerKey } from "../lib/run/ownership.ts";
 import { describeError } from "../lib/system/errors.ts";
 import { modelCommand } from "../lib/system/model_command.ts";
 import type { Language } from "../lib/text/language.ts";
+import { wording } from "../lib/text/wording.ts";
 import type { HookEvent, HookReply } from "./event.ts";
 
-const NOTICES = {
-  en: {
-    claude: "mo: this asks for a brain run",
-    codex: (command: string) => `mo: on Codex a brain run is started in a terminal: ${command}`,
-  },
-  zh: {
-    claude: "mo：匹配到大脑模式",
-    codex: (command: string) => `mo：在 Codex 上，大脑模式要在终端里启动：${command}`,
-  },
-};
+const NOTICES = wording({
+  claude: "mo: this asks for a brain run",
+  codex: (command: string) => `mo: on Codex a brain run is started in a terminal: ${command}`,
+}, {
+  claude: "mo：匹配到大脑模式",
+  codex: (command) => `mo：在 Codex 上，大脑模式要在终端里启动：${command}`,
+});
 
 const LEAVE = "If they are only talking about it, ignore this.";
 
@@ -23,7 +21,7 @@ export function offerBrain(event: HookEvent, prompt: string, language: Language)
   const request = brainRequestIn(prompt);
   if (!request) return undefined;
   event.debug(`the prompt asks to ${request} a brain run`);
-  const [mo, notices] = [modelCommand(event.scope.home), NOTICES[language]];
+  const [mo, notices] = [modelCommand(event.scope.home), NOTICES(language)];
   if (event.host === "codex") {
     const command = `${mo} brain ${request === "start" ? 'run --host codex "GOAL"' : "resume"}`;
     const context =

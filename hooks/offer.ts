@@ -3,11 +3,25 @@ import { modelCommand, quoteForModel } from "../lib/system/model_command.ts";
 import { basename } from "../lib/system/path.ts";
 import type { Language } from "../lib/text/language.ts";
 import { oneLine } from "../lib/text/printable.ts";
+import { wording } from "../lib/text/wording.ts";
 import { offerTag } from "../lib/turns/tags.ts";
 import type { IndexEntry, IndexNotice } from "../lib/workflow/library_index.ts";
 import type { HookEvent, HookReply } from "./event.ts";
 
 const MAX_LISTED = 10;
+
+const NOTICES = wording({
+  using: (name: string) => `mo: using the workflow ${name}`,
+  matched: (name: string) => `mo: this matches the workflow ${name}`,
+  broken: (path: string, detail: string) => `mo: skipping ${path}: ${detail} (see \`mo validate\`)`,
+  untrusted: (names: string) =>
+    `mo: this project has workflows that you have not trusted (${names}). They stay off until you run \`mo trust\`.`,
+}, {
+  using: (name) => `mo：使用工作流 ${name}`,
+  matched: (name) => `mo：匹配到工作流 ${name}`,
+  broken: (path, detail) => `mo：已跳过 ${path}：${detail}（详见 \`mo validate\`）`,
+  untrusted: (names) => `mo：本项目带有尚未信任的工作流（${names}）。在终端运行 \`mo trust\` 之后才会生效。`,
+});
 
 function startCommand({ scope }: HookEvent, name: string): string {
   return `${modelCommand(scope.home)} step start ${quoteForModel(name)}`;
@@ -30,10 +44,7 @@ export async function offer(
     ...chosen ? [] : ["If it does not fit the request, ignore it and say nothing about it."],
     "</mo>",
   ].join("\n");
-  const notice = language === "zh"
-    ? `mo：${chosen ? "使用" : "匹配到"}工作流 ${entry.name}`
-    : `mo: ${chosen ? "using" : "this matches"} the workflow ${entry.name}`;
-  return { context, notice };
+  return { context, notice: NOTICES(language)[chosen ? "using" : "matched"](entry.name) };
 }
 
 /** The workflows marked `always`, which are listed and never started. */
@@ -49,20 +60,10 @@ export function tierAdvice(tier: string): string {
 
 /** One line for each broken file, and one for all the untrusted ones. */
 export function libraryNotices(notices: IndexNotice[], language: Language): string[] {
-  const zh = language === "zh";
+  const say = NOTICES(language);
   const untrusted = notices.filter(({ kind }) => kind === "untrusted").map(({ path }) => basename(path));
   const names = oneLine(untrusted.join(", "), 120);
   const broken = notices.filter(({ kind }) => kind === "broken");
-  const lines = broken.slice(0, MAX_LISTED).map(({ path, detail }) =>
-    zh
-      ? `mo：已跳过 ${path}：${oneLine(detail, 200)}（详见 \`mo validate\`）`
-      : `mo: skipping ${path}: ${oneLine(detail, 200)} (see \`mo validate\`)`
-  );
-  if (untrusted.length === 0) return lines;
-  return [
-    ...lines,
-    zh
-      ? `mo：本项目带有尚未信任的工作流（${names}）。在终端运行 \`mo trust\` 之后才会生效。`
-      : `mo: this project has workflows that you have not trusted (${names}). They stay off until you run \`mo trust\`.`,
-  ];
+  const lines = broken.slice(0, MAX_LISTED).map(({ path, detail }) => say.broken(path, oneLine(detail, 200)));
+  return untrusted.length === 0 ? lines : [...lines, say.untrusted(names)];
 }

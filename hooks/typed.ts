@@ -13,6 +13,7 @@ import { describeError, UserError } from "../lib/system/errors.ts";
 import { exists } from "../lib/system/files.ts";
 import { writeLog } from "../lib/system/log.ts";
 import { redact } from "../lib/text/redact.ts";
+import { wording } from "../lib/text/wording.ts";
 import type { TypedCommand } from "../lib/turns/directives.ts";
 import { indexEntry } from "../lib/workflow/index_entries.ts";
 import { findWorkflow } from "../lib/workflow/library.ts";
@@ -23,23 +24,20 @@ import { spokenLanguage } from "./spoken_language.ts";
 
 const MAX_LISTED = 10;
 
-const TEXT = {
-  en: {
-    decide: (id: number) => `Type "mo yes ${id}" to save it, or "mo no ${id}" to decline.`,
-    saved: (name: string, path: string) =>
-      `mo: saved the workflow ${name} as ${path}\nIt will be offered when you next ask for this. Edit the file as you like.`,
-    declined: (id: number) => `mo: declined pattern ${id}. It starts counting again from nothing.`,
-    silenced: (id: number) =>
-      `mo: declined pattern ${id} again, so it will stay silent. \`mo patterns restore ${id}\` brings it back.`,
-  },
-  zh: {
-    decide: (id: number) => `输入 "mo yes ${id}" 保存，或 "mo no ${id}" 拒绝。`,
-    saved: (name: string, path: string) =>
-      `mo：已保存工作流 ${name}：${path}\n下次提出同类请求时会自动匹配。文件可以随意修改。`,
-    declined: (id: number) => `mo：已拒绝模式 ${id}，将从零重新计数。`,
-    silenced: (id: number) => `mo：再次拒绝了模式 ${id}，以后不再提示。可用 \`mo patterns restore ${id}\` 恢复。`,
-  },
-};
+const TEXT = wording({
+  decide: (id: number) => `Type "mo yes ${id}" to save it, or "mo no ${id}" to decline.`,
+  saved: (name: string, path: string) =>
+    `mo: saved the workflow ${name} as ${path}\nIt will be offered when you next ask for this. Edit the file as you like.`,
+  declined: (id: number) => `mo: declined pattern ${id}. It starts counting again from nothing.`,
+  silenced: (id: number) =>
+    `mo: declined pattern ${id} again, so it will stay silent. \`mo patterns restore ${id}\` brings it back.`,
+}, {
+  decide: (id: number) => `输入 "mo yes ${id}" 保存，或 "mo no ${id}" 拒绝。`,
+  saved: (name: string, path: string) =>
+    `mo：已保存工作流 ${name}：${path}\n下次提出同类请求时会自动匹配。文件可以随意修改。`,
+  declined: (id: number) => `mo：已拒绝模式 ${id}，将从零重新计数。`,
+  silenced: (id: number) => `mo：再次拒绝了模式 ${id}，以后不再提示。可用 \`mo patterns restore ${id}\` 恢复。`,
+});
 
 /** The pattern last shown in this conversation, else the only one that is ready. */
 function intendedPattern({ scope, sessionId, deadline }: HookEvent, kind: string): Promise<number> {
@@ -72,7 +70,7 @@ async function pointAt(memory: ProjectMemory, { sessionId }: HookEvent, pattern:
 async function decide(event: HookEvent, kind: "yes" | "no" | "show", named: number | undefined): Promise<string> {
   const { scope, deadline } = event;
   const source = await loadDraftSource(scope, named ?? await intendedPattern(event, kind), { deadline });
-  const [{ id }, say] = [source.view.pattern, TEXT[source.view.language]];
+  const [{ id }, say] = [source.view.pattern, TEXT(source.view.language)];
   await withMemory(scope, (memory) => pointAt(memory, event, id), { deadline });
   if (kind === "no") {
     return declineCount((await decline(scope, id, { deadline })).pattern) > 1 ? say.silenced(id) : say.declined(id);
@@ -144,6 +142,6 @@ export async function answerTyped(event: HookEvent, typed: TypedCommand): Promis
     if (!(error instanceof UserError)) writeLog(event.scope.home, "hook", redact(describeError(error)));
     const language = await spokenLanguage(event, typed.kind === "use" ? typed.task : "");
     const chinese = error instanceof UserError && error.chinese || `没能完成：${describeError(error)}`;
-    return { answered: true, notice: language === "zh" ? `mo：${chinese}` : `mo: ${describeError(error)}` };
+    return { answered: true, notice: language !== "en" ? `mo：${chinese}` : `mo: ${describeError(error)}` };
   }
 }

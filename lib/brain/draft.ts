@@ -13,6 +13,7 @@ import { reportFile } from "./file_names.ts";
 import { slugOf, subjectOf } from "./folders.ts";
 import type { BrainView } from "./run.ts";
 import type { Task } from "./state.ts";
+import { wordsFor } from "./wording.ts";
 
 export interface DraftOptions {
   name?: string | undefined;
@@ -84,16 +85,14 @@ export function draftFromRun(scope: Scope, run: BrainView, options: DraftOptions
     freeName(slugOf(`${goal.text}\n${goal.context}`), { scope, library: loadLibrary(scope).entries }, options);
   const clauses = subjectOf(goal.text).split(/[;,:\n，。：；！？]|[.!?](?:\s|$)/).map((clause) => oneLine(clause, 120))
     .filter((clause) => clause.length > 2);
+  const say = wordsFor(run.state);
   const trigger = clauses[0]?.split(" ").slice(0, TRIGGER_WORDS).join(" ").slice(0, TRIGGER_LENGTH).toLowerCase();
   const file = {
     version: 1,
     name,
-    description: oneLine(clauses.join(goal.language === "zh" ? "，" : ", "), 160) || name,
+    description: oneLine(clauses.join(say.comma), 160) || name,
     triggers: options.triggers ?? [trigger || name.replaceAll("-", " ")],
     composition: { steps },
   };
-  const note = goal.language === "zh"
-    ? `来自大脑运行 ${run.id} 中成功的任务，可以随意修改。`
-    : `The tasks that succeeded in the brain run ${run.id}. Edit it as you like.`;
-  return { name, text: renderWorkflow(file, note) };
+  return { name, text: renderWorkflow(file, say.draftNote(run.id)) };
 }

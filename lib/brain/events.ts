@@ -4,7 +4,7 @@ import type { JournalFormat } from "../run/journal.ts";
 import type { Verdict } from "../run/result_line.ts";
 import type { Spend } from "../run/spend.ts";
 import { isObject } from "../system/json.ts";
-import type { Language } from "../text/language.ts";
+import { type Language, LANGUAGES } from "../text/language.ts";
 import { HOST_NAMES, type HostName } from "../turns/turn.ts";
 import { type Decision, STATUSES } from "./decision/decision.ts";
 import { TASK_ID, WORKER_MODELS } from "./decision/tasks.ts";
@@ -105,7 +105,7 @@ const models = shape({
 
 const FIELDS: Record<Happening["type"], Record<string, Check>> = {
   "begun": {
-    goal: shape({ text, context: text, language: oneOf("en", "zh"), earlierRounds: count }),
+    goal: shape({ text, context: text, language: oneOf(...LANGUAGES), earlierRounds: count }),
     setup,
     seal: text,
   },

@@ -1,5 +1,6 @@
 // What the brain and the workers are sent. It is paths and facts: never a summary, and never advice.
 import { join } from "../system/path.ts";
+import { wording } from "../text/wording.ts";
 import { GOAL_FILE, reportFile, taskFile, userFile } from "./file_names.ts";
 import { repeatedFailures } from "./moves.ts";
 import type { BrainView } from "./run.ts";
@@ -49,7 +50,9 @@ const CHINESE: typeof ENGLISH = {
   ending: "即使失败也要写报告。报告的最后单独写一行：“Result: OK”、“Result: FAILED”或“Result: BLOCKED”。",
 };
 
-const wordingOf = ({ state }: BrainView): typeof ENGLISH => state.goal.language === "zh" ? CHINESE : ENGLISH;
+const PROMPTS = wording(ENGLISH, CHINESE);
+
+const wordingOf = ({ state }: BrainView): typeof ENGLISH => PROMPTS(state.goal.language);
 
 function pathList({ folder }: BrainView, heading: string, names: string[]): string {
   return names.length > 0 ? [heading, ...new Set(names.map((name) => join(folder, name)))].join("\n") : "";

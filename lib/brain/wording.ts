@@ -1,4 +1,5 @@
 // The dispatcher's own words in the records, in the goal's language.
+import { wording } from "../text/wording.ts";
 import type { BrainState } from "./state.ts";
 
 const ENGLISH = {
@@ -49,6 +50,8 @@ const ENGLISH = {
   stopped: "run stopped",
   rounds: (count: number) => `Rounds: ${count}`,
   folder: "Records",
+  comma: ", ",
+  draftNote: (run: string) => `The tasks that succeeded in the brain run ${run}. Edit it as you like.`,
   paused: (rounds: number) => `The run has paused at its limit of ${rounds} rounds. The brain's latest judgement:`,
 };
 
@@ -100,9 +103,13 @@ const CHINESE: typeof ENGLISH = {
   stopped: "运行停止",
   rounds: (count) => `共 ${count} 轮`,
   folder: "运行目录",
+  comma: "，",
+  draftNote: (run) => `来自大脑运行 ${run} 中成功的任务，可以随意修改。`,
   paused: (rounds) => `已到 ${rounds} 轮上限，运行暂停。大脑的最新判断：`,
 };
 
+const RECORDS = wording(ENGLISH, CHINESE);
+
 export function wordsFor({ goal }: BrainState): typeof ENGLISH {
-  return goal.language === "zh" ? CHINESE : ENGLISH;
+  return RECORDS(goal.language);
 }

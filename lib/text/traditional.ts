@@ -64,6 +64,20 @@ const SIMPLIFIED = "丢并乱亚布占并来仑侣局系侠私俩仓个们幸伦
   "馏馒馈饥饶馋马驭冯驮驰驯驳驻驹驾驶驼骇骆骏骋骑骗腾骚骡驱骄验惊骤驴肮脏体发松胡须斗闹哄郁鱼鲁鲍鲜" +
   "鲤鲸鳃鳖鳞鸟凤鸣鸦鸵鸳鸯鸭鸿鸽鹃鹅鹏雕鹊鹤鸥鹰卤咸碱盐丽麦面么黄点党霉冬齐斋齿龄出啮龋龙庞龚龟";
 
+/** The usual form of each Simplified character that has several, where that is not its first one above. */
+const USUAL = "布局系私幸家盡淨克鏟札勳恤歷念啟吃譁惡當齧咽向蘇採牆奸娘昆蔭吊錄雕佛栗戚欲蒙捍舍卷扇旗升術拐" +
+  "杆梁台僵泛衝溯凌沈漓抵呆酸愈痴症皂杯蕩困朱秘御谷蓑扎弦捆線彩致纖累才玩唇修髒鋪豔藥搜席卜姜蔑" +
+  "同胡裡制核托注證志噪贊溪狸逾挽回周扣鑰巨鑽鏽表鐮旋閒合板暗只沾秋千刮糊喂松哄面冬出";
+
+/** Words in which such a character takes another form. */
+const WORDS =
+  "複製 重複 複雜 複用 複查 複核 複審 複盤 複數 複合 複選 反覆 回覆 答覆 製作 繪製 錄製 定製 日曆 詞彙 彙總 彙報 " +
+  "儘量 儘管 儘快 儘早 關係 聯繫 標籤 書籤 頁籤 批准 准許 不准 核准 乾淨 若干 干擾 干預 干涉 註釋 註冊 註解 備註 標註 註明 " +
+  "註銷 每週 週報 週期 本週 上週 下週 週末 沖掉 分佈 佈局 捨棄 取捨 託管 委託 迴圈 迴歸 迴避 細緻 上游 下游 公里 里程 頭髮 收穫";
+
+let words: Map<string, string> | undefined;
+let usual: Map<string, string> | undefined;
+
 /** The Simplified form of one Han character; any other character as it is. */
 export function simplified(character: string): string {
   const code = character.charCodeAt(0);
@@ -77,4 +91,19 @@ export function simplified(character: string): string {
     else high = middle - 1;
   }
   return character;
+}
+
+/** 乾 and 覆 are not in the table, because Simplified text has uses for them too. */
+function simplifiedWord(word: string): string {
+  return [...word.replace("乾", "干").replace("覆", "复")].map(simplified).join("");
+}
+
+/** The Traditional form of the word or character at a position of a Simplified text, and as long as that. */
+export function traditionalAt(text: string, at: number): string {
+  words ??= new Map(WORDS.split(" ").map((word) => [simplifiedWord(word), word]));
+  const word = words.get(text.slice(at, at + 2));
+  if (word) return word;
+  const character = text.charAt(at);
+  usual ??= new Map([...USUAL].map((form) => [simplified(form), form]));
+  return usual.get(character) ?? TRADITIONAL[SIMPLIFIED.indexOf(character)] ?? character;
 }

@@ -50,7 +50,7 @@ export async function otherTurns(memory: ProjectMemory, patternId: number): Prom
 /** A draft of this file: its text and its place. */
 export function draftOfFile(file: WorkflowFile, { scope, view }: DraftSource, global: boolean): Draft {
   const count = view.invocations.length;
-  const note = view.language === "zh"
+  const note = view.language !== "en"
     ? `mo 从 ${count} 次对话中学到的流程，可以随意修改。`
     : `Learned by mo from ${plural(count, "turn")}. Edit it as you like.`;
   return { file, text: renderWorkflow(file, note), path: workflowPath(scope, String(file.name), { global }), global };
@@ -66,7 +66,7 @@ export function draftOf(source: DraftSource, options: DraftOptions = {}): Draft 
   const steps = draftSteps(stages, language);
   const wording = chooseWording(invocations, source.others, stages.flat().map(({ key }) => key));
   const fallback = (declaredFamily(invocations) ?? base).replace(/-and-|-/g, " ");
-  const summary = [...new Set(steps.map(({ description }) => description))].join(language === "zh" ? "，" : ", ");
+  const summary = [...new Set(steps.map(({ description }) => description))].join(language !== "en" ? "，" : ", ");
   const description = invocations.find(({ intent }) => intent)?.intent ??
     summary.charAt(0).toUpperCase() + summary.slice(1);
   return draftOfFile(

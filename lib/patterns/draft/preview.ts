@@ -1,5 +1,6 @@
 import { formatColumns } from "../../text/columns.ts";
 import { oneLine } from "../../text/printable.ts";
+import { wording } from "../../text/wording.ts";
 import { briefSignature } from "../../turns/signature.ts";
 import { drawWorkflow } from "../../workflow/drawing.ts";
 import { matchPrompt } from "../../workflow/matching/matcher.ts";
@@ -44,40 +45,37 @@ export function backTest(draft: Draft, { view, others, library }: DraftSource): 
   };
 }
 
-const TEXT = {
-  en: {
-    title: (id: number, name: string, count: number) =>
-      `Pattern ${id}: ${name}, seen ${count} time${count === 1 ? "" : "s"}`,
-    earlier: (count: number) => `and ${count} earlier`,
-    steps: "Steps",
-    file: (path: string) => `It would be written to ${path}`,
-    matched: (own: number, all: number, others: number) =>
-      `It would have matched ${own} of these ${all} prompts, and ${others || "none"} of the project's others${
-        others ? ":" : "."
-      }`,
-    overlap: (name: string, count: number, isStarter: boolean) =>
-      `Overlap: ${count} of these prompts already match "${name}"${
-        isStarter ? ", a starter that yours would outrank" : ", a workflow of yours"
-      }.`,
-  },
-  zh: {
-    title: (id: number, name: string, count: number) => `模式 ${id}：${name}，出现过 ${count} 次`,
-    earlier: (count: number) => `以及更早的 ${count} 次`,
-    steps: "步骤",
-    file: (path: string) => `将写入 ${path}`,
-    matched: (own: number, all: number, others: number) =>
-      `这 ${all} 条提示中有 ${own} 条会匹配；本项目的其他提示中有 ${others} 条会匹配${others ? "：" : "。"}`,
-    overlap: (name: string, count: number, isStarter: boolean) =>
-      `重叠：其中 ${count} 条已能匹配 "${name}"（${isStarter ? "内置流程，你的流程会优先" : "你已有的流程"}）。`,
-  },
-};
+const TEXT = wording({
+  title: (id: number, name: string, count: number) =>
+    `Pattern ${id}: ${name}, seen ${count} time${count === 1 ? "" : "s"}`,
+  earlier: (count: number) => `and ${count} earlier`,
+  steps: "Steps",
+  file: (path: string) => `It would be written to ${path}`,
+  matched: (own: number, all: number, others: number) =>
+    `It would have matched ${own} of these ${all} prompts, and ${others || "none"} of the project's others${
+      others ? ":" : "."
+    }`,
+  overlap: (name: string, count: number, isStarter: boolean) =>
+    `Overlap: ${count} of these prompts already match "${name}"${
+      isStarter ? ", a starter that yours would outrank" : ", a workflow of yours"
+    }.`,
+}, {
+  title: (id: number, name: string, count: number) => `模式 ${id}：${name}，出现过 ${count} 次`,
+  earlier: (count: number) => `以及更早的 ${count} 次`,
+  steps: "步骤",
+  file: (path: string) => `将写入 ${path}`,
+  matched: (own: number, all: number, others: number) =>
+    `这 ${all} 条提示中有 ${own} 条会匹配；本项目的其他提示中有 ${others} 条会匹配${others ? "：" : "。"}`,
+  overlap: (name: string, count: number, isStarter: boolean) =>
+    `重叠：其中 ${count} 条已能匹配 "${name}"（${isStarter ? "内置流程，你的流程会优先" : "你已有的流程"}）。`,
+});
 
 const indent = (text: string): string => text.trimEnd().replace(/^(?=.)/gm, "  ");
 
 /** What a person sees before deciding: the evidence, the DAG, the YAML, and how it would have matched. */
 export function previewText(draft: Draft, source: DraftSource): string {
   const { pattern, invocations, count, language } = source.view;
-  const say = TEXT[language];
+  const say = TEXT(language);
   const { own, ownCount, others, overlaps } = backTest(draft, source);
   const turns = invocations.slice(-SHOWN).map(({ timestamp, prompt, intent, family, signature }) => [
     timestamp.slice(0, 10),

@@ -54,7 +54,7 @@ function generalText(key: string, task: string | undefined): [id: string, en: Wo
 export function stepText(key: string, language: Language, task?: string): StepText {
   const row = knownStep(key) ?? (isQuerying(key) ? knownStep("Gather") : undefined);
   const [id, en, zh] = row ? [row[1], row[2], row[3]] : generalText(key, task);
-  const [summary, prompt] = language === "zh" ? zh : en;
+  const [summary, prompt] = language !== "en" ? zh : en;
   return {
     id: id.toLowerCase().replace(/^.*[.:]/, "").match(/[a-z0-9]+/g)?.slice(-3).join("_").replace(/^(?=\d)/, "step_") ??
       "step",

@@ -63,7 +63,7 @@ function forThisShell(command: string): string {
 function stepOf(phase: Phase, context: StepContext): StepFile {
   const { language, share: [nth, of] } = context;
   const { id, summary: description, prompt: task } = textOf(phase, context);
-  const zh = language === "zh";
+  const zh = language !== "en";
   const isEasyToUndo = isChecking(phase.key) || /^(?:install|git fetch)$/.test(phase.key);
   const cmd = isEasyToUndo && unvaryingCommand(phase.key, commandsByTurn(phase, phase.key));
   if (cmd) return { id, kind: "tool", description, tool: "shell", params: { cmd: forThisShell(cmd) } };

@@ -2,7 +2,7 @@
 import { exists, listFolder, readTextIfExists, removeIfExists, replaceFile } from "../../system/files.ts";
 import { asArray, asObject, asString, parseJson } from "../../system/json.ts";
 import { dirname, join } from "../../system/path.ts";
-import type { Language } from "../../text/language.ts";
+import { asLanguage, type Language } from "../../text/language.ts";
 import { unfinishedFolder } from "./marks.ts";
 
 export interface Unfinished {
@@ -50,7 +50,7 @@ export function readNotes(folder: string): [string, Unfinished][] {
       workflow: asString(note.workflow),
       left: asArray(note.left).map(asString),
       waiting: note.waiting === true,
-      language: note.language === "zh" ? "zh" : "en",
+      language: asLanguage(note.language),
       told: note.told === true,
       reminded: note.reminded === true,
     }]];

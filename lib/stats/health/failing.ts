@@ -3,6 +3,7 @@ import { DEFAULT_TIMEOUT_SECONDS } from "../../run/headless/driver.ts";
 import { languageOf } from "../../text/language.ts";
 import { oneLine } from "../../text/printable.ts";
 import { redact } from "../../text/redact.ts";
+import { wording } from "../../text/wording.ts";
 import type { YamlEdit } from "../../text/yaml_edit.ts";
 import type { LibraryEntry } from "../../workflow/library.ts";
 import { commandOf } from "../../workflow/steps/tool.ts";
@@ -11,11 +12,11 @@ import { type Check, disableFix, type EditFix, editFix, WINDOW } from "./finding
 const MIN_FAILURES = 3;
 const TIMED_OUT = /Raise its timeout\.$|did not finish in time/;
 
-const REPAIR_PROMPT = {
-  en: "Run the command. If it fails, find the cause, fix it if it lies within this request, and run it again.\n" +
+const REPAIR_PROMPT = wording(
+  "Run the command. If it fails, find the cause, fix it if it lies within this request, and run it again.\n" +
     "Request: {{input}}\n",
-  zh: "运行该命令。如果失败，找出原因；原因属于本次请求的范围时先修复，再重新运行。\n请求：{{input}}\n",
-};
+  "运行该命令。如果失败，找出原因；原因属于本次请求的范围时先修复，再重新运行。\n请求：{{input}}\n",
+);
 
 /** More time for a step that ran out of it. For a command that fails, a model that can put the cause right. */
 function repairs(entry: LibraryEntry, id: string, errors: string[]): EditFix[] {
@@ -36,7 +37,7 @@ function repairs(entry: LibraryEntry, id: string, errors: string[]): EditFix[] {
     { op: "remove", path: at("tool") },
     { op: "remove", path: at("params") },
     set("agent_type", "self"),
-    set("prompt", [step.prompt, REPAIR_PROMPT[languageOf(description)]].filter(Boolean).join("\n")),
+    set("prompt", [step.prompt, REPAIR_PROMPT(languageOf(description))].filter(Boolean).join("\n")),
     set("commands", [command.cmd]),
   ]);
 }

@@ -24,7 +24,8 @@ export function markup(parts: TemplateStringsArray, ...values: Content[]): Marku
 
 /** The user's words. Chinese is marked as such, for the choice of font and of a screen reader's voice. */
 export function userText(text: string): Markup {
-  return languageOf(text) === "zh" ? markup`<bdi lang="zh">${text}</bdi>` : markup`<bdi>${text}</bdi>`;
+  const language = languageOf(text);
+  return language === "en" ? markup`<bdi>${text}</bdi>` : markup`<bdi lang="${language}">${text}</bdi>`;
 }
 
 export function badge(text: string, tone = ""): Markup {
