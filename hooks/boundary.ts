@@ -44,9 +44,9 @@ async function respond(read: () => Promise<JsonObject | undefined>, args: string
     else if (Deno.env.get(CHILD_VARIABLE)) debug("this conversation was launched by mo");
     else {
       const deadline = performance.now() + DEADLINE_MS;
-      const output = outputOf(
-        await dispatch(parseEvent(payload, { home: moHome(), host: hostFlag(args), deadline, debug })),
-      );
+      const event = parseEvent(payload, { home: moHome(), host: hostFlag(args), deadline, debug });
+      if (!event) debug("the payload is from a host that mo does not know");
+      const output = event && outputOf(await dispatch(event));
       if (output) writeAll(Deno.stdout, `${JSON.stringify(output)}\n`);
     }
   } catch (error) {

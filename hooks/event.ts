@@ -1,3 +1,4 @@
+import { senderOf } from "../lib/hosts/profiles.ts";
 import { asArray, asObject, asString, type JsonObject } from "../lib/system/json.ts";
 import { findProject, type Scope } from "../lib/system/project.ts";
 import type { HostName } from "../lib/turns/turn.ts";
@@ -15,6 +16,8 @@ export interface HookEvent {
   hasBackgroundWork: boolean;
   /** False if the host says that nobody is watching. */
   attended: boolean;
+  /** False in an app that drops a `notice`, such as Claude Desktop. It may read a file. */
+  showsNotices: () => boolean;
   /** The `performance.now()` time at which to stop waiting and reading. */
   deadline: number;
   /** Explains a step when `MO_DEBUG` is set. */
@@ -33,17 +36,22 @@ export interface HookReply {
 
 export type EventSetting = Pick<HookEvent, "deadline" | "debug"> & { home: string; host: string | undefined };
 
-export function parseEvent(payload: JsonObject, { home, host: named, ...setting }: EventSetting): HookEvent {
-  const host = named === "claude" || named === "codex" ? named : "turn_id" in payload ? "codex" : "claude";
+/** Undefined if the payload comes from a host that mo does not know. */
+export function parseEvent(
+  payload: JsonObject,
+  { home, host: named, ...setting }: EventSetting,
+): HookEvent | undefined {
+  const host = senderOf(payload, Deno.env, named);
+  if (!host) return undefined;
   const cwd = asString(payload.cwd) || Deno.cwd();
   const here = findProject(cwd);
   // The payload's folder follows the model's `cd`, which may lead out of the project.
-  const root = host === "claude" && Deno.env.get("CLAUDE_PROJECT_DIR");
+  const root = host.payloads.startFolder(Deno.env);
   const started = root && root !== cwd ? findProject(root) : here;
   return {
     ...setting,
     name: asString(payload.hook_event_name),
-    host,
+    host: host.name,
     scope: { home, project: started.id === here.id ? here : started },
     cwd,
     sessionId: asString(payload.session_id) || asString(payload.transcript_path),
@@ -52,6 +60,7 @@ export function parseEvent(payload: JsonObject, { home, host: named, ...setting 
     finalReply: asString(payload.last_assistant_message),
     hasBackgroundWork: asArray(payload.background_tasks)
       .some((task) => !/^(?:completed|failed|killed|stopped)$/.test(asString(asObject(task).status))),
-    attended: host === "codex" || Deno.env.get("CLAUDE_CODE_SESSION_ATTENDED") !== "0",
+    attended: host.payloads.isAttended(Deno.env),
+    showsNotices: () => host.abilities.showsNotices(payload, Deno.env),
   };
 }

@@ -1,5 +1,5 @@
 // Whether each agent ran on the model that it was meant to, by the host's own account.
-import { isSilentFallback } from "../hosts/launch_models.ts";
+import { isSilentFallback } from "../hosts/launch/models.ts";
 import { inRosterOrder, roleOf, table } from "./roster.ts";
 import { type Agent, BRAIN_MODEL, type BrainState } from "./state.ts";
 import { wordsFor } from "./wording.ts";

@@ -1,13 +1,12 @@
-import type { Config } from "../system/config.ts";
 import { exists, removeIfExists } from "../system/files.ts";
 import { CHILD_VARIABLE } from "../system/home.ts";
 import { type Environment, findProgram } from "../system/program.ts";
 import { CHILD_TAG } from "../turns/tags.ts";
 import { HOST_NAMES, type HostName } from "../turns/turn.ts";
-import { launchClaude } from "./claude/launch.ts";
-import { launchCodex } from "./codex/launch.ts";
+import type { ModelConfig } from "./host.ts";
+import { HOSTS } from "./hosts.ts";
 import type { Failure, Launcher, LaunchRequest, LaunchResult } from "./launch.ts";
-import { failureOf, unlaunched } from "./launch_failure.ts";
+import { failureOf, unlaunched } from "./launch/failure.ts";
 
 const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
 
@@ -38,7 +37,7 @@ function discard(folder: string): void {
 /** Launches `claude -p` or `codex exec` on the user's own login, with their hooks on and mo's told to stand by. */
 export function launcherFor(
   host: HostName,
-  config: Pick<Config, "codex_models">,
+  config: ModelConfig,
   env: Environment = Deno.env.toObject(),
 ): Launcher {
   async function launch(request: LaunchRequest): Promise<LaunchResult> {
@@ -47,6 +46,7 @@ export function launcherFor(
     const emptyFolder = request.access === "none" ? Deno.makeTempDirSync({ prefix: "mo-" }) : undefined;
     const job = {
       ...request,
+      config,
       prompt: `${CHILD_TAG}\n${request.prompt}`,
       cwd: emptyFolder ?? request.cwd,
       env: { ...env, [CHILD_VARIABLE]: "1" },
@@ -54,10 +54,10 @@ export function launcherFor(
       patienceMs: request.patienceMs ?? 90_000,
     };
     try {
-      return await (host === "claude" ? launchClaude(job) : launchCodex(job, config.codex_models));
+      return await HOSTS[host].launch(job);
     } finally {
       if (emptyFolder) discard(emptyFolder);
     }
   }
-  return { host, reportsCost: host === "claude", launch };
+  return { host, reportsCost: HOSTS[host].abilities.reportsCost, launch };
 }

@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
-import { denialOf } from "../../lib/hosts/claude/launch_denials.ts";
-import { ClaudeEvents } from "../../lib/hosts/claude/launch_events.ts";
-import { denialsIn, refusalLines } from "../../lib/hosts/codex/launch_denials.ts";
-import { failureFromMessage } from "../../lib/hosts/codex/launch_events.ts";
-import { isSilentFallback } from "../../lib/hosts/launch_models.ts";
-import { editedFolder, folderRule } from "../../lib/hosts/launch_rules.ts";
+import { denialOf } from "../../lib/hosts/claude/launch/denials.ts";
+import { ClaudeEvents } from "../../lib/hosts/claude/launch/events.ts";
+import { denialsIn, refusalLines } from "../../lib/hosts/codex/launch/denials.ts";
+import { failureFromMessage } from "../../lib/hosts/codex/launch/events.ts";
+import { isSilentFallback } from "../../lib/hosts/launch/models.ts";
+import { editedFolder, folderRule } from "../../lib/hosts/launch/rules.ts";
 
 const posixOnly = { ignore: Deno.build.os === "windows" };
 

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
-import { deniedFailure } from "../../lib/hosts/launch_failure.ts";
-import { isSilentFallback } from "../../lib/hosts/launch_models.ts";
+import { deniedFailure } from "../../lib/hosts/launch/failure.ts";
+import { isSilentFallback } from "../../lib/hosts/launch/models.ts";
 import { launcherFor } from "../../lib/hosts/launcher.ts";
 import { CHILD_TAG } from "../../lib/turns/tags.ts";
 import { eventually, isRunning } from "../support/processes.ts";

@@ -1,4 +1,4 @@
-import { MODEL_ALIASES } from "../../hosts/launch_models.ts";
+import { MODEL_ALIASES } from "../../hosts/launch/models.ts";
 import { oneLine } from "../../text/printable.ts";
 import type { AgentStep } from "../../workflow/steps/agent.ts";
 import { readResultLine, RESULT_REQUEST } from "../result_line.ts";

@@ -1,8 +1,8 @@
-import type { Access, Failure, LaunchResult } from "../launch.ts";
-import { causeOfStatus, conclude, failureOf, interruption, unexplainedExit } from "../launch_failure.ts";
-import { type HostRun, type Job, runHost } from "../launch_process.ts";
-import { asArray, asNumber, asString, type JsonObject } from "../../system/json.ts";
-import { ClaudeEvents } from "./launch_events.ts";
+import type { Access, Failure, LaunchResult } from "../../launch.ts";
+import { causeOfStatus, conclude, failureOf, interruption, unexplainedExit } from "../../launch/failure.ts";
+import { type HostRun, type Job, runHost } from "../../launch/process.ts";
+import { asArray, asNumber, asString, type JsonObject } from "../../../system/json.ts";
+import { ClaudeEvents } from "./events.ts";
 
 /** Claude Code's own ten retries take three minutes; five take a quarter of one. The user's setting wins. */
 const RETRIES = { CLAUDE_CODE_MAX_RETRIES: "5" };

@@ -1,5 +1,5 @@
 // Folders in permission rules, which users give in Claude Code's notation for either host.
-import { isWindows, join, resolve } from "../system/path.ts";
+import { isWindows, join, resolve } from "../../system/path.ts";
 
 /** The rule that lets a model read or edit everything in an absolute folder. */
 export function folderRule(tool: "Read" | "Edit", folder: string): string {

@@ -1,13 +1,14 @@
-import { asArray, asNumber, asObject, asString, isObject, type JsonObject } from "../../system/json.ts";
-import { addUsage, type Failure, type LaunchFacts, NO_USAGE, type Usage } from "../launch.ts";
-import { causeOfStatus, failureOf } from "../launch_failure.ts";
-import type { Job, Listener } from "../launch_process.ts";
-import { denialOf } from "./launch_denials.ts";
+import { asArray, asNumber, asObject, asString, isObject, type JsonObject } from "../../../system/json.ts";
+import { addUsage, type Failure, type LaunchFacts, NO_USAGE, type Usage } from "../../launch.ts";
+import { causeOfStatus, failureOf } from "../../launch/failure.ts";
+import type { Job, Listener } from "../../launch/process.ts";
+import { denialOf } from "./denials.ts";
 
 /** Enough for Claude Code to renew an expired token. */
 const LOGIN_ATTEMPTS = 3;
 
-function apiUsage(usage: JsonObject): Usage {
+export function apiUsage(reported: unknown): Usage {
+  const usage = asObject(reported);
   const cachedInput = asNumber(usage.cache_read_input_tokens);
   const input = asNumber(usage.input_tokens) + asNumber(usage.cache_creation_input_tokens) + cachedInput;
   return { input, cachedInput, output: asNumber(usage.output_tokens) };
@@ -35,7 +36,7 @@ function spendOf(result: JsonObject, isFirst: boolean): Spend {
   if (isObject(result.model_usage_since_last_result)) return spendByModel(result.model_usage_since_last_result);
   const session = spendByModel(result.modelUsage);
   if (isFirst) return session;
-  const usage = apiUsage(asObject(result.usage));
+  const usage = apiUsage(result.usage);
   return {
     usage,
     cost: session.cost * (usage.input + usage.output) / (session.usage.input + session.usage.output || 1),
@@ -82,7 +83,7 @@ export class ClaudeEvents implements Listener {
     if (model === "<synthetic>") return;
     this.#waitedMs = 0;
     if (model) this.#answered.add(asString(model));
-    this.#usages.set(id, apiUsage(asObject(usage)));
+    this.#usages.set(id, apiUsage(usage));
     this.#text = asArray(content).map((block) => asString(asObject(block).text)).join("") || this.#text;
   }
 

@@ -1,8 +1,8 @@
-import { asNumber, asObject, asString, type JsonObject, parseJson } from "../../system/json.ts";
-import { type Failure, NO_USAGE, type Usage } from "../launch.ts";
-import { causeOfStatus, failureOf } from "../launch_failure.ts";
-import type { Job, Listener } from "../launch_process.ts";
-import { refusalLines } from "./launch_denials.ts";
+import { asNumber, asObject, asString, type JsonObject, parseJson } from "../../../system/json.ts";
+import { type Failure, NO_USAGE, type Usage } from "../../launch.ts";
+import { causeOfStatus, failureOf } from "../../launch/failure.ts";
+import type { Job, Listener } from "../../launch/process.ts";
+import { refusalLines } from "./denials.ts";
 
 export function codexUsage(usage: unknown): Usage {
   const { input_tokens, cached_input_tokens, output_tokens } = asObject(usage);

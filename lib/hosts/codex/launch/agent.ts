@@ -1,7 +1,7 @@
 // `codex exec` cannot be started as one of the user's agents, so the agent's definition is read here.
-import { listFolder, readTextIfExists } from "../../system/files.ts";
-import { asString, type JsonObject } from "../../system/json.ts";
-import { join } from "../../system/path.ts";
+import { listFolder, readTextIfExists } from "../../../system/files.ts";
+import { asString, type JsonObject } from "../../../system/json.ts";
+import { join } from "../../../system/path.ts";
 
 export interface Agent {
   instructions?: string | undefined;

@@ -1,12 +1,12 @@
 // The event stream gives tokens only for the whole thread and only on success, never names the model, and leaves out
 // the calls that the sandbox refused. The rollout has all three.
-import { LineSplitter } from "../../system/capture.ts";
-import { listFolder } from "../../system/files.ts";
-import { asArray, asObject, asString, parseJson } from "../../system/json.ts";
-import { join } from "../../system/path.ts";
-import { NO_USAGE, type Usage } from "../launch.ts";
-import { refusalLines } from "./launch_denials.ts";
-import { codexUsage } from "./launch_events.ts";
+import { LineSplitter } from "../../../system/capture.ts";
+import { listFolder } from "../../../system/files.ts";
+import { asArray, asObject, asString, parseJson } from "../../../system/json.ts";
+import { join } from "../../../system/path.ts";
+import { NO_USAGE, type Usage } from "../../launch.ts";
+import { refusalLines } from "./denials.ts";
+import { codexUsage } from "./events.ts";
 
 export interface LaunchedTurn {
   usage: Usage;

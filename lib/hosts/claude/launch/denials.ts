@@ -1,7 +1,7 @@
-import { asObject, asString, type JsonObject } from "../../system/json.ts";
-import { dirname, isAbsolute } from "../../system/path.ts";
-import type { Denial } from "../launch.ts";
-import { folderRule } from "../launch_rules.ts";
+import { asObject, asString, type JsonObject } from "../../../system/json.ts";
+import { dirname, isAbsolute } from "../../../system/path.ts";
+import type { Denial } from "../../launch.ts";
+import { folderRule } from "../../launch/rules.ts";
 
 /** Reasons for a refusal that outrank any allow rule. */
 const FINAL_REASONS = ["hook", "rule", "safetyCheck"];

@@ -1,15 +1,15 @@
-import { asArray, asObject, asString, parseJson } from "../../system/json.ts";
-import { isWindows, join, resolve } from "../../system/path.ts";
-import { type ProcessResult, runProcess } from "../../system/process.ts";
-import type { Failure, LaunchResult } from "../launch.ts";
-import { conclude, failureOf, interruption, unexplainedExit, unlaunched } from "../launch_failure.ts";
-import { MODEL_ALIASES } from "../launch_models.ts";
-import { type HostRun, type Job, runHost } from "../launch_process.ts";
-import { findAgent } from "./launch_agent.ts";
-import { denialsIn } from "./launch_denials.ts";
-import { CodexEvents, failureFromMessage } from "./launch_events.ts";
-import { codexWords, isOldCodex } from "./launch_flags.ts";
-import { readLaunchedTurn } from "./launch_rollout.ts";
+import { asArray, asObject, asString, parseJson } from "../../../system/json.ts";
+import { isWindows, join, resolve } from "../../../system/path.ts";
+import { type ProcessResult, runProcess } from "../../../system/process.ts";
+import type { Failure, LaunchResult } from "../../launch.ts";
+import { conclude, failureOf, interruption, unexplainedExit, unlaunched } from "../../launch/failure.ts";
+import { type HostRun, type Job, runHost } from "../../launch/process.ts";
+import { CODEX_PROFILE } from "../profile.ts";
+import { findAgent } from "./agent.ts";
+import { denialsIn } from "./denials.ts";
+import { CodexEvents, failureFromMessage } from "./events.ts";
+import { codexWords, isOldCodex } from "./flags.ts";
+import { readLaunchedTurn } from "./rollout.ts";
 
 const QUERY_TIMEOUT_MS = 60_000;
 
@@ -39,14 +39,13 @@ const INSIDE_SANDBOX: Failure = {
   message: "Codex cannot be launched from inside its own sandbox. Run this command in a terminal.",
 };
 
-/** `names` maps `haiku`, `sonnet`, `opus` and `fable` to Codex's models. One that is missing means Codex's default. */
-export async function launchCodex(job: Job, names: Record<string, string>): Promise<LaunchResult> {
+export async function launchCodex(job: Job): Promise<LaunchResult> {
   const { env, cwd } = job;
   const home = (isWindows && env.USERPROFILE) || env.HOME || cwd;
   const codexHome = resolve(env.CODEX_HOME || join(home, ".codex"));
   const agent = job.agent ? await findAgent(job.agent, [join(cwd, ".codex"), codexHome]) : undefined;
   const wanted = job.model ?? agent?.model;
-  const model = wanted && MODEL_ALIASES.includes(wanted) ? names[wanted] : wanted;
+  const model = wanted && CODEX_PROFILE.modelName(wanted, job.config);
   if (job.agent && !agent && !job.role) return unlaunched(failureOf("codex", "unknown-agent", job.agent), model);
 
   // MCP servers run outside the sandbox, and Codex can only be told to leave them out one by one.

@@ -1,5 +1,5 @@
-import type { Job } from "../launch_process.ts";
-import { editedFolder } from "../launch_rules.ts";
+import type { Job } from "../../launch/process.ts";
+import { editedFolder } from "../../launch/rules.ts";
 
 export interface Installation {
   old: boolean;

@@ -1,12 +1,14 @@
-import { forwardAbort } from "../system/abort.ts";
-import { asObject, type JsonObject, parseJson } from "../system/json.ts";
-import { type ProcessResult, runProcess } from "../system/process.ts";
-import type { Environment } from "../system/program.ts";
-import type { Failure, LaunchRequest } from "./launch.ts";
+import { forwardAbort } from "../../system/abort.ts";
+import { asObject, type JsonObject, parseJson } from "../../system/json.ts";
+import { type ProcessResult, runProcess } from "../../system/process.ts";
+import type { Environment } from "../../system/program.ts";
+import type { ModelConfig } from "../host.ts";
+import type { Failure, LaunchRequest } from "../launch.ts";
 
 /** A request with its defaults filled in, its prompt tagged, and the environment that the host is to get. */
 export interface Job extends LaunchRequest {
   env: Environment;
+  config: ModelConfig;
   timeoutMs: number;
   patienceMs: number;
 }

@@ -1,4 +1,4 @@
-import type { Models } from "./launch.ts";
+import type { Models } from "../launch.ts";
 
 export const MODEL_ALIASES: readonly string[] = ["haiku", "sonnet", "opus", "fable"];
 

@@ -1,6 +1,6 @@
-import type { ProcessResult } from "../system/process.ts";
-import { oneLine } from "../text/printable.ts";
-import type { HostName } from "../turns/turn.ts";
+import type { ProcessResult } from "../../system/process.ts";
+import { oneLine } from "../../text/printable.ts";
+import type { HostName } from "../../turns/turn.ts";
 import {
   type Denial,
   type Failure,
@@ -8,15 +8,11 @@ import {
   type LaunchFacts,
   type LaunchResult,
   NO_USAGE,
-} from "./launch.ts";
-
-const HOSTS = {
-  claude: { title: "Claude Code", login: "claude auth login", agents: "~/.claude/agents" },
-  codex: { title: "Codex", login: "codex login", agents: "~/.codex/agents" },
-};
+} from "../launch.ts";
+import { PROFILES } from "../profiles.ts";
 
 function wording(host: HostName): Record<Exclude<FailureCause, "denied">, [problem: string, remedy: string]> {
-  const { title, login, agents } = HOSTS[host];
+  const { title, loginCommand: login } = PROFILES[host];
   return {
     "missing-host": [`Cannot start ${title}`, `Install it and put \`${host}\` on PATH, or use the other host.`],
     "not-logged-in": [`${title} is not logged in`, `Run \`${login}\`, then try again.`],
@@ -31,7 +27,7 @@ function wording(host: HostName): Record<Exclude<FailureCause, "denied">, [probl
     "cancelled": [`${title} was stopped before it finished`, "Start it again when you are ready."],
     "unknown-session": [`${title} no longer has that conversation`, "Start a new one."],
     "session-busy": [`That ${title} conversation is still running`, "Wait for it to end, then try again."],
-    "unknown-agent": [`${title} has no usable agent of that name`, `Define it in ${agents}, or name another.`],
+    "unknown-agent": [`${title} has no usable agent of that name`, `Define it in ~/.${host}/agents, or name another.`],
     "empty-answer": [`${title} finished without an answer`, "Try again, or reword the task."],
     "outdated-host": [`This version of ${title} does not take mo's options`, `Update ${title} and mo.`],
     "crashed": [`${title} failed`, `Run \`${host}\` in a terminal to see whether it works there.`],

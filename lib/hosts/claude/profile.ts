@@ -1,0 +1,33 @@
+import { claudeHome } from "../../system/home.ts";
+import { join } from "../../system/path.ts";
+import type { HostProfile } from "../host.ts";
+
+export const CLAUDE_PROFILE: HostProfile = {
+  name: "claude",
+  title: "Claude Code",
+  loginCommand: "claude auth login",
+  skillPrefix: "/",
+  folders: {
+    home: claudeHome,
+    transcripts: () => [join(claudeHome(), "projects")],
+    userSkills: () => [claudeHome()],
+    projectSkills: [".claude"],
+  },
+  payloads: {
+    // Another host that was started from Claude Code inherits the variable, but has an id of its own.
+    isOwn: ({ session_id: session }, env) => Boolean(session) && session === env.get("CLAUDE_CODE_SESSION_ID"),
+    startFolder: (env) => env.get("CLAUDE_PROJECT_DIR") || undefined,
+    isAttended: (env) => env.get("CLAUDE_CODE_SESSION_ATTENDED") !== "0",
+  },
+  abilities: {
+    reportsCost: true,
+    dispatchesBrain: true,
+    confinesCommands: false,
+    // Only the terminal is known to. `claude-desktop` and `claude-vscode` do not (anthropics/claude-code#66555).
+    showsNotices: (_, env) => /^(?:cli|sdk-.*)$/.test(env.get("CLAUDE_CODE_ENTRYPOINT") || "cli"),
+  },
+  delegation: { call: "Call the Agent tool with subagent_type", general: "general-purpose", explorer: "Explore" },
+  callerIn: ({ CLAUDE_CODE_SESSION_ID: session, CLAUDECODE: inside }) =>
+    session || inside ? { session: session || undefined } : undefined,
+  modelName: (model) => model,
+};

@@ -1,0 +1,115 @@
+// All that mo knows about a host. Each has one record, in its own folder; nothing else asks which host it has.
+import type { Config } from "../system/config.ts";
+import type { JsonObject } from "../system/json.ts";
+import type { Environment } from "../system/program.ts";
+import type { HostName, Turn } from "../turns/turn.ts";
+import type { Conversation, Position } from "./conversation.ts";
+import type { HostSettings } from "./hook_settings.ts";
+import type { LaunchResult, Usage } from "./launch.ts";
+import type { Job } from "./launch/process.ts";
+
+/** The part of the record that is light enough for the prompt hook. */
+export interface HostProfile {
+  /** Also the name of its program. */
+  name: HostName;
+  title: string;
+  loginCommand: string;
+  /** What a person types before the name of a skill. */
+  skillPrefix: string;
+  folders: Folders;
+  payloads: Payloads;
+  abilities: Abilities;
+  /** How its model starts a subagent: the words for the call, and the built-in types that work and that only read. */
+  delegation: { call: string; general: string; explorer: string };
+  /** The conversation, if this is the environment of a command that the host's model runs. */
+  callerIn(env: Environment): { session: string | undefined } | undefined;
+  /** The host's own name for a model. Undefined leaves the choice to the host. */
+  modelName(model: string, config: ModelConfig): string | undefined;
+}
+
+export type ModelConfig = Pick<Config, "codex_models">;
+
+export interface Folders {
+  /** Its settings. */
+  home(): string;
+  transcripts(): string[];
+  /** Those that hold a `skills` folder, the usual one first. */
+  userSkills(): string[];
+  /** Likewise, below a project's root. */
+  projectSkills: string[];
+}
+
+export interface Payloads {
+  /** Whether the payload has something that only this host sends. */
+  isOwn(payload: JsonObject, env: HookEnvironment): boolean;
+  /** Where the conversation began, if the payload's `cwd` may have moved on from there. */
+  startFolder(env: HookEnvironment): string | undefined;
+  /** False if the host says that nobody is watching. */
+  isAttended(env: HookEnvironment): boolean;
+}
+
+/** `Deno.env`. A hook asks for single variables, since copying them all takes time. */
+export type HookEnvironment = Pick<Deno.Env, "get">;
+
+export interface Abilities {
+  /** Whether a launch says what it cost, and can be held to a limit. */
+  reportsCost: boolean;
+  /** Whether a conversation can dispatch a brain, which takes a subagent that is held read-only. */
+  dispatchesBrain: boolean;
+  /** Whether a sandbox keeps its model's commands to the folder that the host was started in. */
+  confinesCommands: boolean;
+  /** Whether the app that the person is using shows a hook's `systemMessage`. */
+  showsNotices(payload: JsonObject, env: HookEnvironment): boolean;
+}
+
+export interface Host extends HostProfile {
+  transcripts: Transcripts;
+  subagents: Subagents;
+  settings: HostSettings;
+  launch(job: Job): Promise<LaunchResult>;
+}
+
+export interface LineReader {
+  read(record: JsonObject, at: Position): void;
+}
+
+export interface Transcripts {
+  /** Whether this line shows that the file is this host's. */
+  isOwn(record: JsonObject): boolean;
+  reader(conversation: Conversation): LineReader;
+}
+
+export interface Subagents {
+  /** The transcripts of the subagents that may have worked for a turn. */
+  filesOf(transcript: string, turn: Turn): string[];
+  /** What each step in such a file used. */
+  usageIn(path: string): { timestamp: string; tokens: number; toolCalls: number }[];
+  /** Those of a conversation that were active since that time, the latest first. Only where it `dispatchesBrain`. */
+  activeIn?(session: string, since: string): Subagent[];
+  /** The transcript of the conversation that dispatches them. */
+  parentTranscript?(session: string): string | undefined;
+}
+
+export interface Subagent {
+  id: string;
+  /** The agent definition that it runs as, where the host says. */
+  type(): string;
+  /** Whether its first prompt holds this text. */
+  wasStartedWith(text: string): boolean;
+  /** Its work after that time; undefined if it has not been spoken to since. */
+  replySince(since: string): SubagentReply | undefined;
+}
+
+export interface SubagentReply {
+  /** Its last words, verbatim. */
+  text: string;
+  hasEnded: boolean;
+  /** The host says that it has ended, and its last lines may not be on disk yet. */
+  isEnding: boolean;
+  /** The API error that ended it. */
+  error: string | undefined;
+  /** The model that the host set out to use, and those that answered. */
+  resolved: string | undefined;
+  answered: string[];
+  usage: Usage;
+}
