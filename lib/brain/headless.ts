@@ -1,6 +1,6 @@
 // Dispatches a run by launching the brain and the workers as host processes.
 import type { FailureCause, Launcher, LaunchRequest, LaunchResult } from "../hosts/launch.ts";
-import { deniedFailure, unlaunched } from "../hosts/launch/failure.ts";
+import { deniedFailure, unlaunched } from "../hosts/launch/failures.ts";
 import { Purse } from "../run/purse.ts";
 import { readResultLine } from "../run/result_line.ts";
 import { capFor, capReached, type SpendCap, spendOf } from "../run/spend.ts";

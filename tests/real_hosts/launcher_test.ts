@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
-import { deniedFailure } from "../../lib/hosts/launch/failure.ts";
+import { deniedFailure } from "../../lib/hosts/launch/failures.ts";
 import { isSilentFallback } from "../../lib/hosts/launch/models.ts";
 import { launcherFor } from "../../lib/hosts/launcher.ts";
 import { CHILD_TAG } from "../../lib/turns/tags.ts";

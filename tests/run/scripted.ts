@@ -1,5 +1,5 @@
 // Both drivers in this process, on real files, with a function in place of the model and the user.
-import { unlaunched } from "../../lib/hosts/launch/failure.ts";
+import { unlaunched } from "../../lib/hosts/launch/failures.ts";
 import { nextSteps, reportDone, reportFailure } from "../../lib/run/conversation/desk.ts";
 import { drive } from "../../lib/run/headless/driver.ts";
 import { Run } from "../../lib/run/run.ts";

@@ -7,7 +7,7 @@ import { resumeRun, setupFrom, type Wishes } from "../../brain/resume.ts";
 import { rosterTable } from "../../brain/roster.ts";
 import { BrainRun, readRun } from "../../brain/run.ts";
 import { BRAIN_MODEL } from "../../brain/state.ts";
-import { failureOf } from "../../hosts/launch/failure.ts";
+import { failureOf } from "../../hosts/launch/failures.ts";
 import { availableHost, launcherFor } from "../../hosts/launcher.ts";
 import { callersIn } from "../../run/conversation/caller.ts";
 import { type Config, readConfig } from "../../system/config.ts";

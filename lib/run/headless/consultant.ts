@@ -1,5 +1,5 @@
 import type { Denial, Launcher, LaunchRequest, LaunchResult } from "../../hosts/launch.ts";
-import { deniedFailure, failureOf, unlaunched } from "../../hosts/launch/failure.ts";
+import { deniedFailure, failureOf, unlaunched } from "../../hosts/launch/failures.ts";
 import type { ModelCall, Reading } from "../kinds/kind.ts";
 import { Purse } from "../purse.ts";
 import type { Outcome, Run } from "../run.ts";

@@ -1,6 +1,6 @@
 import { asArray, asNumber, asObject, asString, isObject, type JsonObject } from "../../../system/json.ts";
 import { addUsage, type Failure, type LaunchFacts, NO_USAGE, type Usage } from "../../launch.ts";
-import { causeOfStatus, failureOf } from "../../launch/failure.ts";
+import { causeOfStatus, failureOf } from "../../launch/failures.ts";
 import type { Job, Listener } from "../../launch/process.ts";
 import { denialOf } from "./denials.ts";
 

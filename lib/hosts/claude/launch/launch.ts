@@ -1,5 +1,5 @@
 import type { Access, Failure, LaunchResult } from "../../launch.ts";
-import { causeOfStatus, conclude, failureOf, interruption, unexplainedExit } from "../../launch/failure.ts";
+import { causeOfStatus, conclude, failureOf, interruption, unexplainedExit } from "../../launch/failures.ts";
 import { type HostRun, type Job, runHost } from "../../launch/process.ts";
 import { asArray, asNumber, asString, type JsonObject } from "../../../system/json.ts";
 import { ClaudeEvents } from "./events.ts";

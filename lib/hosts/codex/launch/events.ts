@@ -1,6 +1,6 @@
 import { asNumber, asObject, asString, type JsonObject, parseJson } from "../../../system/json.ts";
 import { type Failure, NO_USAGE, type Usage } from "../../launch.ts";
-import { causeOfStatus, failureOf } from "../../launch/failure.ts";
+import { causeOfStatus, failureOf } from "../../launch/failures.ts";
 import type { Job, Listener } from "../../launch/process.ts";
 import { refusalLines } from "./denials.ts";
 

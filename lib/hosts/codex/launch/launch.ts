@@ -2,7 +2,7 @@ import { asArray, asObject, asString, parseJson } from "../../../system/json.ts"
 import { isWindows, join, resolve } from "../../../system/path.ts";
 import { type ProcessResult, runProcess } from "../../../system/process.ts";
 import type { Failure, LaunchResult } from "../../launch.ts";
-import { conclude, failureOf, interruption, unexplainedExit, unlaunched } from "../../launch/failure.ts";
+import { conclude, failureOf, interruption, unexplainedExit, unlaunched } from "../../launch/failures.ts";
 import { type HostRun, type Job, runHost } from "../../launch/process.ts";
 import { CODEX_PROFILE } from "../profile.ts";
 import { findAgent } from "./agent.ts";
