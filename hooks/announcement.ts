@@ -4,7 +4,7 @@ import { type PatternView, RECENT_TURNS, viewOf } from "../lib/patterns/view.ts"
 import { oneLine } from "../lib/text/printable.ts";
 import { wording } from "../lib/text/wording.ts";
 import { briefSignature } from "../lib/turns/signature.ts";
-import { loadIndex } from "../lib/workflow/library_index.ts";
+import { loadIndex } from "../lib/workflow/index/load.ts";
 import type { HookEvent } from "./event.ts";
 
 const TEXT = wording({
@@ -38,7 +38,7 @@ export interface Occasion {
 /** Announces the first candidate that is still due and that no workflow of the user's already covers. */
 export async function announce(event: HookEvent, recorder: Recorder, occasion: Occasion): Promise<string | undefined> {
   const { candidates, threshold, attended } = occasion;
-  const { entries: library } = await loadIndex(event.scope);
+  const { entries: library } = await loadIndex(event.scope, event.deadline);
   for (const id of candidates) {
     const pattern = await recorder.memory.pattern(id);
     const view = pattern && isDue(pattern, threshold) &&

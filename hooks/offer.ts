@@ -5,7 +5,7 @@ import type { Language } from "../lib/text/language.ts";
 import { oneLine } from "../lib/text/printable.ts";
 import { wording } from "../lib/text/wording.ts";
 import { offerTag } from "../lib/turns/tags.ts";
-import type { IndexEntry, IndexNotice } from "../lib/workflow/library_index.ts";
+import type { IndexEntry, IndexNotice } from "../lib/workflow/index/load.ts";
 import type { HookEvent, HookReply } from "./event.ts";
 
 const MAX_LISTED = 10;

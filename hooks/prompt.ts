@@ -1,7 +1,7 @@
 import { languageOf } from "../lib/text/language.ts";
 import { exemptsConversation, exemptsTurn, typedCommand } from "../lib/turns/directives.ts";
 import { cleanPrompt, isDirected, isMachineWritten } from "../lib/turns/prompt_text.ts";
-import { loadIndex, markNoticed } from "../lib/workflow/library_index.ts";
+import { loadIndex, markNoticed } from "../lib/workflow/index/load.ts";
 import { matchPrompt } from "../lib/workflow/matching/matcher.ts";
 import { tierOf } from "../lib/workflow/matching/tier.ts";
 import type { HookEvent, HookReply } from "./event.ts";
@@ -36,7 +36,7 @@ export async function onPrompt(event: HookEvent): Promise<HookReply> {
   const brain = MAY_ASK_FOR_BRAIN.test(prompt) &&
     (await import("./brain.ts")).offerBrain(event, prompt, language);
   if (brain) return brain;
-  const { entries, notices } = await loadIndex(event.scope);
+  const { entries, notices } = await loadIndex(event.scope, event.deadline);
   const { best } = matchPrompt(prompt, entries);
   event.debug(best ? `matched ${best.entry.name}: ${best.reason}` : `none of ${entries.length} workflows matched`);
   const reminder = await reminderFor(event);

@@ -15,7 +15,7 @@ import { writeLog } from "../lib/system/log.ts";
 import { redact } from "../lib/text/redact.ts";
 import { wording } from "../lib/text/wording.ts";
 import type { TypedCommand } from "../lib/turns/directives.ts";
-import { indexEntry } from "../lib/workflow/index_entries.ts";
+import { indexEntry } from "../lib/workflow/index/entry.ts";
 import { findWorkflow } from "../lib/workflow/library.ts";
 import { announcementText } from "./announcement.ts";
 import type { HookEvent, HookReply } from "./event.ts";

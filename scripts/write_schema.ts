@@ -1,3 +1,3 @@
-import { workflowJsonSchema } from "../lib/workflow/json_schema.ts";
+import { workflowJsonSchema } from "../lib/workflow/save.ts";
 
 Deno.writeTextFileSync(new URL("../schema/workflow.schema.json", import.meta.url), workflowJsonSchema());

@@ -2,7 +2,7 @@ import { ProjectMemory } from "../memory/project_memory.ts";
 import { type StoreOptions, transact } from "../memory/store.ts";
 import { readConfig } from "../system/config.ts";
 import type { Scope } from "../system/project.ts";
-import { indexEntries } from "../workflow/index_entries.ts";
+import { indexEntries } from "../workflow/index/entry.ts";
 import { loadLibrary } from "../workflow/library.ts";
 import { saveWorkflow } from "../workflow/save.ts";
 import { accept, type Decided, requireUndecided } from "./decisions.ts";

@@ -1,8 +1,7 @@
 import { describeError } from "../system/errors.ts";
 import { isMissing } from "../system/files.ts";
-import { MAX_FILE_BYTES } from "./limits.ts";
+import { MAX_FILE_BYTES, tooLarge, validateWorkflow, type Validation } from "./validator.ts";
 import { fileError, type Problem } from "./problem.ts";
-import { tooLarge, validateWorkflow, type Validation } from "./validator.ts";
 
 export interface CheckedFile extends Validation {
   path: string;

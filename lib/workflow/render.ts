@@ -1,3 +1,5 @@
+// The text of the workflow files that mo writes.
+import template from "../../workflows/_TEMPLATE.yaml" with { type: "text" };
 import { printable } from "../text/printable.ts";
 import { stringifyYaml } from "../text/yaml.ts";
 import type { WorkflowFile } from "./workflow.ts";
@@ -12,4 +14,11 @@ export const SCHEMA_LINE = `# yaml-language-server: $schema=./${SCHEMA_FILE}\n`;
 export function renderWorkflow(file: WorkflowFile, comment = ""): string {
   const lines = comment.trim() ? printable(comment).trim().split(/[\n\u2028\u2029]/) : [];
   return SCHEMA_LINE + lines.map((line) => `${`# ${line}`.trimEnd()}\n`).join("") + stringifyYaml(file);
+}
+
+/** The template as the text of a new workflow, with its name for a trigger. */
+export function scaffoldWorkflow(name: string): string {
+  return SCHEMA_LINE + template.replace(/^#.*\r?\n/, "")
+    .replace("my-workflow", () => stringifyYaml(name).trim())
+    .replace("- my workflow", () => `- ${stringifyYaml(name.replace(/[-_]+/g, " ")).trim()}`);
 }

@@ -1,16 +1,18 @@
+// Adding files to the library, and taking them out.
+import { toJsonSchema } from "@valibot/to-json-schema";
 import { UserError } from "../system/errors.ts";
 import { makePrivateFolder, readTextIfExists, removeIfExists, replaceFile, writeAll } from "../system/files.ts";
 import { basename, dirname, join } from "../system/path.ts";
 import type { Scope } from "../system/project.ts";
 import { acceptCommands } from "./approval.ts";
-import { projectFolder, userFolder, withoutEnding, workflowFilesIn } from "./folders.ts";
-import { workflowJsonSchema } from "./json_schema.ts";
+import { projectFolder, type Source, userFolder, withoutEnding, workflowFilesIn } from "./folders.ts";
 import { nameFault, tidyName } from "./name.ts";
 import { summariseErrors } from "./problem.ts";
 import { readWorkflowFile } from "./read_file.ts";
 import { SCHEMA_FILE } from "./render.ts";
 import { setTrusted } from "./trust.ts";
 import { validateWorkflow } from "./validator.ts";
+import { WORKFLOW } from "./workflow.ts";
 
 export interface Placement {
   /** Use the user's library, which serves every project. The home folder always does. */
@@ -44,6 +46,12 @@ export function freeName(
     const name = n === 1 ? base : `${base}-${n}`;
     if (!library.some((entry) => entry.name === name) && !nameHolder(scope, name, placement)) return name;
   }
+}
+
+/** The text of the JSON Schema with which editors complete and check workflow files. */
+export function workflowJsonSchema(): string {
+  const schema = { title: "mo workflow", ...toJsonSchema(WORKFLOW, { typeMode: "input" }) };
+  return `${JSON.stringify(schema, null, 2)}\n`;
 }
 
 function taken(name: string, path: string): UserError {
@@ -95,4 +103,18 @@ export function saveWorkflow(scope: Scope, { name, text, global }: { name: strin
     throw error;
   }
   return path;
+}
+
+/** Takes a project's or user's file out of the library. Gives the path of the copy kept in mo's home, if any. */
+export function removeWorkflow(scope: Scope, { path, source }: { path: string; source: Source }): string | undefined {
+  let copy: string | undefined;
+  // Removing a link loses nothing.
+  if (Deno.lstatSync(path).isFile) {
+    makePrivateFolder(join(scope.home, "removed"));
+    copy = join(scope.home, "removed", `${new Date().toISOString().replace(/[:.]/g, "-")}-${basename(path)}`);
+    Deno.copyFileSync(path, copy);
+  }
+  if (source === "project") setTrusted(scope, [basename(path)], false);
+  Deno.removeSync(path);
+  return copy;
 }

@@ -9,7 +9,6 @@ import { shapeErrors, strayKeys } from "./checks/shape.ts";
 import { sketchStep, wordOf } from "./checks/sketch.ts";
 import { checkChoices, checkCommand, checkIds, checkName, checkSpelling } from "./checks/values.ts";
 import { buildGraph } from "./graph.ts";
-import { MAX_FILE_BYTES, MAX_PROBLEMS, MAX_STEPS, MAX_YAML_TOKENS } from "./limits.ts";
 import { error, fileError, type Finding, type Problem } from "./problem.ts";
 import { WORKFLOW, type Workflow, WORKFLOW_VERSION } from "./workflow.ts";
 
@@ -19,6 +18,14 @@ export interface Validation {
   /** In the order of their places in the file. */
   problems: Problem[];
 }
+
+/** Past these a workflow is refused. The limits on nesting and aliases are in lib/text. */
+export const MAX_FILE_BYTES = 2 * 1024 * 1024;
+const MAX_STEPS = 5000;
+const MAX_YAML_TOKENS = 400_000;
+
+/** The most problems reported for one file. */
+const MAX_PROBLEMS = 100;
 
 /** In a file with more values than this, gathering every fault of shape could take hundreds of megabytes. */
 const ITEMS_FOR_FULL_REPORT = 20_000;

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { drawWorkflow } from "../../lib/workflow/drawing.ts";
 import { toMermaid } from "../../lib/workflow/mermaid.ts";
-import { outlineOf } from "../../lib/workflow/outline.ts";
+import { outlineOf } from "../../lib/workflow/index/entry.ts";
 import { router, step, valid, yamlOf } from "./builders.ts";
 
 const WORKFLOW = valid(yamlOf([

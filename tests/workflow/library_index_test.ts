@@ -1,8 +1,9 @@
 import assert from "node:assert/strict";
 import { basename, join } from "node:path";
-import { indexEntries } from "../../lib/workflow/index_entries.ts";
+import { onPrompt } from "../../hooks/prompt.ts";
+import { indexEntries } from "../../lib/workflow/index/entry.ts";
 import { loadLibrary } from "../../lib/workflow/library.ts";
-import { loadIndex, markNoticed } from "../../lib/workflow/library_index.ts";
+import { loadIndex, markNoticed } from "../../lib/workflow/index/load.ts";
 import { setEnabled, setTrusted, trustPath } from "../../lib/workflow/trust.ts";
 import { Sandbox } from "../support/sandbox.ts";
 import { named, scopeIn } from "./builders.ts";
@@ -79,4 +80,29 @@ Deno.test("where no cache can be written, and the trust list is too new, the use
   const { notices } = await loadIndex(scopeIn(box));
   assert.match(notices[0].detail, /a newer mo wrote it/);
   assert.equal(markNoticed(scopeIn(box), notices), false);
+});
+
+Deno.test("past its deadline the index gets one file further each time, and no starter stands in meanwhile", async () => {
+  using box = new Sandbox();
+  for (const name of ["a", "b", "code-review"]) writeOwn(box, name);
+  const rounds = [];
+  for (let i = 0; i < 4; i++) {
+    const { entries } = await loadIndex(scopeIn(box), 0);
+    rounds.push(
+      entries.filter(({ name }) => /^(?:a|b|code-review|write-tests)$/.test(name)).map(({ name }) => name).join(),
+    );
+  }
+  assert.deepEqual(rounds, ["a,write-tests", "a,b,write-tests", ...Array(2).fill("a,b,code-review,write-tests")]);
+});
+
+Deno.test("a prompt hook with no time for 5,000 workflows answers, and the next one goes on from there", async () => {
+  using box = new Sandbox();
+  const text = named("NAME", { triggers: ["water fern NAME"] });
+  for (let i = 1000; i < 6000; i++) writeOwn(box, `w${i}`, text.replaceAll("NAME", `w${i}`));
+  const indexed = () => box.read(cacheOf(box)).split("\n").length;
+  const event = { scope: scopeIn(box), prompt: "water fern w1001", sessionId: "", deadline: 0, debug() {} };
+  assert.equal((await onPrompt(event)).notice, "");
+  const first = indexed();
+  assert.match((await onPrompt(event)).notice, /w1001/);
+  assert.equal(indexed(), first + 1);
 });

@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { workflowFilesIn } from "../../lib/workflow/folders.ts";
-import { indexEntries } from "../../lib/workflow/index_entries.ts";
+import { indexEntries } from "../../lib/workflow/index/entry.ts";
 import { loadFolder } from "../../lib/workflow/library.ts";
 import { matchPrompt } from "../../lib/workflow/matching/matcher.ts";
-import { scaffoldWorkflow } from "../../lib/workflow/scaffold.ts";
+import { scaffoldWorkflow } from "../../lib/workflow/render.ts";
 import { STARTERS } from "../../lib/workflow/starters.ts";
 import { AGENT_TYPES } from "../../lib/workflow/steps/agent.ts";
 import { ROOT } from "../support/sandbox.ts";

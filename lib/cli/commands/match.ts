@@ -1,5 +1,5 @@
 import { describeError, EXIT, UserError } from "../../system/errors.ts";
-import { indexEntries } from "../../workflow/index_entries.ts";
+import { indexEntries } from "../../workflow/index/entry.ts";
 import { type Library, loadFolder, loadLibrary } from "../../workflow/library.ts";
 import { type Candidate, explainMatch, type MatchEntry, matchPrompt } from "../../workflow/matching/matcher.ts";
 import { tierOf } from "../../workflow/matching/tier.ts";

@@ -1,5 +1,5 @@
 import { saveWorkflow } from "../../workflow/save.ts";
-import { scaffoldWorkflow } from "../../workflow/scaffold.ts";
+import { scaffoldWorkflow } from "../../workflow/render.ts";
 import { projectCommand, scopeOf } from "../command.ts";
 import { shortPath } from "../library_output.ts";
 import { print, printJson } from "../output.ts";

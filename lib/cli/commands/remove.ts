@@ -1,6 +1,6 @@
 import { UserError } from "../../system/errors.ts";
 import { loadLibrary, lookUp } from "../../workflow/library.ts";
-import { removeWorkflow } from "../../workflow/remove.ts";
+import { removeWorkflow } from "../../workflow/save.ts";
 import { projectCommand, scopeOf } from "../command.ts";
 import { shortPath } from "../library_output.ts";
 import { print, printJson } from "../output.ts";

@@ -4,7 +4,7 @@ import { wording } from "../../text/wording.ts";
 import { briefSignature } from "../../turns/signature.ts";
 import { drawWorkflow } from "../../workflow/drawing.ts";
 import { matchPrompt } from "../../workflow/matching/matcher.ts";
-import { indexEntry } from "../../workflow/index_entries.ts";
+import { indexEntry } from "../../workflow/index/entry.ts";
 import { UserError } from "../../system/errors.ts";
 import { summariseErrors } from "../../workflow/problem.ts";
 import { validateWorkflow } from "../../workflow/validator.ts";

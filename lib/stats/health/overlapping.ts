@@ -2,7 +2,7 @@ import { byFrequency } from "../../patterns/majority.ts";
 import { shortHash } from "../../system/hash.ts";
 import { oneLine } from "../../text/printable.ts";
 import { words } from "../../text/words.ts";
-import { type IndexEntry, indexEntry } from "../../workflow/index_entries.ts";
+import { type IndexEntry, indexEntry } from "../../workflow/index/entry.ts";
 import type { LibraryEntry } from "../../workflow/library.ts";
 import { matchPrompt } from "../../workflow/matching/matcher.ts";
 import { disableFix, type EditFix, editFix, type HealthFinding, quoted } from "./finding.ts";

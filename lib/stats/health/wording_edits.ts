@@ -2,7 +2,7 @@
 import type { Invocation } from "../../memory/records.ts";
 import { oneLine } from "../../text/printable.ts";
 import type { YamlEdit } from "../../text/yaml_edit.ts";
-import { indexEntry } from "../../workflow/index_entries.ts";
+import { indexEntry } from "../../workflow/index/entry.ts";
 import type { LibraryEntry } from "../../workflow/library.ts";
 import { matchPrompt } from "../../workflow/matching/matcher.ts";
 import type { Workflow } from "../../workflow/workflow.ts";

@@ -1,13 +1,13 @@
 // The cached index of a set of workflow files. Its first line lists the files, and each further line holds the bulk of
 // one, which is read only if that workflow could match. The last gives the format and where each line ends.
-import { makePrivateFolder, replaceFile } from "../system/files.ts";
-import { dirname } from "../system/path.ts";
-import { VERSION } from "../system/version.ts";
-import { escapeUnits } from "../text/printable.ts";
-import type { Source } from "./folders.ts";
-import type { IndexEntry } from "./index_entries.ts";
-import type { Clues } from "./matching/clues.ts";
-import { type Profile, PROFILE_VERSION } from "./matching/profile.ts";
+import { makePrivateFolder, replaceFile } from "../../system/files.ts";
+import { dirname } from "../../system/path.ts";
+import { VERSION } from "../../system/version.ts";
+import { escapeUnits } from "../../text/printable.ts";
+import type { Source } from "../folders.ts";
+import type { IndexEntry } from "./entry.ts";
+import type { Clues } from "../matching/clues.ts";
+import { type Profile, PROFILE_VERSION } from "../matching/profile.ts";
 
 /** A cache with any other value here is rebuilt. The first number is the version of its own layout. */
 const FORMAT = `2 ${VERSION} ${PROFILE_VERSION}`;
@@ -112,20 +112,27 @@ function writeCache(cachePath: string, files: CachedFile[]): void {
   }
 }
 
-/** The wanted files, indexed. Only those that the cache lacks, or has under another stamp, are parsed. */
-export async function throughCache(cachePath: string, wanted: WantedFile[]): Promise<CachedFile[]> {
+/**
+ * The wanted files, indexed. Only those that the cache lacks, or has under another stamp, are parsed. At the
+ * `performance.now()` time `until`, the rest are left out for the next call, but every call gets at least one further.
+ */
+export async function throughCache(cachePath: string, wanted: WantedFile[], until: number): Promise<CachedFile[]> {
   if (wanted.length === 0) return [];
   const cached = readCache(cachePath);
   const isCurrent = ({ path, stamp }: WantedFile, i: number): boolean =>
     cached[i]?.stamp === stamp && cached[i].path === path;
   if (cached.length === wanted.length && wanted.every(isCurrent)) return cached;
 
+  const { indexFile } = await import("./index_file.ts");
   const known = new Map(cached.map((file) => [file.path, file]));
   const files: CachedFile[] = [];
+  let parsed = 0;
   for (const { path, source, stamp, text } of wanted) {
     const old = known.get(path);
     if (old?.stamp === stamp) files.push(old);
-    else files.push({ path, stamp, ...(await import("./index_file.ts")).indexFile(path, source, text) });
+    else if (source === "built-in" || parsed++ === 0 || performance.now() < until) {
+      files.push({ path, stamp, ...indexFile(path, source, text) });
+    }
   }
   writeCache(cachePath, files);
   return files;

@@ -1,7 +1,7 @@
-import { makePrivateFolder, readTextIfExists } from "../system/files.ts";
-import { shortHash } from "../system/hash.ts";
-import { basename, dirname, join } from "../system/path.ts";
-import type { Scope } from "../system/project.ts";
+import { makePrivateFolder, readTextIfExists } from "../../system/files.ts";
+import { shortHash } from "../../system/hash.ts";
+import { basename, dirname, join } from "../../system/path.ts";
+import type { Scope } from "../../system/project.ts";
 
 /** A file that the user should hear of, once. */
 export interface IndexNotice {

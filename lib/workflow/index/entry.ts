@@ -1,13 +1,27 @@
-import { cluesOf } from "./matching/clues.ts";
-import type { LibraryEntry } from "./library.ts";
-import type { MatchEntry } from "./matching/matcher.ts";
-import { compileProfile } from "./matching/profile.ts";
-import { outlineOf } from "./outline.ts";
+import { clip } from "../../text/printable.ts";
+import { buildGraph, nodeOf } from "../graph.ts";
+import { cluesOf } from "../matching/clues.ts";
+import type { LibraryEntry } from "../library.ts";
+import type { MatchEntry } from "../matching/matcher.ts";
+import { compileProfile } from "../matching/profile.ts";
+import type { Workflow } from "../workflow.ts";
 
 /** All that matching and offering a workflow need. It is JSON. */
 export interface IndexEntry extends MatchEntry {
   description: string;
   outline: string;
+}
+
+const MAX_OUTLINE = 200;
+
+/** The steps on one line, without fallbacks. `|` joins those side by side, and `?` marks one that may not run. */
+export function outlineOf(workflow: Workflow): string {
+  const graph = buildGraph(workflow);
+  const label = (id: string): string => {
+    const { routers, step } = nodeOf(graph, id);
+    return routers.length || step.optional ? `${id}?` : id;
+  };
+  return clip(graph.levels.map((level) => level.map(label).join("|")).join(" → "), MAX_OUTLINE);
 }
 
 export function indexEntry({ path, source, workflow }: Pick<LibraryEntry, "path" | "source" | "workflow">): IndexEntry {

@@ -1,17 +1,17 @@
 // The library as the prompt hook sees it. An ordinary prompt costs a stat for each file, and parses no YAML.
-import { describeError } from "../system/errors.ts";
-import { shortHash } from "../system/hash.ts";
-import { isWindows, join } from "../system/path.ts";
-import type { Scope } from "../system/project.ts";
-import { builtInPath, projectFolder, type Source, userFolder, workflowFilesIn } from "./folders.ts";
-import { throughCache, type WantedFile } from "./index_cache.ts";
-import type { IndexEntry } from "./index_entries.ts";
+import { describeError } from "../../system/errors.ts";
+import { shortHash } from "../../system/hash.ts";
+import { basename, isWindows, join } from "../../system/path.ts";
+import type { Scope } from "../../system/project.ts";
+import { builtInPath, projectFolder, type Source, userFolder, withoutEnding, workflowFilesIn } from "../folders.ts";
+import { type CachedFile, throughCache, type WantedFile } from "./cache.ts";
+import type { IndexEntry } from "./entry.ts";
 import { type IndexNotice, unnoticed } from "./notices.ts";
-import { rank } from "./precedence.ts";
-import { STARTERS } from "./starters.ts";
-import { readTrust, trustPath } from "./trust.ts";
+import { rank } from "../precedence.ts";
+import { STARTERS } from "../starters.ts";
+import { readTrust, trustPath } from "../trust.ts";
 
-export type { IndexEntry } from "./index_entries.ts";
+export type { IndexEntry } from "./entry.ts";
 export { type IndexNotice, markNoticed } from "./notices.ts";
 
 export interface LibraryIndex {
@@ -35,8 +35,19 @@ function stamped(path: string, source: Source): WantedFile {
   }
 }
 
-/** The workflows to match a prompt against. It keeps a cache in mo's home, and works without one if it must. */
-export async function loadIndex(scope: Scope): Promise<LibraryIndex> {
+/** The names that the files still to be indexed probably have. No farther workflow may stand in for one of these. */
+function awaitedNames(wanted: WantedFile[], indexed: CachedFile[]): Set<string> {
+  if (indexed.length === wanted.length) return new Set();
+  const done = new Set(indexed.map(({ path }) => path));
+  return new Set(wanted.filter(({ path }) => !done.has(path)).map(({ path }) => withoutEnding(basename(path))));
+}
+
+/**
+ * The workflows to match a prompt against. It keeps a cache in mo's home, and works without one if it must.
+ * Parsing gets half of the time to `deadline`, so a library too large for that fills in over several calls.
+ */
+export async function loadIndex(scope: Scope, deadline = Infinity): Promise<LibraryIndex> {
+  const until = (performance.now() + deadline) / 2;
   const notices: IndexNotice[] = [];
   function attempt<T>(path: string, read: () => T): T | undefined {
     try {
@@ -64,8 +75,12 @@ export async function loadIndex(scope: Scope): Promise<LibraryIndex> {
 
   // Two caches, so that a new project or worktree does not parse the user's whole library again.
   const files = [
-    ...await throughCache(join(scope.home, "cache", `index-${shortHash(scope.project.root)}.json`), projectFiles),
-    ...await throughCache(join(scope.home, "cache", "index.json"), sharedFiles),
+    ...await throughCache(
+      join(scope.home, "cache", `index-${shortHash(scope.project.root)}.json`),
+      projectFiles,
+      until,
+    ),
+    ...await throughCache(join(scope.home, "cache", "index.json"), sharedFiles, until),
   ];
   const valid: IndexEntry[] = [];
   for (const file of files) {
@@ -74,5 +89,7 @@ export async function loadIndex(scope: Scope): Promise<LibraryIndex> {
   }
   const { winners, clashes } = rank(valid);
   for (const { loser, message } of clashes) notices.push({ kind: "broken", path: loser.path, detail: message });
-  return { entries: winners.filter(({ name }) => !trust?.disabled.has(name)), notices: unnoticed(scope, notices) };
+  const awaited = awaitedNames([...projectFiles, ...sharedFiles], files);
+  const entries = winners.filter(({ name }) => !trust?.disabled.has(name) && !awaited.has(name));
+  return { entries, notices: unnoticed(scope, notices) };
 }
