@@ -1,4 +1,6 @@
 // Installs mo from a clone: `deno task install`, with the flags of `mo install`.
 import { runProgram } from "./lib/cli/program.ts";
+import { setAsideRuntimeVariables } from "./lib/system/runtime_variables.ts";
 
+setAsideRuntimeVariables();
 Deno.exit(await runProgram(["install", ...Deno.args]));

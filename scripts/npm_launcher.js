@@ -58,9 +58,12 @@ function bundleFolder() {
 
 const bundle = join(bundleFolder(), "mo.js");
 const flags = ["-A", "--quiet", "--no-config", "--no-lock", "--no-npm", "--unstable-kv"];
+// As in lib/system/runtime_variables.ts, which hands these back to the programs that mo starts.
+const aside = ([name, value]) => [/^(?:DENO_(?!DIR$)|NODE_|OTEL_)/.test(name) ? `MO_USER_${name}` : name, value];
+const env = Object.fromEntries(Object.entries(process.env).map(aside));
 const child = spawn(program, [...before, "run", ...flags, bundle, ...process.argv.slice(2)], {
   stdio: "inherit",
-  env: { DENO_NO_UPDATE_CHECK: "1", ...process.env },
+  env: { DENO_NO_UPDATE_CHECK: "1", ...env },
 });
 // A terminal sends Ctrl-C to the child as well, and a second one would cut its cleaning up short.
 process.on("SIGINT", () => process.stdin.isTTY || process.platform === "win32" || child.kill("SIGINT"));

@@ -1,6 +1,7 @@
 import { pathToFileURL } from "node:url";
 import { isWindows } from "../system/path.ts";
 import { findProgram } from "../system/program.ts";
+import { userEnvironment } from "../system/runtime_variables.ts";
 
 function openers(env: Record<string, string>): string[] {
   if (env.BROWSER) return [env.BROWSER];
@@ -13,14 +14,15 @@ function openers(env: Record<string, string>): string[] {
 
 /** Shows a file in the user's browser, without waiting for it. Tells whether there was one to start. */
 export function openInBrowser(path: string): boolean {
-  const env = Deno.env.toObject();
+  const env = userEnvironment();
   const [program, ...args] = openers(env).map((name) => findProgram(name, env)).find(Boolean) ?? [];
   if (!program) return false;
   // Explorer reads a comma in a path as the end of it.
   const url = pathToFileURL(path).href.replaceAll(",", "%2C");
   try {
     const streams = { stdin: "null", stdout: "null", stderr: "null" } as const;
-    new Deno.Command(program, { args: [...args, url], ...streams, detached: true }).spawn().unref();
+    new Deno.Command(program, { args: [...args, url], ...streams, clearEnv: true, env, detached: true }).spawn()
+      .unref();
     return true;
   } catch {
     return false;

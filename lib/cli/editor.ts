@@ -2,6 +2,7 @@ import { describeError, UserError } from "../system/errors.ts";
 import { statIfExists } from "../system/files.ts";
 import { isAbsolute, isWindows } from "../system/path.ts";
 import { findProgram } from "../system/program.ts";
+import { userEnvironment } from "../system/runtime_variables.ts";
 import { isInteractive } from "./output.ts";
 
 const REMEDY = 'Set VISUAL or EDITOR to a command such as "nano" or "code --wait".';
@@ -30,7 +31,12 @@ export async function openInEditor(path: string): Promise<void> {
   if (!program) throw new UserError(`Cannot edit "${path}": no editor is set`, { remedy: REMEDY });
   let child: Deno.ChildProcess;
   try {
-    child = new Deno.Command(program, { args: [...args, path], stdin: "inherit" }).spawn();
+    child = new Deno.Command(program, {
+      args: [...args, path],
+      stdin: "inherit",
+      clearEnv: true,
+      env: userEnvironment(),
+    }).spawn();
   } catch (error) {
     throw new UserError(`Cannot start the editor "${program}": ${describeError(error)}`, { remedy: REMEDY });
   }

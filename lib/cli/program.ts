@@ -1,5 +1,4 @@
 import { CommanderError } from "@commander-js/extra-typings";
-import { hideRuntimeCache } from "../system/detach.ts";
 import { describeError, EXIT, UserError } from "../system/errors.ts";
 import { getExitCode } from "./command.ts";
 import { loadProgram } from "./load_program.ts";
@@ -13,7 +12,6 @@ function isSystemError(error: unknown): boolean {
 /** Runs one command line and gives its exit code. This is the only place where errors become output. */
 export async function runProgram(words: string[]): Promise<number> {
   const args = words.length > 0 ? words : ["status"];
-  hideRuntimeCache();
   try {
     await (await loadProgram(args[0])).parseAsync(args, { from: "user" });
     return getExitCode();

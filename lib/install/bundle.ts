@@ -3,6 +3,7 @@ import { UserError } from "../system/errors.ts";
 import { shortHash } from "../system/hash.ts";
 import { join } from "../system/path.ts";
 import { runProcess } from "../system/process.ts";
+import { userEnvironment } from "../system/runtime_variables.ts";
 
 /** The text of each file by name, with every file after those that it loads. */
 export type Bundle = Map<string, string>;
@@ -31,7 +32,11 @@ async function bundleOne(root: string, source: string, apart: string[]): Promise
   const platform = source.startsWith("lib/cli/") ? [] : ["--platform=browser", "--external=node:*"];
   const external = apart.map((specifier) => `--external=*${specifier.replace(/^\.+/, "")}`);
   const words = [Deno.execPath(), "bundle", source, "--quiet", "--minify", ...platform, ...external];
-  const { ending, stdout, stderr } = await runProcess(words, { cwd: root, captureLimit: 64_000_000 });
+  const { ending, stdout, stderr } = await runProcess(words, {
+    cwd: root,
+    env: userEnvironment(),
+    captureLimit: 64_000_000,
+  });
   if (ending.kind === "exited" && ending.code === 0 && stdout) return stdout;
   throw new UserError(`Cannot bundle "${join(root, source)}": ${stderr.trim() || ending.kind}`, {
     remedy: "Building from source takes Deno 2.9 or later and, the first time, access to the npm registry.",

@@ -3,11 +3,12 @@ import {
   BUNDLE_ENTRY,
   bundleArguments,
   isCompiled,
+  LEAN_HEAP,
   mainScript,
-  RUNTIME_CACHE,
   RUNTIME_SETTINGS,
 } from "../system/detach.ts";
 import { dirname, isWindows, join } from "../system/path.ts";
+import { APP_FOLDER, RUNTIME_NAME, runtimeSettings, SET_ASIDE_IN_SH } from "../system/runtime_variables.ts";
 import { posixLine } from "../system/shell_line.ts";
 import { buildBundle, type Bundle, readBundle } from "./bundle.ts";
 
@@ -26,36 +27,24 @@ export interface Layout {
   launcher: string;
   /** What the launcher starts. */
   words: string[];
-  /** What a host starts: no script or shell stands between it and the runtime. */
+  /** What a host starts. Codex asks for approval again if it changes. */
   hookWords: string[];
   /** The files and folders that this kind of program has in `bin`. */
   paths: string[];
 }
 
-/**
- * A hook runs each function about once, so it is quickest with all of them compiled ahead into the runtime's cache and
- * none compiled again for speed, and with room enough never to collect garbage. The cache goes by file and flags,
- * which is why hooks have an entry of their own. Codex asks for approval again if these change.
- */
+/** The script that hooks name on Windows, and that mo 0.1.0 named everywhere. */
 const HOOK_ENTRY = "hook.js";
-const HOOK_TUNING = [
-  ...["no-lazy", "no-sparkplug", "no-maglev", "no-opt"],
-  ...["regexp-tier-up-ticks=200", "no-regexp-peephole-optimization", "min-semi-space-size=6"],
-];
-
-/** A word each: a comma needs quotes in PowerShell, and no quotes suit cmd.exe too, which Codex may fall back on. */
-const HOOK_FLAGS = HOOK_TUNING.map((flag) => `--v8-flags=--${flag}`);
 
 const ENDING = isWindows ? ".exe" : "";
 
 /** The bundle's folder. */
 export function appFolder(home: string): string {
-  return join(home, "bin", "mo-app");
+  return join(home, "bin", APP_FOLDER);
 }
 
-/** Not named `deno`, which would hide the user's own once `bin` is on PATH. */
 function runtimePath(home: string): string {
-  return join(home, "bin", `mo-runtime${ENDING}`);
+  return join(home, "bin", RUNTIME_NAME + ENDING);
 }
 
 export function layoutOf(home: string, kind: ProgramKind): Layout {
@@ -63,29 +52,31 @@ export function layoutOf(home: string, kind: ProgramKind): Layout {
   if (kind === "binary") return { launcher, words: [launcher], hookWords: [launcher], paths: [launcher] };
   const [app, runtime] = [appFolder(home), runtimePath(home)];
   const words = [runtime, ...bundleArguments(join(app, BUNDLE_ENTRY), join(app, RUNTIME_SETTINGS))];
-  const hookWords = [runtime, ...bundleArguments(join(app, HOOK_ENTRY), join(app, RUNTIME_SETTINGS), HOOK_FLAGS)];
+  // A host cannot start a batch file.
+  const direct = [runtime, ...bundleArguments(join(app, HOOK_ENTRY), join(app, RUNTIME_SETTINGS))];
+  const hookWords = isWindows ? direct.filter((word) => word !== LEAN_HEAP) : [launcher];
   return { launcher, words, hookWords, paths: [launcher, runtime, app] };
 }
 
 function launcherText(words: string[], bin: string): string {
-  if (!isWindows) return `#!/bin/sh\nexec ${posixLine(words)} "$@"\n`;
+  if (!isWindows) return `#!/bin/sh\n${SET_ASIDE_IN_SH}\nexec ${posixLine(words)} "$@"\n`;
   // cmd.exe reads a batch file in the console's code page, so this one names no folder.
   const line = words.map((word) => word.includes(bin) ? `"${word.replace(`${bin}\\`, "%~dp0")}"` : word).join(" ");
   // The failed jump ends the batch file first, so that it can be replaced or removed while mo runs.
   return `@goto #_end_# 2>NUL || ${line} %*\r\n`;
 }
 
-function runtimeSettings(app: string): string {
-  const cache = isWindows ? join(app, RUNTIME_CACHE).replaceAll("\\", "/") : join(app, RUNTIME_CACHE);
-  // The format cannot hold every path. Deno then uses its usual cache.
-  const place = /["$\\\r\n]/.test(cache) ? [] : [`DENO_DIR="${cache}"`];
-  return ["DENO_NO_UPDATE_CHECK=1", "DENO_DISABLE_NODE_SHIM=1", ...place, ""].join("\n");
+function settingsText(bin: string): string {
+  return Object.entries(runtimeSettings(bin))
+    .map(([name, value]) => [name, isWindows ? value.replaceAll("\\", "/") : value])
+    // The format cannot hold every path. Deno then uses its usual cache.
+    .flatMap(([name, value = ""]) => /["$\\\r\n]/.test(value) ? [] : [`${name}="${value}"\n`]).join("");
 }
 
 function bundleFiles(home: string, bundle: Bundle): ProgramFile[] {
   const [app, { launcher, words }] = [appFolder(home), layoutOf(home, "bundle")];
   // Without a package.json of its own, one in a folder above could declare the bundle CommonJS.
-  const texts = [["package.json", '{ "type": "module" }\n'], [RUNTIME_SETTINGS, runtimeSettings(app)], ...bundle];
+  const texts = [["package.json", '{ "type": "module" }\n'], [RUNTIME_SETTINGS, settingsText(dirname(app))], ...bundle];
   texts.push([HOOK_ENTRY, bundle.get(BUNDLE_ENTRY) ?? ""]);
   return [
     { path: runtimePath(home), copyOf: Deno.execPath(), executable: true },

@@ -3,11 +3,8 @@ import { dirname, isWindows, join } from "./path.ts";
 
 export const BUNDLE_ENTRY = "mo.js";
 
-/** Beside an installed bundle: the runtime's own settings, which a host's hook entry has no other way to give. */
+/** Beside an installed bundle: the runtime's own variables, which a hook entry on Windows has no other way to give. */
 export const RUNTIME_SETTINGS = "runtime.env";
-
-/** Beside it too: the runtime's cache of compiled code. */
-export const RUNTIME_CACHE = "cache";
 
 /** Left to itself, V8 lets a long scan's garbage take over a hundred megabytes more, and is no quicker for it. */
 export const LEAN_HEAP = "--v8-flags=--max-semi-space-size=8";
@@ -26,9 +23,9 @@ export function mainScript(): string {
 }
 
 /** The runtime's arguments for a bundle. Nothing in the working directory has a say in how it runs. */
-export function bundleArguments(script: string, settings?: string, tuning: string[] = [LEAN_HEAP]): string[] {
-  const flags = ["-A", "--quiet", "--no-config", "--no-lock", "--no-npm", "--unstable-kv"];
-  return ["run", ...flags, ...tuning, ...settings ? ["--env-file=" + settings] : [], script];
+export function bundleArguments(script: string, settings?: string): string[] {
+  const flags = ["-A", "--quiet", "--no-config", "--no-lock", "--no-npm", "--unstable-kv", LEAN_HEAP];
+  return ["run", ...flags, ...settings ? ["--env-file=" + settings] : [], script];
 }
 
 /** The words that start this same program again, be it a binary, a bundle or the source. */
@@ -39,12 +36,6 @@ export function selfCommand(): string[] {
   const settings = join(dirname(script), RUNTIME_SETTINGS);
   if (!exists(settings)) return [Deno.execPath(), ...bundleArguments(script)];
   return [Deno.execPath(), ...bundleArguments(join(dirname(script), BUNDLE_ENTRY), settings)];
-}
-
-/** Keeps an installed runtime's cache from the programs that mo starts, one of which may be the user's own Deno. */
-export function hideRuntimeCache(): void {
-  const cache = Deno.env.get("DENO_DIR");
-  if (cache && join(cache) === join(dirname(mainScript()), RUNTIME_CACHE)) Deno.env.delete("DENO_DIR");
 }
 
 /** Starts another mo that outlives this one, for work that a hook has no time for. */

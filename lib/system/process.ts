@@ -4,6 +4,7 @@ import { exists } from "./files.ts";
 import { isWindows } from "./path.ts";
 import { endTree, sleep, tieToThisProcess } from "./process_tree.ts";
 import { type Environment, findProgram } from "./program.ts";
+import { userEnvironment } from "./runtime_variables.ts";
 
 export interface ProcessOptions {
   cwd?: string | undefined;
@@ -51,7 +52,8 @@ function start(
     args: [...before, ...args],
     ...cwd && { cwd },
     clearEnv: true,
-    env,
+    // Another mo needs the runtime's variables kept from it as much as this one does.
+    env: program === Deno.execPath() ? env : userEnvironment(env),
     detached: !isWindows,
     stdin: stdin === undefined ? "null" : "piped",
     stdout: "piped",
