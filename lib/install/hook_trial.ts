@@ -7,8 +7,10 @@ import { asObject, asString, type JsonObject, parseJson } from "../system/json.t
 import { readLog } from "../system/log.ts";
 import { join } from "../system/path.ts";
 import { type ProcessResult, runProcess } from "../system/process.ts";
+import { userEnvironment } from "../system/runtime_variables.ts";
 import { oneLine } from "../text/printable.ts";
 import { failed, type Finding, ok, warning } from "./finding.ts";
+import { CACHE_VARIABLE } from "./program.ts";
 import type { Site } from "./record.ts";
 import { HOSTS, readSettings, settingsPath } from "./sites.ts";
 
@@ -41,9 +43,10 @@ async function faultOf(words: string[], event: HookEventName, folder: string): P
   const [home, transcript] = [join(folder, "home"), join(folder, "trial.jsonl")];
   Deno.writeTextFileSync(transcript, sampleTranscript(folder));
   const payload = { hook_event_name: event, session_id: "trial", cwd: folder, transcript_path: transcript };
-  const own = { MO_HOME: home, DENO_DIR: join(folder, "cache"), CLAUDE_PROJECT_DIR: folder, [CHILD_VARIABLE]: "" };
+  const caches = { DENO_DIR: join(folder, "cache"), [CACHE_VARIABLE]: join(folder, "cache") };
+  const own = { MO_HOME: home, ...caches, CLAUDE_PROJECT_DIR: folder, [CHILD_VARIABLE]: "" };
   const result = await runProcess(words, {
-    env: { ...Deno.env.toObject(), ...own, MO_DEBUG: "1" },
+    env: { ...userEnvironment(), ...own, MO_DEBUG: "1" },
     stdin: JSON.stringify({ ...payload, prompt: PROMPT, last_assistant_message: "Fixed." }),
     timeoutMs: PATIENCE_MS,
   });

@@ -36,6 +36,9 @@ export interface Layout {
 /** The script that hooks name on Windows, and that mo 0.1.0 named everywhere. */
 const HOOK_ENTRY = "hook.js";
 
+/** Has the launcher use another cache of compiled code, so that a trial of the hooks leaves no trace. */
+export const CACHE_VARIABLE = "MO_RUNTIME_CACHE";
+
 const ENDING = isWindows ? ".exe" : "";
 
 /** The bundle's folder. */
@@ -59,7 +62,10 @@ export function layoutOf(home: string, kind: ProgramKind): Layout {
 }
 
 function launcherText(words: string[], bin: string): string {
-  if (!isWindows) return `#!/bin/sh\n${SET_ASIDE_IN_SH}\nexec ${posixLine(words)} "$@"\n`;
+  if (!isWindows) {
+    const cache = `DENO_DIR=\${${CACHE_VARIABLE}:-${posixLine([runtimeSettings(bin).DENO_DIR ?? ""])}}`;
+    return `#!/bin/sh\n${SET_ASIDE_IN_SH}\n${cache}\nexport DENO_DIR\nexec ${posixLine(words)} "$@"\n`;
+  }
   // cmd.exe reads a batch file in the console's code page, so this one names no folder.
   const line = words.map((word) => word.includes(bin) ? `"${word.replace(`${bin}\\`, "%~dp0")}"` : word).join(" ");
   // The failed jump ends the batch file first, so that it can be replaced or removed while mo runs.
