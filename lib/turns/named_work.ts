@@ -14,7 +14,8 @@ export function agentWork(hostType: string, model: string, task: string): Work {
   return { action, agent: { type, ...(model && { model }), ...(task && { task }) } };
 }
 
-/** `server.tool` for `mcp__server__tool`. Any other name stays as it is. */
+/** `server.tool` for `mcp__server__tool`, or `mcp.tool` if the server goes by an id. Any other name stays as it is. */
 export function mcpAction(name: string): string {
-  return name.startsWith("mcp__") ? name.slice(5).replace(/__+/, ".") : name;
+  if (!name.startsWith("mcp__")) return name;
+  return name.slice(5).replace(/__+/, ".").replace(/__+/g, "_").replace(/^[\da-f_-]{20,}(?=\.)/, "mcp");
 }

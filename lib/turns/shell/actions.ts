@@ -1,7 +1,10 @@
+import { changesSomething, isChecking, isLooking } from "../action_kinds.ts";
 import type { Call } from "../turn.ts";
-import { folderAfter, startingFolder } from "./folders.ts";
-import { programAction, programName } from "./programs.ts";
-import { type Dialect, type Pipeline, splitCommand, type Stage, type Word } from "./split.ts";
+import { folderAfter, relativeTo, startingFolder } from "./folders.ts";
+import { isKeyword, launchedCommand } from "./launchers.ts";
+import { programActions } from "./naming.ts";
+import { programName, SHELL } from "./programs.ts";
+import { type Dialect, splitCommand, type Stage, type Word } from "./split.ts";
 
 /** A call before it has its place in a turn. */
 export type Work = Omit<Call, "batch">;
@@ -29,41 +32,24 @@ export const CONTINUE_RUN = "mo continue";
 const MAX_NESTING = 3;
 const MAX_WORD = 100;
 const MAX_FOLDER = 200;
-const ASSIGNMENT = /^[A-Za-z_]\w*=|^\$[\w:]+(?:=|$)|^=$/;
-const PREFIX = /^(?:sudo|time|timeout|env|nohup|exec|nice|xargs|npx|bunx|pnpx|uvx|if|then|else|elif|do|while|until|!)$/;
-const RUNS_NEXT = /^(?:(?:uv|poetry|pipenv|pdm) run|(?:npm|pnpm|yarn|bundle) (?:exec|dlx)|bun x|py(?:thon[\d.]*)? -m)$/;
 const FILE_ACTION = /^(?:Read|Search|Edit|Delete)$/;
-
-/** Where the real program starts, after assignments and programs that only launch another. */
-function programIndex(words: string[]): number {
-  let at = 0;
-  while (at < words.length) {
-    const word = words[at] ?? "";
-    if (ASSIGNMENT.test(word) || PREFIX.test(word) || (at > 0 && /^(?:-|\d+[smh]?$|\{\}$)/.test(word))) at++;
-    else if (RUNS_NEXT.test(`${programName(word)} ${words[at + 1]}`)) at += 2;
-    else if (/^(?:run|exec)$/.test(words[at + 1] ?? "") && words[at + 2]?.startsWith("-") && words.includes("--", at)) {
-      at = words.indexOf("--", at) + 1;
-    } else break;
-  }
-  return at;
-}
+const FUNCTION = /\bfunction +([\w-]{1,60})|(?<![\w-])([\w-]{1,60}) ?\(\)\s{0,9}\{/g;
 
 /** The script inside `bash -c`, `pwsh -Command` or `cmd /c`. */
 export function innerScript([program = "", ...args]: string[]): [string, Dialect] | undefined {
   const name = programName(program);
-  const isPosix = /^(?:ba|z|da)?sh$/.test(name);
+  const isPosix = SHELL.test(name);
   if (!isPosix && !/^(?:pwsh|powershell|cmd)$/.test(name)) return undefined;
-  const flag = args.findIndex((arg) => isPosix ? /^-[a-z]*c$/.test(arg) : /^(?:-c|-command|\/c)$/i.test(arg));
+  const flag = args.findIndex((arg) => isPosix ? /^-[a-z]*c$/.test(arg) : /^(?:-c|-command|\/\/?c)$/i.test(arg));
   if (flag < 0) return undefined;
   return isPosix ? [args[flag + 1] ?? "", "sh"] : [args.slice(flag + 1).join(" "), "powershell"];
 }
 
 /** The command as typed, less long or inline text, which may be a file's content. */
-function commandText({ words, fed }: Stage, folder: string): string {
+function commandText({ words, fed, called }: Stage, folder: string): string {
   const shown = ({ raw }: Word): string => raw.length > MAX_WORD || raw.includes("\n") ? `"${OMITTED}"` : raw;
-  const text = words.filter((word, i) => i > 0 || !/^(?:if|then|else|elif|do|while|until|!)$/.test(word.value)).map(
-    shown,
-  );
+  const text = words.filter((word, i) => i > 0 || !isKeyword(word.value)).map(shown);
+  if (called) text.unshift("&");
   return `${folder && `cd ${folder} && `}${text.join(" ")}${fed ? ` < ${OMITTED}` : ""}`;
 }
 
@@ -75,12 +61,36 @@ function startedWorkflow(args: string[]): Work[] {
   return name && !name.startsWith("-") && !rest.includes("--dry-run") ? [{ action: START_RUN, file: name }] : [];
 }
 
+/** A PowerShell stage without what it is assigned to. Nothing is left of an expression, such as `$_ -match 'x'`. */
+function powerShellWords({ words, called }: Stage): Word[] {
+  const isAssigned = /^\+?=$/.test(words[1]?.raw ?? "");
+  // In a hash table, the name before `=` is no variable, and what follows is nearly always data.
+  if (isAssigned && !words[0]?.raw.startsWith("$")) return [];
+  const rest = isAssigned ? words.slice(2) : words;
+  return called || !/^[$'"@[]/.test(rest[0]?.raw ?? "") ? rest : [];
+}
+
+/** The script in `name=$(script)`. */
+function capturedScript({ words }: Stage): string | undefined {
+  const own = words.filter(({ value }) => !isKeyword(value) && !/^(?:local|export)$/.test(value));
+  return own.length === 1 ? /^\w+="?\$\((?!\()(.*)\)"?$/s.exec(own[0]?.raw ?? "")?.[1] : undefined;
+}
+
+/** A pipeline goes by one stage. What follows a pipe only filters, unless the stages before merely fed it. */
+function mainStage(stages: Work[][]): Work[] {
+  const firstWith = (test: (action: string) => boolean): Work[] | undefined =>
+    stages.find((work) => work.some(({ action }) => test(action)));
+  return firstWith((action) => !isLooking(action) && !/^(?:Edit|Run)$/.test(action)) ??
+    firstWith((action) => action !== "Read" && action !== "Search") ?? stages.find((work) => work.length > 0) ?? [];
+}
+
 class LineReader {
-  readonly work: Work[] = [];
   readonly #cwd: string;
   readonly #start: string;
   /** The folders that the shell has been in, the present one last. */
   #trail: string[];
+  /** Functions that the line defines. Their bodies are read, so calling them adds nothing. */
+  readonly #functions = new Set<string>();
 
   constructor(cwd: string, start: string) {
     this.#cwd = cwd;
@@ -88,7 +98,10 @@ class LineReader {
     this.#trail = [start];
   }
 
-  read(text: string, dialect: Dialect, depth: number): void {
+  read(text: string, dialect: Dialect, depth: number): Work[] {
+    if (depth > MAX_NESTING) return [];
+    for (const [, named, bare] of text.matchAll(FUNCTION)) this.#functions.add(named ?? bare ?? "");
+    const work: Work[] = [];
     // A `cd` lasts only until its script or its brackets end.
     const outer = this.#trail;
     const trails = new Map([[0, outer.slice(-1)]]);
@@ -96,9 +109,13 @@ class LineReader {
       const subshell = pipeline[0]?.subshell ?? 0;
       this.#trail = trails.get(subshell) ?? trails.get(0)?.slice(-1) ?? [];
       trails.set(subshell, this.#trail);
-      this.#readPipeline(pipeline, depth);
+      for (const item of mainStage(pipeline.map((stage) => this.#readStage(stage, dialect, depth)))) {
+        const last = work.at(-1);
+        if (last?.action !== item.action || last.command !== item.command) work.push(item);
+      }
     }
     this.#trail = outer;
+    return work;
   }
 
   #move(target: string): void {
@@ -115,41 +132,49 @@ class LineReader {
     return /[\s;&|<>()'[\]*?#]/.test(folder) ? `"${folder}"` : folder;
   }
 
-  #readPipeline(pipeline: Pipeline, depth: number): void {
-    const found = pipeline.flatMap((stage) => this.#readStage(stage, depth));
-    // What follows a pipe only filters, unless the first stage merely fed it.
-    const main = found.find(({ action }) => action !== "Read" && action !== "Search") ?? found[0];
-    if (!main) return;
-    const last = this.work.at(-1);
-    if (last?.action !== main.action || last.command !== main.command) this.work.push(main);
+  /** A path into the project in its short form, so that a project in a temporary folder is not taken for scratch. */
+  #local(word: string): string {
+    const path = /^(?:\/|[A-Za-z]:)/.test(word) ? relativeTo(this.#cwd, word) : word;
+    return path.length < word.length - 1 ? `./${path}` : word;
   }
 
-  #readStage(stage: Stage, depth: number): Work[] {
-    const values = stage.words.map(({ value }) => value);
-    const [word = "", ...args] = values.slice(programIndex(values));
+  #readStage(stage: Stage, dialect: Dialect, depth: number): Work[] {
+    const captured = capturedScript(stage);
+    if (captured) {
+      return this.read(captured, dialect, depth + 1)
+        .filter(({ action, command }) => command && (isChecking(action) || changesSomething(action)));
+    }
+    const typed = (dialect === "sh" ? stage.words : powerShellWords(stage)).map(({ value }) => value);
+    if (typed.at(-1) === "]]" || this.#functions.has(typed.find((word) => !isKeyword(word)) ?? "")) return [];
+    const { words, isRemote } = launchedCommand(typed);
+    const [word = "", ...args] = words;
     const program = programName(word);
-    if (/^(?:cd|pushd|popd|(?:set|push|pop)-location)$/.test(program)) {
+    const isLaunched = words.length < typed.filter((value) => !isKeyword(value)).length;
+    const command = commandText(stage, this.#folderFor(program));
+    const isScript = isLaunched && args.length === 0 && /^[^\s\\:]+\s/.test(word.trimStart());
+    const [script, scriptDialect = dialect] = isScript ? [word] : innerScript(words) ?? [];
+    if (script !== undefined) {
+      // Without its launcher, a command would run somewhere else, or with other tools.
+      return this.read(script, isRemote ? "sh" : scriptDialect, depth + 1).map((item) =>
+        isLaunched ? { action: item.action, ...(item.command && { command }) } : item
+      );
+    }
+    if (/^(?:cd|chdir|pushd|popd|(?:set|push|pop)-location)$/.test(program)) {
       this.#move(program.startsWith("pop") ? "-" : args.at(-1) ?? "~");
       return [];
     }
-    const inner = depth < MAX_NESTING && innerScript([word, ...args]);
-    if (inner) {
-      this.read(inner[0], inner[1], depth + 1);
-      return [];
-    }
     if (program === "mo") return startedWorkflow(args);
-    const action = program === "command" ? "Search" : programAction(word, args);
-    if (stage.output && (action === "" || action === "Read")) return [{ action: "Edit", file: stage.output }];
-    if (!action) return [];
-    if (!FILE_ACTION.test(action)) return [{ action, command: commandText(stage, this.#folderFor(program)) }];
-    const file = action !== "Search" && args.findLast((arg) => /^[^\s$*-][^\s$*]{0,200}\.[A-Za-z]\w*$/.test(arg));
+    const actions = programActions(this.#local(word), args.map((arg) => this.#local(arg)));
+    const [action] = actions;
+    if (stage.output && (!action || action === "Read")) return [{ action: "Edit", file: stage.output }];
+    if (!action || !FILE_ACTION.test(action)) return actions.map((name) => ({ action: name, command }));
+    const file = action !== "Search" && !isRemote &&
+      args.findLast((arg) => /^[^\s$*-][^\s$*]{0,200}\.[A-Za-z]\w*$/.test(arg));
     return [file ? { action, file } : { action }];
   }
 }
 
 /** What a shell or PowerShell command line does, in order. */
 export function shellWork(text: string, dialect: Dialect, { cwd = "", ranIn = "" }: Place = {}): Work[] {
-  const reader = new LineReader(cwd, startingFolder(cwd, ranIn));
-  reader.read(text, dialect, 0);
-  return reader.work;
+  return new LineReader(cwd, startingFolder(cwd, ranIn)).read(text, dialect, 0);
 }

@@ -17,6 +17,8 @@ export interface Stage {
   output?: string;
   /** Set if it is fed a here-document, whose text is dropped. */
   fed?: true;
+  /** Set after PowerShell's `&`, which makes a command of a quoted word or a variable. */
+  called?: true;
   /** Set inside round brackets, to a number that is the same throughout one pair. */
   subshell?: number;
 }
@@ -26,11 +28,13 @@ export type Pipeline = Stage[];
 /** Commands are read up to this length. What follows is nearly always a file's content. */
 const MAX_LENGTH = 20_000;
 const PLAIN = /[^\s'"`\\$;&|<>(){}@]+/y;
+const WORD_END = /[\s;&|<>()]/;
 const REDIRECT = /(\d|&|\*)?(<<<|<<-?|>>|>\|?|<)(&[\d-])?[ \t]*/y;
 const NO_FILE = /^(?:\/dev\/|\$null$|nul$)/i;
 
 class Splitter {
   readonly #text: string;
+  readonly #isPowerShell: boolean;
   readonly #escape: string;
   readonly #pipelines: Pipeline[] = [];
   #pipeline: Pipeline = [];
@@ -41,7 +45,8 @@ class Splitter {
 
   constructor(text: string, dialect: Dialect) {
     this.#text = text.slice(0, MAX_LENGTH);
-    this.#escape = dialect === "sh" ? "\\" : "`";
+    this.#isPowerShell = dialect === "powershell";
+    this.#escape = this.#isPowerShell ? "`" : "\\";
   }
 
   split(): Pipeline[] {
@@ -68,6 +73,17 @@ class Splitter {
     } else if (character === "|" && next !== "|") {
       this.#at += next === "&" ? 2 : 1;
       this.#endStage();
+    } else if (character === "&" && next !== "&" && this.#isPowerShell && this.#stage.words.length === 0) {
+      this.#at++;
+      this.#stage.called = true;
+    } else if (character === "(" && next === "(" && !this.#isPowerShell) {
+      // Arithmetic.
+      this.#skipSubstitution();
+    } else if (character === ")" && this.#brackets.length === 0) {
+      // The end of a pattern in a `case`.
+      this.#at++;
+      this.#pipeline = [];
+      this.#stage = { words: [] };
     } else if (";&|()".includes(character) || this.#isBlockBrace(character, next)) {
       this.#at += character === next && ";&|}".includes(character) ? 2 : 1;
       this.#endPipeline();
@@ -79,7 +95,7 @@ class Splitter {
   }
 
   #isBlockBrace(character: string, next: string): boolean {
-    return character === "}" || (character === "{" && next.trim() === "");
+    return character === "}" || (character === "{" && (this.#isPowerShell || next.trim() === ""));
   }
 
   #endOfLine(): number {
@@ -113,7 +129,13 @@ class Splitter {
   #word(): Word {
     const start = this.#at;
     let value = "";
-    while (this.#at < this.#text.length && !/[\s;&|<>()]/.test(this.#text.charAt(this.#at))) value += this.#piece();
+    let end = this.#isPowerShell ? /[\s;&|<>()}]/ : WORD_END;
+    while (this.#at < this.#text.length && !end.test(this.#text.charAt(this.#at))) {
+      const piece = this.#piece();
+      // A closing brace is part of the word that opened it, as in `stash@{0}`.
+      if (piece === "{") end = WORD_END;
+      value += piece;
+    }
     return { value, raw: this.#text.slice(start, this.#at) };
   }
 
@@ -123,16 +145,28 @@ class Splitter {
     const plain = PLAIN.exec(this.#text)?.[0];
     if (plain) {
       this.#at += plain.length;
-      return plain;
+      // The items of an array are no commands.
+      if (plain.endsWith("=") && this.#text.charAt(this.#at) === "(") this.#skipSubstitution();
+      return this.#text.slice(start, this.#at);
     }
     const character = this.#text.charAt(this.#at++);
     const next = this.#text.charAt(this.#at);
     if (character === this.#escape) return this.#text.charAt(this.#at++);
     if (character === "'" || character === "`") return this.#upTo(character);
     if (character === '"') return this.#doubleQuoted();
-    if (character === "@" && this.#escape === "`" && /['"]/.test(next)) return this.#upTo(`\n${next}@`).slice(1);
-    if (character === "$" && next === "(") this.#skipSubstitution();
+    if (character === "@" && this.#isPowerShell && /['"]/.test(next)) return this.#upTo(`\n${next}@`).slice(1);
+    if (character === "$" && next === "'" && !this.#isPowerShell) return this.#escapedString();
+    if ((character === "$" || character === "@") && next === "(") this.#skipSubstitution();
     return this.#text.slice(start, this.#at);
+  }
+
+  /** The rest of `$'…'`, in which a backslash escapes a quote. */
+  #escapedString(): string {
+    const start = ++this.#at;
+    while (this.#at < this.#text.length && this.#text[this.#at] !== "'") {
+      this.#at += this.#text[this.#at] === "\\" ? 2 : 1;
+    }
+    return this.#text.slice(start, this.#at++);
   }
 
   #upTo(closer: string): string {
