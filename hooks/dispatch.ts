@@ -1,4 +1,5 @@
 import type { JsonObject } from "../lib/system/json.ts";
+import { rememberProject } from "../lib/system/project.ts";
 import { printable } from "../lib/text/printable.ts";
 import type { HookEvent, HookReply } from "./event.ts";
 
@@ -13,6 +14,7 @@ async function stop(event: HookEvent): Promise<HookReply> {
 
 /** Loads and runs only the hook that the event is for. */
 export async function dispatch(event: HookEvent): Promise<HookReply> {
+  rememberProject(event.scope);
   if (event.name === "UserPromptSubmit") return (await import("./prompt.ts")).onPrompt(event);
   if (event.name === "Stop") return stop(event);
   event.debug(`nothing to do for the event "${event.name}"`);

@@ -1,8 +1,8 @@
-import { Command, InvalidArgumentError } from "@commander-js/extra-typings";
+import { Command, type CommandUnknownOpts, InvalidArgumentError } from "@commander-js/extra-typings";
 import { EXIT, type ExitCode, UserError } from "../system/errors.ts";
-import { statIfExists } from "../system/files.ts";
+import { exists, statIfExists } from "../system/files.ts";
 import { moHome } from "../system/home.ts";
-import { findProject, type Scope } from "../system/project.ts";
+import { findProject, rememberProject, type Scope } from "../system/project.ts";
 
 export { Argument, Command, Option } from "@commander-js/extra-typings";
 export type { CommandUnknownOpts } from "@commander-js/extra-typings";
@@ -24,13 +24,27 @@ export function command(name: string, summary: string, examples: [string, ...str
     .addHelpText("after", `\nExample${examples.length > 1 ? "s" : ""}:\n${examples.map((e) => `  ${e}`).join("\n")}`);
 }
 
+/** Commands that a model runs, which write only inside the project, and those that set up or clear mo's home. */
+const LEAVE_HOME_ALONE = ["step", "match", "show", "list", "validate", "install", "uninstall"];
+
+/** Notes where the project is, unless that would be the first thing in mo's home. */
+function noteProject(acting: CommandUnknownOpts): void {
+  const { project, dryRun } = acting.opts();
+  const isExempt = [acting, acting.parent].some((it) => LEAVE_HOME_ALONE.includes(it?.name() ?? ""));
+  const folder = typeof project === "string" ? project : ".";
+  const home = moHome();
+  if (!isExempt && !dryRun && exists(home)) rememberProject({ home, project: findProject(folder, home) });
+}
+
 /** A command that acts on a project, with `--project` and `--json`. */
 export function projectCommand(
   ...args: Parameters<typeof command>
 ): Command<[], { project?: string; json?: true }> {
   return command(...args)
     .option("--project <dir>", "act on the project in this folder")
-    .option("--json", "print JSON");
+    .option("--json", "print JSON")
+    .hook("preAction", (_, acting) => noteProject(acting))
+    .hook("postAction", (_, acting) => noteProject(acting));
 }
 
 /** mo's home and the project that `--project` or the working directory names. */

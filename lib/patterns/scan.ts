@@ -12,7 +12,6 @@ import { readBatchesAhead } from "./scan_thread.ts";
 const THREAD_BYTES = 32 * 1024 * 1024;
 
 export interface ScanOptions extends Omit<ReadingPlan, "files"> {
-  home: string;
   onProgress?: (filesDone: number, filesToRead: number, report: ScanReport) => void;
 }
 
@@ -84,7 +83,7 @@ export async function scan(all: TranscriptFile[], options: ScanOptions): Promise
   const store = new BatchStore(home, options.config.threshold);
   let done = 0;
   onProgress?.(done, files.length, report);
-  for await (const batch of (bytes > THREAD_BYTES ? readBatchesAhead : readBatches)({ ...rest, files })) {
+  for await (const batch of (bytes > THREAD_BYTES ? readBatchesAhead : readBatches)({ ...rest, home, files })) {
     const news = await store.store(batch);
     report.turns += batch.turns;
     report.recorded += news.length;

@@ -8,7 +8,7 @@ import type { Project } from "../system/project.ts";
 import { sampleOf } from "./grouping/sample.ts";
 import { Intake, isIgnored, type Policy } from "./intake.ts";
 import type { Arrival } from "./invocation.ts";
-import { pastProject } from "./past_project.ts";
+import { PastProjects } from "./past_project.ts";
 
 /** Turns are stored this many at a time. Between batches the lock is free, so hooks are not held up. */
 const BATCH_TURNS = 600;
@@ -16,6 +16,7 @@ const BATCH_TURNS = 600;
 const BATCH_FILES = 100;
 
 export interface ReadingPlan extends Policy {
+  home: string;
   files: { file: TranscriptFile; cursor: Cursor | undefined }[];
   /** File every turn under this project, in place of the one it was typed in. */
   project?: Project | undefined;
@@ -45,11 +46,12 @@ const emptyBatch = (): Batch => ({ groups: [], cursors: [], files: 0, turns: 0, 
 
 class Reader {
   readonly #plan: ReadingPlan;
-  readonly #projects = new Map<string, Project>();
+  readonly #projects: PastProjects;
   #batch = emptyBatch();
 
   constructor(plan: ReadingPlan) {
     this.#plan = plan;
+    this.#projects = new PastProjects(plan.home);
   }
 
   async *batches(): AsyncGenerator<Batch> {
@@ -74,8 +76,9 @@ class Reader {
     const { config, since = "", from, project: named } = this.#plan;
     const intake = new Intake(file.path, this.#plan, { from: resumePoint(file.path, cursor) });
     let isWhole = true;
+    let own = this.#plan.fallback;
     for await (const { turn, arrival } of intake.requests()) {
-      const own = this.#projectOf(intake);
+      own = this.#projectOf(intake, turn.timestamp);
       const project = named ?? own;
       const isElsewhere = from !== undefined && relativeInside(from, intake.transcript.facts.cwd ?? "") === undefined;
       if (
@@ -94,15 +97,12 @@ class Reader {
     this.#batch.skippedLines += intake.transcript.skippedLines;
     // With turns left out, a later scan must be able to come back for them.
     if (!isWhole) return;
-    const next = makeCursor(file.path, intake.bookmark, (named ?? this.#projectOf(intake)).id);
+    const next = makeCursor(file.path, intake.bookmark, (named ?? own).id);
     this.#batch.cursors.push([cursorKey(file.path), { ...next, scanned: stampOf(file) }]);
   }
 
-  #projectOf({ transcript: { facts: { cwd, origin } } }: Intake): Project {
-    if (!cwd) return this.#plan.fallback;
-    const project = this.#projects.get(`${cwd} ${origin}`) ?? pastProject(cwd, origin);
-    this.#projects.set(`${cwd} ${origin}`, project);
-    return project;
+  #projectOf({ transcript: { facts: { cwd, origin } } }: Intake, timestamp: string): Project {
+    return cwd ? this.#projects.of({ cwd, origin, timestamp }) : this.#plan.fallback;
   }
 }
 

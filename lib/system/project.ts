@@ -1,11 +1,18 @@
-import { exists, readTextIfExists, realPath, statIfExists } from "./files.ts";
+// Which project a folder belongs to. A project's id never changes: the record of sightings leads back to it.
+import type { Damage } from "./damage.ts";
+import { exists, realPath } from "./files.ts";
+import { type Checkout, findCheckout, inodeOf } from "./git/checkout.ts";
+import { formatOneOrigin } from "./git/origin.ts";
 import { shortHash } from "./hash.ts";
-import { userHome } from "./home.ts";
-import { basename, dirname, isWindows, join, resolve } from "./path.ts";
+import { moHome, userHome } from "./home.ts";
+import { basename, dirname, isWindows } from "./path.ts";
+import { appendSighting, readProjectRecord, type Sighting, storedProjectIds } from "./project_record.ts";
+
+export { normaliseOrigin } from "./git/origin.ts";
 
 /** What clones, worktrees and subfolders of one repository have in common, and where this one keeps its files. */
 export interface Project {
-  /** The key under which memory files the project. */
+  /** The key under which memory and trust file the project. */
   id: string;
   /** The normalised `origin` URL, else the common git folder, else the folder itself. */
   identity: string;
@@ -14,6 +21,10 @@ export interface Project {
   root: string;
   /** The home folder has no library of its own: its `.mo` is the user's. */
   isHome: boolean;
+  /** What the record does not know yet about this checkout. */
+  news?: Sighting | undefined;
+  /** Set if the record is damaged, so that `id` may be wrong. */
+  damage?: Damage | undefined;
 }
 
 /** Where a command or hook acts: mo's home and one project. */
@@ -22,50 +33,148 @@ export interface Scope {
   project: Project;
 }
 
-/** `host/owner/repo` for any spelling of a remote's URL, without credentials, port or `.git`. */
-export function normaliseOrigin(url: string): string {
-  const text = url.trim().replace(/[?#].*$/, "");
-  const remote = /^[a-z+]+:\/\/(?:[^/]*@)?([^/:]+)(?::\d+)?\/(.*)$/i.exec(text) ??
-    /^(?:[^/]*@)?([^/\\:]{2,}):(?!\/\/)(.*)$/.exec(text);
-  const plain = remote ? `${remote[1]}/${remote[2]?.replace(/^\/+/, "")}`.toLowerCase() : text;
-  return plain.replace(/(?:\.git)?[\\/]*$/, "");
+type Membership = Pick<Sighting, "id" | "apart" | "left" | "from">;
+
+const idOf = (identity: string): string => shortHash(isWindows ? identity.toLowerCase() : identity);
+const identityOf = ({ origin, git, root }: Checkout): string => origin ?? git ?? root;
+
+export function nameOf(checkout: Checkout): string {
+  const identity = identityOf(checkout);
+  return basename(identity.replace(/[\\/]\.git$/, "")) || identity;
 }
 
-function originOf(gitFolder: string): string | undefined {
-  const section = /^\s*\[remote\s+"origin"\]([^]*?)(?=^\s*\[|(?![^]))/m.exec(
-    readTextIfExists(join(gitFolder, "config")) ?? "",
-  );
-  const url = /^\s*url\s*=\s*"?([^"\r\n]+)/m.exec(section?.[1] ?? "")?.[1];
-  return url && normaliseOrigin(url.startsWith(".") ? resolve(url, dirname(gitFolder)) : url);
+/** The folder that holds the git folder, if one does: the main worktree. */
+export function mainFolderOf({ git, root }: Checkout): string {
+  return git && basename(git) === ".git" ? dirname(git) : root;
 }
 
-function commonGitFolder(root: string): string | undefined {
-  const entry = join(root, ".git");
-  const info = statIfExists(entry);
-  // Git itself passes over an empty one, such as a sandbox's leftover mount point.
-  if (!info?.isFile) return info && ["HEAD", "config"].some((name) => exists(join(entry, name))) ? entry : undefined;
-  const link = /^gitdir:\s*(.+)$/m.exec(readTextIfExists(entry) ?? "")?.[1]?.trim();
-  if (!link) return undefined;
-  const own = resolve(link, root);
-  return realPath(resolve(readTextIfExists(join(own, "commondir"))?.trim() ?? ".", own));
-}
+/** The projects that one home knows, as read once. */
+export class KnownProjects {
+  readonly sightings: Sighting[] = [];
+  readonly damage: Damage | undefined;
+  readonly #home: string;
+  /** The project that a new clone of each origin joins. */
+  readonly #owners = new Map<string, string>();
+  #stored: Set<string> | undefined;
 
-function describe(identity: string, root: string, home: string): Project {
-  const name = basename(identity.replace(/[\\/]\.git$/, "")) || identity;
-  return { id: shortHash(isWindows ? identity.toLowerCase() : identity), identity, name, root, isHome: root === home };
-}
-
-/**
- * The project that a folder belongs to, read from git's files with no git executable.
- * `knownOrigin` identifies a folder that is no longer in a repository, such as a deleted worktree.
- */
-export function findProject(folder: string, knownOrigin?: string): Project {
-  const start = realPath(resolve(folder));
-  const home = realPath(userHome());
-  for (let root = start;; root = dirname(root)) {
-    // A dotfiles repository in the home folder does not make one project of everything below it.
-    const git = root === home && root !== start ? undefined : commonGitFolder(root);
-    if (git) return describe(originOf(git) || git, root, home);
-    if (dirname(root) === root) return describe(knownOrigin ? normaliseOrigin(knownOrigin) : start, start, home);
+  constructor(home: string) {
+    const { sightings, damage } = readProjectRecord(home);
+    this.#home = home;
+    this.damage = damage;
+    for (const sighting of sightings) this.#add(sighting);
   }
+
+  /** The project of a checkout. This writes nothing, and gives the same id before and after `remember`. */
+  identify(checkout: Checkout): Project {
+    if (!checkout.inode) return this.describe(this.#idOfGone(checkout), checkout);
+    const before = this.#lastSighting(checkout);
+    // An origin that was removed may be on its way to being replaced, so the last one stands.
+    const now = { ...checkout, origin: checkout.origin ?? before?.origin };
+    const membership = this.#membership(now, before);
+    const here = this.sightings.findLast(({ root, inode }) => root === now.root && inode === now.inode);
+    const isKnown = [here, before].every((it) =>
+      it?.id === membership.id && it.origin === now.origin && it.git === now.git && it.reflog === now.reflog
+    );
+    const news = isKnown ? undefined : { ...membership, at: new Date().toISOString(), ...now };
+    return { ...this.describe(membership.id, checkout), news };
+  }
+
+  describe(id: string, checkout: Checkout): Project {
+    const { root } = checkout;
+    const isHome = root === realPath(userHome());
+    return { id, identity: identityOf(checkout), name: nameOf(checkout), root, isHome, damage: this.damage };
+  }
+
+  remember(project: Project): void {
+    if (project.news) this.#add(project.news);
+    rememberProject({ home: this.#home, project });
+  }
+
+  #add(sighting: Sighting): void {
+    const { id, origin, apart, left } = sighting;
+    this.sightings.push(sighting);
+    if (left && this.#owners.get(left) === id) this.#owners.delete(left);
+    if (origin && !apart) this.#owners.set(origin, id);
+  }
+
+  /** This very git folder, wherever it was then; or the plain folder that it has grown in. */
+  #lastSighting(checkout: Checkout): Sighting | undefined {
+    const { git, root, inode, reflog, cloned } = checkout;
+    const same = this.sightings.findLast((it) => it.inode === inode);
+    if (!git) return same ?? this.#stillInPlace((it) => !it.git && it.root === root);
+    const copied = (it: Sighting): boolean => it.reflog === reflog && (it.git === git || !exists(it.git ?? ""));
+    const known = same ?? (reflog ? this.#stillInPlace(copied) : undefined);
+    if (known || cloned) return known;
+    const folder = inodeOf(mainFolderOf(checkout));
+    const plain = this.sightings.findLast((it) => it.inode === folder);
+    // A folder passes its project on once: a second repository in it is another.
+    return this.sightings.some((it) => it.git && it.id === plain?.id) ? undefined : plain;
+  }
+
+  /** The last sighting that fits, among those of folders that have not been seen anywhere else since. */
+  #stillInPlace(fits: (sighting: Sighting) => boolean): Sighting | undefined {
+    const latest = new Map(this.sightings.map((it) => [it.inode, it]));
+    return this.sightings.findLast((it) => latest.get(it.inode) === it && fits(it));
+  }
+
+  #membership(checkout: Checkout, before: Sighting | undefined): Membership {
+    const { origin } = checkout;
+    if (before && (!origin || (origin === before.origin && before.apart))) {
+      return { id: before.id, apart: before.apart };
+    }
+    const owner = origin && this.#ownerOf(origin);
+    const own = before?.id ?? this.#unrecordedId(checkout);
+    if (own === undefined) return { id: owner || this.#unusedId(checkout) };
+    const staysWithOrigin = before && origin === before.origin;
+    if (owner === own && staysWithOrigin) return { id: own };
+    if (staysWithOrigin) return { id: owner || this.#unusedId(checkout), from: own };
+    const left = before?.apart ? undefined : before?.origin;
+    if (!owner || owner === own) return { id: own, left };
+    if (!this.#hasStored(own)) return { id: owner, from: own };
+    return { id: own, left, apart: this.#hasStored(owner) || undefined };
+  }
+
+  #ownerOf(origin: string): string | undefined {
+    return this.#owners.get(origin) ?? [idOf(origin)].find((id) => !this.#isTaken(id) && this.#hasStored(id));
+  }
+
+  /** The id under which something was stored before there was a record: the hash of what the checkout is, or was. */
+  #unrecordedId(checkout: Checkout): string | undefined {
+    const { git, root, origin, cloned } = checkout;
+    const earlier = git && !cloned ? [git, mainFolderOf(checkout)] : [];
+    const written = git && formatOneOrigin(git);
+    const isShared = (id: string): boolean =>
+      origin !== undefined && this.sightings.findLast((it) => it.id === id)?.origin === origin;
+    return [written || git || root, ...earlier].map(idOf)
+      .find((id) => (!this.#isTaken(id) || (written && id === idOf(written) && isShared(id))) && this.#hasStored(id));
+  }
+
+  #idOfGone({ origin, git, root }: Checkout): string {
+    const seen = this.sightings.findLast((it) => origin ? it.origin === origin : it.root === root);
+    return (origin && this.#owners.get(origin)) || seen?.id || idOf(origin ?? git ?? root);
+  }
+
+  #unusedId(checkout: Checkout): string {
+    let id = idOf(identityOf(checkout));
+    while (this.#isTaken(id)) id = shortHash(id);
+    return id;
+  }
+
+  #isTaken(id: string): boolean {
+    return this.sightings.some((it) => it.id === id);
+  }
+
+  #hasStored(id: string): boolean {
+    return (this.#stored ??= storedProjectIds(this.#home)).has(id);
+  }
+}
+
+/** The project that a folder belongs to, read from git's files and mo's record. It writes nothing. */
+export function findProject(folder: string, home: string = moHome()): Project {
+  return new KnownProjects(home).identify(findCheckout(folder));
+}
+
+/** Notes where a project is now, so that it is found again after a change. Not for commands that a model runs. */
+export function rememberProject({ home, project: { news, damage } }: Scope): void {
+  if (news && !damage) appendSighting(home, news);
 }

@@ -1,6 +1,5 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { normaliseOrigin } from "../../lib/system/project.ts";
 import { committing, everythingIn, standing } from "../support/conversation.ts";
 import { Sandbox } from "../support/sandbox.ts";
 
@@ -11,11 +10,6 @@ function repository(box, name, origin) {
   );
   return join(box.home, name);
 }
-
-Deno.test("every spelling of an origin is one identity, without credentials", () => {
-  const urls = ["https://me:secret@Example.com/a/b.git", "git@example.com:a/b", "ssh://git@example.com:2222/a/b.git/"];
-  assert.deepEqual(urls.map(normaliseOrigin), Array(3).fill("example.com/a/b"));
-});
 
 Deno.test("pitfall: worktrees, clones and subfolders are one project; two repositories of one name are two", async () => {
   using box = new Sandbox();
