@@ -7,6 +7,7 @@ import type { Sighting } from "../system/project_record.ts";
 /** Worktrees kept inside their repository, and those kept side by side under its name. */
 const NESTED = /^(.+?)[\\/](?:\.worktrees|\.claude[\\/]worktrees)[\\/]/;
 const SIDE_BY_SIDE = /^(.+[\\/](?:workspaces|worktrees)[\\/][^\\/]+)[\\/][^\\/]+/;
+const BELOW_WORKTREE = /\/(?:\.worktrees|\.claude\/worktrees|(?:workspaces|worktrees)\/[^/]+)\/[^/]+\/?(.*)$/;
 
 const WINDOWS_PATH = /^(?:[a-z]:[\\/]|\\\\)/i;
 
@@ -44,6 +45,15 @@ function standIn(cwd: string): string {
   return siblings.find((folder) => exists(join(folder, ".git"))) ?? shelf;
 }
 
+/** Where a transcript's folder lies within its worktree, with forward slashes. Empty for the root, or if unknown. */
+export function folderWithin(cwd: string): string {
+  const here = mounted(cwd) ?? cwd;
+  const isGone = isForeign(here) || !exists(here);
+  const inWorktree = isGone ? BELOW_WORKTREE.exec(cwd.replaceAll("\\", "/")) : null;
+  if (inWorktree || isForeign(here)) return inWorktree?.[1] ?? "";
+  return relativeInside(findCheckout(here).root, realPath(here)) ?? "";
+}
+
 /** What is known of a folder that a transcript names. */
 interface Folder {
   /** The project that is there now, and since when its git folder has existed. */
@@ -69,6 +79,8 @@ export class PastProjects {
     const { project, born, earlier } = folder;
     const then = earlier.findLast(({ at }) => at <= timestamp) ?? earlier[0];
     if (!then || then.id === project.id || (timestamp >= born && born > then.at)) return project;
+    const hasJoined = earlier.some(({ id, from }) => id === project.id && from === then.id);
+    if (hasJoined && !this.known.hasStored(then.id)) return project;
     const latest = this.known.sightings.findLast(({ id }) => id === then.id) ?? then;
     return this.known.describe(then.id, latest);
   }

@@ -90,6 +90,10 @@ export class KnownProjects {
     rememberProject({ home: this.#home, project });
   }
 
+  hasStored(id: string): boolean {
+    return (this.#stored ??= storedProjectIds(this.#home)).has(id);
+  }
+
   #add(sighting: Sighting): void {
     const { id, origin, apart, left } = sighting;
     this.sightings.push(sighting);
@@ -101,14 +105,14 @@ export class KnownProjects {
   #lastSighting(checkout: Checkout): Sighting | undefined {
     const { git, root, inode, reflog, cloned } = checkout;
     const same = this.sightings.findLast((it) => it.inode === inode);
-    if (!git) return same ?? this.#stillInPlace((it) => !it.git && it.root === root);
+    // A plain folder passes its project on to one repository. Whatever comes after that in its place is another.
+    const isPlain = ({ id }: Sighting): boolean => !this.sightings.some((it) => it.git && it.id === id);
+    if (!git) return same ?? this.#stillInPlace((it) => it.root === root && isPlain(it));
     const copied = (it: Sighting): boolean => it.reflog === reflog && (it.git === git || !exists(it.git ?? ""));
     const known = same ?? (reflog ? this.#stillInPlace(copied) : undefined);
     if (known || cloned) return known;
     const folder = inodeOf(mainFolderOf(checkout));
-    const plain = this.sightings.findLast((it) => it.inode === folder);
-    // A folder passes its project on once: a second repository in it is another.
-    return this.sightings.some((it) => it.git && it.id === plain?.id) ? undefined : plain;
+    return this.sightings.findLast((it) => it.inode === folder && isPlain(it));
   }
 
   /** The last sighting that fits, among those of folders that have not been seen anywhere else since. */
@@ -130,12 +134,12 @@ export class KnownProjects {
     if (staysWithOrigin) return { id: owner || this.#unusedId(checkout), from: own };
     const left = before?.apart ? undefined : before?.origin;
     if (!owner || owner === own) return { id: own, left };
-    if (!this.#hasStored(own)) return { id: owner, from: own };
-    return { id: own, left, apart: this.#hasStored(owner) || undefined };
+    if (!this.hasStored(own)) return { id: owner, from: own };
+    return { id: own, left, apart: this.hasStored(owner) || undefined };
   }
 
   #ownerOf(origin: string): string | undefined {
-    return this.#owners.get(origin) ?? [idOf(origin)].find((id) => !this.#isTaken(id) && this.#hasStored(id));
+    return this.#owners.get(origin) ?? [idOf(origin)].find((id) => !this.#isTaken(id) && this.hasStored(id));
   }
 
   /** The id under which something was stored before there was a record: the hash of what the checkout is, or was. */
@@ -146,7 +150,7 @@ export class KnownProjects {
     const isShared = (id: string): boolean =>
       origin !== undefined && this.sightings.findLast((it) => it.id === id)?.origin === origin;
     return [written || git || root, ...earlier].map(idOf)
-      .find((id) => (!this.#isTaken(id) || (written && id === idOf(written) && isShared(id))) && this.#hasStored(id));
+      .find((id) => (!this.#isTaken(id) || (written && id === idOf(written) && isShared(id))) && this.hasStored(id));
   }
 
   #idOfGone({ origin, git, root }: Checkout): string {
@@ -162,10 +166,6 @@ export class KnownProjects {
 
   #isTaken(id: string): boolean {
     return this.sightings.some((it) => it.id === id);
-  }
-
-  #hasStored(id: string): boolean {
-    return (this.#stored ??= storedProjectIds(this.#home)).has(id);
   }
 }
 

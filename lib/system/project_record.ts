@@ -59,7 +59,7 @@ export function appendSighting(home: string, sighting: Sighting): void {
 }
 
 /** How the text copies of memory, and the trust list, spell a project that has something in them. */
-const STORED_ID = /(?:"p\/|"project":")([\da-f]{16})(?=\/|","(?:file|name|commandsOf)")/g;
+const STORED_ID = /(?:\bp\/|"project":")([\da-f]{16})(?:\/(?:pattern|seen)\/|","(?:file|name|commandsOf)")/g;
 
 /**
  * The projects that have memory or trust. It reads those files as text, since neither the prompt hook nor a model's

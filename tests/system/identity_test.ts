@@ -20,7 +20,7 @@ const learn = (box, cwd, times) => committing(box, times, { cwd }).stop();
 const learned = (box, folder) => standing(box, "--project", folder);
 const setOrigin = (box, folder, url) => git(box, folder, "remote", "set-url", "origin", url);
 const isOffered = async (box, cwd) =>
-  /commit-push/.test((await committing(box, 0, { cwd }).type("commit and push")).notice);
+  /commit-push/.test((await committing(box, 0, { cwd }).type("commit and push")).context);
 
 async function accept(box, cwd) {
   await learn(box, cwd, 3);
@@ -86,7 +86,7 @@ test("other clones stay behind when one changes its origin, unless they change t
 });
 
 for (const kind of ["folder", "emptied folder", "repository", "format 1 repository"]) {
-  test(`another repository cloned to the path of a ${kind} inherits nothing, by scan either`, async (box, at) => {
+  test(`another repository cloned over the ${kind} inherits nothing, by scan either`, async (box, at) => {
     const folder = at("shop");
     if (kind.endsWith("folder")) Deno.mkdirSync(folder);
     else await makeRepository(box, folder);
@@ -96,10 +96,7 @@ for (const kind of ["folder", "emptied folder", "repository", "format 1 reposito
     if (kind !== "emptied folder") Deno.removeSync(folder, { recursive: true });
     await makeClone(box, folder, OTHER);
     Deno.renameSync(at("kept"), join(folder, ".mo"));
-    assert.equal(
-      await isOffered(box, folder) && (await box.mo(["step", "start", "commit-push"], { cwd: folder })).code === 0,
-      false,
-    );
+    assert.equal(await isOffered(box, folder), false);
     assert.deepEqual(await learned(box, folder), []);
     if (kind.startsWith("format 1")) return;
     committing(box, 2, { cwd: folder });
