@@ -1,4 +1,5 @@
 import { brainRequestIn } from "../lib/brain/phrases.ts";
+import { PROFILES } from "../lib/hosts/profiles.ts";
 import { ensureOwnerKey } from "../lib/run/ownership.ts";
 import { describeError } from "../lib/system/errors.ts";
 import { modelCommand } from "../lib/system/model_command.ts";
@@ -7,11 +8,11 @@ import { wording } from "../lib/text/wording.ts";
 import type { HookEvent, HookReply } from "./event.ts";
 
 const NOTICES = wording({
-  claude: "mo: this asks for a brain run",
-  codex: (command: string) => `mo: on Codex a brain run is started in a terminal: ${command}`,
+  here: "mo: this asks for a brain run",
+  inTerminal: (host: string, command: string) => `mo: on ${host} a brain run is started in a terminal: ${command}`,
 }, {
-  claude: "mo：匹配到大脑模式",
-  codex: (command) => `mo：在 Codex 上，大脑模式要在终端里启动：${command}`,
+  here: "mo：匹配到大脑模式",
+  inTerminal: (host, command) => `mo：在 ${host} 上，大脑模式要在终端里启动：${command}`,
 });
 
 const LEAVE = "If they are only talking about it, ignore this.";
@@ -22,12 +23,13 @@ export function offerBrain(event: HookEvent, prompt: string, language: Language)
   if (!request) return undefined;
   event.debug(`the prompt asks to ${request} a brain run`);
   const [mo, notices] = [modelCommand(event.scope.home), NOTICES(language)];
-  if (event.host === "codex") {
-    const command = `${mo} brain ${request === "start" ? 'run --host codex "GOAL"' : "resume"}`;
+  const { name, title, abilities } = PROFILES[event.host];
+  if (!abilities.dispatchesBrain) {
+    const command = `${mo} brain ${request === "start" ? `run --host ${name} "GOAL"` : "resume"}`;
     const context =
-      "mo: the user asks for a brain run. Codex can hold a brain read-only only as a process of its own, " +
+      `mo: the user asks for a brain run. ${title} can hold a brain read-only only as a process of its own, ` +
       `so do not imitate one or run this yourself. Give them this command for a terminal, filled in: ${command}\n${LEAVE}`;
-    return { notice: notices.codex(command), context };
+    return { notice: notices.inTerminal(title, command), context };
   }
   // A sandbox may keep `brain step` out of mo's home, so the key that seals a run is made here.
   try {
@@ -36,5 +38,5 @@ export function offerBrain(event: HookEvent, prompt: string, language: Language)
     event.debug(`resuming this run will ask first: ${describeError(error)}`);
   }
   const context = `mo: the user asks to ${request} a brain run. Load the claude-brain skill and follow it. ${LEAVE}`;
-  return { notice: notices.claude, context };
+  return { notice: notices.here, context };
 }

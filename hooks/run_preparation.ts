@@ -1,3 +1,4 @@
+import { PROFILES } from "../lib/hosts/profiles.ts";
 import { leaveRequest } from "../lib/run/conversation/request.ts";
 import { noteSubfolder } from "../lib/run/folders.ts";
 import { ensureOwnerKey } from "../lib/run/ownership.ts";
@@ -14,7 +15,7 @@ export function prepareRun({ scope, host, cwd, sessionId: session }: HookEvent, 
   const kept = task.length > MAX_TASK ? `${task.slice(0, MAX_TASK)}\n[the rest is in the conversation]` : task;
   try {
     ensureOwnerKey(scope.home);
-    if (host === "codex") noteSubfolder(scope, cwd);
+    if (PROFILES[host].abilities.confinesCommands) noteSubfolder(scope, cwd);
     leaveRequest(scope.home, { session, host, root: scope.project.root, task: redact(kept) });
   } catch (error) {
     // The run can do without: its model has the request.

@@ -1,4 +1,5 @@
 // A conversation's unfinished runs. With none, this costs a look at one folder, and the wording is never loaded.
+import { PROFILES } from "../lib/hosts/profiles.ts";
 import { requestPath, unfinishedFolder } from "../lib/run/conversation/marks.ts";
 import { exists, realPath, removeIfExists } from "../lib/system/files.ts";
 import { dirname, relativeInside } from "../lib/system/path.ts";
@@ -7,8 +8,8 @@ import type { Reminder } from "./unfinished_text.ts";
 
 function noteFolders({ scope: { project: { root } }, host, cwd, sessionId }: HookEvent): string[] {
   const places = [root];
-  // Codex's sandbox may have kept the run in the subfolder that it was started in.
-  if (host === "codex" && cwd !== root) {
+  // A sandbox may have kept the run in the subfolder that it was started in.
+  if (PROFILES[host].abilities.confinesCommands && cwd !== root) {
     for (let at = realPath(cwd); relativeInside(root, at); at = dirname(at)) places.push(at);
   }
   return sessionId ? places.map((place) => unfinishedFolder(place, sessionId)).filter(exists) : [];

@@ -1,8 +1,8 @@
 // Whether each agent ran on the model that it was meant to, by the host's own account.
 import { isSilentFallback } from "../hosts/launch/models.ts";
 import { inRosterOrder, roleOf, table } from "./roster.ts";
-import { type Agent, BRAIN_MODEL, type BrainState } from "./state.ts";
-import { wordsFor } from "./wording.ts";
+import type { Agent, BrainState } from "./state.ts";
+import { wordingOf } from "./wording.ts";
 
 export type Finding = "ok" | "fallback" | "fable-worker" | "not verified";
 
@@ -16,7 +16,7 @@ export interface AuditRow {
 }
 
 function findingOf({ task, models }: Agent, answered: string[]): Finding {
-  if (task && answered.some((id) => id.includes(BRAIN_MODEL))) return "fable-worker";
+  if (task && answered.some((id) => id.includes("fable"))) return "fable-worker";
   if (models.some(isSilentFallback)) return "fallback";
   return answered.length > 0 ? "ok" : "not verified";
 }
@@ -41,7 +41,7 @@ export function isFlagged({ finding }: AuditRow): boolean {
 }
 
 export function auditTable(state: BrainState): string {
-  const { auditColumns, findings } = wordsFor(state);
+  const { auditColumns, findings } = wordingOf(state);
   const rows = auditOf(state).map(({ agent, role, requested, answered, finding }) => [
     String(agent),
     role,

@@ -13,7 +13,7 @@ import { reportFile } from "./file_names.ts";
 import { slugOf, subjectOf } from "./folders.ts";
 import type { BrainView } from "./run.ts";
 import type { Task } from "./state.ts";
-import { wordsFor } from "./wording.ts";
+import { wordingOf } from "./wording.ts";
 
 export interface DraftOptions {
   name?: string | undefined;
@@ -85,7 +85,7 @@ export function draftFromRun(scope: Scope, run: BrainView, options: DraftOptions
     freeName(slugOf(`${goal.text}\n${goal.context}`), { scope, library: loadLibrary(scope).entries }, options);
   const clauses = subjectOf(goal.text).split(/[;,:\n，。：；！？]|[.!?](?:\s|$)/).map((clause) => oneLine(clause, 120))
     .filter((clause) => clause.length > 2);
-  const say = wordsFor(run.state);
+  const say = wordingOf(run.state);
   const trigger = clauses[0]?.split(" ").slice(0, TRIGGER_WORDS).join(" ").slice(0, TRIGGER_LENGTH).toLowerCase();
   const file = {
     version: 1,

@@ -1,6 +1,6 @@
 import { requestText } from "../patterns/naming.ts";
 import { assertInside } from "../run/containment.ts";
-import { candidateRoots, writableFolder } from "../run/writable_root.ts";
+import { candidateRoots, writableFolder } from "../run/folders.ts";
 import { listFolder } from "../system/files.ts";
 import { join } from "../system/path.ts";
 import { redact } from "../text/redact.ts";

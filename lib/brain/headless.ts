@@ -1,11 +1,10 @@
 // Dispatches a run by launching the brain and the workers as host processes.
 import type { FailureCause, Launcher, LaunchRequest, LaunchResult } from "../hosts/launch.ts";
 import { deniedFailure, unlaunched } from "../hosts/launch/failures.ts";
-import { Purse } from "../run/purse.ts";
 import { readResultLine } from "../run/result_line.ts";
-import { capFor, capReached, type SpendCap, spendOf } from "../run/spend.ts";
+import { Budget, spendOf } from "../run/spend.ts";
 import { forwardAbort } from "../system/abort.ts";
-import { collectPost, hear } from "./inbox.ts";
+import { collectInbox, recordMessage } from "./inbox.ts";
 import { type Move, nextMove, replyEvent } from "./moves.ts";
 import { brainPrompt, workerPrompt } from "./prompts.ts";
 import { closeUndone, fileReport, settleCutOff } from "./reports.ts";
@@ -13,8 +12,9 @@ import { extended } from "./resume.ts";
 import { BRAIN_ROLE, WORKER_ROLE } from "./roles.ts";
 import type { BrainRun } from "./run.ts";
 import { type Agent, isAutonomous, latestBrain, type Task } from "./state.ts";
+import { otherModelAdvice } from "./user_text.ts";
 
-export interface Surroundings {
+export interface DispatchOptions {
   launcher: Launcher;
   signal?: AbortSignal | undefined;
   /** For one call to the brain or a worker. */
@@ -24,7 +24,7 @@ export interface Surroundings {
 }
 
 /** Failures that the next agent would meet too, and that only the user can put right. */
-const SHARED_TROUBLE: FailureCause[] = [
+const SHARED_FAILURES: FailureCause[] = [
   "missing-host",
   "outdated-host",
   "not-logged-in",
@@ -40,21 +40,18 @@ const BRAIN_STILL_THERE: FailureCause[] = ["session-busy", "overloaded"];
 const GO_ON = "You were interrupted. Go on from where you were.";
 const VERDICT_REQUEST = 'Reply with only one line: "Result: OK", "Result: FAILED" or "Result: BLOCKED".';
 
-const POST_INTERVAL_MS = 500;
+const INBOX_INTERVAL_MS = 500;
 
 class Dispatcher {
   readonly #run: BrainRun;
-  readonly #around: Surroundings;
-  readonly #cap: SpendCap | undefined;
-  readonly #purse: Purse;
+  readonly #options: DispatchOptions;
+  readonly #budget: Budget;
   readonly #abort = new AbortController();
   readonly #calls = new Set<Promise<void>>();
 
-  constructor(run: BrainRun, around: Surroundings) {
-    const { maxCostUsd } = run.state.setup;
-    [this.#run, this.#around] = [run, around];
-    this.#cap = maxCostUsd === undefined ? undefined : capFor(maxCostUsd, around.launcher);
-    this.#purse = new Purse(this.#cap, () => run.state.spend);
+  constructor(run: BrainRun, options: DispatchOptions) {
+    [this.#run, this.#options] = [run, options];
+    this.#budget = new Budget(run.state.setup.maxCostUsd, options.launcher, () => run.state.spend);
   }
 
   #stop(reason: string): void {
@@ -65,7 +62,7 @@ class Dispatcher {
   }
 
   #stopsRun(cause: FailureCause): boolean {
-    return this.#abort.signal.aborted || SHARED_TROUBLE.includes(cause);
+    return this.#abort.signal.aborted || SHARED_FAILURES.includes(cause);
   }
 
   /** Calls an agent. `keep` gets the result before anything else is written, so that no crash can lose it. */
@@ -74,12 +71,12 @@ class Dispatcher {
     request: Pick<LaunchRequest, "prompt" | "access" | "role" | "allow">,
     keep: (result: LaunchResult) => void,
   ): Promise<void> {
-    const [run, { launcher, timeoutMs }, { number, model }] = [this.#run, this.#around, agent];
+    const [run, { launcher, timeoutMs }, { number, model }] = [this.#run, this.#options, agent];
     const onSession = (session: string): void => {
       if (session && session !== agent.session) run.record({ type: "identified", agent: number, session });
     };
-    const usedItsShare = await this.#purse.lend(async (maxCostUsd) => {
-      const reached = capReached(this.#cap, run.state.spend);
+    const usedItsShare = await this.#budget.share(async (maxCostUsd) => {
+      const reached = this.#budget.exhausted;
       const place = { cwd: run.scope.project.root, resume: agent.session, signal: this.#abort.signal };
       const result = reached
         ? unlaunched({ cause: "budget", message: reached }, model)
@@ -95,19 +92,19 @@ class Dispatcher {
 
   async #consult(): Promise<void> {
     const run = this.#run;
-    if (latestBrain(run.state)?.state !== "running") run.record({ type: "brain-started" });
+    if (latestBrain(run.state)?.state !== "running") run.record({ type: "brain-started", model: run.brainModel });
     const brain = latestBrain(run.state) as Agent;
     const isFresh = !brain.session;
     run.record({ type: "consulted" });
     await this.#call(brain, { prompt: brainPrompt(run), access: "read", role: BRAIN_ROLE.text }, (result) => {
-      collectPost(run);
+      collectInbox(run);
       if (result.ok) return run.record(replyEvent(run.state, result.text));
       const { cause, message } = result.failure;
       if (this.#stopsRun(cause) || BRAIN_STILL_THERE.includes(cause)) return this.#stop(message);
       if (cause === "empty-answer") return run.record(replyEvent(run.state, ""));
       run.record({ type: "lost", agent: brain.number, reason: message });
       // A successor would be sent the same, and fail the same way.
-      if (isFresh) this.#stop(message);
+      if (isFresh) this.#stop(cause === "rejected" ? `${message} ${otherModelAdvice(brain)}` : message);
     });
   }
 
@@ -140,11 +137,11 @@ class Dispatcher {
   }
 
   /** Whether the person at the terminal has let a waiting run go on. */
-  async #hearPerson(move: Move): Promise<boolean> {
-    const [run, { person }] = [this.#run, this.#around];
+  async #askPerson(move: Move): Promise<boolean> {
+    const [run, { person }] = [this.#run, this.#options];
     if (move.kind === "ask") {
       const text = await person?.answer(move.question);
-      if (text?.trim()) hear(run, { text });
+      if (text?.trim()) recordMessage(run, { text });
       return !!text?.trim();
     }
     if (move.kind !== "pause" || isAutonomous(run.state) || !await person?.goOn()) return false;
@@ -160,29 +157,29 @@ class Dispatcher {
   /** Waits for a call to end, or for the time to look for the user's words. */
   async #wait(): Promise<void> {
     let timer: ReturnType<typeof setTimeout> | undefined;
-    const tick = new Promise((resolve) => timer = setTimeout(resolve, POST_INTERVAL_MS));
+    const tick = new Promise((resolve) => timer = setTimeout(resolve, INBOX_INTERVAL_MS));
     await Promise.race([...this.#calls, tick]).finally(() => clearTimeout(timer));
   }
 
   async #loop(): Promise<void> {
     const run = this.#run;
     while (true) {
-      collectPost(run);
+      collectInbox(run);
       const move = nextMove(run.state);
       const launches = move.kind === "start" || (move.kind === "consult" && this.#calls.size === 0);
       const obstacle = launches &&
-        (this.#abort.signal.aborted ? "interrupted" : capReached(this.#cap, run.state.spend));
+        (this.#abort.signal.aborted ? "interrupted" : this.#budget.exhausted);
       if (obstacle) this.#stop(obstacle);
       if (move.kind === "block") closeUndone(run, move.task, move.by);
       else if (launches && !run.state.stop) {
         this.#track(move.kind === "start" ? this.#work(move.task) : this.#consult());
       } else if (this.#calls.size > 0) await this.#wait();
-      else if (run.state.stop || !await this.#hearPerson(move)) return;
+      else if (run.state.stop || !await this.#askPerson(move)) return;
     }
   }
 
   async dispatch(): Promise<void> {
-    const unlink = forwardAbort(this.#around.signal, this.#abort);
+    const unlink = forwardAbort(this.#options.signal, this.#abort);
     try {
       await this.#loop();
     } finally {
@@ -194,7 +191,7 @@ class Dispatcher {
   }
 }
 
-/** Takes a run as far as it goes: to its end, a question, its limit of rounds or trouble. It asks no model anything itself. */
-export function dispatch(run: BrainRun, surroundings: Surroundings): Promise<void> {
-  return new Dispatcher(run, surroundings).dispatch();
+/** Takes a run as far as it goes: to its end, a question, its limit of rounds or an error. It asks no model anything itself. */
+export function dispatch(run: BrainRun, options: DispatchOptions): Promise<void> {
+  return new Dispatcher(run, options).dispatch();
 }

@@ -1,7 +1,7 @@
 // What the dispatcher does next. Both drivers ask here, and neither decides anything.
 import { fold } from "../text/fold.ts";
 import { parseDecision } from "./decision/decision.ts";
-import type { Happening } from "./events.ts";
+import type { BrainChange } from "./events.ts";
 import {
   type BrainState,
   currentTasks,
@@ -65,7 +65,7 @@ export function statusOf(state: BrainState): RunStatus {
 }
 
 /** What a reply of the brain's comes to. */
-export function replyEvent(state: BrainState, text: string): Happening {
+export function replyEvent(state: BrainState, text: string): BrainChange {
   const told = { ...state, messages: state.messages.slice(0, state.consultation?.messages) };
   const decision = parseDecision(text, { round: roundCount(state) + 1, mayAsk: !isAutonomous(told) });
   return "fault" in decision ? { type: "malformed", text, fault: decision.fault } : { type: "decided", text, decision };

@@ -1,10 +1,14 @@
 // The Markdown records, as the state implies them. Only the reports are not: workers write those.
+import { oneLine } from "../text/printable.ts";
+import { redact } from "../text/redact.ts";
 import { auditOf } from "./audit.ts";
 import { roundName } from "./decision/tasks.ts";
+import type { BrainEvent } from "./events.ts";
 import { decisionFile, FINAL_FILE, GOAL_FILE, LOG_FILE, ROSTER_FILE, taskFile, userFile } from "./file_names.ts";
-import { rosterTable } from "./roster.ts";
-import type { BrainState } from "./state.ts";
-import { wordsFor } from "./wording.ts";
+import { repeatedFailures } from "./moves.ts";
+import { clockTime, rosterTable } from "./roster.ts";
+import { type BrainState, currentTasks, roundCount } from "./state.ts";
+import { wordingOf } from "./wording.ts";
 
 export interface Note {
   name: string;
@@ -22,11 +26,11 @@ export function finalText(state: BrainState): string {
   const rulings = state.rounds.filter(({ decision }) => decision.rulings)
     .map(({ number, decision }) => `### ${roundName(number)}\n\n${decision.rulings}`);
   const summary = state.rounds.at(-1)?.decision.message ?? "";
-  return document(summary, rulings.length > 0 && `## ${wordsFor(state).rulings}`, ...rulings);
+  return document(summary, rulings.length > 0 && `## ${wordingOf(state).rulings}`, ...rulings);
 }
 
 function userNotes(state: BrainState): Note[] {
-  const say = wordsFor(state);
+  const say = wordingOf(state);
   const questions = state.rounds.filter(({ decision }) => decision.status === "ASK_USER");
   return [...new Set([...questions.map(({ number }) => number), ...state.messages.map(({ round }) => round)])].map(
     (number) => {
@@ -51,7 +55,7 @@ function userNotes(state: BrainState): Note[] {
 }
 
 function rosterText(state: BrainState): string {
-  const say = wordsFor(state);
+  const say = wordingOf(state);
   const evidence = (): string =>
     auditOf(state).map(({ agent, requested, answered, finding }) =>
       `- #${agent} ${requested} → ${answered.join(", ") || "?"}: ${say.findings[finding]}`
@@ -60,7 +64,7 @@ function rosterText(state: BrainState): string {
 }
 
 export function notesOf(state: BrainState, log: string[]): Note[] {
-  const [say, { text, context }] = [wordsFor(state), state.goal];
+  const [say, { text, context }] = [wordingOf(state), state.goal];
   return [
     { name: GOAL_FILE, text: document(`# ${say.goal}`, text, context && `## ${say.context}`, context) },
     ...state.rounds.flatMap(({ number, text, tasks }) => [
@@ -72,4 +76,57 @@ export function notesOf(state: BrainState, log: string[]): Note[] {
     { name: LOG_FILE, text: document(`# ${say.log}`, log.map((line) => `- ${line}`).join("\n")), grows: true },
     ...state.finishedAt ? [{ name: FINAL_FILE, text: finalText(state) }] : [],
   ];
+}
+
+function entriesOf(state: BrainState, event: BrainEvent): string[][] {
+  const [say, tasks] = [wordingOf(state), currentTasks(state)];
+  const task = tasks.find(({ id }) => "task" in event && id === event.task);
+  switch (event.type) {
+    case "begun":
+      return [[say.begun, event.setup.host]];
+    case "resumed":
+      return [[say.resumed(event.setup.maxRounds), event.setup.host]];
+    case "brain-started":
+      return [[state.agents.length > 1 || roundCount(state) > 0 ? say.successor : say.brainStarted]];
+    case "worker-started":
+      return task ? [[say.workerStarted(task.name, task.model)]] : [];
+    case "decided":
+      return [
+        [say.decision, [event.decision.status, ...tasks.map(({ id }) => id)].join(" ")],
+        ...tasks.filter(({ askedForFable }) => askedForFable).map(({ name }) => [say.noFable(name)]),
+      ];
+    case "malformed":
+      return [[say.malformed, event.fault]];
+    case "lost":
+      return [[say.lost(event.agent), event.reason]];
+    case "task-ended":
+      return [
+        [task?.name ?? event.task, event.verdict, say.endings[event.ending], event.note],
+        ...repeatedFailures(state).filter((attempts) => attempts.at(-1) === task)
+          .map((attempts) => [say.repeated(attempts.map(({ name }) => name).join(", "))]),
+      ];
+    case "said": {
+      const { isAnswer = false, round = 1 } = state.messages.at(-1) ?? {};
+      return [
+        ...event.text ? [[isAnswer ? say.answer : say.interjection, userFile(round)]] : [],
+        ...event.autonomous ? [[say.autonomy]] : [],
+      ];
+    }
+    case "noted":
+      return [[event.text]];
+    case "stopped":
+      return [[say.stopped, event.reason]];
+    case "identified":
+    case "consulted":
+    case "used":
+      return [];
+  }
+}
+
+/** What the log says of an event that has just been applied: time, round, action and state. */
+export function logLines(state: BrainState, event: BrainEvent): string[] {
+  const round = roundName(Math.max(1, roundCount(state) + (/^(?:malformed|brain-started)$/.test(event.type) ? 1 : 0)));
+  return entriesOf(state, event).map((parts) =>
+    [clockTime(event.at), round, ...parts.filter(Boolean).map((part) => oneLine(redact(part), 600))].join(" | ")
+  );
 }

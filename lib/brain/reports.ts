@@ -8,7 +8,7 @@ import type { Ending } from "./events.ts";
 import { reportFile } from "./file_names.ts";
 import type { BrainRun } from "./run.ts";
 import type { Task } from "./state.ts";
-import { wordsFor } from "./wording.ts";
+import { wordingOf } from "./wording.ts";
 
 /** How a worker ended. `failure` says why, if it did not reach the end of its turn. */
 export interface WorkerEnd {
@@ -16,7 +16,7 @@ export interface WorkerEnd {
   failure?: string | undefined;
 }
 
-export interface Filed {
+export interface TaskOutcome {
   verdict: Verdict;
   ending: Ending;
   note: string;
@@ -38,8 +38,8 @@ function writeReport({ folder }: BrainRun, task: Task, ...blocks: string[]): voi
 }
 
 /** Gives the verdict on a task whose worker has ended, after writing a report in its place if it left none. */
-export function fileReport(run: BrainRun, task: Task, { reply, failure }: WorkerEnd): Filed {
-  const [say, own] = [wordsFor(run.state), reportTail(run, task)];
+export function fileReport(run: BrainRun, task: Task, { reply, failure }: WorkerEnd): TaskOutcome {
+  const [say, own] = [wordingOf(run.state), reportTail(run, task)];
   if (failure !== undefined) {
     if (!own) {
       writeReport(run, task, `> ${say.crashed(failure)}`, reply && `> ${say.lastReply}`, reply, "Result: FAILED");
@@ -53,7 +53,7 @@ export function fileReport(run: BrainRun, task: Task, { reply, failure }: Worker
 
 /** Ends a task that no worker will take: one that comes after a failure, or else one that goes back to the brain. */
 export function closeUndone(run: BrainRun, task: Task, blockedBy?: Task): void {
-  const say = wordsFor(run.state);
+  const say = wordingOf(run.state);
   if (!reportTail(run, task)) {
     writeReport(run, task, `> ${blockedBy ? say.blocked(blockedBy.name) : say.withheld}`, "Result: BLOCKED");
   }

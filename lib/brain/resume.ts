@@ -1,4 +1,5 @@
 // Taking a run up again, by the same driver or another.
+import { DEFAULT_HOST } from "../hosts/profiles.ts";
 import { assertFolderInside } from "../run/containment.ts";
 import { UserError } from "../system/errors.ts";
 import { exists, listFolder, readTextIfExists } from "../system/files.ts";
@@ -7,7 +8,7 @@ import type { Scope } from "../system/project.ts";
 import { languageOf } from "../text/language.ts";
 import type { Setup } from "./events.ts";
 import { FINAL_FILE, GOAL_FILE, LOG_FILE, ROSTER_FILE, userFile } from "./file_names.ts";
-import { collectPost, hear, type Words } from "./inbox.ts";
+import { collectInbox, recordMessage, type UserMessage } from "./inbox.ts";
 import { DEFAULT_JOBS, DEFAULT_MAX_ROUNDS, nextMove } from "./moves.ts";
 import { withoutBrainPhrases } from "./phrases.ts";
 import { closeUndone, settleCutOff } from "./reports.ts";
@@ -15,11 +16,11 @@ import { BrainRun, isOwnRun, readRun } from "./run.ts";
 import { type BrainState, currentTasks, latestBrain, roundCount, runningWorkers, unheard } from "./state.ts";
 
 /** What the user names now. Whatever is left out stays as it was. */
-export type Wishes = Pick<Setup, "driver" | "session"> & { [Key in keyof Setup]?: Setup[Key] | undefined };
+export type SetupOptions = Pick<Setup, "driver" | "session"> & { [Key in keyof Setup]?: Setup[Key] | undefined };
 
-export interface Resumption {
-  wishes: Wishes;
-  words: Words;
+export interface ResumeOptions {
+  changes: SetupOptions;
+  words: UserMessage;
   /** Called with the reason for asking and the goal. It throws unless the user agrees. */
   confirm(concern: string, goal: string): Promise<void>;
 }
@@ -27,15 +28,16 @@ export interface Resumption {
 /** A conversation holds no lock between its steps, so it counts as dispatching for this long after the last. */
 const CONVERSATION_LEASE_MS = 30 * 60_000;
 
-export function setupFrom(wishes: Wishes, before?: Setup): Setup {
+export function setupFrom(changes: SetupOptions, before?: Setup): Setup {
   return {
-    driver: wishes.driver,
-    host: wishes.host ?? before?.host ?? "claude",
-    session: wishes.session,
-    allow: [...new Set([...before?.allow ?? [], ...wishes.allow ?? []])],
-    maxCostUsd: wishes.maxCostUsd ?? before?.maxCostUsd,
-    maxRounds: wishes.maxRounds ?? before?.maxRounds ?? DEFAULT_MAX_ROUNDS,
-    jobs: wishes.jobs ?? before?.jobs ?? DEFAULT_JOBS,
+    driver: changes.driver,
+    host: changes.host ?? before?.host ?? DEFAULT_HOST,
+    session: changes.session,
+    allow: [...new Set([...before?.allow ?? [], ...changes.allow ?? []])],
+    maxCostUsd: changes.maxCostUsd ?? before?.maxCostUsd,
+    maxRounds: changes.maxRounds ?? before?.maxRounds ?? DEFAULT_MAX_ROUNDS,
+    jobs: changes.jobs ?? before?.jobs ?? DEFAULT_JOBS,
+    brainModel: changes.brainModel ?? before?.brainModel,
   };
 }
 
@@ -44,14 +46,14 @@ export function extended(state: BrainState, setup: Setup = state.setup): Setup {
   return setup.maxRounds > roundCount(state) ? setup : { ...setup, maxRounds: roundCount(state) + DEFAULT_MAX_ROUNDS };
 }
 
-function isBusyElsewhere(state: BrainState, { session }: Wishes): boolean {
+function isBusyElsewhere(state: BrainState, { session }: SetupOptions): boolean {
   const isOut = state.consultation !== undefined || runningWorkers(state).length > 0;
   return state.setup.driver === "conversation" && state.setup.session !== session && isOut && !state.stop &&
     Date.now() - Date.parse(state.updatedAt) < CONVERSATION_LEASE_MS;
 }
 
 /** Takes over a folder that a model kept by hand. Its files stay, and those that mo would rewrite are renamed. */
-async function adopt(scope: Scope, folder: string, { wishes, confirm }: Resumption): Promise<BrainRun> {
+async function adopt(scope: Scope, folder: string, { changes, confirm }: ResumeOptions): Promise<BrainRun> {
   assertFolderInside(scope.project.root, folder);
   const text = readTextIfExists(join(folder, GOAL_FILE))?.trim();
   if (!text || exists(join(folder, FINAL_FILE))) {
@@ -68,18 +70,18 @@ async function adopt(scope: Scope, folder: string, { wishes, confirm }: Resumpti
     const [path, kept] = [join(folder, name), join(folder, name.replace(/\.md$/, ".earlier.md"))];
     if (exists(path) && !exists(kept)) Deno.renameSync(path, kept);
   }
-  const setup = setupFrom({ ...wishes, maxRounds: wishes.maxRounds ?? earlierRounds + DEFAULT_MAX_ROUNDS });
+  const setup = setupFrom({ ...changes, maxRounds: changes.maxRounds ?? earlierRounds + DEFAULT_MAX_ROUNDS });
   return BrainRun.begin(scope, folder, { text, context: "", language: languageOf(text), earlierRounds }, setup);
 }
 
-async function takeUp(run: BrainRun, { wishes, words, confirm }: Resumption): Promise<void> {
+async function reopen(run: BrainRun, { changes, words, confirm }: ResumeOptions): Promise<void> {
   const { state, id } = run;
   const [before, isOwn] = [state.setup, await isOwnRun(run.scope, run)];
   if (!isOwn) await confirm(`You did not start the run ${id} here`, state.goal.text);
-  else if (isBusyElsewhere(state, wishes)) {
+  else if (isBusyElsewhere(state, changes)) {
     await confirm(`Another conversation may still be dispatching ${id}`, state.goal.text);
   }
-  const wanted = setupFrom(wishes, isOwn ? before : undefined);
+  const wanted = setupFrom(changes, isOwn ? before : undefined);
   const setup = nextMove(state).kind === "pause" ? extended(state, wanted) : wanted;
   const isSamePlace = isOwn && setup.driver === before.driver && setup.host === before.host &&
     setup.session === before.session;
@@ -91,8 +93,11 @@ async function takeUp(run: BrainRun, { wishes, words, confirm }: Resumption): Pr
     run.record({ type: "lost", agent: brain.number, reason: "it cannot be reached from here" });
   }
   await run.changeSetup(setup);
-  collectPost(run);
-  hear(run, words);
+  if (brain?.state === "running" && brain.model !== run.brainModel && !(agentsLive && state.consultation)) {
+    run.record({ type: "lost", agent: brain.number, reason: `the brain's model is now ${run.brainModel}` });
+  }
+  collectInbox(run);
+  recordMessage(run, words);
   if (agentsLive) return;
   for (const { task } of runningWorkers(state)) if (task) settleCutOff(run, task, "its dispatcher stopped");
   // Someone who stops a run and then speaks means to be heard before more is done.
@@ -102,10 +107,10 @@ async function takeUp(run: BrainRun, { wishes, words, confirm }: Resumption): Pr
 }
 
 /** Opens a run and readies it to go on. Finished reports are kept. A finished run is opened as it is. */
-export async function resumeRun(scope: Scope, folder: string, resumption: Resumption): Promise<BrainRun> {
-  const run = readRun(scope, folder) ? await BrainRun.open(scope, folder) : await adopt(scope, folder, resumption);
+export async function resumeRun(scope: Scope, folder: string, options: ResumeOptions): Promise<BrainRun> {
+  const run = readRun(scope, folder) ? await BrainRun.open(scope, folder) : await adopt(scope, folder, options);
   try {
-    if (!run.state.finishedAt) await takeUp(run, resumption);
+    if (!run.state.finishedAt) await reopen(run, options);
     return run;
   } catch (error) {
     run.close();

@@ -2,7 +2,7 @@ import { alignCells, displayWidth } from "../text/columns.ts";
 import { oneLine } from "../text/printable.ts";
 import { FINAL_FILE, reportFile } from "./file_names.ts";
 import { type Agent, type BrainState, latestBrain } from "./state.ts";
-import { wordsFor } from "./wording.ts";
+import { wordingOf } from "./wording.ts";
 
 const TITLE_LENGTH = 40;
 
@@ -36,7 +36,7 @@ export function inRosterOrder(state: BrainState): Agent[] {
 }
 
 export function roleOf(state: BrainState, { task }: Agent): string {
-  return task ? `${task.name} ${oneLine(task.title, TITLE_LENGTH)}`.trim() : wordsFor(state).brain;
+  return task ? `${task.name} ${oneLine(task.title, TITLE_LENGTH)}`.trim() : wordingOf(state).brain;
 }
 
 /** The file in which the agent's work is told, once there is one. */
@@ -46,7 +46,7 @@ export function reportOf(agent: Agent): string | undefined {
 }
 
 export function rosterTable(state: BrainState): string {
-  const { columns, states } = wordsFor(state);
+  const { columns, states } = wordingOf(state);
   const rows = inRosterOrder(state).map((agent) => [
     String(agent.number),
     roleOf(state, agent),

@@ -2,17 +2,17 @@
 import { assertFolderInside, assertInside } from "../run/containment.ts";
 import { type Journal, JournalBusyError, openJournal, readJournal } from "../run/journal.ts";
 import { isOwnSeal, sealFor } from "../run/ownership.ts";
+import { readConfig } from "../system/config.ts";
 import { UserError } from "../system/errors.ts";
 import { exists, readTextIfExists, replaceFile } from "../system/files.ts";
 import { basename, dirname, join } from "../system/path.ts";
 import type { Scope } from "../system/project.ts";
 import { languageOf } from "../text/language.ts";
-import { BRAIN_JOURNAL, type BrainEvent, type Goal, type Happening, type Setup } from "./events.ts";
+import { BRAIN_JOURNAL, type BrainChange, type BrainEvent, type Goal, type Setup } from "./events.ts";
 import { JOURNAL_FILE } from "./file_names.ts";
 import { makeRunFolder } from "./folders.ts";
-import { hear } from "./inbox.ts";
-import { logLines } from "./log.ts";
-import { notesOf } from "./notes.ts";
+import { recordMessage } from "./inbox.ts";
+import { logLines, notesOf } from "./notes.ts";
 import { asksForAutonomy } from "./phrases.ts";
 import { applyEvent, type BrainState, initialState } from "./state.ts";
 
@@ -130,12 +130,17 @@ export class BrainRun implements BrainView {
       { text, context, language: languageOf(text), earlierRounds: 0 },
       setup,
     );
-    hear(run, { text: "", autonomous: autonomous || asksForAutonomy(text) || asksForAutonomy(context) });
+    recordMessage(run, { text: "", autonomous: autonomous || asksForAutonomy(text) || asksForAutonomy(context) });
     return run;
   }
 
-  record(happening: Happening): void {
-    const event = { ...happening, at: new Date().toISOString() };
+  /** The model that a new brain gets. */
+  get brainModel(): string {
+    return this.state.setup.brainModel ?? readConfig(this.scope.home).brain_model;
+  }
+
+  record(change: BrainChange): void {
+    const event = { ...change, at: new Date().toISOString() };
     this.#journal.append(event);
     if (/^(?:decided|task-ended|said)$/.test(event.type)) this.#journal.sync();
     applyEvent(this.state, event);

@@ -3,12 +3,10 @@ import type { Models } from "../hosts/launch.ts";
 import type { Verdict } from "../run/result_line.ts";
 import { addSpend, NO_SPEND, type Spend } from "../run/spend.ts";
 import type { Decision } from "./decision/decision.ts";
-import { roundName, type TaskOrder } from "./decision/tasks.ts";
+import { roundName, type TaskSpec } from "./decision/tasks.ts";
 import type { BrainEvent, Ending, Goal, Setup } from "./events.ts";
 
-export const BRAIN_MODEL = "fable";
-
-export interface Task extends TaskOrder {
+export interface Task extends TaskSpec {
   /** `R01-T1`. */
   name: string;
   /** Who has worked on it. There are several only if one was cut off. */
@@ -116,12 +114,12 @@ export function openQuestion(state: BrainState): string | undefined {
   return decision?.status === "ASK_USER" && unheard(state).length === 0 ? decision.message : undefined;
 }
 
-function retire(agent: Agent | undefined, state: AgentState, at: string): void {
+function endAgent(agent: Agent | undefined, state: AgentState, at: string): void {
   if (agent) Object.assign(agent, { state, endedAt: agent.endedAt ?? at });
 }
 
-function enlist(state: BrainState, at: string, task?: Task): void {
-  const [number, model] = [state.agents.length + 1, task?.model ?? BRAIN_MODEL];
+function addAgent(state: BrainState, at: string, model: string, task?: Task): void {
+  const number = state.agents.length + 1;
   const agent: Agent = { number, model, state: "running", startedAt: at, models: [], ...task && { task } };
   state.agents.push(agent);
   task?.workers.push(agent);
@@ -137,10 +135,10 @@ function applyReply(state: BrainState, event: Extract<BrainEvent, { type: "decid
   const tasks = decision.tasks.map((order) => ({ ...order, name: `${roundName(number)}-${order.id}`, workers: [] }));
   state.rounds.push({ number, text, decision, tasks });
   state.heard = known;
-  // Words that came while the brain was thinking keep the run open until it has heard them.
+  // UserMessage that came while the brain was thinking keep the run open until it has heard them.
   if (decision.status !== "DONE" || unheard(state).length > 0) return;
   state.finishedAt = at;
-  retire(brain, "done", at);
+  endAgent(brain, "done", at);
 }
 
 /** Changes the state as the event says. */
@@ -156,11 +154,11 @@ export function applyEvent(state: BrainState, event: BrainEvent): void {
       if (state.fault) state.fault.count = 0;
       return void Object.assign(state, { setup: event.setup, seal: event.seal, stop: undefined });
     case "brain-started":
-      retire(latestBrain(state), "replaced", event.at);
+      endAgent(latestBrain(state), "replaced", event.at);
       state.fault = undefined;
-      return enlist(state, event.at);
+      return addAgent(state, event.at, event.model);
     case "worker-started":
-      return task && enlist(state, event.at, task);
+      return task && addAgent(state, event.at, task.model, task);
     case "identified":
       return void (agent && (agent.session = event.session));
     case "consulted":
@@ -170,10 +168,10 @@ export function applyEvent(state: BrainState, event: BrainEvent): void {
       return applyReply(state, event);
     case "lost":
       if (!agent?.task) state.consultation = undefined;
-      return retire(agent, "failed", event.at);
+      return endAgent(agent, "failed", event.at);
     case "task-ended":
       if (task) task.end = { verdict: event.verdict, ending: event.ending };
-      return retire(
+      return endAgent(
         task?.workers.find(({ state }) => state === "running"),
         event.verdict === "OK" ? "done" : "failed",
         event.at,

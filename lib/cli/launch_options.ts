@@ -1,4 +1,5 @@
 // What `mo run` and `mo brain` both take.
+import { InvalidArgumentError } from "@commander-js/extra-typings";
 import { TOKENS_PER_USD } from "../run/spend.ts";
 import { describeError, EXIT, UserError } from "../system/errors.ts";
 import { decodeExact } from "../text/exact_text.ts";
@@ -12,6 +13,14 @@ export const MAX_COST_OPTION = new Option(
   "--max-cost <usd>",
   `cap the whole run; on Codex a dollar stands for ${TOKENS_PER_USD} tokens`,
 ).argParser(positiveNumber);
+
+export const BRAIN_MODEL_OPTION = new Option(
+  "--brain-model <model>",
+  "the brain's model in this run; by default, the setting brain_model",
+).argParser((text) => {
+  if (/^\S+$/.test(text)) return text;
+  throw new InvalidArgumentError("Give a model's name, such as opus.");
+});
 
 /** The task or goal, from the command line or else from the file that `--task-file` or `--goal-file` names. */
 export async function readAssignment(what: "task" | "goal", words: string[], file?: string): Promise<string> {

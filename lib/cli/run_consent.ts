@@ -1,5 +1,5 @@
 // What `mo run` asks before it starts anything.
-import { cutOffCommands, describeCutOff } from "../run/cut_off.ts";
+import { cutOffCommands, describeCutOff } from "../run/conversation/stretch.ts";
 import type { Run } from "../run/run.ts";
 import type { Runnable } from "../run/source.ts";
 import { UserError } from "../system/errors.ts";

@@ -14,6 +14,7 @@ export const MEANINGS: Record<keyof Config, string> = {
   ignore_words: "a prompt holding one of these is never recorded",
   ignored_projects: "folders, names or origins in which nothing is recorded",
   codex_models: `the Codex model for each of ${MODELS.join(", ")}`,
+  brain_model: "the model that the brain runs on",
   judge: "let a model settle borderline groupings",
   judge_daily_cap: "the most calls that the judge may make in a day",
 };
@@ -58,6 +59,7 @@ function checked(name: keyof Config, value: unknown, typed: string): unknown {
 function parseWords({ name }: Setting, words: string[]): unknown {
   const text = words.join(" ");
   if (LIST_NAMES.includes(name)) return text.startsWith("[") ? parseJson(text) ?? words : words;
+  if (typeof DEFAULT_CONFIG[name] === "string") return text;
   if (/^(?:on|yes)$/i.test(text)) return true;
   return /^(?:off|no)$/i.test(text) ? false : parseJson(text);
 }

@@ -54,6 +54,8 @@ export type HookEnvironment = Pick<Deno.Env, "get">;
 export interface Abilities {
   /** Whether a launch says what it cost, and can be held to a limit. */
   reportsCost: boolean;
+  /** Whether a launch says what it was denied. If not, that is inferred from what its commands print. */
+  reportsDenials: boolean;
   /** Whether a conversation can dispatch a brain, which takes a subagent that is held read-only. */
   dispatchesBrain: boolean;
   /** Whether a sandbox keeps its model's commands to the folder that the host was started in. */

@@ -52,9 +52,9 @@ export function addUsage(a: Usage, b: Usage): Usage {
 
 export interface Models {
   /** The name that the host was given, if any. */
-  requested: string | undefined;
+  requested?: string | undefined;
   /** The model that the host set out to use, where it says. */
-  resolved: string | undefined;
+  resolved?: string | undefined;
   /** Codex names the answering model only when its server switched to another. */
   answered: string[] | "not verified";
 }

@@ -5,14 +5,14 @@ import type { Scope } from "../system/project.ts";
 import { clip, oneLine } from "../text/printable.ts";
 import { redact } from "../text/redact.ts";
 import { assertFolderInside, assertInside } from "./containment.ts";
+import { closingOf } from "./engine/closing.ts";
 import { RUN_JOURNAL, type RunChange, type RunEvent, type Setup } from "./engine/events.ts";
 import { apply, begin, permits, replay } from "./engine/machine.ts";
 import { type RunState, stateOf, stepsThatAre } from "./engine/state.ts";
-import { newRunId, RUNS } from "./folders.ts";
+import { newRunId, RUNS, writableFolder } from "./folders.ts";
 import { type Journal, openJournal, readJournal } from "./journal.ts";
 import { isOwnSeal, sealFor } from "./ownership.ts";
 import { RunFiles } from "./run_files.ts";
-import { writableFolder } from "./writable_root.ts";
 
 /** A run to look at. */
 export interface RunView {
@@ -33,8 +33,8 @@ function stateFrom(files: RunFiles, events: RunEvent[]): RunState {
   });
 }
 
-function sealed({ source, workflow, allow, maxCostUsd }: Setup, task: string): string {
-  return JSON.stringify([source, workflow, allow, maxCostUsd, task]);
+function sealed({ source, workflow, allow, maxCostUsd }: Setup, task: string, stored: unknown = workflow): string {
+  return JSON.stringify([source, stored, allow, maxCostUsd, task]);
 }
 
 /** Reads a run without taking hold of it. @throws {UserError} if it is damaged, newer, or links out of `root`. */
@@ -42,6 +42,14 @@ export function viewRun(root: string, folder: string): RunView {
   const files = new RunFiles(folder);
   assertInside(root, files.journal);
   return { files, state: stateFrom(files, readJournal(files.journal, RUN_JOURNAL)) };
+}
+
+/** The answer of a settled run as it stands without a model's summary. */
+export function plainResult({ state, files }: RunView): string {
+  const { failed, from } = closingOf(state);
+  const outputs = from.map((id) => ({ id, text: files.read(files.output(id)).trimEnd() })).filter(({ text }) => text);
+  if (outputs.length === 0) return failed.map((id) => `${id} failed: ${stateOf(state, id).error}`).join("\n");
+  return outputs.map(({ id, text }) => from.length > 1 ? `## ${id}\n\n${text}` : text).join("\n\n");
 }
 
 /** A run that this process holds. Every change goes to the journal before it takes effect. */
@@ -93,7 +101,8 @@ export class Run implements RunView {
   /** Whether this user started it, with the workflow and task that it has now. */
   isOwn(): Promise<boolean> {
     const { files, state } = this;
-    return isOwnSeal(this.scope.home, files.folder, sealed(state.setup, files.read(files.task)), state.seal);
+    const subject = sealed(state.setup, files.read(files.task), state.sealedWorkflow);
+    return isOwnSeal(this.scope.home, files.folder, subject, state.seal);
   }
 
   record(change: RunChange): void {

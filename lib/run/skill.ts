@@ -144,7 +144,7 @@ export function skillFiles(workflow: Workflow, name: string): Map<string, string
   const front = stringifyYaml({
     name,
     description: oneLine(purpose + ruledOut, MAX_DESCRIPTION),
-    // Outside the project, Claude Code would ask before reading it.
+    // Outside the project, Claude Code would ask before parsed it.
     ...apart.length > 0 && { "allowed-tools": `Read(/\${CLAUDE_SKILL_DIR}/${VERBATIM_FILE})` },
   });
   const ending = {

@@ -1,12 +1,17 @@
+import * as v from "valibot";
 import type { LaunchFacts } from "../hosts/launch.ts";
 
-/** What model calls have used. */
-export interface Spend {
+const AMOUNT = v.pipe(v.number(), v.minValue(0));
+
+export const SPEND = v.object({
   /** Input and output, without the input that was read from a cache. */
-  tokens: number;
+  tokens: AMOUNT,
   /** Absent while no call has had a price. */
-  costUsd?: number | undefined;
-}
+  costUsd: v.optional(AMOUNT),
+});
+
+/** What model calls have used. */
+export type Spend = v.InferOutput<typeof SPEND>;
 
 export const NO_SPEND: Spend = { tokens: 0 };
 
@@ -36,25 +41,50 @@ export function describeSpend(spend: Spend): string {
 /** What a dollar of `--max-cost` buys where the host gives no price. It is a convention, not a tariff. */
 export const TOKENS_PER_USD = 100_000;
 
-export type SpendCap = { unit: "usd" | "tokens"; limit: number };
+/** The cap that `--max-cost` sets on a run. Calls that run at once share what is left, so that together they keep to it. */
+export class Budget {
+  readonly #maxCostUsd: number;
+  readonly #inDollars: boolean;
+  readonly #spent: () => Spend;
+  readonly #shares = new Set<{ amount: number; returned: Promise<unknown> }>();
+  #askers = 0;
 
-/** The cap that `--max-cost` sets on a host. */
-export function capFor(maxCostUsd: number, host: { reportsCost: boolean }): SpendCap {
-  if (host.reportsCost) return { unit: "usd", limit: maxCostUsd };
-  return { unit: "tokens", limit: Math.ceil(maxCostUsd * TOKENS_PER_USD) };
-}
+  constructor(maxCostUsd: number | undefined, host: { reportsCost: boolean }, spent: () => Spend) {
+    this.#maxCostUsd = maxCostUsd ?? Infinity;
+    this.#inDollars = host.reportsCost;
+    this.#spent = spent;
+  }
 
-function describeCap({ unit, limit }: SpendCap): string {
-  return unit === "usd" ? dollars(limit) : tokens(limit);
-}
+  /** Why no further call may start, if the cap is reached. */
+  get exhausted(): string | undefined {
+    const [spent, maxTokens] = [this.#spent(), Math.ceil(this.#maxCostUsd * TOKENS_PER_USD)];
+    if (this.#inDollars ? (spent.costUsd ?? 0) < this.#maxCostUsd : spent.tokens < maxTokens) return undefined;
+    const limit = this.#inDollars ? dollars(this.#maxCostUsd) : tokens(maxTokens);
+    return `The limit of ${limit} is reached (${describeSpend(spent)} used). Raise --max-cost to go on.`;
+  }
 
-/** Why no further call may start, if the cap is reached. */
-export function capReached(cap: SpendCap | undefined, spent: Spend): string | undefined {
-  if (!cap || (cap.unit === "usd" ? spent.costUsd ?? 0 : spent.tokens) < cap.limit) return undefined;
-  return `The limit of ${describeCap(cap)} is reached (${describeSpend(spent)} used). Raise --max-cost to go on.`;
-}
+  #free(): number {
+    const left = this.#maxCostUsd - (this.#spent().costUsd ?? 0);
+    return [...this.#shares].reduce((free, { amount }) => free - amount, left);
+  }
 
-/** The `maxCostUsd` of the next call. A cap in tokens can only be checked between calls. */
-export function costLeft(cap: SpendCap | undefined, spent: Spend): number | undefined {
-  return cap?.unit === "usd" ? cap.limit - (spent.costUsd ?? 0) : undefined;
+  /**
+   * Makes a call with its share, waiting while others hold it all. The call must record its spend before it ends.
+   * A cap in tokens gives no share: it can only be checked between calls.
+   */
+  async share<T>(call: (maxCostUsd: number | undefined) => Promise<T>): Promise<T> {
+    if (!this.#inDollars || this.#maxCostUsd === Infinity) return call(undefined);
+    this.#askers++;
+    // Lets the other steps that start at this moment be counted.
+    await Promise.resolve();
+    while (this.#shares.size > 0 && this.#free() < 1e-6) {
+      await Promise.race([...this.#shares].map(({ returned }) => returned));
+    }
+    const amount = Math.max(0, this.#free()) / this.#askers--;
+    const result = call(amount);
+    const giveBack = (): boolean => this.#shares.delete(share);
+    const share = { amount, returned: result.then(giveBack, giveBack) };
+    this.#shares.add(share);
+    return result;
+  }
 }

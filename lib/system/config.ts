@@ -21,6 +21,8 @@ export interface Config {
   ignored_projects: string[];
   /** The Codex model for each of `haiku`, `sonnet`, `opus` and `fable`. Without one, Codex uses its own default. */
   codex_models: Record<string, string>;
+  /** The model that the brain runs on. */
+  brain_model: string;
   /** Whether a model may settle borderline groupings. */
   judge: boolean;
   /** The most calls that it may make in a day. */
@@ -36,6 +38,7 @@ export const DEFAULT_CONFIG: Config = {
   ignore_words: [],
   ignored_projects: [],
   codex_models: {},
+  brain_model: "fable",
   judge: false,
   judge_daily_cap: 20,
 };
@@ -53,6 +56,7 @@ export function expectedInstead(name: keyof Config, value: unknown): string | un
   const sample = DEFAULT_CONFIG[name];
   const allText = (items: unknown[]): boolean => items.every((item) => typeof item === "string" && item.trim());
   if (typeof sample === "boolean") return typeof value === "boolean" ? undefined : "true or false";
+  if (typeof sample === "string") return typeof value === "string" && /^\S+$/.test(value) ? undefined : "one word";
   if (typeof sample === "number") {
     return Number.isInteger(value) && Number(value) >= 1 ? undefined : "a whole number, 1 or more";
   }

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { auditOf } from "../../lib/brain/audit.ts";
-import { post } from "../../lib/brain/inbox.ts";
+import { postMessage } from "../../lib/brain/inbox.ts";
 import { displayWidth } from "../../lib/text/columns.ts";
 import { ask, done, FAILED, go, OK, Stage, task } from "./scripted.ts";
 
@@ -159,7 +159,7 @@ Deno.test("a crashed or hung worker gets a failure report, and the round goes on
   assert.deepEqual(stage.roster.map((row) => row[3]), ["done", "failed/blocked", "failed/blocked", "done"]);
 });
 
-Deno.test("trouble that every agent would meet stops the run, and is not held against the task", async () => {
+Deno.test("error that every agent would meet stops the run, and is not held against the task", async () => {
   using stage = new Stage([go(task("T1", "a")), done()], { "R01-T1": [{ fail: "rate-limit" }, OK] });
   await stage.start();
   assert.deepEqual([stage.status, stage.files.includes("R01-T1-report.md")], ["failed", false]);
@@ -264,7 +264,7 @@ Deno.test("three failures of one task are stated to the brain as a fact, with no
 });
 
 Deno.test("an interjection is filed verbatim and passed to the brain, even if it was about to finish", async () => {
-  const saying = (text, reply) => () => (post(stage.run.folder, { text }), reply);
+  const saying = (text, reply) => () => (postMessage(stage.run.folder, { text }), reply);
   using stage = new Stage([go(task("T1", "a")), saying("One  more thing", done("Early")), done("Late")], {
     "R01-T1": saying("Mind the API", OK),
   });

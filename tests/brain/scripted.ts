@@ -81,18 +81,18 @@ export class Stage extends Sandbox {
       : { ...facts, ok: true };
   }
 
-  async #drive(run, surroundings) {
+  async #drive(run, options) {
     this.run = run;
     run.onEvent = (event) => this.onEvent(event);
     const launcher = { host: "claude", reportsCost: true, launch: (request) => this.#launch(request) };
-    await dispatch(run, { launcher, ...surroundings }).finally(() => run.close());
+    await dispatch(run, { launcher, ...options }).finally(() => run.close());
   }
 
   async start(
     goal = "Tidy the export",
-    { autonomous = false, person = undefined, signal = undefined, ...wishes } = {},
+    { autonomous = false, person = undefined, signal = undefined, ...changes } = {},
   ) {
-    const setup = setupFrom({ driver: "headless", ...wishes });
+    const setup = setupFrom({ driver: "headless", ...changes });
     await this.#drive(await BrainRun.create(this.scope, setup, { goal, autonomous, cwd: this.project }), {
       person,
       signal,
@@ -101,10 +101,10 @@ export class Stage extends Sandbox {
 
   async resume(
     text = "",
-    { folder = this.run.folder, confirm = (concern) => Promise.reject(new Error(concern)), ...wishes } = {},
+    { folder = this.run.folder, confirm = (concern) => Promise.reject(new Error(concern)), ...changes } = {},
   ) {
     await this.#drive(
-      await resumeRun(this.scope, folder, { wishes: { driver: "headless", ...wishes }, words: { text }, confirm }),
+      await resumeRun(this.scope, folder, { changes: { driver: "headless", ...changes }, words: { text }, confirm }),
       {},
     );
   }

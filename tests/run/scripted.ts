@@ -1,6 +1,6 @@
 // Both drivers in this process, on real files, with a function in place of the model and the user.
 import { unlaunched } from "../../lib/hosts/launch/failures.ts";
-import { nextSteps, reportDone, reportFailure } from "../../lib/run/conversation/desk.ts";
+import { nextSteps, reportDone, reportFailure } from "../../lib/run/conversation/commands.ts";
 import { drive } from "../../lib/run/headless/driver.ts";
 import { Run } from "../../lib/run/run.ts";
 import { scopeIn } from "../workflow/builders.ts";
@@ -50,8 +50,8 @@ export function driveHeadless(run, decide, options = {}) {
 export async function driveConversation(box, workflow, decide) {
   const created = await createRun(box, workflow, "conversation");
   created.close();
-  const [desk, { id }] = [{ scope: scopeIn(box), cwd: box.project, callers: [] }, created.files];
-  let reply = await nextSteps(desk, id);
+  const [context, { id }] = [{ scope: scopeIn(box), cwd: box.project, callers: [] }, created.files];
+  let reply = await nextSteps(context, id);
   while (!reply.run.state.end) {
     const done = [];
     let [step, verdict] = [undefined, true];
@@ -61,9 +61,9 @@ export async function driveConversation(box, workflow, decide) {
       if (verdict !== true) break;
     }
     if (done.length > 0) {
-      reply = await reportDone(desk, id, done, typeof verdict === "string" ? { choice: verdict } : {});
+      reply = await reportDone(context, id, done, typeof verdict === "string" ? { choice: verdict } : {});
     }
-    if (verdict === false && reply.run.state.active.has(step)) reply = await reportFailure(desk, id, step);
+    if (verdict === false && reply.run.state.active.has(step)) reply = await reportFailure(context, id, step);
   }
   return reply;
 }

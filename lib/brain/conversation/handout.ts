@@ -1,7 +1,6 @@
 // What the dispatching model is told to do next.
 import { modelCommand, quoteForModel } from "../../system/model_command.ts";
 import { join } from "../../system/path.ts";
-import { outputOf, standingOf, troubleOf } from "../account.ts";
 import { NOTES } from "../folders.ts";
 import { nextMove } from "../moves.ts";
 import { brainPrompt, workerPrompt } from "../prompts.ts";
@@ -9,6 +8,7 @@ import { BRAIN_ROLE, WORKER_ROLE } from "../roles.ts";
 import { rosterTable } from "../roster.ts";
 import type { BrainRun } from "../run.ts";
 import { type Agent, roundCount } from "../state.ts";
+import { errorOf, outputOf, statusText } from "../user_text.ts";
 import { awaited, tagOf } from "./observe.ts";
 
 /** Where the model writes free text for mo, since text in a command's arguments brings up an approval prompt. */
@@ -19,7 +19,7 @@ export interface ToolCall {
   input: Record<string, string>;
 }
 
-export interface Situation {
+export interface HandoutOptions {
   /** The agents to be given their work now, and those for which that is overdue. */
   fresh: Agent[];
   overdue: Agent[];
@@ -49,7 +49,7 @@ function callFor(run: BrainRun, agent: Agent, general: boolean): ToolCall {
 function callLines(
   run: BrainRun,
   calls: ToolCall[],
-  { overdue, general }: Situation,
+  { overdue, general }: HandoutOptions,
   step: (name: string) => string,
 ): string[] {
   const [first] = calls;
@@ -72,32 +72,30 @@ function callLines(
 }
 
 /** The text for the model, and the tool calls in it. */
-export function handout(run: BrainRun, situation: Situation): { text: string; calls: ToolCall[] } {
+export function handout(run: BrainRun, due: HandoutOptions): { text: string; calls: ToolCall[] } {
   const { state, scope } = run;
   const step = (name: string): string => `${modelCommand(scope.home)} brain step ${name} ${quoteForModel(run.id)}`;
-  const carried = situation.general ? " --general" : "";
-  const calls = state.stop
-    ? []
-    : [...situation.overdue, ...situation.fresh].map((agent) => callFor(run, agent, situation.general));
-  const [move, trouble] = [nextMove(state), troubleOf(state)];
+  const carried = due.general ? " --general" : "";
+  const calls = state.stop ? [] : [...due.overdue, ...due.fresh].map((agent) => callFor(run, agent, due.general));
+  const [move, error] = [nextMove(state), errorOf(state)];
   const show = (lead: string, ...texts: (string | false)[]): string => {
-    const shown = [...situation.news, ...texts].filter(Boolean).join("\n\n");
+    const shown = [...due.news, ...texts].filter(Boolean).join("\n\n");
     return shown && `${lead}\n<for-user>\n${shown}\n</for-user>`;
   };
-  const roster = show("Show the user all of this:", situation.showsRoster && rosterTable(state));
+  const roster = show("Show the user all of this:", due.showsRoster && rosterTable(state));
   const instructions = (): string[] => {
     if (move.kind === "finish") {
-      return [show("The run is over. Give the user this report, tables and all:", outputOf(state), standingOf(run))];
+      return [show("The run is over. Give the user this report, tables and all:", outputOf(state), statusText(run))];
     }
-    if (trouble) {
+    if (error) {
       return [
-        show("The run has stopped. Tell the user:", trouble, standingOf(run)),
+        show("The run has stopped. Tell the user:", error, statusText(run)),
         `Only if they want to go on: ${step("resume")}`,
       ];
     }
     if (move.kind === "pause") {
       return [
-        show("Show the user this, and ask whether to go on:", outputOf(state), standingOf(run)),
+        show("Show the user this, and ask whether to go on:", outputOf(state), statusText(run)),
         `Only if they say yes: ${step("resume")}${carried}`,
       ];
     }
@@ -112,7 +110,7 @@ export function handout(run: BrainRun, situation: Situation): { text: string; ca
       `Still at work: ${numbers}. If one is gone for good: ${step("lost")} --agent N`;
     return [
       roster,
-      callLines(run, calls, situation, step).join("\n"),
+      callLines(run, calls, due, step).join("\n"),
       waiting || "",
       `Wait for an agent to end, then run: ${step("next")}${carried}`,
     ];

@@ -1,6 +1,6 @@
 // Reads a decision. A model wrote it, so the form is taken loosely and the meaning strictly.
 import { BOLD, type Line, readLines, textOf, unwrapped } from "./lines.ts";
-import { type Fault, isTaskHeading, readTasks, type TaskOrder } from "./tasks.ts";
+import { type Fault, isTaskHeading, readTasks, type TaskSpec } from "./tasks.ts";
 
 export const STATUSES = ["CONTINUE", "ASK_USER", "DONE"] as const;
 
@@ -12,7 +12,7 @@ export interface Decision {
   rulings: string;
   /** The question of ASK_USER, or the summary of DONE. */
   message: string;
-  tasks: TaskOrder[];
+  tasks: TaskSpec[];
 }
 
 export interface DecisionContext {

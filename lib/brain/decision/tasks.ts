@@ -4,7 +4,7 @@ export const WORKER_MODELS = ["opus", "sonnet", "haiku"] as const;
 
 export type WorkerModel = typeof WORKER_MODELS[number];
 
-export interface TaskOrder {
+export interface TaskSpec {
   /** `T1` to `T999`. It becomes part of file names. */
   id: string;
   title: string;
@@ -46,7 +46,7 @@ export function isSettingLine(raw: string): boolean {
   return readLines([raw]).some(({ folded }) => SETTING.test(folded));
 }
 
-function modelIn(value: string): Pick<TaskOrder, "model" | "askedForFable"> | undefined {
+function modelIn(value: string): Pick<TaskSpec, "model" | "askedForFable"> | undefined {
   const name = NOTHING.test(value) ? "opus" : /^(?:claude[- ])?(opus|sonnet|haiku|fable)(?![a-z])/.exec(value)?.[1];
   if (!name) return undefined;
   return { model: WORKER_MODELS.find((model) => model === name) ?? "opus", askedForFable: name === "fable" };
@@ -62,7 +62,7 @@ function referencesIn(value: string): string[] | undefined {
 }
 
 /** Applies a `Model:`, `After:` or `Retry-of:` line, or says what is wrong with it. */
-function applySetting(task: TaskOrder, [, model, after, rest = ""]: string[], round: number): string | undefined {
+function applySetting(task: TaskSpec, [, model, after, rest = ""]: string[], round: number): string | undefined {
   const value = rest.replace(/\(.*|[.。]$/g, "").trim();
   if (model) {
     const chosen = modelIn(value);
@@ -78,12 +78,12 @@ function applySetting(task: TaskOrder, [, model, after, rest = ""]: string[], ro
   return undefined;
 }
 
-function readTask(lines: Line[], round: number): TaskOrder | Fault {
+function readTask(lines: Line[], round: number): TaskSpec | Fault {
   const [{ plain = "", folded = "" } = {}, ...body] = lines;
   const heading = HEADING.exec(folded);
   if (!heading) return { fault: `The heading "${plain}" has no usable task id: write "## Task T1: title"` };
   const [id, title] = [`T${heading[1]}`, plain.slice(heading[0].length).trim()];
-  const task: TaskOrder = { id, title, model: "opus", askedForFable: false, after: [], text: textOf(lines) };
+  const task: TaskSpec = { id, title, model: "opus", askedForFable: false, after: [], text: textOf(lines) };
   let hasProse = false;
   for (const line of body) {
     const setting = SETTING.exec(line.folded);
@@ -95,7 +95,7 @@ function readTask(lines: Line[], round: number): TaskOrder | Fault {
   return hasProse || title ? task : { fault: `${id} is empty: give its goal, background and acceptance criteria` };
 }
 
-function orderFault(tasks: TaskOrder[]): string | undefined {
+function orderFault(tasks: TaskSpec[]): string | undefined {
   const ids = tasks.map(({ id }) => id);
   const twice = ids.find((id, i) => ids.indexOf(id) !== i);
   if (twice) return `Two tasks have the id ${twice}`;
@@ -114,10 +114,10 @@ function orderFault(tasks: TaskOrder[]): string | undefined {
 }
 
 /** Reads the sections that each begin with a task's heading. */
-export function readTasks(sections: Line[][], round: number): TaskOrder[] | Fault {
+export function readTasks(sections: Line[][], round: number): TaskSpec[] | Fault {
   if (sections.length === 0) return { fault: 'CONTINUE needs at least one "## Task T1: title" section' };
   if (sections.length > MAX_TASKS) return { fault: `It has ${sections.length} tasks, and a round takes ${MAX_TASKS}` };
-  const tasks: TaskOrder[] = [];
+  const tasks: TaskSpec[] = [];
   for (const section of sections) {
     const task = readTask(section, round);
     if ("fault" in task) return task;

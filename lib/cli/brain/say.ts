@@ -1,4 +1,4 @@
-import { collectPost, post } from "../../brain/inbox.ts";
+import { collectInbox, postMessage } from "../../brain/inbox.ts";
 import { viewRun } from "../../brain/listing.ts";
 import { BrainRun, DispatcherBusyError } from "../../brain/run.ts";
 import { assertFolderInside } from "../../run/containment.ts";
@@ -21,7 +21,7 @@ async function deliver(scope: Scope, folder: string): Promise<boolean> {
     const run = await BrainRun.open(scope, folder, 300);
     try {
       if (run.state.finishedAt) throw tooLate(run.id);
-      collectPost(run);
+      collectInbox(run);
     } finally {
       run.close();
     }
@@ -54,7 +54,7 @@ export const say = projectCommand("say", "Tell the brain something, or answer it
     });
     if (state.finishedAt) throw tooLate(id);
     assertFolderInside(scope.project.root, folder);
-    post(folder, { text, autonomous: options.autonomous });
+    postMessage(folder, { text, autonomous: options.autonomous });
     const isLive = await deliver(scope, folder) || (state.setup.driver === "conversation" && !state.stop);
     if (options.json) return printJson({ run: id, dispatching: isLive });
     print(

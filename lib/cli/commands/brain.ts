@@ -1,7 +1,7 @@
-import { resume, run } from "../brain/dispatching.ts";
-import { audit, status } from "../brain/inspecting.ts";
+import { resume, run } from "../brain/run.ts";
 import { save } from "../brain/save.ts";
 import { say } from "../brain/say.ts";
+import { audit, status } from "../brain/status.ts";
 import { step } from "../brain/step.ts";
 import { command } from "../command.ts";
 

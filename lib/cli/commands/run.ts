@@ -1,6 +1,6 @@
 import { availableHost } from "../../hosts/launcher.ts";
 import { callersIn } from "../../run/conversation/caller.ts";
-import { dropNote } from "../../run/conversation/note_keeping.ts";
+import { dropNote } from "../../run/conversation/driver.ts";
 import type { Setup } from "../../run/engine/events.ts";
 import { staleSteps } from "../../run/engine/revision.ts";
 import { stepsThatAre } from "../../run/engine/state.ts";

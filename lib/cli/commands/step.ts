@@ -1,6 +1,13 @@
-import type { Desk } from "../../run/conversation/access.ts";
+import type { StepContext } from "../../run/conversation/access.ts";
 import { callersIn } from "../../run/conversation/caller.ts";
-import { cancelRun, nextSteps, type Reply, reportDone, reportFailure, startRun } from "../../run/conversation/desk.ts";
+import {
+  cancelRun,
+  nextSteps,
+  type Reply,
+  reportDone,
+  reportFailure,
+  startRun,
+} from "../../run/conversation/commands.ts";
 import { statusesOf, statusOf } from "../../run/engine/state.ts";
 import { resolve } from "../../system/path.ts";
 import { command, projectCommand, scopeOf } from "../command.ts";
@@ -8,10 +15,13 @@ import { print, printJson } from "../output.ts";
 
 const RUN = "20260301-093000-1a2b";
 
-async function serve(options: { project?: string; json?: true }, act: (desk: Desk) => Promise<Reply>): Promise<void> {
+async function serve(
+  options: { project?: string; json?: true },
+  act: (context: StepContext) => Promise<Reply>,
+): Promise<void> {
   const scope = scopeOf(options);
-  const desk = { scope, cwd: resolve(options.project ?? "."), callers: callersIn(Deno.env.toObject()) };
-  const { run: { files, state }, steps, text } = await act(desk);
+  const context = { scope, cwd: resolve(options.project ?? "."), callers: callersIn(Deno.env.toObject()) };
+  const { run: { files, state }, steps, text } = await act(context);
   if (!options.json) return print(text);
   printJson({ run: files.id, status: statusOf(state), steps: statusesOf(state), next: steps, instructions: text });
 }
@@ -19,12 +29,12 @@ async function serve(options: { project?: string; json?: true }, act: (desk: Des
 const start = projectCommand("start", "Start a run and print its first steps.", ["mo step start code-review"])
   .argument("<workflow>", "its name")
   .argument("[task...]", "by default, the prompt that the workflow was offered for")
-  .action((name, words, options) => serve(options, (desk) => startRun(desk, name, words.join(" ") || undefined)));
+  .action((name, words, options) => serve(options, (context) => startRun(context, name, words.join(" ") || undefined)));
 
 const next = projectCommand("next", "Print the steps that are due.", [`mo step next ${RUN}`])
   .argument("[run]", "the run's id; by default, this conversation's unfinished run")
   .option("--resume", "first take the run over, and reset the steps that did not succeed")
-  .action((run, options) => serve(options, (desk) => nextSteps(desk, run, options)));
+  .action((run, options) => serve(options, (context) => nextSteps(context, run, options)));
 
 const done = projectCommand("done", "Report steps as done, and print the next.", [
   `mo step done ${RUN} fix report`,
@@ -34,17 +44,17 @@ const done = projectCommand("done", "Report steps as done, and print the next.",
   .argument("<steps...>", "the steps, in the order they were handed out")
   .option("--choice <choice>", "the last step's choice")
   .option("--file <file>", "the last step's output, in the run's folder; by default answers/STEP.md there")
-  .action((run, steps, options) => serve(options, (desk) => reportDone(desk, run, steps, options)));
+  .action((run, steps, options) => serve(options, (context) => reportDone(context, run, steps, options)));
 
 const fail = projectCommand("fail", "Report a step as failed, and print what follows.", [`mo step fail ${RUN} fix`])
   .argument("<run>", "the run's id")
   .argument("<step>", "the step")
   .option("--file <file>", "what went wrong, in the run's folder; by default answers/STEP.md there")
-  .action((run, step, options) => serve(options, (desk) => reportFailure(desk, run, step, options.file)));
+  .action((run, step, options) => serve(options, (context) => reportFailure(context, run, step, options.file)));
 
 const cancel = projectCommand("cancel", "Give a run up. It can still be resumed.", [`mo step cancel ${RUN}`])
   .argument("[run]", "the run's id; by default, this conversation's unfinished run")
-  .action((run, options) => serve(options, (desk) => cancelRun(desk, run)));
+  .action((run, options) => serve(options, (context) => cancelRun(context, run)));
 
 export default command(
   "step",

@@ -21,6 +21,7 @@ export const CLAUDE_PROFILE: HostProfile = {
   },
   abilities: {
     reportsCost: true,
+    reportsDenials: true,
     dispatchesBrain: true,
     confinesCommands: false,
     // Only the terminal is known to. `claude-desktop` and `claude-vscode` do not (anthropics/claude-code#66555).

@@ -29,6 +29,7 @@ export const CODEX_PROFILE: HostProfile = {
   payloads: { isOwn: (payload) => "turn_id" in payload, startFolder: () => undefined, isAttended: () => true },
   abilities: {
     reportsCost: false,
+    reportsDenials: false,
     dispatchesBrain: false,
     confinesCommands: true,
     // Only the terminal is known to, not `Codex Desktop` or `codex_vscode`. The rollout is asked first, because a hook

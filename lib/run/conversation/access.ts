@@ -4,23 +4,22 @@ import { exists } from "../../system/files.ts";
 import { modelCommand } from "../../system/model_command.ts";
 import { dirname, join } from "../../system/path.ts";
 import { findProject, type Scope } from "../../system/project.ts";
-import { isRunId, RUNS } from "../folders.ts";
+import { candidateRoots, isRunId, RUNS } from "../folders.ts";
 import { findRun } from "../listing.ts";
 import { Run } from "../run.ts";
-import { candidateRoots } from "../writable_root.ts";
 import { type Caller, sessionsOf } from "./caller.ts";
 import { unfinishedFolder } from "./marks.ts";
 import { readNotes } from "./unfinished.ts";
 
 /** Where a model's command was given, and by whom. */
-export interface Desk {
+export interface StepContext {
   scope: Scope;
   cwd: string;
   callers: Caller[];
 }
 
 /** Outside a repository a subfolder counts as a project of its own, and the model may have moved into one. */
-function locate({ scope, cwd }: Desk, name: string): [Scope, string] {
+function locate({ scope, cwd }: StepContext, name: string): [Scope, string] {
   for (let root = scope.project.root; isRunId(name) && dirname(root) !== root; root = dirname(root)) {
     const folder = join(root, RUNS, name);
     if (exists(folder)) return [root === scope.project.root ? scope : { ...scope, project: findProject(root) }, folder];
@@ -35,7 +34,7 @@ export function notOwn({ files: { id } }: Run): UserError {
 }
 
 /** The newest unfinished run of the conversation. */
-function currentRun({ scope, cwd, callers }: Desk): string {
+function currentRun({ scope, cwd, callers }: StepContext): string {
   const sessions = sessionsOf(callers);
   if (sessions.length === 0) return "last";
   const folders = candidateRoots(scope.project.root, cwd).flatMap((root) =>
@@ -47,16 +46,16 @@ function currentRun({ scope, cwd, callers }: Desk): string {
 }
 
 /** Holds a run of this user's for the length of `work`. Without a name, it is the conversation's unfinished one. */
-export async function holding<T>(
-  desk: Desk,
+export async function withRun<T>(
+  context: StepContext,
   name: string | undefined,
   work: (run: Run) => T | Promise<T>,
 ): Promise<T> {
-  const run = await Run.open(...locate(desk, name ?? currentRun(desk)));
+  const run = await Run.open(...locate(context, name ?? currentRun(context)));
   try {
     // A sandbox may have kept the run from being sealed, but no cloned repository can know the conversation's id.
     const { session } = run.state.setup;
-    if (!(session && sessionsOf(desk.callers).includes(session)) && !await run.isOwn()) throw notOwn(run);
+    if (!(session && sessionsOf(context.callers).includes(session)) && !await run.isOwn()) throw notOwn(run);
     return await work(run);
   } finally {
     run.close();
@@ -64,7 +63,7 @@ export async function holding<T>(
 }
 
 /** @throws {UserError} if another conversation, or `mo run`, drives the run. */
-export function assertMine({ scope, callers }: Desk, { files: { id }, state: { setup } }: Run): void {
+export function assertMine({ scope, callers }: StepContext, { files: { id }, state: { setup } }: Run): void {
   const sessions = sessionsOf(callers);
   const isOthers = setup.session !== undefined && sessions.length > 0 && !sessions.includes(setup.session);
   if (setup.driver === "conversation" && !isOthers) return;

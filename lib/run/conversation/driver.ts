@@ -1,12 +1,14 @@
 // Drives a run that a conversation's model carries out. Nothing here executes a step.
 import { UserError } from "../../system/errors.ts";
+import { languageOf } from "../../text/language.ts";
 import { suggest } from "../../text/spelling.ts";
-import { isSettled, stateOf, stepOf } from "../engine/state.ts";
+import { assertInside } from "../containment.ts";
+import { isSettled, stateOf, statusOf, stepOf, stepsThatAre } from "../engine/state.ts";
 import type { Report } from "../kinds/kind.ts";
 import { kindOf, questionOf } from "../kinds/kinds.ts";
-import { plainResult } from "../result_text.ts";
-import type { Outcome, Run } from "../run.ts";
+import { type Outcome, plainResult, type Run } from "../run.ts";
 import { stretchOf } from "./stretch.ts";
+import { notePath, removeNote, writeNote } from "./unfinished.ts";
 
 /** Puts every step that is ready in the model's hands, or ends the run if none is left. */
 export function advance(run: Run): void {
@@ -17,7 +19,7 @@ export function advance(run: Run): void {
   if (!state.end && isSettled(state)) run.end(plainResult(run));
 }
 
-/** Why the model cannot report on this step after reporting on those `before` it, if it cannot. */
+/** Why the model cannot report on this step after report on those `before` it, if it cannot. */
 function obstacle({ state }: Run, id: string, before: string[]): string | undefined {
   if (!state.steps.has(id)) return `there is no such step. ${suggest(id, [...state.steps.keys()], "")}`.trim();
   if (before.includes(id)) return "it is named twice";
@@ -32,7 +34,7 @@ function obstacle({ state }: Run, id: string, before: string[]): string | undefi
 }
 
 /** @throws {UserError} unless the model may report on these steps, in this order. */
-export function assertInHand(run: Run, ids: string[]): void {
+export function assertReportable(run: Run, ids: string[]): void {
   for (const [i, id] of ids.entries()) {
     const reason = obstacle(run, id, ids.slice(0, i));
     if (reason) throw new UserError(`Cannot report on step "${id}": ${reason}`);
@@ -46,16 +48,46 @@ export function assertInHand(run: Run, ids: string[]): void {
  */
 export function takeReport(run: Run, id: string, report: Report): Outcome {
   const step = stepOf(run.state, id);
-  const reading = kindOf(step).accept?.(step, report) ?? { ok: true, output: report.text };
-  if ("fault" in reading && (questionOf(step) || !stateOf(run.state, id).askedAgain)) {
+  const parsed = kindOf(step).accept?.(step, report) ?? { ok: true, output: report.text };
+  if ("fault" in parsed && (questionOf(step) || !stateOf(run.state, id).askedAgain)) {
     run.record({ type: "step_asked_again", step: id });
-    throw new UserError(`Cannot take the answer to step "${id}". ${reading.fault}`, {
+    throw new UserError(`Cannot take the answer to step "${id}". ${parsed.fault}`, {
       remedy: `Report "${id}" again, with --choice and one of its choices.`,
     });
   }
-  const outcome: Outcome = "fault" in reading
-    ? { ok: false, error: `${reading.fault}, though it was asked for twice.`, output: report.text }
-    : reading;
+  const outcome: Outcome = "fault" in parsed
+    ? { ok: false, error: `${parsed.fault}, though it was asked for twice.`, output: report.text }
+    : parsed;
   run.finishStep(id, outcome);
   return outcome;
+}
+
+function pathFor({ scope, files, state: { setup: { session } } }: Run): string | undefined {
+  const path = session && notePath(files.folder, files.id, session);
+  if (path) assertInside(scope.project.root, path);
+  return path;
+}
+
+/** Stops the hooks from mentioning the run to the conversation that it belongs to. */
+export function dropNote(run: Run): void {
+  const path = pathFor(run);
+  if (path) removeNote(path);
+}
+
+/** Tells the hooks where the run stands. */
+export function keepNote(run: Run): void {
+  const { files, state } = run;
+  const path = pathFor(run);
+  if (!path || state.end) return dropNote(run);
+  const { name, description } = state.setup.workflow;
+  const pending = stepsThatAre(state, "pending").filter((id) => !state.graph.fallbacks.includes(id));
+  writeNote(path, {
+    run: files.id,
+    workflow: name,
+    left: [...state.active, ...pending],
+    waiting: statusOf(state) === "waiting",
+    language: languageOf(state.task || description),
+    told: false,
+    reminded: false,
+  });
 }

@@ -3,7 +3,7 @@ import { quoteForModel } from "../../system/model_command.ts";
 import { oneLine } from "../../text/printable.ts";
 import { closingOf } from "../engine/closing.ts";
 import { type RunState, stateOf, stepOf } from "../engine/state.ts";
-import type { Listener } from "../kinds/kind.ts";
+import type { ConversationContext } from "../kinds/kind.ts";
 import { kindOf } from "../kinds/kinds.ts";
 import { stretchOf } from "./stretch.ts";
 
@@ -16,7 +16,7 @@ export interface Handout {
 /** Hosts cut a command's output not far above this. The steps that do not fit are handed out next time. */
 const MAX_CHARACTERS = 20_000;
 
-function closingText({ run: { state, files }, inContext }: Listener, mo: string): string {
+function closingText({ run: { state, files }, inContext }: ConversationContext, mo: string): string {
   const resume = `${mo} step next ${files.id} --resume`;
   if (state.end?.status === "cancelled") {
     return `It is cancelled. Do no more of it. If the user asks to go on: ${resume}`;
@@ -50,21 +50,21 @@ function opening({ active }: RunState, count: number): string {
 }
 
 /** What the model is to do now. `mo` is how it starts mo. */
-export function handoutFor(listener: Listener, mo: string): Handout {
-  const { state, files } = listener.run;
+export function handoutFor(context: ConversationContext, mo: string): Handout {
+  const { state, files } = context.run;
   const title = `Run ${files.id} of ${state.setup.workflow.name}.`;
-  if (state.end) return { steps: [], text: `${title} ${closingText(listener, mo)}` };
+  if (state.end) return { steps: [], text: `${title} ${closingText(context, mo)}` };
   const [steps, sections]: [string[], string[]] = [[], []];
   let room = MAX_CHARACTERS;
   for (const id of stretchOf(state)) {
     const step = stepOf(state, id);
-    const section = `## Step ${id}\n${kindOf(step).instruct(step, listener)}`;
+    const section = `## Step ${id}\n${kindOf(step).instruct(step, context)}`;
     room -= section.length;
     if (room < 0 && steps.length > 0) break;
     steps.push(id);
     sections.push(section);
   }
-  const reporting = [
+  const closing = [
     "## Then report, before you answer the user",
     ...doneCommands(state, steps, `${mo} step done ${files.id}`),
     `Name only steps that succeeded. For one that failed, after those: ${mo} step fail ${files.id} STEP`,
@@ -72,5 +72,5 @@ export function handoutFor(listener: Listener, mo: string): Handout {
       files.answer("STEP")
     } with your file tool. Put no other text in these commands.`,
   ].join("\n");
-  return { steps, text: [`${title} ${opening(state, steps.length)}`, ...sections, reporting].join("\n\n") };
+  return { steps, text: [`${title} ${opening(state, steps.length)}`, ...sections, closing].join("\n\n") };
 }

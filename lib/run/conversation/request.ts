@@ -1,13 +1,15 @@
 // Free text in a model's command brings up an approval prompt, so the prompt hook leaves the user's request here and
 // `mo step start` picks it up. It is kept, redacted, only until the turn ends.
+import { DEFAULT_HOST, isHostName } from "../../hosts/profiles.ts";
 import { listFolder, makePrivateFolder, readTextIfExists, removeIfExists, replaceFile } from "../../system/files.ts";
 import { asObject, asString, parseJson } from "../../system/json.ts";
 import { dirname, join, relativeInside } from "../../system/path.ts";
+import type { HostName } from "../../turns/turn.ts";
 import { requestPath } from "./marks.ts";
 
 export interface Request {
   session: string;
-  host: "claude" | "codex";
+  host: HostName;
   /** The project's root. */
   root: string;
   task: string;
@@ -32,7 +34,7 @@ function readAll(home: string): Map<string, Request> {
       );
       const texts = { session: asString(session), root: asString(root), task: asString(task) };
       const time = version === VERSION ? asString(at) : "";
-      return [join(folder, name), { ...texts, host: host === "codex" ? host : "claude", at: time }];
+      return [join(folder, name), { ...texts, host: isHostName(host) ? host : DEFAULT_HOST, at: time }];
     }),
   );
 }

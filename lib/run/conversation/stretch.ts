@@ -1,5 +1,5 @@
 import { nodeOf } from "../../workflow/graph.ts";
-import { fateOf, type Lookup } from "../engine/fate.ts";
+import { type Lookup, readinessOf } from "../engine/readiness.ts";
 import { type RunState, stateOf, stepOf } from "../engine/state.ts";
 import { questionOf } from "../kinds/kinds.ts";
 
@@ -14,11 +14,27 @@ export function stretchOf(run: RunState): string[] {
   const look: Lookup = (id) => assumed.has(id) ? { status: "succeeded" } : stateOf(run, id);
   for (const last of assumed) {
     const { step, dependents } = nodeOf(run.graph, last);
-    const fates = dependents.filter((id) => stateOf(run, id).status === "pending")
-      .map((id) => ({ id, fate: fateOf(run.graph, id, look) })).filter(({ fate }) => fate !== "undecided");
-    const [next] = fates;
-    if ("route" in step || fates.length !== 1 || next?.fate !== "ready" || questionOf(stepOf(run, next.id))) break;
+    const followers = dependents.filter((id) => stateOf(run, id).status === "pending")
+      .map((id) => ({ id, readiness: readinessOf(run.graph, id, look) })).filter(({ readiness }) =>
+        readiness !== "undecided"
+      );
+    const [next] = followers;
+    if ("route" in step || followers.length !== 1 || next?.readiness !== "ready" || questionOf(stepOf(run, next.id))) {
+      break;
+    }
     assumed.add(next.id);
   }
   return [...assumed];
+}
+
+/** The tool steps that may have done some or all of their work, though the run never heard how they ended. */
+export function cutOffCommands(state: RunState): string[] {
+  const begun = [...state.steps].filter(([, { status, cutOff }]) => cutOff || status === "running").map(([id]) => id);
+  // A conversation's model is given the steps that follow too, and reports on them only at the end.
+  const given = state.setup.driver === "conversation" ? stretchOf({ ...state, active: new Set(begun) }) : begun;
+  return given.filter((id) => stepOf(state, id).kind === "tool");
+}
+
+export function describeCutOff(ids: string[]): string {
+  return `The command of ${ids.join(", ")} was cut off, and may have done part of its work`;
 }

@@ -1,4 +1,4 @@
-// Notes on unfinished runs, which spare the hooks from reading a journal.
+// Notes on unfinished runs, which spare the hooks from parsed a journal.
 import { exists, listFolder, readTextIfExists, removeIfExists, replaceFile } from "../../system/files.ts";
 import { asArray, asObject, asString, parseJson } from "../../system/json.ts";
 import { dirname, join } from "../../system/path.ts";

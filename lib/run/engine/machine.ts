@@ -3,7 +3,7 @@ import { buildGraph, descendantsOf, nodeOf } from "../../workflow/graph.ts";
 import { maxLoopsOf } from "../../workflow/workflow.ts";
 import { addSpend, NO_SPEND } from "../spend.ts";
 import type { RunEvent } from "./events.ts";
-import { fateOf } from "./fate.ts";
+import { readinessOf } from "./readiness.ts";
 import { staleSteps } from "./revision.ts";
 import { freshStep, isSettled, type RunState, stateOf, type StepState, stepsThatAre } from "./state.ts";
 
@@ -41,10 +41,10 @@ function settle(run: RunState, from: Iterable<string>): void {
   for (const id of queue) {
     const [state, node] = [stateOf(run, id), nodeOf(run.graph, id)];
     if (state.status !== "pending" || node.owners.length > 0 || run.loops.some(({ steps }) => steps.has(id))) continue;
-    const fate = fateOf(run.graph, id, (other) => stateOf(run, other));
-    if (fate === "ready") run.ready.add(id);
-    else if (fate !== "undecided") {
-      state.status = fate;
+    const readiness = readinessOf(run.graph, id, (other) => stateOf(run, other));
+    if (readiness === "ready") run.ready.add(id);
+    else if (readiness !== "undecided") {
+      state.status = readiness;
       for (const next of node.dependents) queue.push(next);
     }
   }
@@ -83,12 +83,12 @@ function interrupt(run: RunState): void {
   run.ready.clear();
 }
 
-function resume(run: RunState, { setup, seal, redo }: EventOf<"resumed">): void {
+function resume(run: RunState, { setup, seal, sealedWorkflow, redo }: EventOf<"resumed">): void {
   interrupt(run);
   const graph = buildGraph(setup.workflow);
   const stale = staleSteps(run, graph, redo);
   const steps = new Map([...graph.nodes.keys()].map((id) => [id, run.steps.get(id) ?? freshStep()]));
-  Object.assign(run, { setup, seal, graph, steps, end: undefined });
+  Object.assign(run, { setup, seal, sealedWorkflow, graph, steps, end: undefined });
   for (const [id, state] of steps) {
     if (state.status === "failed" || stale.has(id)) state.loops = 0;
     state.cutOff = false;
@@ -99,11 +99,11 @@ function resume(run: RunState, { setup, seal, redo }: EventOf<"resumed">): void 
 }
 
 /** The state in which a run begins. */
-export function begin({ setup, seal, task, at }: EventOf<"started">): RunState {
+export function begin({ setup, seal, sealedWorkflow, task, at }: EventOf<"started">): RunState {
   const graph = buildGraph(setup.workflow);
   const steps = new Map([...graph.nodes.keys()].map((id) => [id, freshStep()]));
   const idle = { ready: new Set<string>(), active: new Set<string>(), loops: [] };
-  const run: RunState = { setup, seal, task, graph, steps, ...idle, spend: NO_SPEND, startedAt: at };
+  const run: RunState = { setup, seal, sealedWorkflow, task, graph, steps, ...idle, spend: NO_SPEND, startedAt: at };
   settle(run, steps.keys());
   return run;
 }

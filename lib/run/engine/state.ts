@@ -35,6 +35,8 @@ export interface Loop {
 export interface RunState {
   setup: Setup;
   seal: string;
+  /** The workflow that the seal is for, if it was read from the journal. */
+  sealedWorkflow: unknown;
   task: string;
   graph: Graph<Step>;
   steps: Map<string, StepState>;

@@ -41,9 +41,9 @@ export function parseAnswers(workflow: Workflow, flags: string[]): Map<string, O
     given.set(question, answers);
   }
   const check = (question: InputStep, values: JsonObject): Outcome => {
-    const reading = readAnswer(question, values);
-    if ("fault" in reading) throw refusal(question.id, reading.fault, "Correct it; nothing has been run.");
-    return reading;
+    const answer = readAnswer(question, values);
+    if ("fault" in answer) throw refusal(question.id, answer.fault, "Correct it; nothing has been run.");
+    return answer;
   };
   return new Map([...given].map(([question, answers]) => [question.id, answers.map((it) => check(question, it))]));
 }

@@ -5,12 +5,11 @@ import type { InputStep } from "../../workflow/steps/input.ts";
 import type { Workflow } from "../../workflow/workflow.ts";
 import { closingOf } from "../engine/closing.ts";
 import { isSettled, stateOf, stepOf } from "../engine/state.ts";
-import { DEFAULT_MODEL, type Workshop } from "../kinds/kind.ts";
+import { DEFAULT_MODEL, type HeadlessContext } from "../kinds/kind.ts";
 import { kindOf, questionOf } from "../kinds/kinds.ts";
-import { plainResult } from "../result_text.ts";
-import type { Outcome, Run } from "../run.ts";
+import { type Outcome, plainResult, type Run } from "../run.ts";
 import { outputsFor, Values } from "../step_prompt.ts";
-import { Consultant } from "./consultant.ts";
+import { ModelCaller } from "./model_calls.ts";
 
 export const DEFAULT_JOBS = 4;
 export const DEFAULT_TIMEOUT_SECONDS = 1800;
@@ -44,7 +43,7 @@ export function needsHost({ composition, final_text_mode: mode }: Workflow): boo
 class Driver {
   readonly #run: Run;
   readonly #options: DriveOptions;
-  readonly #consultant: Consultant;
+  readonly #models: ModelCaller;
   readonly #working = new Map<string, Promise<void>>();
   readonly #stopper = new AbortController();
   readonly #signal: AbortSignal;
@@ -52,18 +51,21 @@ class Driver {
   constructor(run: Run, options: DriveOptions) {
     this.#run = run;
     this.#options = options;
-    this.#consultant = new Consultant(run, options.launcher);
+    this.#models = new ModelCaller(run, options.launcher);
     this.#signal = this.#stopper.signal;
   }
 
-  #workshop(step: string | undefined, seconds = this.#options.timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS): Workshop {
-    const errand = { step, timeoutMs: seconds * 1000, signal: this.#signal };
+  #contextFor(
+    step: string | undefined,
+    seconds = this.#options.timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS,
+  ): HeadlessContext {
+    const options = { step, timeoutMs: seconds * 1000, signal: this.#signal };
     return {
-      ...errand,
+      ...options,
       run: this.#run,
       cwd: this.#run.scope.project.root,
       env: this.#options.env,
-      consult: (call, read) => this.#consultant.consult(call, read, errand),
+      callModel: (call, read) => this.#models.callModel(call, read, options),
     };
   }
 
@@ -88,7 +90,9 @@ class Driver {
         run.record({ type: "step_started", step: id });
         run.sync();
         this.#options.onProgress?.({ type: "started", step: id });
-        const done = work.perform(step, this.#workshop(id, step.timeout)).then((outcome) => this.#finish(id, outcome));
+        const done = work.perform(step, this.#contextFor(id, step.timeout)).then((outcome) =>
+          this.#finish(id, outcome)
+        );
         this.#working.set(id, done.finally(() => this.#working.delete(id)));
       }
     }
@@ -119,8 +123,8 @@ class Driver {
     this.#options.onProgress?.({ type: "summarising" });
     const prompt = "Write the one answer that the user should get from these steps' outputs, in the language of the " +
       `task. Add nothing that they do not say.\n\nThe task:\n${new Values(run).task()}\n\n${outputsFor(run, from)}`;
-    const summary = await this.#workshop(undefined)
-      .consult({ prompt, access: "read", model: DEFAULT_MODEL }, (output) => ({ ok: true, output }));
+    const summary = await this.#contextFor(undefined)
+      .callModel({ prompt, access: "read", model: DEFAULT_MODEL }, (output) => ({ ok: true, output }));
     if (summary.ok) return summary.output;
     this.#options.onProgress?.({ type: "unsummarised", reason: summary.error });
     return plainResult(run);

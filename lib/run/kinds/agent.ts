@@ -1,11 +1,10 @@
-import { MODEL_ALIASES } from "../../hosts/launch/models.ts";
 import { oneLine } from "../../text/printable.ts";
 import type { AgentStep } from "../../workflow/steps/agent.ts";
 import { readResultLine, RESULT_REQUEST } from "../result_line.ts";
 import { ROLES } from "../roles.ts";
 import type { RunView } from "../run.ts";
 import { promptFor } from "../step_prompt.ts";
-import type { Listener, Reading, StepKind } from "./kind.ts";
+import type { ConversationContext, Reading, StepKind } from "./kind.ts";
 
 /** Reads an answer that must end with a `Result:` line. */
 export function readVerdict(answer: string): Reading {
@@ -22,12 +21,10 @@ function taskOf({ id, prompt, commands }: AgentStep, run: RunView, inContext = f
   return promptFor(run, id, prompt, { inContext }) + usual;
 }
 
-function delegation({ agent_type: type, model }: AgentStep, { host, codexModels }: Listener): string {
-  const isCodex = host === "codex";
-  const general = isCodex ? "worker" : "general-purpose";
-  const builtIn = type === "general-purpose" ? general : type === "Explore" && (isCodex ? "explorer" : type);
-  const named = isCodex && MODEL_ALIASES.includes(model) ? codexModels[model] : model;
-  const how = isCodex ? "Call spawn_agent with agent_type" : "Call the Agent tool with subagent_type";
+function delegation({ agent_type: type, model }: AgentStep, { host, modelName }: ConversationContext): string {
+  const { call: how, general, explorer } = host.delegation;
+  const builtIn = type === "general-purpose" ? general : type === "Explore" && explorer;
+  const named = modelName(model);
   const call = `${how} "${builtIn || type}"${named ? ` and model "${named}"` : ""}, and wait for its answer.`;
   if (builtIn) return call;
   const role = ROLES.get(type);
@@ -38,9 +35,9 @@ function delegation({ agent_type: type, model }: AgentStep, { host, codexModels 
 export const AGENT: StepKind<AgentStep> = {
   needsHost: () => true,
   work: {
-    perform(step, { run, consult }) {
+    perform(step, { run, callModel }) {
       const { agent_type: type, model } = step;
-      return consult({
+      return callModel({
         prompt: `${taskOf(step, run)}\n\n${RESULT_REQUEST}`,
         access: type === "Explore" ? "read" : "edit",
         model,
@@ -49,13 +46,13 @@ export const AGENT: StepKind<AgentStep> = {
       }, readVerdict);
     },
   },
-  instruct(step, listener) {
-    if (step.agent_type === "self") return `Do this yourself.\n${taskOf(step, listener.run, listener.inContext)}`;
+  instruct(step, context) {
+    if (step.agent_type === "self") return `Do this yourself.\n${taskOf(step, context.run, context.inContext)}`;
     return [
-      delegation(step, listener),
+      delegation(step, context),
       "Give it this task, with anything in [brackets] filled in. If its answer has no Result line, ask it once more; " +
       "unless that line says OK, the step has failed.",
-      `<task>\n${taskOf(step, listener.run)}\n\n${RESULT_REQUEST}\n</task>`,
+      `<task>\n${taskOf(step, context.run)}\n\n${RESULT_REQUEST}\n</task>`,
     ].join("\n");
   },
   // `step done` is itself the verdict, so the line is not needed, but one that says otherwise wins.

@@ -3,7 +3,7 @@ import { promptFor } from "../step_prompt.ts";
 import { choiceIn, matchChoice } from "./choice.ts";
 import { DEFAULT_MODEL, type Reading, type StepKind } from "./kind.ts";
 
-function reading({ output_choices: choices }: ClassifyStep, choice: string | undefined, output: string): Reading {
+function answerFor({ output_choices: choices }: ClassifyStep, choice: string | undefined, output: string): Reading {
   if (choice !== undefined) return { ok: true, choice, output: output || choice };
   return { fault: `The answer named none of the choices: ${choices.join(", ")}` };
 }
@@ -11,13 +11,13 @@ function reading({ output_choices: choices }: ClassifyStep, choice: string | und
 export const CLASSIFY: StepKind<ClassifyStep> = {
   needsHost: () => true,
   work: {
-    perform(step, { run, consult }) {
+    perform(step, { run, callModel }) {
       const request = `End your answer with a line of its own, "Choice: X", where X is exactly one of: ${
         step.output_choices.join(", ")
       }`;
-      return consult(
+      return callModel(
         { prompt: `${promptFor(run, step.id, step.prompt)}\n\n${request}`, access: "read", model: DEFAULT_MODEL },
-        (answer) => reading(step, choiceIn(answer, step.output_choices), answer),
+        (answer) => answerFor(step, choiceIn(answer, step.output_choices), answer),
       );
     },
   },
@@ -26,7 +26,7 @@ export const CLASSIFY: StepKind<ClassifyStep> = {
       promptFor(run, id, prompt, { inContext })
     }`,
   accept: (step, { choice, text }) =>
-    reading(
+    answerFor(
       step,
       choice === undefined ? choiceIn(text, step.output_choices) : matchChoice(choice, step.output_choices),
       text,

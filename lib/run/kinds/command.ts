@@ -5,15 +5,10 @@ import { type Environment, findProgram } from "../../system/program.ts";
 import { posixLine, powerShellText } from "../../system/shell_line.ts";
 import { oneLine } from "../../text/printable.ts";
 import { redact } from "../../text/redact.ts";
-import type { CommandTool } from "../../workflow/steps/tool.ts";
+import type { Command, CommandTool } from "../../workflow/steps/tool.ts";
 import type { Outcome } from "../run.ts";
 import type { RunFiles } from "../run_files.ts";
-import type { Listener, Workshop } from "./kind.ts";
-
-export interface Command {
-  tool: CommandTool;
-  cmd: string;
-}
+import type { ConversationContext, HeadlessContext } from "./kind.ts";
 
 /** Systems refuse to start a program with a much longer variable. */
 const MAX_VARIABLE_BYTES = isWindows ? 30_000 : 100_000;
@@ -41,9 +36,9 @@ function pathVariables(files: RunFiles): Environment {
   return { MO_INPUT_FILE: files.task, MO_OUTPUTS: files.outputs };
 }
 
-export async function runCommand({ tool, cmd }: Command, shop: Workshop): Promise<Outcome> {
-  const { run: { files }, cwd, timeoutMs, signal } = shop;
-  const env: Environment = { PYTHONUTF8: "1", ...shop.env, ...pathVariables(files) };
+export async function runCommand({ tool, cmd }: Command, context: HeadlessContext): Promise<Outcome> {
+  const { run: { files }, cwd, timeoutMs, signal } = context;
+  const env: Environment = { PYTHONUTF8: "1", ...context.env, ...pathVariables(files) };
   const fits = (files.size(files.task) ?? 0) <= MAX_VARIABLE_BYTES;
   if (fits) env.MO_INPUT = files.read(files.task).replaceAll("\0", "");
   else delete env.MO_INPUT;
@@ -83,11 +78,11 @@ function preamble({ tool, cmd }: Command, files: RunFiles): string[] {
   return values.map(([name, value]) => inPowerShell ? `$env:${name} = ${value}` : `export ${name}=${value}`);
 }
 
-export function instructCommand(command: Command, { run, root }: Listener): string {
+export function instructCommand(command: Command, { run }: ConversationContext, cwd: string): string {
   const how = { shell: isWindows ? "in PowerShell" : "in the shell", bash: "in bash", python: "as a Python program" };
   const before = preamble(command, run.files).join("\n");
   return [
-    `Run this ${how[command.tool]}, exactly as written, in ${root}. Unless it exits with 0, the step has failed.`,
+    `Run this ${how[command.tool]}, exactly as written, in ${cwd}. Unless it exits with 0, the step has failed.`,
     before && `It needs these variables, set in the same call:\n<variables>\n${before}\n</variables>`,
     `<command>\n${command.cmd.trim()}\n</command>`,
   ].filter(Boolean).join("\n");

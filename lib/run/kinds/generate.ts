@@ -5,8 +5,8 @@ import { DEFAULT_MODEL, type StepKind } from "./kind.ts";
 export const GENERATE: StepKind<GenerateStep> = {
   needsHost: () => true,
   work: {
-    perform: ({ id, prompt }, { run, consult }) =>
-      consult(
+    perform: ({ id, prompt }, { run, callModel }) =>
+      callModel(
         { prompt: promptFor(run, id, prompt), access: "read", model: DEFAULT_MODEL },
         (output) => ({ ok: true, output }),
       ),

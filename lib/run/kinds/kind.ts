@@ -1,5 +1,5 @@
+import type { HostProfile } from "../../hosts/host.ts";
 import type { LaunchRequest } from "../../hosts/launch.ts";
-import type { HostName } from "../../turns/turn.ts";
 import type { InputStep } from "../../workflow/steps/input.ts";
 import type { Step } from "../../workflow/workflow.ts";
 import type { Outcome, RunView } from "../run.ts";
@@ -10,22 +10,23 @@ export type Reading = Outcome | { fault: string };
 export type ModelCall = Pick<LaunchRequest, "prompt" | "access" | "model" | "agent" | "role">;
 
 /** What a step has to work with in a headless run. */
-export interface Workshop {
+export interface HeadlessContext {
   run: RunView;
   cwd: string;
   env: Record<string, string>;
   timeoutMs: number;
   signal: AbortSignal | undefined;
   /** Calls the host, within the step's deadline and the run's cap, and asks once more if `read` finds a fault. */
-  consult(call: ModelCall, read: (answer: string) => Reading): Promise<Outcome>;
+  callModel(call: ModelCall, read: (answer: string) => Reading): Promise<Outcome>;
 }
 
 /** The conversation that a step is handed to. */
-export interface Listener {
+export interface ConversationContext {
   run: RunView;
   root: string;
-  host: HostName | undefined;
-  codexModels: Record<string, string>;
+  host: HostProfile;
+  /** The host's own name for a model. */
+  modelName(model: string): string | undefined;
   /** Whether its model has seen the run so far. */
   inContext: boolean;
 }
@@ -44,9 +45,9 @@ export interface StepKind<S extends Step> {
   /** Headless: whether it calls a model. */
   needsHost(step: S): boolean;
   /** Headless: does it, unless it is a question, which the driver puts to the user. */
-  work: { perform(step: S, shop: Workshop): Promise<Outcome> } | { question(step: S): InputStep };
+  work: { perform(step: S, context: HeadlessContext): Promise<Outcome> } | { question(step: S): InputStep };
   /** In a conversation: what the model is to do. */
-  instruct(step: S, listener: Listener): string;
+  instruct(step: S, context: ConversationContext): string;
   /** In a conversation: reads what the model handed in. By default, any text is a success. */
   accept?(step: S, report: Report): Reading;
 }

@@ -6,8 +6,8 @@ import { nextMove } from "./moves.ts";
 import { finalText } from "./notes.ts";
 import { rosterTable } from "./roster.ts";
 import type { BrainView } from "./run.ts";
-import { type BrainState, roundCount } from "./state.ts";
-import { wordsFor } from "./wording.ts";
+import { type Agent, type BrainState, roundCount } from "./state.ts";
+import { wordingOf } from "./wording.ts";
 
 /** Whether an agent starts or ends with this event, so that the whole roster is due. */
 export function changesRoster(event: BrainEvent): boolean {
@@ -18,7 +18,7 @@ export function changesRoster(event: BrainEvent): boolean {
 /** The rulings that came with a decision, under their heading. */
 export function rulingsIn(state: BrainState, event: BrainEvent): string | undefined {
   if (event.type !== "decided" || !event.decision.rulings || state.finishedAt) return undefined;
-  return `${wordsFor(state).rulings}\n${event.decision.rulings}`;
+  return `${wordingOf(state).rulings}\n${event.decision.rulings}`;
 }
 
 /** What a run that has come to rest has to say: its result, its question, or where the brain stands. */
@@ -27,19 +27,24 @@ export function outputOf(state: BrainState): string {
   if (move.kind === "finish") return finalText(state).trimEnd();
   if (move.kind === "ask") return move.question;
   if (move.kind !== "pause") return "";
-  return `${wordsFor(state).paused(roundCount(state))}\n\n${last?.decision.analysis || last?.text || ""}`.trim();
+  return `${wordingOf(state).paused(roundCount(state))}\n\n${last?.decision.analysis || last?.text || ""}`.trim();
 }
 
 /** Why the run is not going on, if something went wrong. */
-export function troubleOf(state: BrainState): string | undefined {
+export function errorOf(state: BrainState): string | undefined {
   const move = nextMove(state);
   if (move.kind !== "give-up") return state.stop?.reason;
   return `The brain's decision was still malformed after it was sent back twice. ${move.fault}.`;
 }
 
+/** What to do about a brain that cannot start, as on a provider that lacks its model. */
+export function otherModelAdvice({ model }: Agent): string {
+  return `If your provider has no ${model}, resume with --brain-model opus, or run \`mo config set brain_model opus\`.`;
+}
+
 /** The roster, the audit of a finished run, the rounds and the folder. */
-export function standingOf({ state, folder }: BrainView): string {
-  const say = wordsFor(state);
+export function statusText({ state, folder }: BrainView): string {
+  const say = wordingOf(state);
   const effort = [say.rounds(roundCount(state)), describeSpend(state.spend)].filter(Boolean).join(", ");
   const audit = state.finishedAt && `${say.audit}\n\n${auditTable(state)}`;
   return [rosterTable(state), audit, `${effort}\n${say.folder}: ${folder}`].filter(Boolean).join("\n\n");

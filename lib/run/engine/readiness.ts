@@ -18,7 +18,7 @@ function isRoutedTo(graph: Graph, { id, routers, dependencies }: GraphNode, look
 }
 
 /** What becomes of a pending step, given the others. It is not for fallbacks. */
-export function fateOf(graph: Graph, id: string, look: Lookup): "undecided" | "ready" | "skipped" | "blocked" {
+export function readinessOf(graph: Graph, id: string, look: Lookup): "undecided" | "ready" | "skipped" | "blocked" {
   const node = nodeOf(graph, id);
   const before = new Set(node.dependencies.map((dependency) => look(dependency).status));
   if (before.has("failed") || before.has("blocked")) return "blocked";

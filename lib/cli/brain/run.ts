@@ -1,14 +1,14 @@
 // `brain run` and `brain resume`.
-import { changesRoster, outputOf, rulingsIn } from "../../brain/account.ts";
-import { dispatch, type Surroundings } from "../../brain/headless.ts";
+import { dispatch, type DispatchOptions } from "../../brain/headless.ts";
 import { findRunFolder } from "../../brain/listing.ts";
 import { DEFAULT_JOBS, DEFAULT_MAX_ROUNDS, statusOf } from "../../brain/moves.ts";
-import { resumeRun, setupFrom, type Wishes } from "../../brain/resume.ts";
+import { resumeRun, setupFrom, type SetupOptions } from "../../brain/resume.ts";
 import { rosterTable } from "../../brain/roster.ts";
 import { BrainRun, readRun } from "../../brain/run.ts";
-import { BRAIN_MODEL } from "../../brain/state.ts";
+import { changesRoster, outputOf, rulingsIn } from "../../brain/user_text.ts";
 import { failureOf } from "../../hosts/launch/failures.ts";
 import { availableHost, launcherFor } from "../../hosts/launcher.ts";
+import { DEFAULT_HOST, PROFILES } from "../../hosts/profiles.ts";
 import { callersIn } from "../../run/conversation/caller.ts";
 import { type Config, readConfig } from "../../system/config.ts";
 import { EXIT, UserError } from "../../system/errors.ts";
@@ -24,11 +24,11 @@ import {
   setExitCode,
 } from "../command.ts";
 import { untilInterrupted } from "../interruption.ts";
-import { HOST_OPTION, MAX_COST_OPTION, readAssignment } from "../launch_options.ts";
+import { BRAIN_MODEL_OPTION, HOST_OPTION, MAX_COST_OPTION, readAssignment } from "../launch_options.ts";
 import { warn } from "../output.ts";
 import { canAsk } from "../run_consent.ts";
 import { confirmRun } from "./consent.ts";
-import { printRun } from "./outcome.ts";
+import { printRun } from "./output.ts";
 
 type Options = {
   yes?: true;
@@ -40,6 +40,7 @@ type Options = {
   host?: HostName;
   allow?: string[];
   jobs?: number;
+  brainModel?: string;
   timeout?: number;
 };
 
@@ -51,16 +52,17 @@ function dispatchCommand(...args: Parameters<typeof projectCommand>): Command<[]
     .option("--max-rounds <n>", `pause after this round (default: ${DEFAULT_MAX_ROUNDS})`, positiveInteger)
     .addOption(MAX_COST_OPTION)
     .addOption(HOST_OPTION)
+    .addOption(BRAIN_MODEL_OPTION)
     .option("--allow <rule>", "permit the workers more than editing the project; repeatable", repeated)
     .option("--jobs <n>", `workers to run at once (default: ${DEFAULT_JOBS})`, positiveInteger)
     .option("--timeout <seconds>", `for one worker or one decision (default: ${TIMEOUT_SECONDS})`, positiveNumber);
 }
 
 /** @throws {UserError} if the host is not installed, before any folder is made or changed. */
-function wishesOf(options: Options, usual = callersIn(Deno.env.toObject())[0]?.host): Wishes {
+function setupOptionsOf(options: Options, usual = callersIn(Deno.env.toObject())[0]?.host): SetupOptions {
   const host = availableHost(options.host ?? usual);
   if (!host || host !== (options.host ?? host)) {
-    throw new UserError(failureOf(options.host ?? usual ?? "claude", "missing-host").message);
+    throw new UserError(failureOf(options.host ?? usual ?? DEFAULT_HOST, "missing-host").message);
   }
   return {
     driver: "headless",
@@ -69,10 +71,11 @@ function wishesOf(options: Options, usual = callersIn(Deno.env.toObject())[0]?.h
     maxCostUsd: options.maxCost,
     maxRounds: options.maxRounds,
     jobs: options.jobs,
+    brainModel: options.brainModel,
   };
 }
 
-function personAtTerminal({ state }: BrainRun): Surroundings["person"] {
+function personAtTerminal({ state }: BrainRun): DispatchOptions["person"] {
   const asking = (): Promise<typeof import("../ask.ts")> => {
     warn(`\n${outputOf(state)}\n`);
     return import("../ask.ts");
@@ -90,10 +93,13 @@ async function drive(run: BrainRun, config: Config, options: Options): Promise<v
     if (blocks.some(Boolean)) warn(blocks.filter(Boolean).join("\n"));
   };
   warn(`Run ${run.id}`);
-  const unmapped = [BRAIN_MODEL, "opus"].filter((model) => state.setup.host === "codex" && !config.codex_models[model]);
+  const host = PROFILES[state.setup.host];
+  const unmapped = [...new Set([run.brainModel, "opus"])].filter((model) => !host.modelName(model, config));
   if (unmapped.length > 0) {
     warn(
-      `Codex's default model stands in for ${unmapped.join(" and ")}. To choose, set codex_models with \`mo config\`.`,
+      `${host.title}'s default model stands in for ${
+        unmapped.join(" and ")
+      }. To choose, set ${host.name}_models with \`mo config\`.`,
     );
   }
   const launcher = launcherFor(state.setup.host, config);
@@ -119,7 +125,7 @@ export const run = dispatchCommand("run", "Start a run, with the brain and the w
         exitCode: EXIT.usage,
       });
     }
-    const [config, setup] = [readConfig(scope.home), setupFrom(wishesOf(options))];
+    const [config, setup] = [readConfig(scope.home), setupFrom(setupOptionsOf(options))];
     const request = { goal, autonomous: options.autonomous, cwd: resolve(options.project ?? ".") };
     await drive(await BrainRun.create(scope, setup, request), config, options);
   });
@@ -140,7 +146,7 @@ export const resume = dispatchCommand("resume", "Go on with an unfinished run. F
       return printRun(before, "succeeded", options);
     }
     const resumed = await resumeRun(scope, folder, {
-      wishes: wishesOf(options, before?.state.setup.host),
+      changes: setupOptionsOf(options, before?.state.setup.host),
       words: { text: options.answer ?? "", autonomous: options.autonomous },
       confirm: (concern, goal) => confirmRun(options, concern, goal),
     });

@@ -1,4 +1,5 @@
 // The five things that a model can ask of a run. Each takes hold of the run, changes it, and lets go.
+import { DEFAULT_HOST, PROFILES } from "../../hosts/profiles.ts";
 import { readConfig } from "../../system/config.ts";
 import { describeError, UserError } from "../../system/errors.ts";
 import { realPath, removeIfExists, statIfExists } from "../../system/files.ts";
@@ -9,43 +10,43 @@ import { oneLine } from "../../text/printable.ts";
 import { redact } from "../../text/redact.ts";
 import { findWorkflow } from "../../workflow/library.ts";
 import { staysInside } from "../containment.ts";
-import { cutOffCommands, describeCutOff } from "../cut_off.ts";
 import type { Setup } from "../engine/events.ts";
 import { stepOf } from "../engine/state.ts";
 import { Run, type RunView } from "../run.ts";
 import { currentVersion, untrusted } from "../source.ts";
-import { assertMine, type Desk, holding, notOwn } from "./access.ts";
+import { assertMine, notOwn, type StepContext, withRun } from "./access.ts";
 import { sessionsOf } from "./caller.ts";
-import { advance, assertInHand, takeReport } from "./driver.ts";
+import { advance, assertReportable, dropNote, keepNote, takeReport } from "./driver.ts";
 import { type Handout, handoutFor } from "./handout.ts";
-import { dropNote, keepNote } from "./note_keeping.ts";
 import { findRequest } from "./request.ts";
+import { cutOffCommands, describeCutOff } from "./stretch.ts";
 
 export type Reply = Handout & { run: RunView };
 
 const MAX_FILE_BYTES = 64 * 1024 * 1024;
 
 function reply(run: Run, inContext = true): Reply {
-  const { scope: { home, project: { root } }, state: { setup: { host } } } = run;
+  const { home, project: { root } } = run.scope;
+  const host = PROFILES[run.state.setup.host ?? DEFAULT_HOST];
   advance(run);
   keepNote(run);
-  const codexModels = host === "codex" ? readConfig(home).codex_models : {};
-  return { run, ...handoutFor({ run, root, host, codexModels, inContext }, modelCommand(home)) };
+  const modelName = (model: string): string | undefined => host.modelName(model, readConfig(home));
+  return { run, ...handoutFor({ run, root, host, modelName, inContext }, modelCommand(home)) };
 }
 
 /** Takes reports on steps. A refusal says how to find out what is wanted instead. */
-function reporting(desk: Desk, name: string, ids: string[], take: (run: Run) => void): Promise<Reply> {
-  return holding(desk, name, (run) => {
-    assertMine(desk, run);
+function withReport(context: StepContext, name: string, ids: string[], take: (run: Run) => void): Promise<Reply> {
+  return withRun(context, name, (run) => {
+    assertMine(context, run);
     try {
       if (run.state.end) throw new UserError(`Cannot report on the run: its status is "${run.state.end.status}"`);
       advance(run);
-      assertInHand(run, ids);
+      assertReportable(run, ids);
       take(run);
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
       keepNote(run);
-      const next = `${modelCommand(desk.scope.home)} step next ${run.files.id}`;
+      const next = `${modelCommand(context.scope.home)} step next ${run.files.id}`;
       throw new UserError(describeError(error), { remedy: `To see what is due: ${next}` });
     }
     return reply(run);
@@ -53,7 +54,7 @@ function reporting(desk: Desk, name: string, ids: string[], take: (run: Run) => 
 }
 
 /** These commands need no approval, so they must not become a way to read any file. */
-function handedInFile({ files }: Run, cwd: string, id: string, named: string | undefined): string {
+function answerFile({ files }: Run, cwd: string, id: string, named: string | undefined): string {
   const path = named === undefined ? files.answer(id) : resolve(named, cwd);
   const info = statIfExists(path);
   const problem = !staysInside(files.folder, path)
@@ -66,7 +67,7 @@ function handedInFile({ files }: Run, cwd: string, id: string, named: string | u
 }
 
 /** Starts a trusted workflow. Without `task`, the task is the prompt that the workflow was offered for. */
-export async function startRun({ scope, cwd, callers }: Desk, name: string, task?: string): Promise<Reply> {
+export async function startRun({ scope, cwd, callers }: StepContext, name: string, task?: string): Promise<Reply> {
   const request = findRequest(scope.home, sessionsOf(callers), realPath(cwd));
   if (request && relativeInside(request.root, scope.project.root) && scope.project.identity === scope.project.root) {
     scope = { ...scope, project: findProject(request.root) };
@@ -83,7 +84,7 @@ export async function startRun({ scope, cwd, callers }: Desk, name: string, task
   }
 }
 
-async function takeOver({ callers }: Desk, run: Run): Promise<Reply> {
+async function takeOver({ callers }: StepContext, run: Run): Promise<Reply> {
   // Resuming seals the run afresh, which must not pass off an edited journal as the user's.
   if (!await run.isOwn()) throw notOwn(run);
   const { workflow, path: source, trusted } = currentVersion(run.scope, run.state.setup);
@@ -99,22 +100,22 @@ async function takeOver({ callers }: Desk, run: Run): Promise<Reply> {
 }
 
 /** Says again what is due. With `resume`, first takes the run over and resets what did not succeed. */
-export function nextSteps(desk: Desk, name: string | undefined, { resume = false } = {}): Promise<Reply> {
-  return holding(desk, name, (run) => {
-    if (resume) return takeOver(desk, run);
-    assertMine(desk, run);
+export function nextSteps(context: StepContext, name: string | undefined, { resume = false } = {}): Promise<Reply> {
+  return withRun(context, name, (run) => {
+    if (resume) return takeOver(context, run);
+    assertMine(context, run);
     return reply(run, false);
   });
 }
 
 /** Takes steps as done, in order, passing over those that a failure blocks. `choice` and `file` go with the last. */
 export function reportDone(
-  desk: Desk,
+  context: StepContext,
   name: string,
   ids: string[],
   { choice, file }: { choice?: string | undefined; file?: string | undefined } = {},
 ): Promise<Reply> {
-  return reporting(desk, name, ids, (run) => {
+  return withReport(context, name, ids, (run) => {
     const last = ids.at(-1) ?? "";
     const chooser = ids.find((id) => "route" in stepOf(run.state, id));
     if (chooser ? chooser !== last : choice !== undefined) {
@@ -122,7 +123,7 @@ export function reportDone(
         chooser ? `Step "${chooser}" makes a choice, so name it last` : `Step "${last}" takes no --choice`,
       );
     }
-    const paths = ids.map((id) => handedInFile(run, desk.cwd, id, id === last ? file : undefined));
+    const paths = ids.map((id) => answerFile(run, context.cwd, id, id === last ? file : undefined));
     for (const [i, id] of ids.entries()) {
       if (!run.state.active.has(id)) continue;
       takeReport(run, id, { choice: id === last ? choice : undefined, text: run.files.read(paths[i] ?? "") });
@@ -133,17 +134,17 @@ export function reportDone(
   });
 }
 
-export function reportFailure(desk: Desk, name: string, id: string, file?: string): Promise<Reply> {
-  return reporting(desk, name, [id], (run) => {
-    const output = run.files.read(handedInFile(run, desk.cwd, id, file));
+export function reportFailure(context: StepContext, name: string, id: string, file?: string): Promise<Reply> {
+  return withReport(context, name, [id], (run) => {
+    const output = run.files.read(answerFile(run, context.cwd, id, file));
     const error = oneLine(redact(output.slice(0, 10_000)), 300) || "The model reported a failure.";
     run.finishStep(id, { ok: false, output, error });
     removeIfExists(run.files.answer(id));
   });
 }
 
-export function cancelRun(desk: Desk, name: string | undefined): Promise<Reply> {
-  return holding(desk, name, (run) => {
+export function cancelRun(context: StepContext, name: string | undefined): Promise<Reply> {
+  return withRun(context, name, (run) => {
     if (!run.state.end) run.record({ type: "cancelled" });
     return reply(run);
   });

@@ -12,7 +12,7 @@ import { formatColumns } from "../../text/columns.ts";
 import { clip } from "../../text/printable.ts";
 import { projectCommand, scopeOf, setExitCode } from "../command.ts";
 import { print, printJson, warn } from "../output.ts";
-import { auditJson, printRun } from "./outcome.ts";
+import { auditJson, printRun } from "./output.ts";
 
 const RUN = "its id, or a part of it; by default, the latest run";
 

@@ -1,10 +1,10 @@
 // How a brain run is shown.
-import { outputOf, standingOf, troubleOf } from "../../brain/account.ts";
 import { auditOf, isFlagged } from "../../brain/audit.ts";
 import { nextMove, type RunStatus } from "../../brain/moves.ts";
 import { inRosterOrder, reportOf } from "../../brain/roster.ts";
 import type { BrainView } from "../../brain/run.ts";
 import { isAutonomous, openQuestion, roundCount } from "../../brain/state.ts";
+import { errorOf, outputOf, statusText } from "../../brain/user_text.ts";
 import { quoteForModel } from "../../system/model_command.ts";
 import { print, printJson } from "../output.ts";
 
@@ -30,7 +30,7 @@ function runJson(run: BrainView, status: RunStatus): object {
     status,
     output: outputOf(state),
     question: openQuestion(state) ?? null,
-    error: troubleOf(state) ?? null,
+    error: errorOf(state) ?? null,
     rounds: roundCount(state),
     autonomous: isAutonomous(state),
     agents,
@@ -45,7 +45,7 @@ function closingLine({ id, state }: BrainView, status: RunStatus): string {
   if (status === "succeeded") return `To keep its plan as a workflow: mo brain save ${quoteForModel(id)}`;
   if (status === "running") return `Run ${id} is under way.`;
   if (status !== "waiting") {
-    return `Run ${id} has stopped. ${troubleOf(state) ?? "Its dispatcher is gone."}\nTo go on: ${resume}`;
+    return `Run ${id} has stopped. ${errorOf(state) ?? "Its dispatcher is gone."}\nTo go on: ${resume}`;
   }
   return nextMove(state).kind === "ask"
     ? `Run ${id} is waiting for your answer: ${resume} --answer "TEXT"`
@@ -54,5 +54,5 @@ function closingLine({ id, state }: BrainView, status: RunStatus): string {
 
 export function printRun(run: BrainView, status: RunStatus, { json }: { json?: true | undefined }): void {
   if (json) return printJson(runJson(run, status));
-  print([standingOf(run), outputOf(run.state), closingLine(run, status)].filter(Boolean).join("\n\n"));
+  print([statusText(run), outputOf(run.state), closingLine(run, status)].filter(Boolean).join("\n\n"));
 }

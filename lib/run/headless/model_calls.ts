@@ -1,36 +1,33 @@
 import type { Denial, Launcher, LaunchRequest, LaunchResult } from "../../hosts/launch.ts";
 import { deniedFailure, failureOf, unlaunched } from "../../hosts/launch/failures.ts";
+import { PROFILES } from "../../hosts/profiles.ts";
 import type { ModelCall, Reading } from "../kinds/kind.ts";
-import { Purse } from "../purse.ts";
 import type { Outcome, Run } from "../run.ts";
-import { capFor, capReached, type SpendCap, spendOf } from "../spend.ts";
+import { Budget, spendOf } from "../spend.ts";
 
 /** Whom a call is for, and until when. The run's summary is no step. */
-export interface Errand {
+export interface CallOptions {
   step: string | undefined;
   timeoutMs: number;
   signal: AbortSignal | undefined;
 }
 
 /** Makes a run's calls to its host, and records what they cost. */
-export class Consultant {
+export class ModelCaller {
   readonly #run: Run;
   readonly #launcher: Launcher;
-  readonly #cap: SpendCap | undefined;
-  readonly #purse: Purse;
+  readonly #budget: Budget;
 
   constructor(run: Run, launcher: Launcher) {
-    const { maxCostUsd } = run.state.setup;
     this.#run = run;
     this.#launcher = launcher;
-    this.#cap = maxCostUsd === undefined ? undefined : capFor(maxCostUsd, launcher);
-    this.#purse = new Purse(this.#cap, () => run.state.spend);
+    this.#budget = new Budget(run.state.setup.maxCostUsd, launcher, () => run.state.spend);
   }
 
   async #launch(request: LaunchRequest, step: string | undefined, deadline: number): Promise<LaunchResult> {
     const run = this.#run;
-    const result = await this.#purse.lend(async (maxCostUsd) => {
-      const reached = capReached(this.#cap, run.state.spend);
+    const result = await this.#budget.share(async (maxCostUsd) => {
+      const reached = this.#budget.exhausted;
       if (reached) return unlaunched({ cause: "budget", message: reached }, request.model);
       const timeoutMs = deadline - performance.now();
       if (timeoutMs <= 0) return unlaunched(failureOf(this.#launcher.host, "timeout"), request.model);
@@ -47,19 +44,19 @@ export class Consultant {
   }
 
   /**
-   * Codex's denials are inferred from what commands print, so a file that quotes such an error looks like one. Those
+   * Where denials are inferred from what commands print, a file that quotes such an error looks like one. Those
    * that no --allow could lift are not held against a step that only reads, nor those that one has already lifted.
    */
   #denials({ denials }: LaunchResult, { access, allow = [] }: LaunchRequest): Denial[] {
-    if (this.#launcher.host !== "codex") return denials;
+    if (PROFILES[this.#launcher.host].abilities.reportsDenials) return denials;
     const isLifted = (denial: Denial): boolean =>
       denial.allow.length > 0 && denial.allow.every((rule) => allow.includes(rule));
     return access === "edit" ? denials.filter((denial) => !isLifted(denial)) : [];
   }
 
   /** Puts a task to a model, and asks once more if `read` finds a fault in the answer. */
-  async consult(call: ModelCall, read: (answer: string) => Reading, errand: Errand): Promise<Outcome> {
-    const { step, timeoutMs, signal } = errand;
+  async callModel(call: ModelCall, read: (answer: string) => Reading, options: CallOptions): Promise<Outcome> {
+    const { step, timeoutMs, signal } = options;
     const { scope, state } = this.#run;
     const deadline = performance.now() + timeoutMs;
     let request: LaunchRequest = { ...call, cwd: scope.project.root, allow: state.setup.allow, signal };
@@ -70,13 +67,13 @@ export class Consultant {
       if (!result.ok) return { ok: false, error: result.failure.message, output };
       const denials = this.#denials(result, request);
       if (denials.length > 0) return { ok: false, error: deniedFailure(denials).message, output };
-      const reading = read(output);
-      if (!("fault" in reading)) return reading;
+      const parsed = read(output);
+      if (!("fault" in parsed)) return parsed;
       if (earlier !== undefined || !result.session) {
-        return { ok: false, error: `${reading.fault}, though it was asked for twice.`, output };
+        return { ok: false, error: `${parsed.fault}, though it was asked for twice.`, output };
       }
       earlier = result.text;
-      request = { ...request, resume: result.session, prompt: `${reading.fault}. Reply with only that last line.` };
+      request = { ...request, resume: result.session, prompt: `${parsed.fault}. Reply with only that last line.` };
     }
   }
 }
