@@ -8,7 +8,7 @@ const COMMAND_TOOLS = ["shell", "bash", "python"] as const;
 export type CommandTool = typeof COMMAND_TOOLS[number];
 
 const FOLDER = v.pipe(
-  text,
+  v.string("text"),
   // On any system: no root, drive or home, and no way up.
   v.regex(/^(?![\\/~]|[A-Za-z]:|(?:.*[\\/])?\.\.(?:[\\/]|$)).+$/, "a folder inside the project, such as packages/api"),
 );
