@@ -2,11 +2,12 @@
 import { modelCommand, quoteForModel } from "../lib/system/model_command.ts";
 import { basename } from "../lib/system/path.ts";
 import type { Language } from "../lib/text/language.ts";
-import { oneLine } from "../lib/text/printable.ts";
+import { oneLine, revealed } from "../lib/text/printable.ts";
 import { wording } from "../lib/text/wording.ts";
 import { offerTag } from "../lib/turns/tags.ts";
-import type { IndexEntry, IndexNotice } from "../lib/workflow/index/load.ts";
+import { type IndexEntry, type IndexNotice, markNoticed } from "../lib/workflow/index/load.ts";
 import type { HookEvent, HookReply } from "./event.ts";
+import { noteWorkflow } from "./last_workflow.ts";
 
 const MAX_LISTED = 10;
 
@@ -16,11 +17,15 @@ const NOTICES = wording({
   broken: (path: string, detail: string) => `mo: skipping ${path}: ${detail} (see \`mo validate\`)`,
   untrusted: (names: string) =>
     `mo: this project has workflows that you have not trusted (${names}). They stay off until you run \`mo trust\`.`,
+  changed: (names: string) =>
+    `mo: changed since you accepted it: ${names}. It stays on here. \`mo trust\` in a terminal shows the difference.`,
 }, {
   using: (name) => `mo：使用工作流 ${name}`,
   matched: (name) => `mo：匹配到工作流 ${name}`,
   broken: (path, detail) => `mo：已跳过 ${path}：${detail}（详见 \`mo validate\`）`,
   untrusted: (names) => `mo：本项目带有尚未信任的工作流（${names}）。在终端运行 \`mo trust\` 之后才会生效。`,
+  changed: (names) =>
+    `mo：工作流在你接受之后有改动：${names}。它在对话中仍然生效。在终端运行 \`mo trust\` 可查看差异。`,
 });
 
 function startCommand({ scope }: HookEvent, name: string): string {
@@ -34,6 +39,7 @@ export async function offer(
   { chosen, language, task }: { chosen: boolean; language: Language; task: string },
 ): Promise<HookReply> {
   (await import("./run_preparation.ts")).prepareRun(event, task);
+  noteWorkflow(event, entry.name);
   const context = [
     offerTag({ workflow: entry.name, own: entry.source !== "built-in" }),
     `${chosen ? "The user chose" : "This request matches"} the workflow "${entry.name}": ${
@@ -58,12 +64,24 @@ export function tierAdvice(tier: string): string {
   return `mo: this looks like ${tier} work. Split it into sub-tasks with their dependencies (a DAG) first, and do independent ones in parallel.`;
 }
 
-/** One line for each broken file, and one for all the untrusted ones. */
-export function libraryNotices(notices: IndexNotice[], language: Language): string[] {
+function namesOf(files: IndexNotice[]): string {
+  const names = files.slice(0, MAX_LISTED).map(({ path }) => revealed(basename(path)).replace(/\s/g, " "));
+  return names.join(", ") + (files.length > MAX_LISTED ? ` +${files.length - MAX_LISTED}` : "");
+}
+
+/**
+ * Tells of these files, once: a line for each broken one, one for the untrusted and one for the changed. Where that
+ * cannot be remembered, only a change is worth a line on every prompt.
+ */
+export function libraryNotices(event: HookEvent, notices: IndexNotice[], language: Language): string[] {
   const say = NOTICES(language);
-  const untrusted = notices.filter(({ kind }) => kind === "untrusted").map(({ path }) => basename(path));
-  const names = oneLine(untrusted.join(", "), 120);
-  const broken = notices.filter(({ kind }) => kind === "broken");
-  const lines = broken.slice(0, MAX_LISTED).map(({ path, detail }) => say.broken(path, oneLine(detail, 200)));
-  return untrusted.length === 0 ? lines : [...lines, say.untrusted(names)];
+  const mayTellAll = !event.attended || markNoticed(event.scope, notices);
+  const ofKind = (wanted: IndexNotice["kind"]): IndexNotice[] =>
+    mayTellAll || wanted === "changed" ? notices.filter(({ kind }) => kind === wanted) : [];
+  return [
+    ...ofKind("broken").slice(0, MAX_LISTED).map(({ path, detail }) => say.broken(path, oneLine(detail, 200))),
+    ...(["untrusted", "changed"] as const).flatMap((kind) =>
+      ofKind(kind).length ? say[kind](namesOf(ofKind(kind))) : []
+    ),
+  ];
 }

@@ -1,7 +1,7 @@
 import { languageOf } from "../lib/text/language.ts";
 import { exemptsConversation, exemptsTurn, typedCommand } from "../lib/turns/directives.ts";
 import { cleanPrompt, isDirected, isMachineWritten } from "../lib/turns/prompt_text.ts";
-import { loadIndex, markNoticed } from "../lib/workflow/index/load.ts";
+import { loadIndex } from "../lib/workflow/index/load.ts";
 import { matchPrompt } from "../lib/workflow/matching/matcher.ts";
 import { tierOf } from "../lib/workflow/matching/tier.ts";
 import type { HookEvent, HookReply } from "./event.ts";
@@ -44,9 +44,8 @@ export async function onPrompt(event: HookEvent): Promise<HookReply> {
   const offered = best && !isAnswer ? await offer(event, best.entry, { chosen: false, language, task: prompt }) : {};
   const tier = best ? undefined : tierOf(prompt);
   const advice = tier?.byKeyword && /T[23]/.test(tier.tier) && tierAdvice(tier.tier);
-  const news = !event.attended || markNoticed(event.scope, notices) ? notices : [];
   return {
-    notice: [offered.notice, ...libraryNotices(news, language)].filter(Boolean).join("\n"),
+    notice: [offered.notice, ...libraryNotices(event, notices, language)].filter(Boolean).join("\n"),
     context: [
       reminder?.context,
       offered.context,

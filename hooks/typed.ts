@@ -16,10 +16,12 @@ import { redact } from "../lib/text/redact.ts";
 import { wording } from "../lib/text/wording.ts";
 import type { TypedCommand } from "../lib/turns/directives.ts";
 import { indexEntry } from "../lib/workflow/index/entry.ts";
-import { findWorkflow } from "../lib/workflow/library.ts";
+import { findWorkflow, loadLibrary, untoldChange } from "../lib/workflow/library.ts";
+import { addRule, describeAddition } from "../lib/workflow/rules.ts";
 import { announcementText } from "./announcement.ts";
 import type { HookEvent, HookReply } from "./event.ts";
-import { offer } from "./offer.ts";
+import { lastWorkflow, noteWorkflow } from "./last_workflow.ts";
+import { libraryNotices, offer } from "./offer.ts";
 import { spokenLanguage } from "./spoken_language.ts";
 
 const MAX_LISTED = 10;
@@ -77,7 +79,9 @@ async function decide(event: HookEvent, kind: "yes" | "no" | "show", named: numb
   }
   const draft = draftOf(source);
   if (kind === "show") return `${previewText(draft, source)}\n\n${say.decide(id)}`;
-  return say.saved(String(draft.file.name), (await acceptDraft(draft, source, { deadline })).path);
+  const { path } = await acceptDraft(draft, source, { deadline });
+  noteWorkflow(event, String(draft.file.name));
+  return say.saved(String(draft.file.name), path);
 }
 
 function remember(event: HookEvent): Promise<string> {
@@ -123,7 +127,10 @@ function remember(event: HookEvent): Promise<string> {
 async function use(event: HookEvent, name: string, task: string): Promise<HookReply> {
   const entry = findWorkflow(event.scope, name);
   if (entry.trusted) {
-    return offer(event, indexEntry(entry), { chosen: true, language: await spokenLanguage(event, task), task });
+    const language = await spokenLanguage(event, task);
+    const offered = await offer(event, indexEntry(entry), { chosen: true, language, task });
+    const news = libraryNotices(event, untoldChange(event.scope, entry), language);
+    return { ...offered, notice: [offered.notice, ...news].join("\n") };
   }
   throw new UserError(`Cannot use "${entry.name}": it is not trusted`, {
     remedy: "Read it, then run `mo trust` in a terminal.",
@@ -131,16 +138,43 @@ async function use(event: HookEvent, name: string, task: string): Promise<HookRe
   });
 }
 
+/** A rule may well start with a word that is also a workflow's name, as in "commit messages are in English". */
+function addressedRule(event: HookEvent, words: string): { name: string; text: string } {
+  const last = lastWorkflow(event);
+  const [, first = "", colon, rest = ""] = /^([^\s:：]+)\s*([:：])?\s*([^]*)$/.exec(words) ?? [];
+  const readsAsName = !last || colon || /[-_]/.test(first) || /^["“']/.test(rest);
+  if (readsAsName && loadLibrary(event.scope).entries.some(({ name }) => name === first)) {
+    return { name: first, text: rest };
+  }
+  if (last) return { name: last, text: words };
+  throw new UserError("No workflow has been offered or saved in this conversation", {
+    remedy: 'Name one from `mo list`, as in "mo rule NAME: TEXT".',
+    chinese: '这次对话还没有匹配或保存过工作流。请从 `mo list` 中指定一个，例如 "mo rule 名称：规则"。',
+  });
+}
+
+async function rule(event: HookEvent, words: string): Promise<HookReply> {
+  const { name, text } = addressedRule(event, words);
+  const addition = await addRule(event.scope, name, { text });
+  noteWorkflow(event, name);
+  const language = await spokenLanguage(event, text);
+  return { answered: true, notice: `mo: ${describeAddition(addition, language)}` };
+}
+
 export async function answerTyped(event: HookEvent, typed: TypedCommand): Promise<HookReply> {
   try {
     if (typed.kind === "use") return await use(event, typed.name, typed.task);
+    if (typed.kind === "rule") return await rule(event, typed.text);
     return {
       answered: true,
       notice: await (typed.kind === "remember" ? remember(event) : decide(event, typed.kind, typed.id)),
     };
   } catch (error) {
     if (!(error instanceof UserError)) writeLog(event.scope.home, "hook", redact(describeError(error)));
-    const language = await spokenLanguage(event, typed.kind === "use" ? typed.task : "");
+    const language = await spokenLanguage(
+      event,
+      typed.kind === "use" ? typed.task : typed.kind === "rule" ? typed.text : "",
+    );
     const chinese = error instanceof UserError && error.chinese || `没能完成：${describeError(error)}`;
     return { answered: true, notice: language !== "en" ? `mo：${chinese}` : `mo: ${describeError(error)}` };
   }

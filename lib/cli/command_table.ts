@@ -29,6 +29,7 @@ export const COMMAND_GROUPS: Record<string, Record<string, Loader>> = {
     validate: () => import("./commands/validate.ts"),
     new: () => import("./commands/new.ts"),
     edit: () => import("./commands/edit.ts"),
+    rule: () => import("./commands/rule.ts"),
     remove: () => import("./commands/remove.ts"),
     enable: () => import("./commands/enable.ts"),
     disable: () => import("./commands/disable.ts"),

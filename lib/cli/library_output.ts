@@ -16,6 +16,7 @@ export function printProblems(problems: Problem[]): void {
 }
 
 /** The keys that `list` and `show` give for a workflow. */
-export function entryJson({ name, source, path, trusted, enabled, workflow }: LibraryEntry): object {
-  return { name, source, path, trusted, enabled, description: workflow.description, triggers: workflow.triggers };
+export function entryJson({ name, source, path, trusted, changed, enabled, workflow }: LibraryEntry): object {
+  const { description, triggers } = workflow;
+  return { name, source, path, trusted, changed, enabled, description, triggers };
 }

@@ -1,5 +1,5 @@
 import { writeAll } from "../system/files.ts";
-import { escapeUnits, printable } from "../text/printable.ts";
+import { printable, revealed } from "../text/printable.ts";
 
 function write(stream: typeof Deno.stdout, text: string): void {
   try {
@@ -26,7 +26,7 @@ export function warn(text: string): void {
 }
 
 export function printJson(value: unknown): void {
-  write(Deno.stdout, `${escapeUnits(JSON.stringify(value, null, 2), /[\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g)}\n`);
+  write(Deno.stdout, `${revealed(JSON.stringify(value, null, 2) ?? "null")}\n`);
 }
 
 /** Replaces the progress line on stderr, if that is a terminal. An empty text clears it. */

@@ -3,15 +3,12 @@ import { cutOffCommands, describeCutOff } from "../run/conversation/stretch.ts";
 import type { Run } from "../run/run.ts";
 import type { Runnable } from "../run/source.ts";
 import { UserError } from "../system/errors.ts";
-import { basename } from "../system/path.ts";
-import type { Scope } from "../system/project.ts";
-import { redact } from "../text/redact.ts";
-import { acceptCommands, commandsChanged, commandsOf } from "../workflow/approval.ts";
-import { drawWorkflow } from "../workflow/drawing.ts";
-import { setTrusted } from "../workflow/trust.ts";
+import { revealed } from "../text/printable.ts";
+import { acceptVersion } from "../workflow/versions.ts";
 import type { Workflow } from "../workflow/workflow.ts";
 import { shortPath } from "./library_output.ts";
 import { isInteractive, warn } from "./output.ts";
+import { changeIn, consentText, listCommands } from "./workflow_consent.ts";
 
 export interface Consent {
   yes?: true | undefined;
@@ -31,34 +28,33 @@ async function obtain(consent: Consent, problem: string, evidence: string, quest
   if (!await (await import("./ask.ts")).confirm(question)) throw new UserError("Nothing was run.");
 }
 
-/** The workflow's commands in full, or those of the steps that `only` picks. */
-export function listCommands(workflow: Workflow, only: (step: string) => boolean = () => true): string {
-  return commandsOf(workflow).filter(({ step }) => only(step)).map(({ step, text }) => `${step} runs ${text.trim()}`)
-    .join("\n");
+/** How a changed workflow differs from the version last accepted, if that is known. */
+export function changeOf({ changed, file }: Runnable): string | undefined {
+  return changed && file ? changeIn(file.scope, file.name, file.text) : undefined;
 }
 
-function overview(workflow: Workflow): string {
-  return `${drawWorkflow(workflow)}\n\n${listCommands(workflow)}`.trim();
-}
-
-/** @throws {UserError} unless the user trusts a project's file, with the commands that it has now. */
-export async function confirmTrust(scope: Scope, runnable: Runnable, consent: Consent): Promise<void> {
-  const { workflow, path, source, trusted } = runnable;
-  if (source !== "project") return;
-  if (!trusted) {
-    await obtain(consent, `"${shortPath(path)}" is not trusted`, overview(workflow), "Trust it and run it?");
-    setTrusted(scope, [basename(path)], true);
-  } else if (commandsChanged(scope, runnable)) {
-    const problem = `The commands in "${shortPath(path)}" have changed since you accepted them`;
-    await obtain(consent, problem, listCommands(workflow), "Run them?");
+/** @throws {UserError} unless the user has accepted this very version of a project's file, or does so now. */
+export async function confirmTrust(runnable: Runnable, consent: Consent): Promise<void> {
+  const { workflow, path, trusted, changed, file } = runnable;
+  if (!trusted || changed) {
+    const problem = `"${shortPath(path)}" ${changed ? "has changed since you accepted it" : "is not trusted"}`;
+    await obtain(consent, problem, consentText(workflow, changeOf(runnable)), "Trust it and run it?");
+    if (changed && consent.yes) warn(`${problem}. --yes accepts the change.\n${changeOf(runnable) ?? ""}`.trimEnd());
   }
-  acceptCommands(scope, runnable);
+  if (file) acceptVersion(file.scope, file.name, file.text);
+}
+
+/** The whole task of a run, and where the outputs are that later steps would be given. */
+export function inheritedText({ files }: Run): string {
+  return `Task: ${revealed(files.read(files.task))}\n\nLater steps are given the outputs in ${
+    shortPath(files.outputs)
+  }`;
 }
 
 /** @throws {UserError} unless the user agrees to resume somebody else's run. */
-export function confirmStrangersRun({ files }: Run, workflow: Workflow, consent: Consent): Promise<void> {
-  const evidence = `${overview(workflow)}\n\nTask: ${redact(files.read(files.task).slice(0, 2000))}`;
-  return obtain(consent, `You did not start the run ${files.id} here`, evidence, "Resume it?");
+export function confirmStrangersRun(run: Run, workflow: Workflow, consent: Consent): Promise<void> {
+  const evidence = `${consentText(workflow)}\n\n${inheritedText(run)}`;
+  return obtain(consent, `You did not start the run ${run.files.id} here`, evidence, "Resume it?");
 }
 
 /** @throws {UserError} unless the user agrees to repeat the commands that were stopped half way. */

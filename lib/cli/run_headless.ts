@@ -1,4 +1,5 @@
 import { launcherFor } from "../hosts/launcher.ts";
+import { DEFAULT_HOST } from "../hosts/profiles.ts";
 import { closingOf } from "../run/engine/closing.ts";
 import { statusesOf, statusOf, stepOf, stepsThatAre } from "../run/engine/state.ts";
 import { drive } from "../run/headless/driver.ts";
@@ -73,7 +74,7 @@ export async function driveWithProgress(
   answers: Map<string, Outcome[]>,
   options: HeadlessOptions,
 ): Promise<void> {
-  const { host = "claude", workflow } = run.state.setup;
+  const { host = DEFAULT_HOST, workflow } = run.state.setup;
   const launcher = launcherFor(host, readConfig(run.scope.home));
   const progress = new ProgressReport(run);
   const ask = (step: InputStep): Promise<Outcome | undefined> => {

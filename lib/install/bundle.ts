@@ -17,7 +17,7 @@ const PARTS = [
   { name: "ask", specifier: "./ask_widgets.ts", source: "lib/cli/ask_widgets.ts" },
   { name: "cli", specifier: "./lib/cli/program.ts", source: "lib/cli/program.ts" },
   { name: "reader", specifier: "./lib/patterns/scan_thread.ts", source: "lib/patterns/scan_thread.ts" },
-  { name: "index", specifier: "./index_file.ts", source: "lib/workflow/index_file.ts" },
+  { name: "index", specifier: "./index_file.ts", source: "lib/workflow/index/index_file.ts" },
   { name: "failure", specifier: "./failure.ts", source: "hooks/failure.ts" },
   { name: "unfinished", specifier: "./unfinished_text.ts", source: "hooks/unfinished_text.ts" },
   { name: "preparation", specifier: "./run_preparation.ts", source: "hooks/run_preparation.ts" },

@@ -36,8 +36,9 @@ export function exportSkill(
   project: Project,
   { name, hosts, global, force }: SkillExport,
 ): ExportedSkill[] {
-  if (!entry.trusted) {
-    throw new UserError(`Cannot export "${entry.name}": it is not trusted`, {
+  if (!entry.trusted || entry.changed) {
+    const cause = entry.changed ? "it has changed since you accepted it" : "it is not trusted";
+    throw new UserError(`Cannot export "${entry.name}": ${cause}`, {
       remedy: `Read it with \`mo show ${entry.name}\`, then run \`mo trust ${basename(entry.path)}\`.`,
     });
   }

@@ -1,6 +1,7 @@
 // Changes to a YAML text by splicing, so that every line that is not concerned stays as its author wrote it.
 import { isMap, isScalar, isSeq, type ParsedNode, parseDocument } from "yaml";
 import { canonicalJson } from "../system/json.ts";
+import { lineEndOf } from "./exact_text.ts";
 import { parseYaml, stringifyYaml, type YamlPath } from "./yaml.ts";
 import { YamlError } from "./yaml_error.ts";
 
@@ -103,21 +104,32 @@ function applyToData(data: unknown, edit: YamlEdit): void {
   else Object(parent)[name] = edit.value;
 }
 
+/** Each line that `original` has too ends as it did there, and a new one as its first line does. */
+function withLineEnds(edited: string, original: string): string {
+  const ends = new Map<string, string[]>();
+  for (const [, line = "", end = ""] of original.matchAll(/([^\r\n]*)(\r\n?|\n|$)/g)) {
+    if (!ends.get(line)?.push(end)) ends.set(line, [end]);
+  }
+  const usual = lineEndOf(original);
+  return edited.replace(/([^\n]*)\n/g, (_, line: string) => line + (ends.get(line)?.shift() || usual));
+}
+
 /**
  * The text after these edits, made in order, with its comments, layout and line endings kept. Undefined if the result
  * would not mean exactly what the edits ask for, as when a list is shared through an alias.
  */
 export function editYaml(text: string, edits: YamlEdit[]): string | undefined {
   try {
-    const source = text.replaceAll("\r\n", "\n");
+    const source = text.replace(/\r\n?/g, "\n");
     const wanted = JSON.parse(JSON.stringify(parseYaml(source, "")));
     let edited = source.endsWith("\n") ? source : `${source}\n`;
     for (const edit of edits) {
       applyToData(wanted, structuredClone(edit));
       edited = applyToText(edited, edit);
     }
-    if (canonicalJson(parseYaml(edited, "")) !== canonicalJson(wanted)) return undefined;
-    return text.includes("\r\n") ? edited.replaceAll("\n", "\r\n") : edited;
+    const candidates = source.endsWith("\n") ? [edited] : [edited.replace(/\n$/, ""), edited];
+    const exact = candidates.find((candidate) => canonicalJson(parseYaml(candidate, "")) === canonicalJson(wanted));
+    return exact && withLineEnds(exact, text);
   } catch (error) {
     if (error instanceof YamlError) return undefined;
     throw error;

@@ -64,7 +64,7 @@ function ruleNotes({ rules }: { rules: string[] }): string[] {
 }
 
 /** A workflow for a terminal: its rules, then a step to a row, with routes under their step and fallbacks last. */
-export function drawWorkflow(workflow: Workflow): string {
+export function drawWorkflow(workflow: Workflow, { gists = true } = {}): string {
   const graph = buildGraph(workflow);
   const flow = graph.levels.flat().map((id) => nodeOf(graph, id))
     .map((node) => ({ ...node, after: drawnDependencies(graph, node) }));
@@ -87,7 +87,7 @@ export function drawWorkflow(workflow: Workflow): string {
   const cells = alignCells(blocks.map(({ step, joint }) => [joint, step.id, actorOf(step)]));
   const margin = displayWidth(cells[0]?.[0] ?? "");
   const lines = blocks.flatMap(({ step, below, notes }, i) => [
-    [...cells[i] ?? [], gistOf(step, GIST_LENGTH)].join("  "),
+    [...cells[i] ?? [], gists ? gistOf(step, GIST_LENGTH) : ""].join("  "),
     ...(notes.length || !lanes ? notes : [""]).map((note) => `${padToWidth(below, margin)}    ${note}`),
   ]);
   return [...ruleNotes(workflow), "", ...lines].map((line) => line.trimEnd()).join("\n").replace(/^\n/, "").trimEnd();

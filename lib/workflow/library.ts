@@ -4,22 +4,22 @@ import { basename, join, resolve } from "../system/path.ts";
 import type { Scope } from "../system/project.ts";
 import { closestName, suggest } from "../text/spelling.ts";
 import { builtInPath, projectFolder, type Source, userFolder, withoutEnding, workflowFilesIn } from "./folders.ts";
+import { type IndexNotice, unnoticed } from "./index/notices.ts";
 import { rank } from "./precedence.ts";
 import { fileError, type Problem, summariseErrors } from "./problem.ts";
 import { type CheckedFile, checkText, readWorkflowFile } from "./read_file.ts";
 import { STARTERS } from "./starters.ts";
 import { readTrust, type Trust } from "./trust.ts";
+import { NEEDS_NO_TRUST, type Standing, standingOf, versionOf } from "./versions.ts";
 import type { Workflow } from "./workflow.ts";
 
-export interface LibraryEntry {
+export interface LibraryEntry extends Standing {
   name: string;
   source: Source;
   /** Absolute, or `built-in:FILE`. */
   path: string;
   text: string;
   workflow: Workflow;
-  /** False for a project's file that the user has not accepted. It must be neither offered nor run. */
-  trusted: boolean;
   enabled: boolean;
 }
 
@@ -58,7 +58,7 @@ export function clashProblem(path: string, message: string): Problem {
   return fileError(path, message, "Rename one of the two workflows, or remove one.");
 }
 
-function assemble(files: SourcedFile[], trust: Pick<Trust, "files" | "disabled">): Library {
+function assemble(files: SourcedFile[], trust: Trust): Library {
   const valid: LibraryEntry[] = [];
   const broken: BrokenFile[] = [];
   for (const { source, path, text, workflow, problems } of files) {
@@ -66,9 +66,11 @@ function assemble(files: SourcedFile[], trust: Pick<Trust, "files" | "disabled">
       broken.push({ source, path, problems });
       continue;
     }
-    const trusted = source !== "project" || trust.files.has(basename(path));
+    const standing = source === "project"
+      ? standingOf(trust.files.get(basename(path)), { text, workflow })
+      : NEEDS_NO_TRUST;
     const enabled = !trust.disabled.has(workflow.name);
-    valid.push({ name: workflow.name, source, path, text, workflow, trusted, enabled });
+    valid.push({ name: workflow.name, source, path, text, workflow, ...standing, enabled });
   }
   const { winners, shadowed, clashes } = rank(valid.filter(({ trusted }) => trusted));
   for (const { loser: { source, path }, message } of clashes) {
@@ -92,7 +94,7 @@ export function existingFolder(dir: string): string {
 
 /** One folder as the whole library, counted as the user's own. @throws {UserError} if there is no such folder. */
 export function loadFolder(dir: string): Library {
-  return assemble(readFolder(existingFolder(dir), "user"), { files: new Set(), disabled: new Set() });
+  return assemble(readFolder(existingFolder(dir), "user"), { files: new Map(), disabled: new Set() });
 }
 
 function isFileOf(name: string, { path, source }: LibraryEntry | BrokenFile): boolean {
@@ -136,4 +138,12 @@ export function usable(found: LibraryEntry | BrokenFile): LibraryEntry {
 export function findWorkflow(scope: Scope, name: string): LibraryEntry {
   const library = loadLibrary(scope);
   return library.entries.find((entry) => entry.name === name) ?? usable(lookUp(library, name));
+}
+
+/** The notice of a change to this file, unless there is none or the user has had it. */
+export function untoldChange(
+  scope: Scope,
+  { path, text, changed }: Pick<LibraryEntry, "path" | "text" | "changed">,
+): IndexNotice[] {
+  return unnoticed(scope, changed ? [{ kind: "changed", path, detail: versionOf(text) }] : []);
 }

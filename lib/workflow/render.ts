@@ -12,7 +12,7 @@ export const SCHEMA_LINE = `# yaml-language-server: $schema=./${SCHEMA_FILE}\n`;
 
 /** The YAML of a workflow, with its keys in the order given, under the schema line and an optional comment. */
 export function renderWorkflow(file: WorkflowFile, comment = ""): string {
-  const lines = comment.trim() ? printable(comment).trim().split(/[\n\u2028\u2029]/) : [];
+  const lines = comment.trim() ? printable(comment).trim().split("\n") : [];
   return SCHEMA_LINE + lines.map((line) => `${`# ${line}`.trimEnd()}\n`).join("") + stringifyYaml(file);
 }
 

@@ -1,17 +1,27 @@
-// Adding files to the library, and taking them out.
+// Adding files to the library, changing them, and taking them out.
 import { toJsonSchema } from "@valibot/to-json-schema";
 import { UserError } from "../system/errors.ts";
-import { makePrivateFolder, readTextIfExists, removeIfExists, replaceFile, writeAll } from "../system/files.ts";
+import {
+  makePrivateFolder,
+  readTextIfExists,
+  realPath,
+  removeIfExists,
+  replaceFile,
+  statIfExists,
+  writeAll,
+} from "../system/files.ts";
 import { basename, dirname, join } from "../system/path.ts";
 import type { Scope } from "../system/project.ts";
-import { acceptCommands } from "./approval.ts";
+import { decodeExact, encodeExact } from "../text/exact_text.ts";
 import { projectFolder, type Source, userFolder, withoutEnding, workflowFilesIn } from "./folders.ts";
+import type { LibraryEntry } from "./library.ts";
 import { nameFault, tidyName } from "./name.ts";
 import { summariseErrors } from "./problem.ts";
 import { readWorkflowFile } from "./read_file.ts";
 import { SCHEMA_FILE } from "./render.ts";
-import { setTrusted } from "./trust.ts";
+import { revokeTrust } from "./trust.ts";
 import { validateWorkflow } from "./validator.ts";
+import { acceptVersion } from "./versions.ts";
 import { WORKFLOW } from "./workflow.ts";
 
 export interface Placement {
@@ -94,15 +104,33 @@ export function saveWorkflow(scope: Scope, { name, text, global }: { name: strin
     } finally {
       file.close();
     }
-    if (dirname(path) === projectFolder(scope)) {
-      setTrusted(scope, [basename(path)], true);
-      acceptCommands(scope, { path, workflow });
-    }
+    if (dirname(path) === projectFolder(scope)) acceptVersion(scope, basename(path), text);
   } catch (error) {
     removeIfExists(path);
     throw error;
   }
   return path;
+}
+
+/** Accepts what the user made of a file through mo. That never accepts someone else's earlier change along with it. */
+export function acceptOwnChange(scope: Scope, before: LibraryEntry, text: string): void {
+  if (before.source !== "project" || !before.trusted || before.changed) return;
+  for (const version of [before.text, text]) acceptVersion(scope, basename(before.path), version);
+}
+
+/** Gives a file new text at the user's request, in its own encoding. @throws {UserError} if it is no longer `entry`. */
+export function changeWorkflow(scope: Scope, entry: LibraryEntry, text: string): void {
+  const path = realPath(entry.path);
+  const info = statIfExists(path);
+  const current = info && decodeExact(Deno.readFileSync(path));
+  if (!info || current?.text !== entry.text) {
+    throw new UserError(`Cannot change "${entry.path}": it has changed since mo read it`, {
+      remedy: "Try again.",
+      chinese: `无法修改 ${entry.path}：文件刚被改动过，请重试。`,
+    });
+  }
+  acceptOwnChange(scope, entry, text);
+  replaceFile(path, encodeExact({ ...current, text }), info.mode ? { mode: info.mode & 0o777 } : {});
 }
 
 /** Takes a project's or user's file out of the library. Gives the path of the copy kept in mo's home, if any. */
@@ -114,7 +142,7 @@ export function removeWorkflow(scope: Scope, { path, source }: { path: string; s
     copy = join(scope.home, "removed", `${new Date().toISOString().replace(/[:.]/g, "-")}-${basename(path)}`);
     Deno.copyFileSync(path, copy);
   }
-  if (source === "project") setTrusted(scope, [basename(path)], false);
+  if (source === "project") revokeTrust(scope, [basename(path)]);
   Deno.removeSync(path);
   return copy;
 }

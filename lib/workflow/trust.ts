@@ -6,23 +6,33 @@ import { asNumber, asObject, parseJson } from "../system/json.ts";
 import { join } from "../system/path.ts";
 import type { Scope } from "../system/project.ts";
 
-const TRUST_VERSION = 1;
+/** In version 1 a file was trusted by name alone. Its lines stay in the list, and `versions.ts` migrates each file. */
+const TRUST_VERSION = 2;
 
 /** The `project` of a line that holds in all of them. */
 const EVERYWHERE = "*";
 
 type Change =
   & { project: string }
-  & ({ file: string; trusted: boolean } | { commandsOf: string; hash: string } | { name: string; enabled: boolean });
+  & ({ file: string; trusted: true; hash: string } | { file: string; trusted: false } | {
+    name: string;
+    enabled: boolean;
+  });
+
+/** What the user has accepted of one file. */
+export interface Acceptance {
+  /** The hash of each accepted version, oldest first. There is none until a file of version 1 is migrated. */
+  versions: string[];
+  /** In version 1, the hash of the commands that were last accepted. */
+  commands?: string;
+}
 
 /** The user's decisions as they apply in one project. */
 export interface Trust {
-  /** The names of the trusted files in the project's library. */
-  files: Set<string>;
+  /** The trusted files of the project's library, by name. */
+  files: Map<string, Acceptance>;
   /** The names of the workflows that are switched off. */
   disabled: Set<string>;
-  /** By file name, the hash of the commands that were last accepted. */
-  commands: Map<string, string>;
 }
 
 export function trustPath(home: string): string {
@@ -31,7 +41,8 @@ export function trustPath(home: string): string {
 
 /** A damaged line is passed over. @throws {UserError} if a newer mo has written to the list. */
 export function readTrust({ home, project }: Scope): Trust {
-  const trust: Trust = { files: new Set(), disabled: new Set(), commands: new Map() };
+  const trust: Trust = { files: new Map(), disabled: new Set() };
+  const commands = new Map<string, string>();
   for (const line of readTextIfExists(trustPath(home))?.split("\n") ?? []) {
     if (!line) continue;
     const change = asObject(parseJson(line));
@@ -39,12 +50,19 @@ export function readTrust({ home, project }: Scope): Trust {
       throw new UserError(`Cannot read "${trustPath(home)}": a newer mo wrote it`, { remedy: "Update mo." });
     }
     if (change.project === project.id && typeof change.file === "string") {
-      trust.files[change.trusted === true ? "add" : "delete"](change.file);
+      const acceptance = trust.files.get(change.file) ?? { versions: [] };
+      if (typeof change.hash === "string") acceptance.versions.push(change.hash);
+      if (change.trusted === true) trust.files.set(change.file, acceptance);
+      else trust.files.delete(change.file);
     } else if (change.project === project.id && typeof change.commandsOf === "string") {
-      trust.commands.set(change.commandsOf, String(change.hash));
+      commands.set(change.commandsOf, String(change.hash));
     } else if ((change.project === project.id || change.project === EVERYWHERE) && typeof change.name === "string") {
       trust.disabled[change.enabled === false ? "add" : "delete"](change.name);
     }
+  }
+  for (const [file, hash] of commands) {
+    const acceptance = trust.files.get(file);
+    if (acceptance) acceptance.commands = hash;
   }
   return trust;
 }
@@ -63,16 +81,16 @@ function append(home: string, changes: Change[]): void {
   }
 }
 
-/** Trusts files of the project's library by name, or stops doing so. It holds in every clone, and through edits. */
-export function setTrusted(scope: Scope, fileNames: string[], trusted: boolean): void {
-  const { files } = readTrust(scope);
-  const changed = fileNames.filter((file) => files.has(file) !== trusted);
-  append(scope.home, changed.map((file) => ({ project: scope.project.id, file, trusted })));
+/** Trusts a file of the project's library, in every clone, and adds a version to those accepted of it. */
+export function recordVersion({ home, project }: Scope, file: string, hash: string): void {
+  append(home, [{ project: project.id, file, trusted: true, hash }]);
 }
 
-export function setCommands(scope: Scope, fileName: string, hash: string): void {
-  if (readTrust(scope).commands.get(fileName) === hash) return;
-  append(scope.home, [{ project: scope.project.id, commandsOf: fileName, hash }]);
+/** Makes files inert again, and forgets which versions of them were accepted. */
+export function revokeTrust(scope: Scope, fileNames: string[]): void {
+  const { files } = readTrust(scope);
+  const trusted = fileNames.filter((file) => files.has(file));
+  append(scope.home, trusted.map((file) => ({ project: scope.project.id, file, trusted: false })));
 }
 
 /** Switches the workflow of this name on or off, in this project or in all. The latest word holds. */

@@ -7,6 +7,7 @@ import { checkCycles, checkReach } from "./checks/flow.ts";
 import { checkLinks, checkOptional, checkPrompt } from "./checks/links.ts";
 import { shapeErrors, strayKeys } from "./checks/shape.ts";
 import { sketchStep, wordOf } from "./checks/sketch.ts";
+import { visibleData } from "./checks/unseen.ts";
 import { checkChoices, checkCommand, checkIds, checkName, checkSpelling } from "./checks/values.ts";
 import { buildGraph } from "./graph.ts";
 import { error, fileError, type Finding, type Problem } from "./problem.ts";
@@ -80,17 +81,21 @@ function* checkAll(data: unknown, issues: readonly v.BaseIssue<unknown>[], isSou
   if (isSound()) yield* checkReach(graph);
 }
 
-function check(data: unknown): { workflow?: Workflow; findings: Finding[] } {
-  const refusal = refusalOf(data);
+function check(written: unknown): { workflow?: Workflow; findings: Finding[] } {
+  const refusal = refusalOf(written);
   if (refusal) return { findings: [refusal] };
-  dropEmptyKeys(data);
-  const parsed = v.safeParse(WORKFLOW, data, { abortEarly: countItems(data) > ITEMS_FOR_FULL_REPORT });
   const errors: Finding[] = [];
   const warnings: Finding[] = [];
+  function report(finding: Finding): void {
+    const kept = finding.severity === "error" ? errors : warnings;
+    if (kept.length < MAX_PROBLEMS) kept.push(finding);
+  }
+  dropEmptyKeys(written);
+  const data = visibleData(written, report);
+  const parsed = v.safeParse(WORKFLOW, data, { abortEarly: countItems(data) > ITEMS_FOR_FULL_REPORT });
   for (const finding of checkAll(data, parsed.issues ?? [], () => errors.length === 0)) {
-    (finding.severity === "error" ? errors : warnings).push(finding);
+    report(finding);
     if (errors.length === MAX_PROBLEMS) break;
-    if (warnings.length > MAX_PROBLEMS) warnings.pop();
   }
   const findings = [...errors, ...warnings].slice(0, MAX_PROBLEMS);
   return parsed.success && errors.length === 0 ? { workflow: parsed.output, findings } : { findings };

@@ -5,7 +5,7 @@ import { CLASSIFY_STEP } from "./steps/classify.ts";
 import { loopLimit } from "./steps/common.ts";
 import { GENERATE_STEP } from "./steps/generate.ts";
 import { INPUT_STEP } from "./steps/input.ts";
-import { TOOL_STEP } from "./steps/tool.ts";
+import { commandOf, TOOL_STEP } from "./steps/tool.ts";
 
 /** The newest format that this mo reads. */
 export const WORKFLOW_VERSION = 1;
@@ -68,6 +68,29 @@ export function decisionOf(step: RouterStep): { field?: string; choices: string[
 /** How often a router may loop back before it fails. */
 export function maxLoopsOf(workflow: Workflow, step: RouterStep): number {
   return step.max_loops ?? workflow.max_loops;
+}
+
+/** What the workflow's tool steps run or call, one entry for each. */
+export function commandsOf({ composition }: Workflow): { step: string; text: string }[] {
+  return composition.steps.flatMap((step) =>
+    step.kind === "tool"
+      ? { step: step.id, text: `${step.tool}: ${commandOf(step)?.cmd ?? JSON.stringify(step.params)}` }
+      : []
+  );
+}
+
+function unlikeDefaults(values: object, { entries }: { entries: v.ObjectEntries }): Record<string, unknown> {
+  const isDefault = (key: string, value: unknown): boolean =>
+    !!entries[key] && JSON.stringify(v.getDefault(entries[key])) === JSON.stringify(value);
+  return Object.fromEntries(Object.entries(values).filter(([key, value]) => !isDefault(key, value)));
+}
+
+/** All that a workflow says, without the keys that have their default value. */
+export function withoutDefaults(workflow: Workflow): object {
+  const steps = workflow.composition.steps.map((step) =>
+    unlikeDefaults(step, STEP.options.find(({ entries }) => entries.kind.literal === step.kind) ?? { entries: {} })
+  );
+  return { ...unlikeDefaults(workflow, WORKFLOW), composition: { steps } };
 }
 
 /** A workflow that mo stored as JSON after validating it, if it still has the shape of one. */

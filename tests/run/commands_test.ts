@@ -104,7 +104,7 @@ test("a task file is read as PowerShell or Notepad saved it", async () => {
   assert.match((await box.mo(["run", file, "--task-file", "absent"])).stderr, /Cannot read "absent".*--task-file/);
 });
 
-test("a project's workflow needs trust, and needs it again when its commands change", async () => {
+test("a project's workflow needs trust, and needs it again when it changes", async () => {
   using box = new Sandbox();
   const write = (...steps) => save(box, steps, ".mo/workflows/sample.yaml");
   const path = write(logged("a"));
@@ -112,8 +112,8 @@ test("a project's workflow needs trust, and needs it again when its commands cha
   assert.equal((await box.mo(["run", "sample", "--yes"])).code, 0);
   assert.equal((await box.mo(["run", "sample"])).code, 0);
   write(logged("b"));
-  assert.match((await box.mo(["run", "sample"])).stderr, /commands .* have changed/);
-  assert.match((await box.mo(["run", "--resume", "last"])).stderr, /commands .* have changed/);
+  assert.match((await box.mo(["run", "sample"])).stderr, /has changed since you accepted it/);
+  assert.match((await box.mo(["run", "--resume", "last"])).stderr, /has changed since you accepted it/);
   await box.mo(["trust", "sample"]);
   write(logged("c"));
   assert.equal((await box.mo(["run", "sample"])).code, 1);

@@ -3,7 +3,6 @@ import { answersPath, recordAnswer } from "../../lib/stats/health/answers.ts";
 import { applyFix } from "../../lib/stats/health/apply.ts";
 import { healthFindings } from "../../lib/stats/health/health.ts";
 import { decodeExact, encodeExact } from "../../lib/text/exact_text.ts";
-import { commandsChanged } from "../../lib/workflow/approval.ts";
 import { findWorkflow } from "../../lib/workflow/library.ts";
 import { bash, commitAndPush, committing, Conversation, edit, read } from "../support/conversation.ts";
 import { Sandbox } from "../support/sandbox.ts";
@@ -133,7 +132,7 @@ Deno.test("a routine that has gained a step and changed a command brings its wor
     ["push", ["commit"], undefined],
   ]);
   assert.match(box.read(path), /# Never amend\.\n {4}- id: commit/);
-  assert.equal(commandsChanged(scopeIn(box), findWorkflow(scopeIn(box), "ship")), false);
+  assert.equal(findWorkflow(scopeIn(box), "ship").changed, false);
   assert.deepEqual(await kinds(box), []);
 });
 

@@ -4,7 +4,8 @@ import { onPrompt } from "../../hooks/prompt.ts";
 import { indexEntries } from "../../lib/workflow/index/entry.ts";
 import { loadLibrary } from "../../lib/workflow/library.ts";
 import { loadIndex, markNoticed } from "../../lib/workflow/index/load.ts";
-import { setEnabled, setTrusted, trustPath } from "../../lib/workflow/trust.ts";
+import { setEnabled, trustPath } from "../../lib/workflow/trust.ts";
+import { acceptVersion } from "../../lib/workflow/versions.ts";
 import { Sandbox } from "../support/sandbox.ts";
 import { named, scopeIn } from "./builders.ts";
 
@@ -22,7 +23,7 @@ Deno.test("the index equals the library's trusted, enabled workflows, fresh or c
   using box = new Sandbox();
   for (const name of ["code-review", "stranger"]) box.write(`.mo/workflows/${name}.yaml`, named(name));
   for (const name of ["mine", "off"]) writeOwn(box, name, named(name, { examples: ["修复登录页的按钮"] }));
-  setTrusted(scopeIn(box), ["code-review.yaml"], true);
+  acceptVersion(scopeIn(box), "code-review.yaml", named("code-review"));
   setEnabled(scopeIn(box), "off", { enabled: false, global: false });
   const expected = indexEntries(loadLibrary(scopeIn(box)).entries);
   const plain = (entry) => Object.fromEntries(Object.keys(expected[0]).map((key) => [key, entry[key]]));
@@ -47,7 +48,7 @@ Deno.test("a damaged cache, or one from another version, is rebuilt", async () =
   writeOwn(box, "mine");
   await described(box);
   const good = box.read(cacheOf(box));
-  const older = good.replace(/\n2 (?=.*$)/, "\n0 ").replace("A sample", "outdated");
+  const older = good.replace(/\n\d+ (?=.*$)/, "\n0 ").replace("A sample", "outdated");
   for (const bad of [good.slice(0, 99), "null", good.replaceAll('"profile"', '"x"'), older]) {
     box.write(cacheOf(box), bad);
     assert.deepEqual(await described(box), ["mine: A sample"]);
@@ -75,7 +76,7 @@ Deno.test("where no cache can be written, and the trust list is too new, the use
   using box = new Sandbox();
   writeOwn(box, "mine");
   box.write(join(box.moHome, "cache"), "a file in the folder's place");
-  box.write(trustPath(box.moHome), '{"version":2}\n');
+  box.write(trustPath(box.moHome), '{"version":3}\n');
   assert.deepEqual(await described(box), ["mine: A sample"]);
   const { notices } = await loadIndex(scopeIn(box));
   assert.match(notices[0].detail, /a newer mo wrote it/);

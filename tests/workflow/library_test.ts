@@ -5,7 +5,8 @@ import { exists } from "../../lib/system/files.ts";
 import { saveWorkflow, workflowJsonSchema } from "../../lib/workflow/save.ts";
 import { findWorkflow, loadFolder, loadLibrary } from "../../lib/workflow/library.ts";
 import { renderWorkflow } from "../../lib/workflow/render.ts";
-import { readTrust, setTrusted, trustPath } from "../../lib/workflow/trust.ts";
+import { readTrust, trustPath } from "../../lib/workflow/trust.ts";
+import { acceptVersion } from "../../lib/workflow/versions.ts";
 import { ROOT, Sandbox } from "../support/sandbox.ts";
 import { named, scopeIn, step, valid } from "./builders.ts";
 
@@ -17,7 +18,7 @@ Deno.test("the project outranks the user, who outranks the starters, but an untr
   box.write(join(box.moHome, "workflows/mine.yaml"), named("code-review"));
   assert.equal(sourceNow(), "user");
   assert.equal(findWorkflow(scopeIn(box), "theirs").trusted, false);
-  setTrusted(scopeIn(box), ["theirs.yml"], true);
+  acceptVersion(scopeIn(box), "theirs.yml", named("code-review"));
   assert.equal(sourceNow(), "project");
   assert.throws(() => findWorkflow(scopeIn(box), "code-reveiw"), { remedy: 'Did you mean "code-review"?' });
 });
@@ -66,14 +67,14 @@ Deno.test("saving refuses an invalid text and a name that is taken, and changes 
 Deno.test("a torn line of the trust list loses no other, and a newer list is left alone", () => {
   using box = new Sandbox();
   const path = trustPath(box.moHome);
-  setTrusted(scopeIn(box), ["a.yaml"], true);
+  acceptVersion(scopeIn(box), "a.yaml", named("code-review"));
   box.write(path, `${box.read(path)}{"version":1,"proj`);
-  setTrusted(scopeIn(box), ["b.yaml"], true);
-  assert.deepEqual([...readTrust(scopeIn(box)).files], ["a.yaml", "b.yaml"]);
-  box.write(path, '{"version":2}\n');
+  acceptVersion(scopeIn(box), "b.yaml", named("code-review"));
+  assert.deepEqual([...readTrust(scopeIn(box)).files.keys()], ["a.yaml", "b.yaml"]);
+  box.write(path, '{"version":3}\n');
   assert.throws(() => loadLibrary(scopeIn(box)), /a newer mo wrote it/);
-  assert.throws(() => setTrusted(scopeIn(box), ["c.yaml"], true), /a newer mo wrote it/);
-  assert.equal(box.read(path), '{"version":2}\n');
+  assert.throws(() => acceptVersion(scopeIn(box), "c.yaml", named("code-review")), /a newer mo wrote it/);
+  assert.equal(box.read(path), '{"version":3}\n');
 });
 
 Deno.test("the published schema is the current one; `deno task schema` renews it", () => {

@@ -2,7 +2,7 @@ import { EXIT } from "../../system/errors.ts";
 import { loadLibrary, lookUp } from "../../workflow/library.ts";
 import { type CheckedFile, readWorkflowFile } from "../../workflow/read_file.ts";
 import { SCHEMA_LINE } from "../../workflow/render.ts";
-import { saveWorkflow } from "../../workflow/save.ts";
+import { acceptOwnChange, saveWorkflow } from "../../workflow/save.ts";
 import { confirm } from "../ask.ts";
 import { projectCommand, scopeOf, setExitCode } from "../command.ts";
 import { openInEditor } from "../editor.ts";
@@ -25,15 +25,20 @@ export default projectCommand("edit", "Open a workflow in your editor, then chec
   .option("--global", "copy a built-in workflow to your own library, not the project's")
   .action(async (name, options) => {
     const scope = scopeOf(options);
-    const found = lookUp(loadLibrary(scope), name);
-    let { path } = found;
+    let found = lookUp(loadLibrary(scope), name);
     if (found.source === "built-in" && "workflow" in found) {
-      path = saveWorkflow(scope, { name: found.name, text: SCHEMA_LINE + found.text, global: options.global });
-      warn(`Copied to ${shortPath(path)}, which takes the built-in one's place until \`mo remove ${found.name}\`.`);
+      const copy = saveWorkflow(scope, { name: found.name, text: SCHEMA_LINE + found.text, global: options.global });
+      warn(`Copied to ${shortPath(copy)}, which takes the built-in one's place until \`mo remove ${found.name}\`.`);
+      found = lookUp(loadLibrary(scope), copy);
     }
-    const { workflow, problems } = await editAndCheck(path, options.json ?? false);
+    const { path, text, workflow, problems } = await editAndCheck(found.path, options.json ?? false);
+    if (workflow && "workflow" in found) acceptOwnChange(scope, found, text);
     if (!workflow) setExitCode(EXIT.refused);
     if (options.json) return printJson({ path, valid: workflow !== undefined, problems });
     print(`${shortPath(path)} is ${workflow ? "valid" : "not valid, and is passed over until it is"}.`);
-    if ("trusted" in found && !found.trusted) print("It is still untrusted: `mo trust` accepts it.", "yellow");
+    const edited = lookUp(loadLibrary(scope), path);
+    if (!("workflow" in edited)) return;
+    const { trusted, changed } = edited;
+    if (!trusted) print("It is still untrusted: `mo trust` accepts it.", "yellow");
+    if (changed) print("It has earlier changes that you have not accepted: `mo trust` shows them.", "yellow");
   });

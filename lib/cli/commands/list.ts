@@ -6,8 +6,9 @@ import { projectCommand, scopeOf } from "../command.ts";
 import { entryJson, shortPath } from "../library_output.ts";
 import { print, printJson, warn } from "../output.ts";
 
-function rowOf({ name, source, trusted, enabled, workflow }: LibraryEntry): string[] {
-  return [name, source, !trusted ? "untrusted" : enabled ? "on" : "disabled", oneLine(workflow.description, 80)];
+function rowOf({ name, source, trusted, changed, enabled, workflow }: LibraryEntry): string[] {
+  const state = !trusted ? "untrusted" : !enabled ? "disabled" : changed ? "changed" : "on";
+  return [name, source, state, oneLine(workflow.description, 80)];
 }
 
 export default projectCommand("list", "List the workflows of this project, yours and the built-in ones.", ["mo list"])
@@ -21,6 +22,9 @@ export default projectCommand("list", "List the workflows of this project, yours
       print(formatColumns([["NAME", "SOURCE", "STATE", "DESCRIPTION"], ...entries.map(rowOf)]));
       if (entries.some(({ trusted }) => !trusted)) {
         print("\nAn untrusted file is inert. Read it with `mo show NAME`, then accept it with `mo trust NAME`.");
+      }
+      if (entries.some(({ changed }) => changed)) {
+        print("\n`mo trust` shows what has changed since you accepted a file.");
       }
     }
     for (const { path, problems } of broken) warn(`Broken: ${shortPath(path)}, ${summariseErrors(problems)}`);

@@ -1,4 +1,5 @@
 import { availableHost } from "../../hosts/launcher.ts";
+import { DEFAULT_HOST } from "../../hosts/profiles.ts";
 import { callersIn } from "../../run/conversation/caller.ts";
 import { dropNote } from "../../run/conversation/driver.ts";
 import type { Setup } from "../../run/engine/events.ts";
@@ -12,14 +13,14 @@ import { currentVersion, findRunnable, type Runnable } from "../../run/source.ts
 import { EXIT, UserError } from "../../system/errors.ts";
 import type { Scope } from "../../system/project.ts";
 import type { HostName } from "../../turns/turn.ts";
-import { commandsOf } from "../../workflow/approval.ts";
-import { drawWorkflow } from "../../workflow/drawing.ts";
 import { buildGraph } from "../../workflow/graph.ts";
+import { commandsOf } from "../../workflow/workflow.ts";
 import { positiveInteger, positiveNumber, projectCommand, repeated, scopeOf } from "../command.ts";
 import { HOST_OPTION, MAX_COST_OPTION, readAssignment } from "../launch_options.ts";
 import { print, printJson, warn } from "../output.ts";
-import { confirmRepeats, confirmStrangersRun, confirmTrust, listCommands } from "../run_consent.ts";
+import { changeOf, confirmRepeats, confirmStrangersRun, confirmTrust, inheritedText } from "../run_consent.ts";
 import { driveWithProgress, type HeadlessOptions, printOutcome } from "../run_headless.ts";
+import { consentText } from "../workflow_consent.ts";
 
 interface Options extends HeadlessOptions {
   host?: HostName;
@@ -39,7 +40,7 @@ function setupFor({ workflow, path }: Runnable, options: Options, before?: Setup
   const usual = before?.host ?? callersIn(Deno.env.toObject())[0]?.host;
   return {
     driver: "headless",
-    host: needsHost(workflow) ? options.host ?? availableHost(usual) ?? usual ?? "claude" : undefined,
+    host: needsHost(workflow) ? options.host ?? availableHost(usual) ?? usual ?? DEFAULT_HOST : undefined,
     source: path,
     workflow,
     allow: [...new Set([...before?.allow ?? [], ...options.allow ?? []])],
@@ -47,17 +48,19 @@ function setupFor({ workflow, path }: Runnable, options: Options, before?: Setup
   };
 }
 
-function printPlan({ workflow, host }: Setup, { trusted }: Runnable, { json }: Options, kept: string[] = []): void {
+function printPlan({ workflow, host }: Setup, runnable: Runnable, { json }: Options, kept: string[] = []): void {
+  const { trusted, changed } = runnable;
   if (json) {
     const steps = Object.fromEntries(
       workflow.composition.steps.map(({ id }) => [id, kept.includes(id) ? "succeeded" : "pending"]),
     );
     const plan = { levels: buildGraph(workflow).levels, commands: commandsOf(workflow) };
-    return printJson({ dry_run: true, workflow: workflow.name, host: host ?? null, trusted, steps, ...plan });
+    return printJson({ dry_run: true, workflow: workflow.name, host: host ?? null, trusted, changed, steps, ...plan });
   }
   print(`${workflow.name} would run ${host ? `on ${host}` : "with no model"}. Nothing was run.`, "bold");
-  const notes = [listCommands(workflow), kept.length > 0 && `Already done, and not repeated: ${kept.join(", ")}`];
-  print(`\n${[drawWorkflow(workflow), ...notes].filter(Boolean).join("\n\n")}`);
+  const notes = [changeOf(runnable), kept.length > 0 && `Already done, and not repeated: ${kept.join(", ")}`];
+  print(`\n${[consentText(workflow), ...notes].filter(Boolean).join("\n\n")}`);
+  if (changed) print("\nIt has changed since you accepted it, so mo would ask first.", "yellow");
   if (!trusted) print("\nIt is not trusted yet, so mo would ask first.", "yellow");
 }
 
@@ -65,7 +68,7 @@ async function start(scope: Scope, name: string, task: string, options: Options)
   const runnable = findRunnable(scope, name);
   const [setup, answers] = [setupFor(runnable, options), parseAnswers(runnable.workflow, options.answer ?? [])];
   if (options.dryRun) return printPlan(setup, runnable, options);
-  await confirmTrust(scope, runnable, options);
+  await confirmTrust(runnable, options);
   const run = await Run.create(scope, setup, { task, cwd: Deno.cwd() });
   await driveWithProgress(run, answers, options).finally(() => run.close());
   printOutcome(run, options);
@@ -82,11 +85,15 @@ async function resume(run: Run, options: Options): Promise<void> {
   const kept = stepsThatAre(state, "succeeded").filter((id) =>
     !stale.has(id) && graph.nodes.get(id)?.owners.length === 0
   );
-  if (options.dryRun) return printPlan(setup, runnable, options, kept);
+  if (options.dryRun) {
+    printPlan(setup, runnable, options, kept);
+    if (!isOwn && !options.json) print(`\n${inheritedText(run)}`);
+    return;
+  }
   if (state.end?.status !== "succeeded" || stale.size > 0) {
     if (!isOwn) await confirmStrangersRun(run, runnable.workflow, options);
     await confirmRepeats(run, options);
-    await confirmTrust(scope, runnable, options);
+    await confirmTrust(runnable, options);
     dropNote(run);
     await run.resume(setup);
     await driveWithProgress(run, answers, options);

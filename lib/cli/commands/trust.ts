@@ -1,15 +1,15 @@
 import { EXIT, UserError } from "../../system/errors.ts";
 import { basename } from "../../system/path.ts";
 import type { Scope } from "../../system/project.ts";
-import { acceptCommands, commandsChanged } from "../../workflow/approval.ts";
-import { drawWorkflow } from "../../workflow/drawing.ts";
 import { type BrokenFile, type LibraryEntry, loadLibrary, lookUp } from "../../workflow/library.ts";
 import { summariseErrors } from "../../workflow/problem.ts";
-import { setTrusted } from "../../workflow/trust.ts";
+import { revokeTrust } from "../../workflow/trust.ts";
+import { acceptVersion } from "../../workflow/versions.ts";
 import { confirm } from "../ask.ts";
 import { projectCommand, scopeOf, setExitCode } from "../command.ts";
 import { shortPath } from "../library_output.ts";
 import { isInteractive, print, printJson, warn } from "../output.ts";
+import { changeIn, consentText } from "../workflow_consent.ts";
 
 type ProjectFile = LibraryEntry | BrokenFile;
 
@@ -26,24 +26,39 @@ function projectFiles(scope: Scope, names: string[]): ProjectFile[] {
   });
 }
 
-/** Those that can be accepted and have not been. A person at a terminal sees each one and is asked. */
-async function accept(scope: Scope, files: ProjectFile[], ask: boolean): Promise<ProjectFile[]> {
-  const accepted: ProjectFile[] = [];
+interface Options {
+  yes?: true;
+  json?: true;
+  /** Whether the user named the files, which is a yes to one that they have yet to trust. */
+  named: boolean;
+}
+
+/** Shows each file that is new or changed, and accepts the text that was shown. A person at a terminal is asked. */
+async function accept(scope: Scope, files: ProjectFile[], { yes, json, named }: Options): Promise<Map<string, string>> {
+  const changes = new Map<string, string>();
   for (const file of files) {
     if (!("workflow" in file)) {
       warn(`Passed over: ${shortPath(file.path)}, ${summariseErrors(file.problems)}`);
       setExitCode(EXIT.refused);
-    } else if (!file.trusted || commandsChanged(scope, file)) {
-      if (ask) print(`${file.text.trimEnd()}\n\n${drawWorkflow(file.workflow)}\n`);
-      if (ask && !await confirm(`Trust ${shortPath(file.path)}?`)) continue;
-      acceptCommands(scope, file);
-      accepted.push(file);
+      continue;
     }
+    const { path, text, workflow, trusted, changed } = file;
+    if (!trusted || changed) {
+      const change = changeIn(scope, basename(path), text);
+      if (!json) {
+        print(`${shortPath(path)} ${changed ? "has changed since you accepted it" : "is new to you"}:`, "bold");
+        print(`\n${consentText(workflow, change)}\n`);
+      }
+      const asks = (changed || !named) && !yes && !json && isInteractive();
+      if (asks && !await confirm(`Trust ${shortPath(path)}?`)) continue;
+      changes.set(path, change ?? "");
+    }
+    acceptVersion(scope, basename(path), text);
   }
-  return accepted;
+  return changes;
 }
 
-export default projectCommand("trust", "Accept a project's workflow files, which are inert until then.", [
+export default projectCommand("trust", "Read and accept a project's workflow files, or the changes to them.", [
   "mo trust",
   "mo trust release",
   "mo trust release --revoke",
@@ -53,11 +68,13 @@ export default projectCommand("trust", "Accept a project's workflow files, which
   .option("--revoke", "make them inert again")
   .action(async (names, options) => {
     const scope = scopeOf(options);
-    const named = projectFiles(scope, names);
-    const ask = names.length === 0 && !options.yes && !options.json && isInteractive();
-    const paths = (options.revoke ? named : await accept(scope, named, ask)).map(({ path }) => path);
-    setTrusted(scope, paths.map(basename), !options.revoke);
-    if (options.json) return printJson({ [options.revoke ? "revoked" : "trusted"]: paths });
-    for (const path of paths) print(`${options.revoke ? "No longer trusted:" : "Trusted"} ${shortPath(path)}`);
-    if (paths.length === 0) print(named.length ? "Nothing changed." : "This project has no workflow files.");
+    const files = projectFiles(scope, names);
+    const changes = options.revoke ? undefined : await accept(scope, files, { ...options, named: names.length > 0 });
+    const paths = changes ? [...changes.keys()] : files.map(({ path }) => path);
+    if (!changes) revokeTrust(scope, paths.map(basename));
+    if (options.json) {
+      return printJson(changes ? { trusted: paths, diffs: Object.fromEntries(changes) } : { revoked: paths });
+    }
+    for (const path of paths) print(`${changes ? "Trusted" : "No longer trusted:"} ${shortPath(path)}`);
+    if (paths.length === 0) print(files.length ? "Nothing changed." : "This project has no workflow files.");
   });

@@ -2,35 +2,49 @@
 // one, which is read only if that workflow could match. The last gives the format and where each line ends.
 import { makePrivateFolder, replaceFile } from "../../system/files.ts";
 import { dirname } from "../../system/path.ts";
+import type { Scope } from "../../system/project.ts";
 import { VERSION } from "../../system/version.ts";
 import { escapeUnits } from "../../text/printable.ts";
 import type { Source } from "../folders.ts";
 import type { IndexEntry } from "./entry.ts";
 import type { Clues } from "../matching/clues.ts";
 import { type Profile, PROFILE_VERSION } from "../matching/profile.ts";
+import type { Acceptance } from "../trust.ts";
 
 /** A cache with any other value here is rebuilt. The first number is the version of its own layout. */
-const FORMAT = `2 ${VERSION} ${PROFILE_VERSION}`;
+const FORMAT = `3 ${VERSION} ${PROFILE_VERSION}`;
 
 const LINE_FEED = 10;
 const decoder = new TextDecoder();
 
-export type Indexed = { entry: IndexEntry } | { fault: string };
+/** `unaccepted` is the version of a changed file, and otherwise empty. */
+export type Indexed = { entry: IndexEntry; unaccepted: string } | { fault: string };
 
 export interface WantedFile {
   path: string;
   source: Source;
-  /** Changes whenever the content may have. */
+  /** Changes whenever the content or its acceptance may have. */
   stamp: string;
+  /** For a project's file. */
+  acceptance?: Acceptance;
+  /** For a built-in one. */
   text?: string;
 }
 
 export type CachedFile = { path: string; stamp: string } & Indexed;
 
 /** A file in the first line. A broken one has its fault in place of a name, and nothing after that. */
-type Listed = [path: string, stamp: string, name: string, source?: Source, always?: boolean, clues?: Clues | null];
+type Listed = [
+  path: string,
+  stamp: string,
+  name: string,
+  source?: Source,
+  always?: boolean,
+  clues?: Clues | null,
+  unaccepted?: string,
+];
 
-type Bulk = Pick<IndexEntry, "description" | "outline" | "priority" | "profile">;
+type Bulk = Pick<IndexEntry, "description" | "outline" | "priority" | "profile" | "strict" | "context">;
 
 class CachedEntry implements IndexEntry {
   readonly path: string;
@@ -38,6 +52,7 @@ class CachedEntry implements IndexEntry {
   readonly source: Source;
   readonly always: boolean;
   readonly clues: Clues | undefined;
+  readonly changed: boolean;
   readonly #readLine: (n: number) => string;
   readonly #line: number;
   #bulk: Bulk | undefined;
@@ -48,6 +63,7 @@ class CachedEntry implements IndexEntry {
     this.source = listed[3] ?? "user";
     this.always = listed[4] ?? false;
     this.clues = listed[5] ?? undefined;
+    this.changed = Boolean(listed[6]);
     this.#readLine = readLine;
     this.#line = line;
   }
@@ -62,6 +78,14 @@ class CachedEntry implements IndexEntry {
 
   get outline(): string {
     return this.#parsed.outline;
+  }
+
+  get strict(): boolean {
+    return this.#parsed.strict;
+  }
+
+  get context(): IndexEntry["context"] {
+    return this.#parsed.context;
   }
 
   get priority(): number {
@@ -83,7 +107,12 @@ function readCache(cachePath: string): CachedFile[] {
     const line = (n: number): string => decoder.decode(bytes.subarray(lineEnds[n - 1] ?? 0, lineEnds[n]));
     return (JSON.parse(line(0)) as Listed[]).map((listed, i) =>
       listed.length > 3
-        ? { path: listed[0], stamp: listed[1], entry: new CachedEntry(listed, line, i + 1) }
+        ? {
+          path: listed[0],
+          stamp: listed[1],
+          entry: new CachedEntry(listed, line, i + 1),
+          unaccepted: listed[6] ?? "",
+        }
         : { path: listed[0], stamp: listed[1], fault: listed[2] }
     );
   } catch {
@@ -93,8 +122,9 @@ function readCache(cachePath: string): CachedFile[] {
 
 function linesOf(file: CachedFile): [Listed, Bulk | null] {
   if ("fault" in file) return [[file.path, file.stamp, file.fault], null];
-  const { name, source, always, clues, description, outline, priority, profile } = file.entry;
-  return [[file.path, file.stamp, name, source, always, clues ?? null], { description, outline, priority, profile }];
+  const { name, source, always, clues, description, outline, priority, profile, strict, context } = file.entry;
+  const listed: Listed = [file.path, file.stamp, name, source, always, clues ?? null, file.unaccepted];
+  return [listed, { description, outline, priority, profile, strict, context }];
 }
 
 function writeCache(cachePath: string, files: CachedFile[]): void {
@@ -116,7 +146,11 @@ function writeCache(cachePath: string, files: CachedFile[]): void {
  * The wanted files, indexed. Only those that the cache lacks, or has under another stamp, are parsed. At the
  * `performance.now()` time `until`, the rest are left out for the next call, but every call gets at least one further.
  */
-export async function throughCache(cachePath: string, wanted: WantedFile[], until: number): Promise<CachedFile[]> {
+export async function throughCache(
+  cachePath: string,
+  wanted: WantedFile[],
+  { scope, until }: { scope: Scope; until: number },
+): Promise<CachedFile[]> {
   if (wanted.length === 0) return [];
   const cached = readCache(cachePath);
   const isCurrent = ({ path, stamp }: WantedFile, i: number): boolean =>
@@ -127,11 +161,12 @@ export async function throughCache(cachePath: string, wanted: WantedFile[], unti
   const known = new Map(cached.map((file) => [file.path, file]));
   const files: CachedFile[] = [];
   let parsed = 0;
-  for (const { path, source, stamp, text } of wanted) {
+  for (const file of wanted) {
+    const { path, source, stamp } = file;
     const old = known.get(path);
     if (old?.stamp === stamp) files.push(old);
     else if (source === "built-in" || parsed++ === 0 || performance.now() < until) {
-      files.push({ path, stamp, ...indexFile(path, source, text) });
+      files.push({ path, stamp, ...indexFile(scope, file) });
     }
   }
   writeCache(cachePath, files);

@@ -1,12 +1,21 @@
 // The costly half of the index, which a hook loads only when a file has changed.
-import type { Source } from "../folders.ts";
-import { indexEntry } from "./entry.ts";
-import type { Indexed } from "./cache.ts";
+import { basename } from "../../system/path.ts";
+import type { Scope } from "../../system/project.ts";
 import { summariseErrors } from "../problem.ts";
 import { checkText, readWorkflowFile } from "../read_file.ts";
+import { acceptVersion, standingOf, versionOf } from "../versions.ts";
+import type { Indexed, WantedFile } from "./cache.ts";
+import { indexEntry } from "./entry.ts";
 
-/** A file's entry in the index, or what is wrong with it. A built-in one brings its text. */
-export function indexFile(path: string, source: Source, text?: string): Indexed {
-  const { workflow, problems } = text === undefined ? readWorkflowFile(path) : checkText(text, path);
-  return workflow ? { entry: indexEntry({ path, source, workflow }) } : { fault: summariseErrors(problems) };
+/** A file's entry in the index, or what is wrong with it. */
+export function indexFile(scope: Scope, { path, source, acceptance, text: given }: WantedFile): Indexed {
+  const { workflow, problems, text } = given === undefined ? readWorkflowFile(path) : checkText(given, path);
+  if (!workflow) return { fault: summariseErrors(problems) };
+  const { changed } = standingOf(acceptance, { text, workflow });
+  try {
+    if (acceptance?.versions.length === 0 && !changed) acceptVersion(scope, basename(path), text);
+  } catch {
+    // Where the home cannot be written, the file stays trusted by name and is migrated when it next can be.
+  }
+  return { entry: indexEntry({ path, source, workflow, changed }), unaccepted: changed ? versionOf(text) : "" };
 }

@@ -9,7 +9,7 @@ import type { IndexEntry } from "./entry.ts";
 import { type IndexNotice, unnoticed } from "./notices.ts";
 import { rank } from "../precedence.ts";
 import { STARTERS } from "../starters.ts";
-import { readTrust, trustPath } from "../trust.ts";
+import { type Acceptance, readTrust, trustPath } from "../trust.ts";
 
 export type { IndexEntry } from "./entry.ts";
 export { type IndexNotice, markNoticed } from "./notices.ts";
@@ -17,7 +17,7 @@ export { type IndexNotice, markNoticed } from "./notices.ts";
 export interface LibraryIndex {
   /** The trusted, enabled workflows in force, one for each name. */
   entries: IndexEntry[];
-  /** The broken and untrusted files that have not been passed to `markNoticed`. */
+  /** The broken, untrusted and changed files that have not been passed to `markNoticed`. */
   notices: IndexNotice[];
 }
 
@@ -28,11 +28,16 @@ function inside(folder: string, name: string): string {
 
 function stamped(path: string, source: Source): WantedFile {
   try {
-    const { size, mtime, ctime } = Deno.statSync(path);
-    return { path, source, stamp: `${size} ${mtime?.getTime()} ${ctime?.getTime()}` };
+    const { ino, size, mtime, ctime } = Deno.statSync(path);
+    return { path, source, stamp: `${ino} ${size} ${mtime?.getTime()} ${ctime?.getTime()}` };
   } catch {
     return { path, source, stamp: "unreadable" };
   }
+}
+
+function trustedFile(path: string, acceptance: Acceptance): WantedFile {
+  const file = stamped(path, "project");
+  return { ...file, acceptance, stamp: `${file.stamp} ${shortHash(JSON.stringify(acceptance))}` };
 }
 
 /** The names that the files still to be indexed probably have. No farther workflow may stand in for one of these. */
@@ -64,7 +69,8 @@ export async function loadIndex(scope: Scope, deadline = Infinity): Promise<Libr
   const projectFiles: WantedFile[] = [];
   if (own) {
     for (const name of namesIn(own)) {
-      if (trust?.files.has(name)) projectFiles.push(stamped(inside(own, name), "project"));
+      const acceptance = trust?.files.get(name);
+      if (acceptance) projectFiles.push(trustedFile(inside(own, name), acceptance));
       else if (trust) notices.push({ kind: "untrusted", path: inside(own, name), detail: "" });
     }
   }
@@ -78,14 +84,20 @@ export async function loadIndex(scope: Scope, deadline = Infinity): Promise<Libr
     ...await throughCache(
       join(scope.home, "cache", `index-${shortHash(scope.project.root)}.json`),
       projectFiles,
-      until,
+      { scope, until },
     ),
-    ...await throughCache(join(scope.home, "cache", "index.json"), sharedFiles, until),
+    ...await throughCache(join(scope.home, "cache", "index.json"), sharedFiles, { scope, until }),
   ];
   const valid: IndexEntry[] = [];
   for (const file of files) {
-    if ("entry" in file) valid.push(file.entry);
-    else notices.push({ kind: "broken", path: file.path, detail: file.fault });
+    if ("fault" in file) {
+      notices.push({ kind: "broken", path: file.path, detail: file.fault });
+      continue;
+    }
+    valid.push(file.entry);
+    if (file.unaccepted && !trust?.disabled.has(file.entry.name)) {
+      notices.push({ kind: "changed", path: file.path, detail: file.unaccepted });
+    }
   }
   const { winners, clashes } = rank(valid);
   for (const { loser, message } of clashes) notices.push({ kind: "broken", path: loser.path, detail: message });

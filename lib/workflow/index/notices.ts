@@ -5,9 +5,9 @@ import type { Scope } from "../../system/project.ts";
 
 /** A file that the user should hear of, once. */
 export interface IndexNotice {
-  kind: "broken" | "untrusted";
+  kind: "broken" | "untrusted" | "changed";
   path: string;
-  /** What is wrong with a broken file. It is empty for an untrusted one, which is not even read. */
+  /** What is wrong with a broken file, or the version of a changed one. An untrusted one is not even read. */
   detail: string;
 }
 
@@ -15,9 +15,9 @@ function noticedPath(home: string): string {
   return join(home, "cache", "noticed-1.txt");
 }
 
-/** An untrusted file is the same in every worktree. A file broken in a new way is news again. */
+/** Trust is the same in every worktree. A file that is broken or changed in a new way is news again. */
 function keyOf({ project }: Scope, { kind, path, detail }: IndexNotice): string {
-  return shortHash(kind === "untrusted" ? `${project.id} ${basename(path)}` : `${path} ${detail}`);
+  return shortHash(`${kind === "broken" ? path : `${project.id} ${basename(path)}`} ${detail}`.trimEnd());
 }
 
 /** The notices that have not been given before. */
@@ -31,7 +31,7 @@ export function unnoticed(scope: Scope, notices: IndexNotice[]): IndexNotice[] {
   }
 }
 
-/** Remembers that these have been given. False if that cannot be stored: give none then, or every prompt would. */
+/** Remembers that these have been given. False if that cannot be stored. */
 export function markNoticed(scope: Scope, notices: IndexNotice[]): boolean {
   if (notices.length === 0) return true;
   try {

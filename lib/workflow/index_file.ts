@@ -1,1 +1,0 @@
-export { indexFile } from "./index/index_file.ts";
