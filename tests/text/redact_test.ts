@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { redact } from "../../lib/text/redact.ts";
+import { FORMS, makers } from "./secret_forms.ts";
 
 // Put together here so that no scanner takes this file for a leak.
 const body = (length) => "aB3dE6gH9".repeat(20).slice(0, length);
@@ -101,6 +102,19 @@ const HARMLESS = [
   "http://localhost:3000/@me",
   "git clone git@github.com:a/b.git",
   "the task-manager-component-v2-final branch",
+  "API_KEY_FILE=/run/secrets/api TOKEN_TTL=3600 SORT_KEY=name npm start",
+  "connect(password=password, token=self.token)",
+  "const token = response.data.accessToken;",
+  "permissions:\n  id-token: write",
+  "hash the password with argon2id, and sign the token with HS256",
+  "the token limit is 200000, see src/auth/limits2.ts:14",
+  "upgrade the token library to v2.14.0-beta.3 for PROJ-1234",
+  "AbstractSingletonProxyFactoryBean2 calls getHTTP2ServerPushStreamById",
+  "cargo build --target x86_64-unknown-linux-musl",
+  "numpy-2.1.0-cp312-cp312-manylinux_2_17_x86_64.whl",
+  "kubectl logs api-gateway-7d9f8b6c5d-x2k4j",
+  "https://registry.a.test:8443/@scope/name",
+  "docker run -p 8080:80 -t shop:v1.2 node:22@sha256:" + "3f2a9c1b".repeat(8),
 ];
 
 Deno.test("known token shapes are redacted wherever they stand", () => {
@@ -121,10 +135,52 @@ Deno.test("a secret is redacted whole, whatever it is made of", () => {
       ["PASSWORD=a;b&c", "PASSWORD=[redacted]"],
       ['PASSWORD="cut-off', "PASSWORD=[redacted]"],
       ["redis://:p@ss@db.test", "redis://:[redacted]@db.test"],
+      [`https://a.test/?token=${"3f2a9c1b".repeat(90)}&page=2`, "https://a.test/?token=[redacted]&page=2"],
       ["password: swordfish", "password: [redacted]"],
       ["the password is swordfish.", "the password is [redacted]."],
     ]
   ) assert.equal(redact(text), expected);
+});
+
+const forms = Object.entries(FORMS).flatMap(([kinds, lines]) =>
+  lines.split(/\n */).map((form) => ({ form: form.replaceAll("⏎", "\n"), kinds: kinds.split(" ") }))
+);
+
+Deno.test("made-up secrets are redacted whole in every form", () => {
+  assert.ok(forms.length >= 100);
+  const make = makers(1);
+  const missed = [];
+  let tried = 0;
+  for (const { form, kinds } of forms) {
+    for (const kind of kinds) {
+      const texts = Array.from({ length: 20 }, () => form.split("§").join(make[kind]()));
+      const misses = texts.filter((text) => redact(text) !== form.replace("§", "[redacted]"));
+      // By chance, a random value now and then reads like words.
+      assert.ok(misses.length <= 4, `${misses[0]} became ${redact(misses[0] ?? "")}`);
+      missed.push(...misses);
+      tried += texts.length;
+    }
+  }
+  assert.ok(missed.length / tried < 0.01, `${missed.length} of ${tried} were missed`);
+});
+
+Deno.test("a random string stays where it is an id, a hash or part of a path", () => {
+  const make = makers(2);
+  for (let round = 0; round < 50; round++) {
+    for (
+      const text of [
+        `revert ${make.hex()} and ${make.uuid()}`,
+        `the token bug came in with commit ${make.hex()}`,
+        `see https://docs.a.test/document/d/${make.urlsafe()}/edit?tab=${make.alnum()}`,
+        `/nix/store/${make.lower()}-git-2.47/bin/git`,
+        `C:\\Users\\li\\cache\\${make.alnum()}`,
+        `open dist/chunk-${make.alnum()}.js`,
+        `git push origin agent/fix-login-${make.alnum()}`,
+        `"integrity": "sha512-${make.base64()}"`,
+        `toolu_${make.alnum()} failed, request_id: ${make.alnum()}`,
+      ]
+    ) assert.equal(redact(text), text);
+  }
 });
 
 Deno.test("a private key is redacted, even with one end cut off", () => {
@@ -143,6 +199,8 @@ Deno.test("redacting twice changes nothing more", () => {
     ...TOKENS,
     ...HARMLESS,
     ...PLACES.flatMap((place) => place.split("§")),
+    ...forms.flatMap(({ form }) => form.split("§")),
+    ...Object.values(makers(3)).map((make) => make()),
     body(12),
     " ",
     '"',

@@ -1,0 +1,160 @@
+// Finds secrets by a known shape or a known place: a provider's prefix, a URL, a header, a program's flag.
+import { completed, isLiteral, looksLikePassword, looksSecret, type Span, valueAt } from "./values.ts";
+
+interface Rule {
+  /** A cheap test that spares most texts the pattern, and the cost of compiling it. */
+  hint: RegExp;
+  /** Its group is the secret. If it has none, the secret is the value that follows it. */
+  pattern: string;
+  ignoresCase?: true;
+  /** Without this, any literal value is a secret. */
+  isSecret?: (value: string) => boolean;
+}
+
+const TOKEN_SHAPES = [
+  /(?:gh[pousr]|github_pat|npm|hf|gsk|r8|dop_v1|shp(?:at|ss|ca)|sbp|whsec|lin_api|ntn|dd[op])_(?=\w{0,40}[A-Z\d])\w{20,}/,
+  /(?:sk|glpat|glrt|xai|pplx|tvly|xapp|xox[a-z]|GOCSPX|PMAK|NRAK)-(?=[\w-]{0,40}[A-Z\d])[\w-]{16,}/,
+  /[sr]k_(?:live|test)_\w{10,}|pypi-Ag[\w-]{20,}|AIza[\w-]{30,}|ya29\.[\w.-]{20,}|hv[sb]\.[\w-]{20,}/,
+  /(?:AKIA|ASIA)[A-Z\d]{16}\b|(?:LTAI|AKID)[A-Za-z\d]{12,}|AGE-SECRET-KEY-\w{20,}/,
+  /SG\.[\w-]{16,80}\.[\w-]{16,}|eyJ[\w-]{8,}\.[\w-]{8,}(?:\.[\w-]*)?|\d{8,10}:AA[\w-]{30,}/,
+  /(?:SK|dapi|rubygems_)[\da-f]{32,}|[\da-f]{32}(?:-us\d{1,2}|\.[A-Za-z\d]{16})\b|\$2[aby]\$\d\d\$[\w./]{53}/,
+].map((shape) => shape.source).join("|");
+
+const ARGUMENTS = String.raw`\b[^\n|;&]{0,200}? `;
+const KEY_EDGE = String.raw`[A-Z\d ]{0,30}PRIVATE KEY(?: BLOCK)?-----`;
+const always = (): boolean => true;
+
+/** A URL's password may hold any sign. It runs to the last `@`, but not past a host with a path, or into a query. */
+const URL_PASSWORD = String
+  .raw`(?!\d{2,5}(?:[/?#,]|\s|$))((?:(?!:\/\/|\?\w{1,30}=|@[\w-]{1,60}[.:][\w.:-]{1,99}\/)[^\s"\x60]){1,300})`;
+
+const RULES: Rule[] = [
+  {
+    hint: /PRIVATE KEY/,
+    pattern: String.raw`(-----BEGIN ${KEY_EDGE}[^]*?(?:-----END [A-Z\d ]{1,50}-----|$))`,
+    isSecret: always,
+  },
+  {
+    hint: /-----END [A-Z\d ]{0,30}PRIVATE KEY/,
+    pattern: String.raw`(?<![\w+/=])((?:[\w+/=]{1,80}(?:\r?\n|\\n)){1,120}-----END ${KEY_EDGE})`,
+    isSecret: always,
+  },
+  { hint: /[\w-]{16}/, pattern: String.raw`(?:(?<![\w-])|(?<=\/bot))(${TOKEN_SHAPES})`, isSecret: always },
+  { hint: /:\/\//, pattern: String.raw`:\/\/[^\s/:[]{0,200}:${URL_PASSWORD}(?=@[\w[$/{<])` },
+  { hint: /:\/\//, pattern: String.raw`:\/\/([\w-]{20,500})(?=(?::[\w-]{0,20})?@)` },
+  {
+    hint: /:\S{6,60}@/,
+    pattern: String.raw`(?<![^\s"'=])[\w.-]{1,40}:([^\s/"']{6,60})(?=@(?:tcp\(|[a-z\d][\w.-]{0,99}(?![\w.-]|:\w{20})))`,
+    isSecret: looksSecret,
+  },
+  {
+    hint: /hook/,
+    pattern: String.raw`(?:hooks\.slack\.com\/\w{1,12}|discord(?:app)?\.com\/api\/webhooks|\/v2\/hook|\/webhookb2|` +
+      String.raw`hooks\/catch)\/([\w/@-]+)`,
+  },
+  {
+    hint: /[?&][\w-]{1,20}=/,
+    pattern: String.raw`[?&](?:key|sig|(?:x-\w{1,6}-)?signature|code|sid|session|ticket)=([\w%+/=.~-]{12,})`,
+    ignoresCase: true,
+    isSecret: looksSecret,
+  },
+  {
+    hint: /authorization/i,
+    pattern: String.raw`authorization\W{1,8}(?:bearer|basic|token|bot|digest|api-?key|key|ssws) {1,4}([^\s"'\x60\\]+)`,
+    ignoresCase: true,
+    isSecret: (value) => isLiteral(value) && !/^(?:token|header|auth\w*|and|or|is)\W?$/i.test(value),
+  },
+  {
+    hint: /authorization|bearer/i,
+    pattern: String.raw`authorization\\?["']? ?[:=] ?|\bbearer `,
+    ignoresCase: true,
+    isSecret: (value) => value.length >= 8 && looksSecret(value),
+  },
+  {
+    hint: /cookie/i,
+    pattern: String.raw`\bcookie(?:["']?: ?["']?| ["'])([\w.-]{1,100}=[^\n"']+)`,
+    ignoresCase: true,
+    isSecret: (value) => isLiteral(value.slice(value.indexOf("=") + 1)),
+  },
+  {
+    hint: /sess|sid/i,
+    pattern: String.raw`\b(?:\w{0,10}sess(?:ion)?id|sid|_\w{1,20}_session)=`,
+    ignoresCase: true,
+    isSecret: (value) => value.length >= 16 && !value.includes("-") && looksSecret(value),
+  },
+  {
+    hint: /-[uUa]/,
+    pattern: String.raw`(?:^|\s)(?:-[uU]|--user|--proxy-user|--auth|(?<=\bhttps? )-a)[ =]?["']?[\w.@+\\-]{2,100}:` +
+      String.raw`(?!\d{1,5}\b|\/\/)([^\s"']+)`,
+  },
+  {
+    hint: /mysql|mariadb|sshpass|login|mongo|redis-cli|zip |7z|rar |sqlcmd|twine|nuget|secret set|htpasswd|ldap|wpa_/,
+    pattern: String.raw`\b(?:(?:(?:mysql|mariadb)\w{0,8}|7z[az]?|(?:un)?rar)${ARGUMENTS}-p|sshpass -p ?|` +
+      String.raw`(?:login|mongo\w{0,8}|twine)${ARGUMENTS}-p |redis-cli${ARGUMENTS}-a |ldap\w{1,8}${ARGUMENTS}-w |` +
+      String.raw`(?:zip|unzip|sqlcmd)${ARGUMENTS}-P |nuget${ARGUMENTS}-k |secret set${ARGUMENTS}(?:-b|--body)[ =]|` +
+      String.raw`htpasswd -\w{0,3}b\w{0,3} (?:\S{1,200} ){2}|wpa_passphrase \S{1,40} )(?!-)`,
+  },
+  {
+    hint: / -[pPwkta] /,
+    pattern: " -[pPwkta] ",
+    isSecret: (value) => looksLikePassword(value) && !/[:/=]/.test(value),
+  },
+  { hint: /smb|rpcclient/, pattern: String.raw` -U ?[\w.\\/-]{1,100}%` },
+  { hint: /-(?:store|key)pass /, pattern: " -(?:store|key)pass " },
+  {
+    hint: /\| ?(?:sudo -S|chpasswd)|-stdin|--with-token|secret (?:put|set)/,
+    pattern: String.raw`\b(?:echo(?: -n)?|printf(?: ["']?%s["']?)?) (?=\S{1,200} ?\|[^\n|;]{0,200}?` +
+      "(?:sudo -S|chpasswd|password-stdin|--with-token|secret (?:put|set)))",
+  },
+  {
+    hint: /identified /i,
+    pattern: String.raw`\b(?:user|grant)${ARGUMENTS}identified (?:with \w+ )?by (?=['"])`,
+    ignoresCase: true,
+  },
+  { hint: /password '/i, pattern: String.raw`\b(?:user|role)${ARGUMENTS}password (?=')`, ignoresCase: true },
+  {
+    hint: /vault login|cargo login|redis-cli|securestring|net use/i,
+    pattern: String.raw`\b(?:(?:vault|cargo) login |redis-cli${ARGUMENTS}auth |convertto-securestring (?:-string )?|` +
+      String.raw`net use${ARGUMENTS}\/user:\S{1,60} |net user \S{1,60} )(?!-)`,
+    ignoresCase: true,
+    isSecret: looksSecret,
+  },
+  {
+    // A user's name and a password, as a pair.
+    hint: /login|log in|sign in|cred|account|auth|admin|root|[账帳][号號户]/i,
+    pattern:
+      String.raw`(?:(?:login|log in|sign in|cred(?:ential)?s?|account|[账帳][号號户])(?: (?:with|as|is|are))?\W{0,4}` +
+      String
+        .raw`[\w.@+-]{1,60}(?: ?\/ ?|:| and )|\b(?:admin|root)(?: ?\/ ?|:)|(?:auth|credentials?) ?[=(]\(?["'][^"'\n]{1,60}["'], ?)`,
+    ignoresCase: true,
+    isSecret: looksLikePassword,
+  },
+  {
+    // The name comes after the value.
+    hint: / (?:as|is|for) (?:the|my|our|your|a) /,
+    pattern:
+      String.raw`(?<![^\s"'\x60])([^\s"'\x60]{8,200})["'\x60]? (?:as|is|for) (?:the|my|our|your|a) (?:\w{1,20} ){0,2}` +
+      String.raw`(?:password|token|secret|key)\b(?! \w{4})`,
+    ignoresCase: true,
+    isSecret: (value) => looksLikePassword(value) || /^[\da-f]{32}$/.test(value),
+  },
+];
+
+const compiled = new Map<Rule, RegExp>();
+
+export function* placedSecrets(text: string): Generator<Span> {
+  for (const rule of RULES) {
+    if (!rule.hint.test(text)) continue;
+    const pattern = compiled.get(rule) ?? new RegExp(rule.pattern, rule.ignoresCase ? "dgi" : "dg");
+    compiled.set(rule, pattern);
+    let found = 0;
+    for (const match of text.matchAll(pattern)) {
+      if (match.index < found) continue;
+      const span = match.indices?.[1] ?? valueAt(text, match.index + match[0].length)?.span;
+      if (!span || !(rule.isSecret ?? isLiteral)(text.slice(...span))) continue;
+      const whole = completed(text, span);
+      found = whole[1];
+      yield whole;
+    }
+  }
+}
