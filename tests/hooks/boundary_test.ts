@@ -29,14 +29,16 @@ Deno.test("pitfall: malformed stdin or an unknown flag still exits 0 in silence"
 
 Deno.test("pitfall: a hook answers though stdin is never closed, and gives up on one that stays incomplete", async () => {
   using box = new Sandbox();
-  const outputs = await Promise.all([JSON.stringify(FIX_BUG), '{"hook'].map(async (text) => {
-    const child = box.spawn([...MO, "hook"], { stdin: "", env: { MO_HOOK_SECONDS: "" } });
-    const writer = child.stdin.getWriter();
-    await writer.write(new TextEncoder().encode(text));
-    const { code, stdout } = await child.output();
-    await writer.close().catch(() => {});
-    return [code, new TextDecoder().decode(stdout).includes("bug-fix-workflow")];
-  }));
+  const outputs = await Promise.all(
+    [[JSON.stringify(FIX_BUG), {}], ['{"hook', { MO_HOOK_SECONDS: "" }]].map(async ([text, env]) => {
+      const child = box.spawn([...MO, "hook"], { stdin: "", env });
+      const writer = child.stdin.getWriter();
+      await writer.write(new TextEncoder().encode(text));
+      const { code, stdout } = await child.output();
+      await writer.close().catch(() => {});
+      return [code, new TextDecoder().decode(stdout).includes("bug-fix-workflow")];
+    }),
+  );
   assert.deepEqual(outputs, [[0, true], [0, false]]);
 });
 

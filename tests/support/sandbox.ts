@@ -48,8 +48,8 @@ export class Sandbox {
       ...systemVariables(),
       ...{ HOME: this.home, USERPROFILE: this.home, TMPDIR: temp, TEMP: temp, TMP: temp },
       ...{ DENO_DIR, DENO_NO_UPDATE_CHECK: "1", NO_COLOR: "1" },
-      // On a busy machine a hook would otherwise put its work off.
-      MO_HOOK_SECONDS: "60",
+      // Every wait and budget of a hook is a share of this. On a busy machine it would otherwise put its work off.
+      MO_HOOK_SECONDS: "600",
     };
   }
 
