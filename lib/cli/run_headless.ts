@@ -38,7 +38,8 @@ function closingLines(run: RunView): string[] {
   const effort = [timeBetween(state.startedAt, state.end?.at), describeSpend(state.spend)].filter(Boolean).join(", ");
   const left = (["skipped", "blocked"] as const).flatMap((status) => {
     const ids = stepsThatAre(state, status).filter((step) => !state.graph.fallbacks.includes(step));
-    return ids.length > 0 ? `${status.padEnd(10)} ${ids.join(", ")}` : [];
+    const labels = ids.map((step) => state.steps.get(step)?.passedOver ? `${step} (optional: --with ${step})` : step);
+    return ids.length > 0 ? `${status.padEnd(10)} ${labels.join(", ")}` : [];
   });
   const questions = openQuestions(run);
   const forms = questions.flatMap((step) =>

@@ -33,8 +33,12 @@ function stateFrom(files: RunFiles, events: RunEvent[]): RunState {
   });
 }
 
-function sealed({ source, workflow, allow, maxCostUsd }: Setup, task: string, stored: unknown = workflow): string {
-  return JSON.stringify([source, stored, allow, maxCostUsd, task]);
+function sealed(
+  { source, workflow, allow, maxCostUsd, include }: Setup,
+  task: string,
+  stored: unknown = workflow,
+): string {
+  return JSON.stringify([source, stored, allow, maxCostUsd, task, ...include ?? []]);
 }
 
 /** Reads a run without taking hold of it. @throws {UserError} if it is damaged, newer, or links out of `root`. */
@@ -123,6 +127,12 @@ export class Run implements RunView {
     if (!keepsEarlier) this.files.write(this.files.output(step), outcome.output ?? "");
     if (outcome.ok) this.record({ type: "step_succeeded", step, choice: outcome.choice });
     else this.record({ type: "step_failed", step, error: clip(redact(outcome.error), 2000) });
+  }
+
+  /** Goes on without an optional step that is in hand. */
+  passOver(step: string): void {
+    this.files.write(this.files.output(step), "");
+    this.record({ type: "step_succeeded", step, passedOver: true });
   }
 
   /** The finished steps whose output is no longer there. */

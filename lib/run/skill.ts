@@ -8,6 +8,7 @@ import { commandOf, type ToolStep } from "../workflow/steps/tool.ts";
 import { fillTemplate } from "../workflow/template.ts";
 import { maxLoopsOf, type Step, type Workflow } from "../workflow/workflow.ts";
 import { ROLES } from "./roles.ts";
+import { rulesText } from "./step_prompt.ts";
 
 /**
  * What Claude Code replaces or runs while it loads a skill: `$1`, `$ARGUMENTS`, `${CLAUDE_…}`, `@file`, and a command
@@ -17,7 +18,7 @@ const EXPANDED = /\$(?:\d|ARGUMENTS|\{CLAUDE_)|!`|`!|(?:^|\s)@[\w~./"]/;
 const VERBATIM_FILE = "steps.md";
 const MAX_DESCRIPTION = 1024;
 
-const RULES = `Do these steps in order, for the user's request. Text in [brackets] is for you to fill in.
+const PROCEDURE = `Do these steps in order, for the user's request. Text in [brackets] is for you to fill in.
 
 - Start a step only when those that it comes after have ended. Steps that do not wait for each other may run together.
 - Where a step chooses, take only the chosen branch. Skip a step that is not chosen, or that comes only after skipped ones.
@@ -70,8 +71,9 @@ function toolText(step: ToolStep): string[] {
     return [`Call the tool ${step.tool} with these arguments:`, fenced(params, "json"), ...note];
   }
   const how = { shell: "in the shell", bash: "in bash", python: "as a Python program" }[command.tool];
+  const where = command.folder ? `the project's folder ${command.folder}` : "the project's root";
   return [
-    `Run this ${how}, exactly as written, in the project's root. Unless it exits with 0, the step has failed.`,
+    `Run this ${how}, exactly as written, in ${where}. Unless it exits with 0, the step has failed.`,
     ...Object.entries(VARIABLES).filter(([name]) => new RegExp(`\\b${name}\\b`).test(command.cmd))
       .map(([name, value]) => `In the same call, first set the environment variable ${name} to ${value}.`),
     fenced(command.cmd),
@@ -116,6 +118,7 @@ function stepText(workflow: Workflow, node: GraphNode<Step>): string {
   const when = [
     owners.length > 0 && `A fallback: only if ${names(owners)} fails.`,
     dependencies.length > 0 && `After ${names(dependencies)}.`,
+    step.optional && "Optional: only if the user's request asks for it. Otherwise go on as if it were done.",
     routers.length > 0 && `Only if ${names(routers)} chose it, or a branch that has led here.`,
   ];
   const limit = "route" in step ? maxLoopsOf(workflow, step) : 0;
@@ -126,18 +129,21 @@ function stepText(workflow: Workflow, node: GraphNode<Step>): string {
     ),
     ...step.on_failure ? [`- If this step fails, do \`${step.on_failure}\`.`] : [],
   ];
-  return [when.filter(Boolean).join(" "), ...workText(step), onward.join("\n")].filter(Boolean).join("\n\n");
+  return [when.filter(Boolean).join(" "), ...workText(step), rulesText(step.rules, " in this step"), onward.join("\n")]
+    .filter(Boolean).join("\n\n");
 }
 
 /** The files of a skill called `name`, by their names in its folder. They are the same for both hosts. */
 export function skillFiles(workflow: Workflow, name: string): Map<string, string> {
   const graph = buildGraph(workflow);
   const [inline, apart]: [string[], string[]] = [[], []];
-  for (const [i, id] of [...graph.levels.flat(), ...graph.fallbacks].entries()) {
-    const [heading, text] = [`## ${i + 1}. ${id}`, stepText(workflow, nodeOf(graph, id))];
+  const sections = [...graph.levels.flat(), ...graph.fallbacks]
+    .map((id, i) => ({ heading: `## ${i + 1}. ${id}`, text: stepText(workflow, nodeOf(graph, id)) }));
+  const rules = { heading: "## Rules", text: rulesText(workflow.rules, ", and give them to every subagent") };
+  for (const { heading, text } of rules.text ? [rules, ...sections] : sections) {
     const isExpanded = EXPANDED.test(text);
     if (isExpanded) apart.push(`${heading}\n\n${text}`);
-    inline.push(`${heading}\n\n${isExpanded ? `Read this step in ${VERBATIM_FILE}, in this skill's folder.` : text}`);
+    inline.push(`${heading}\n\n${isExpanded ? `Read this part in ${VERBATIM_FILE}, in this skill's folder.` : text}`);
   }
   const ruledOut = workflow["neg-keywords"].length > 0 ? ` Not for: ${workflow["neg-keywords"].join(", ")}.` : "";
   const purpose = `${workflow.description.trim().replace(/[.。]$/, "")}. Use it for: ${workflow.triggers.join(", ")}.`;
@@ -152,7 +158,7 @@ export function skillFiles(workflow: Workflow, name: string): Map<string, string
     synthesize: "a summary of what the steps produced",
     auto: "the last step's output, or a summary if several steps came last",
   }[workflow.final_text_mode];
-  const page = [`---\n${front}---`, `# ${name}`, RULES, ...inline, `## At the end\n\nAnswer with ${ending}.`];
+  const page = [`---\n${front}---`, `# ${name}`, PROCEDURE, ...inline, `## At the end\n\nAnswer with ${ending}.`];
   const files = new Map([["SKILL.md", `${page.join("\n\n")}\n`]]);
   return apart.length > 0 ? files.set(VERBATIM_FILE, `${apart.join("\n\n")}\n`) : files;
 }

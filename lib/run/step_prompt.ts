@@ -2,7 +2,7 @@
 import { clip } from "../text/printable.ts";
 import { nodeOf } from "../workflow/graph.ts";
 import { fillTemplate, placeholdersIn } from "../workflow/template.ts";
-import { stateOf, stepsThatAre } from "./engine/state.ts";
+import { neighboursOf, stateOf, stepOf, stepsThatAre } from "./engine/state.ts";
 import type { RunView } from "./run.ts";
 
 /** The bytes of one value, and of all together, that go into a prompt. The rest is named by its file. */
@@ -59,22 +59,29 @@ function block(tag: string, step: string, text: string): string[] {
   return text ? [`<${tag} step="${step}">\n${text}\n</${tag}>`] : [];
 }
 
+/** Rules as a model is shown them, or nothing if there are none. */
+export function rulesText(rules: string[], scope = ""): string {
+  if (rules.length === 0) return "";
+  const lines = rules.map((rule) => `- ${rule.trim().replaceAll("\n", "\n  ")}`);
+  return [`Keep these rules${scope}, unless the user's request says otherwise:`, ...lines].join("\n");
+}
+
 /** The steps whose outputs a step is given: its dependencies, or for a fallback every step that has ended. */
 export function inputsOf({ state }: RunView, id: string): string[] {
-  const { owners, dependencies } = nodeOf(state.graph, id);
-  if (owners.length > 0) return stepsThatAre(state, "failed", "succeeded");
-  return dependencies.filter((before) => stateOf(state, before).status !== "skipped");
+  if (nodeOf(state.graph, id).owners.length > 0) return stepsThatAre(state, "failed", "succeeded");
+  return neighboursOf(state, id, "dependencies");
 }
 
 /**
- * A step's whole prompt. With `inContext`, it is for the conversation's own model, which has seen the task and every
- * output, unless it has just taken the run over.
+ * A step's whole prompt. With `inContext`, it is for the conversation's own model, which has seen the task, the rules
+ * and every output, unless it has just taken the run over.
  */
 export function promptFor(run: RunView, id: string, template: string, { inContext = false } = {}): string {
   const values = new Values(run);
   const used = placeholdersIn(template);
   const isUsed = (other: string): boolean => used.some((it) => it.type === "output" && it.step === other);
   const parts = [values.fill(id, template).trim()];
+  if (!inContext) parts.push(rulesText([...run.state.setup.workflow.rules, ...stepOf(run.state, id).rules]));
   const task = inContext || used.some(({ type }) => type === "input") ? "" : values.task();
   if (task) parts.push(`This is one step of a larger task. Do only this step. The task:\n${task}`);
   for (const before of inputsOf(run, id)) {

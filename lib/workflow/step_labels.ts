@@ -14,7 +14,7 @@ export function actorOf(step: Step): string {
 /** What a step does, on one line. A command speaks for itself, whatever its description claims. */
 export function gistOf(step: Step, limit: number): string {
   const command = step.kind === "tool" && commandOf(step);
-  return oneLine(command ? `$ ${command.cmd}` : step.description || step.prompt || "", limit);
+  return oneLine(command ? `${command.folder ?? ""}$ ${command.cmd}` : step.description || step.prompt || "", limit);
 }
 
 /** One route for each target, with the choices that lead there joined. */

@@ -70,13 +70,12 @@ export function maxLoopsOf(workflow: Workflow, step: RouterStep): number {
   return step.max_loops ?? workflow.max_loops;
 }
 
-/** What the workflow's tool steps run or call, one entry for each. */
+/** What the workflow's tool steps run or call, and where, one entry for each. */
 export function commandsOf({ composition }: Workflow): { step: string; text: string }[] {
-  return composition.steps.flatMap((step) =>
-    step.kind === "tool"
-      ? { step: step.id, text: `${step.tool}: ${commandOf(step)?.cmd ?? JSON.stringify(step.params)}` }
-      : []
-  );
+  return composition.steps.filter((step) => step.kind === "tool").map((step) => {
+    const { cmd = JSON.stringify(step.params), folder } = commandOf(step) ?? {};
+    return { step: step.id, text: `${step.tool}${folder ? ` in ${folder}` : ""}: ${cmd}` };
+  });
 }
 
 function unlikeDefaults(values: object, { entries }: { entries: v.ObjectEntries }): Record<string, unknown> {

@@ -12,9 +12,10 @@ import { Run } from "../../run/run.ts";
 import { currentVersion, findRunnable, type Runnable } from "../../run/source.ts";
 import { EXIT, UserError } from "../../system/errors.ts";
 import type { Scope } from "../../system/project.ts";
+import { suggest } from "../../text/spelling.ts";
 import type { HostName } from "../../turns/turn.ts";
 import { buildGraph } from "../../workflow/graph.ts";
-import { commandsOf } from "../../workflow/workflow.ts";
+import { commandsOf, type Workflow } from "../../workflow/workflow.ts";
 import { positiveInteger, positiveNumber, projectCommand, repeated, scopeOf } from "../command.ts";
 import { HOST_OPTION, MAX_COST_OPTION, readAssignment } from "../launch_options.ts";
 import { print, printJson, warn } from "../output.ts";
@@ -27,12 +28,22 @@ interface Options extends HeadlessOptions {
   dryRun?: true;
   maxCost?: number;
   allow?: string[];
+  with?: string[];
   answer?: string[];
   taskFile?: string;
 }
 
 function usage(message: string, remedy: string): UserError {
   return new UserError(message, { remedy, exitCode: EXIT.usage });
+}
+
+/** The optional steps that `--with` names, and those asked for `earlier` in the run. */
+function includedSteps(workflow: Workflow, named: string[], earlier: string[]): string[] {
+  const optional = workflow.composition.steps.filter((step) => step.optional).map(({ id }) => id);
+  const stray = named.find((id) => !optional.includes(id));
+  if (stray === undefined) return optional.filter((id) => named.includes(id) || earlier.includes(id));
+  const known = optional.length > 0 ? `The optional steps are ${optional.join(", ")}.` : "This workflow has none.";
+  throw usage(`Cannot use --with ${stray}: there is no such optional step`, suggest(stray, optional, known));
 }
 
 /** The flags, over what the run had before. */
@@ -45,20 +56,35 @@ function setupFor({ workflow, path }: Runnable, options: Options, before?: Setup
     workflow,
     allow: [...new Set([...before?.allow ?? [], ...options.allow ?? []])],
     maxCostUsd: options.maxCost ?? before?.maxCostUsd,
+    include: includedSteps(workflow, options.with ?? [], before?.include ?? []),
   };
 }
 
-function printPlan({ workflow, host }: Setup, runnable: Runnable, { json }: Options, kept: string[] = []): void {
+function printPlan(
+  { workflow, host, include = [] }: Setup,
+  runnable: Runnable,
+  { json }: Options,
+  kept: string[] = [],
+): void {
   const { trusted, changed } = runnable;
+  const unasked = workflow.composition.steps.filter(({ id, optional }) =>
+    optional && ![...include, ...kept].includes(id)
+  ).map(({ id }) => id);
   if (json) {
     const steps = Object.fromEntries(
-      workflow.composition.steps.map(({ id }) => [id, kept.includes(id) ? "succeeded" : "pending"]),
+      workflow.composition.steps.map((
+        { id },
+      ) => [id, kept.includes(id) ? "succeeded" : unasked.includes(id) ? "skipped" : "pending"]),
     );
     const plan = { levels: buildGraph(workflow).levels, commands: commandsOf(workflow) };
     return printJson({ dry_run: true, workflow: workflow.name, host: host ?? null, trusted, changed, steps, ...plan });
   }
   print(`${workflow.name} would run ${host ? `on ${host}` : "with no model"}. Nothing was run.`, "bold");
-  const notes = [changeOf(runnable), kept.length > 0 && `Already done, and not repeated: ${kept.join(", ")}`];
+  const notes = [
+    changeOf(runnable),
+    unasked.length > 0 && `Optional, and left out unless --with names it: ${unasked.join(", ")}`,
+    kept.length > 0 && `Already done, and not repeated: ${kept.join(", ")}`,
+  ];
   print(`\n${[consentText(workflow), ...notes].filter(Boolean).join("\n\n")}`);
   if (changed) print("\nIt has changed since you accepted it, so mo would ask first.", "yellow");
   if (!trusted) print("\nIt is not trusted yet, so mo would ask first.", "yellow");
@@ -79,7 +105,9 @@ async function resume(run: Run, options: Options): Promise<void> {
   const runnable = currentVersion(scope, state.setup);
   const answers = parseAnswers(runnable.workflow, options.answer ?? []);
   const isOwn = await run.isOwn();
-  const setup = setupFor(runnable, options, isOwn ? state.setup : undefined);
+  // An optional step that a conversation tried was asked for, so the run must not go on without it.
+  const include = [...state.setup.include ?? [], ...stepsThatAre(state, "failed")];
+  const setup = setupFor(runnable, options, isOwn ? { ...state.setup, include } : undefined);
   const graph = buildGraph(runnable.workflow);
   const stale = staleSteps(state, graph, run.lostSteps());
   const kept = stepsThatAre(state, "succeeded").filter((id) =>
@@ -97,6 +125,9 @@ async function resume(run: Run, options: Options): Promise<void> {
     dropNote(run);
     await run.resume(setup);
     await driveWithProgress(run, answers, options);
+  }
+  for (const id of options.with ?? []) {
+    if (state.steps.get(id)?.passedOver) warn(`The run had gone past step ${id} already, so it was not done.`);
   }
   for (const [id, unused] of answers) {
     if (unused.length > 0 && kept.includes(id)) warn(`Step ${id} had been answered already, and that answer stands.`);
@@ -124,6 +155,7 @@ export default projectCommand("run", "Run a workflow without a conversation.", [
   )
   .addOption(MAX_COST_OPTION)
   .option("--allow <rule>", "permit the agents more than editing the project; repeatable", repeated)
+  .option("--with <step>", "do this optional step too; repeatable", repeated)
   .option("--answer <step=value>", "answer an input step, or a field with STEP.FIELD=VALUE; repeatable", repeated)
   .action(async (name, words, options) => {
     const scope = scopeOf(options);

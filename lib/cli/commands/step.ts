@@ -6,6 +6,7 @@ import {
   type Reply,
   reportDone,
   reportFailure,
+  reportSkipped,
   startRun,
 } from "../../run/conversation/commands.ts";
 import { statusesOf, statusOf } from "../../run/engine/state.ts";
@@ -46,6 +47,11 @@ const done = projectCommand("done", "Report steps as done, and print the next.",
   .option("--file <file>", "the last step's output, in the run's folder; by default answers/STEP.md there")
   .action((run, steps, options) => serve(options, (context) => reportDone(context, run, steps, options)));
 
+const skip = projectCommand("skip", "Pass over optional steps, and print the next.", [`mo step skip ${RUN} push`])
+  .argument("<run>", "the run's id")
+  .argument("<steps...>", "optional steps that the request does not ask for")
+  .action((run, steps, options) => serve(options, (context) => reportSkipped(context, run, steps)));
+
 const fail = projectCommand("fail", "Report a step as failed, and print what follows.", [`mo step fail ${RUN} fix`])
   .argument("<run>", "the run's id")
   .argument("<step>", "the step")
@@ -62,4 +68,4 @@ export default command(
   [
     "mo step start code-review",
   ],
-).addCommand(start).addCommand(next).addCommand(done).addCommand(fail).addCommand(cancel);
+).addCommand(start).addCommand(next).addCommand(done).addCommand(skip).addCommand(fail).addCommand(cancel);

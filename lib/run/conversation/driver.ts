@@ -23,12 +23,16 @@ export function advance(run: Run): void {
 function obstacle({ state }: Run, id: string, before: string[]): string | undefined {
   if (!state.steps.has(id)) return `there is no such step. ${suggest(id, [...state.steps.keys()], "")}`.trim();
   if (before.includes(id)) return "it is named twice";
+  const stretch = stretchOf(state);
+  const place = stretch.indexOf(id);
+  const later = state.active.size === 1 && place >= 0 && before.find((step) => stretch.indexOf(step) > place);
+  if (later) return `it comes before ${later}, so name it first`;
   if (state.active.has(id)) return undefined;
   const { status } = stateOf(state, id);
   if (status !== "pending") return status === "succeeded" ? "it is already done" : `its state is "${status}"`;
-  const stretch = stretchOf(state);
-  const place = stretch.indexOf(id);
-  const missing = place < 0 ? [...state.active] : stretch.slice(0, place).filter((step) => !before.includes(step));
+  const missing = place < 0
+    ? [...state.active]
+    : stretch.slice(0, place).filter((step) => !before.includes(step) && !stepOf(state, step).optional);
   if (place >= 0 && missing.length === 0) return undefined;
   return `it has not been reached. Do and report ${missing.join(", ")} first`;
 }
@@ -38,6 +42,16 @@ export function assertReportable(run: Run, ids: string[]): void {
   for (const [i, id] of ids.entries()) {
     const reason = obstacle(run, id, ids.slice(0, i));
     if (reason) throw new UserError(`Cannot report on step "${id}": ${reason}`);
+  }
+}
+
+/** A report on a later step of a stretch says that the optional ones before it, which it does not name, were not done. */
+export function passOverUpTo(run: Run, id: string): void {
+  const stretch = stretchOf(run.state);
+  if (run.state.active.has(id) || !stretch.includes(id)) return;
+  for (const before of stretch.slice(0, stretch.indexOf(id))) {
+    run.passOver(before);
+    advance(run);
   }
 }
 

@@ -5,6 +5,7 @@ import { closingOf } from "../engine/closing.ts";
 import { type RunState, stateOf, stepOf } from "../engine/state.ts";
 import type { ConversationContext } from "../kinds/kind.ts";
 import { kindOf } from "../kinds/kinds.ts";
+import { rulesText } from "../step_prompt.ts";
 import { stretchOf } from "./stretch.ts";
 
 export interface Handout {
@@ -16,6 +17,8 @@ export interface Handout {
 /** Hosts cut a command's output not far above this. The steps that do not fit are handed out next time. */
 const MAX_CHARACTERS = 20_000;
 
+const OPTIONAL = "Optional: do it only if the user's request asks for it. Otherwise pass over it and go on.";
+
 function closingText({ run: { state, files }, inContext }: ConversationContext, mo: string): string {
   const resume = `${mo} step next ${files.id} --resume`;
   if (state.end?.status === "cancelled") {
@@ -24,6 +27,7 @@ function closingText({ run: { state, files }, inContext }: ConversationContext, 
   const { failed, from, summarise } = closingOf(state);
   const kept = inContext ? "" : ` Outputs are in ${files.outputs}.`;
   const answer = `${summarise ? "one summary of the outputs" : "the output"} of ${from.join(", ")}`;
+  if (failed.length === 0 && from.length === 0) return "It has ended, with no step that the request asked for.";
   if (failed.length === 0) return `It has succeeded. Give the user ${answer} as your answer.${kept}`;
   return [
     "It has failed.",
@@ -55,10 +59,16 @@ export function handoutFor(context: ConversationContext, mo: string): Handout {
   const title = `Run ${files.id} of ${state.setup.workflow.name}.`;
   if (state.end) return { steps: [], text: `${title} ${closingText(context, mo)}` };
   const [steps, sections]: [string[], string[]] = [[], []];
-  let room = MAX_CHARACTERS;
+  const rules = rulesText(state.setup.workflow.rules);
+  let room = MAX_CHARACTERS - rules.length;
   for (const id of stretchOf(state)) {
     const step = stepOf(state, id);
-    const section = `## Step ${id}\n${kindOf(step).instruct(step, context)}`;
+    const section = [
+      `## Step ${id}`,
+      step.optional && OPTIONAL,
+      kindOf(step).instruct(step, context),
+      rulesText(step.rules, " in this step"),
+    ].filter(Boolean).join("\n");
     room -= section.length;
     if (room < 0 && steps.length > 0) break;
     steps.push(id);
@@ -68,9 +78,17 @@ export function handoutFor(context: ConversationContext, mo: string): Handout {
     "## Then report, before you answer the user",
     ...doneCommands(state, steps, `${mo} step done ${files.id}`),
     `Name only steps that succeeded. For one that failed, after those: ${mo} step fail ${files.id} STEP`,
+    ...steps.some((id) => stepOf(state, id).optional)
+      ? [
+        `Leave out an optional step that you passed over. If no step follows it above: ${mo} step skip ${files.id} STEP`,
+      ]
+      : [],
     `To keep a step's output or error for later agents and the run's record, first write it to ${
       files.answer("STEP")
     } with your file tool. Put no other text in these commands.`,
   ].join("\n");
-  return { steps, text: [`${title} ${opening(state, steps.length)}`, ...sections, closing].join("\n\n") };
+  return {
+    steps,
+    text: [`${title} ${opening(state, steps.length)}`, rules, ...sections, closing].filter(Boolean).join("\n\n"),
+  };
 }

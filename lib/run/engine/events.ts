@@ -38,6 +38,8 @@ const SETUP = v.object({
   workflow: WORKFLOW,
   allow: v.array(v.string()),
   maxCostUsd: v.optional(v.number()),
+  /** The optional steps that a headless run was asked for. */
+  include: v.optional(v.array(v.string())),
 });
 
 /** What a run follows and who drives it. Each resume states it afresh. */
@@ -60,7 +62,13 @@ const CHANGE = v.variant("type", [
   v.object({ type: v.literal("step_started"), step }),
   v.object({ type: v.literal("step_waiting"), step }),
   v.object({ type: v.literal("step_asked_again"), step }),
-  v.object({ type: v.literal("step_succeeded"), step, choice: v.optional(v.string()) }),
+  // An optional step that is `passedOver` lets the run go on just as a success does.
+  v.object({
+    type: v.literal("step_succeeded"),
+    step,
+    choice: v.optional(v.string()),
+    passedOver: v.optional(v.boolean()),
+  }),
   v.object({ type: v.literal("step_failed"), step, error: v.string() }),
   v.object({ type: v.literal("spent"), step: v.optional(step), ...SPEND.entries }),
   v.object({ type: v.literal("cancelled") }),

@@ -11,7 +11,7 @@ type EventOf<Type> = Extract<RunEvent, { type: Type }>;
 
 function reset(run: RunState, id: string): void {
   const cleared = { status: "pending", choice: undefined, error: undefined, startedAt: undefined, endedAt: undefined };
-  Object.assign(stateOf(run, id), cleared);
+  Object.assign(stateOf(run, id), cleared, { passedOver: undefined });
   run.ready.delete(id);
   run.active.delete(id);
 }
@@ -58,7 +58,8 @@ function finish(run: RunState, { step, at }: { step: string; at: string }, resul
 }
 
 function succeed(run: RunState, event: EventOf<"step_succeeded">): void {
-  const { step: id, choice } = event;
+  const { step: id, choice, passedOver } = event;
+  if (passedOver) return finish(run, event, { status: "skipped", passedOver, sentBackBy: [] });
   const { step, loopRoutes } = nodeOf(run.graph, id);
   const target = loopRoutes.find(({ when }) => when === choice)?.to;
   if (!target || !("route" in step)) return finish(run, event, { status: "succeeded", choice, sentBackBy: [] });
@@ -93,7 +94,8 @@ function resume(run: RunState, { setup, seal, sealedWorkflow, redo }: EventOf<"r
     if (state.status === "failed" || stale.has(id)) state.loops = 0;
     state.cutOff = false;
     state.sentBackBy = state.sentBackBy.filter((router) => steps.has(router));
-    if (state.status !== "succeeded" || stale.has(id) || nodeOf(graph, id).owners.length > 0) reset(run, id);
+    const isDone = state.status === "succeeded" || state.passedOver;
+    if (!isDone || stale.has(id) || nodeOf(graph, id).owners.length > 0) reset(run, id);
   }
   settle(run, steps.keys());
 }

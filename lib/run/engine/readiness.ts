@@ -1,7 +1,11 @@
 import { descendantsOf, type Graph, type GraphNode, nodeOf } from "../../workflow/graph.ts";
 import type { StepState } from "./state.ts";
 
-export type Lookup = (id: string) => Pick<StepState, "status" | "choice">;
+export type Lookup = (id: string) => Pick<StepState, "status" | "choice" | "passedOver">;
+
+function statusAsDependency({ status, passedOver }: ReturnType<Lookup>): StepState["status"] {
+  return passedOver ? "succeeded" : status;
+}
 
 /** Whether a route's target is chosen, or lies further along the branch that each of its routers chose. */
 function isRoutedTo(graph: Graph, { id, routers, dependencies }: GraphNode, look: Lookup): boolean {
@@ -12,7 +16,7 @@ function isRoutedTo(graph: Graph, { id, routers, dependencies }: GraphNode, look
   const leadsHere = (target: string | undefined): boolean => {
     if (target === undefined) return false;
     const branch = descendantsOf(graph, target).add(target);
-    return dependencies.some((before) => branch.has(before) && look(before).status === "succeeded");
+    return dependencies.some((before) => branch.has(before) && statusAsDependency(look(before)) === "succeeded");
   };
   return chosen.length > 0 && chosen.every(leadsHere);
 }
@@ -20,7 +24,7 @@ function isRoutedTo(graph: Graph, { id, routers, dependencies }: GraphNode, look
 /** What becomes of a pending step, given the others. It is not for fallbacks. */
 export function readinessOf(graph: Graph, id: string, look: Lookup): "undecided" | "ready" | "skipped" | "blocked" {
   const node = nodeOf(graph, id);
-  const before = new Set(node.dependencies.map((dependency) => look(dependency).status));
+  const before = new Set(node.dependencies.map((dependency) => statusAsDependency(look(dependency))));
   if (before.has("failed") || before.has("blocked")) return "blocked";
   if (before.has("pending") || before.has("running") || before.has("waiting")) return "undecided";
   if (before.size > 0 && !before.has("succeeded")) return "skipped";

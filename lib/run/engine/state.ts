@@ -1,4 +1,4 @@
-import { type Graph, nodeOf } from "../../workflow/graph.ts";
+import { type Graph, nodeOf, reach } from "../../workflow/graph.ts";
 import type { Step } from "../../workflow/workflow.ts";
 import { NO_SPEND, type Spend } from "../spend.ts";
 import type { Setup } from "./events.ts";
@@ -11,6 +11,8 @@ export interface StepState {
   status: StepStatus;
   choice?: string | undefined;
   error?: string | undefined;
+  /** Set on a `skipped` step that was reached, but is optional and was not asked for. What follows it still runs. */
+  passedOver?: boolean | undefined;
   /** How often it has looped back. */
   loops: number;
   /** The routers that have sent the run back to it since it last succeeded. */
@@ -67,6 +69,13 @@ export function stepOf(run: RunState, id: string): Step {
 /** The steps in any of these states, in the file's order. */
 export function stepsThatAre(run: RunState, ...statuses: StepStatus[]): string[] {
   return [...run.steps].filter(([, { status }]) => statuses.includes(status)).map(([id]) => id);
+}
+
+/** The nearest steps in one direction that took part in the run, seen through those that were passed over. */
+export function neighboursOf(run: RunState, id: string, direction: "dependencies" | "dependents"): string[] {
+  const onward = (from: string): string[] =>
+    from === id || stateOf(run, from).passedOver ? nodeOf(run.graph, from)[direction] : [];
+  return [...reach([id], onward)].filter((other) => stateOf(run, other).status !== "skipped");
 }
 
 /** Whether no step is left to start or to wait for. */

@@ -8,7 +8,7 @@ import { isSettled, stateOf, stepOf } from "../engine/state.ts";
 import { DEFAULT_MODEL, type HeadlessContext } from "../kinds/kind.ts";
 import { kindOf, questionOf } from "../kinds/kinds.ts";
 import { type Outcome, plainResult, type Run } from "../run.ts";
-import { outputsFor, Values } from "../step_prompt.ts";
+import { outputsFor, rulesText, Values } from "../step_prompt.ts";
 import { ModelCaller } from "./model_calls.ts";
 
 export const DEFAULT_JOBS = 4;
@@ -86,7 +86,10 @@ class Driver {
       const step = stepOf(run.state, id);
       const { work } = kindOf(step);
       if ("question" in work) run.record({ type: "step_waiting", step: id });
-      else if (this.#working.size < (this.#options.jobs ?? DEFAULT_JOBS)) {
+      else if (step.optional && !run.state.setup.include?.includes(id)) {
+        run.record({ type: "step_started", step: id });
+        run.passOver(id);
+      } else if (this.#working.size < (this.#options.jobs ?? DEFAULT_JOBS)) {
         run.record({ type: "step_started", step: id });
         run.sync();
         this.#options.onProgress?.({ type: "started", step: id });
@@ -123,8 +126,12 @@ class Driver {
     this.#options.onProgress?.({ type: "summarising" });
     const prompt = "Write the one answer that the user should get from these steps' outputs, in the language of the " +
       `task. Add nothing that they do not say.\n\nThe task:\n${new Values(run).task()}\n\n${outputsFor(run, from)}`;
+    const rules = rulesText(run.state.setup.workflow.rules);
     const summary = await this.#contextFor(undefined)
-      .callModel({ prompt, access: "read", model: DEFAULT_MODEL }, (output) => ({ ok: true, output }));
+      .callModel(
+        { prompt: `${prompt}\n\n${rules}`.trimEnd(), access: "read", model: DEFAULT_MODEL },
+        (output) => ({ ok: true, output }),
+      );
     if (summary.ok) return summary.output;
     this.#options.onProgress?.({ type: "unsummarised", reason: summary.error });
     return plainResult(run);

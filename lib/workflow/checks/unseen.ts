@@ -8,7 +8,7 @@ import { error, type Finding, warning } from "../problem.ts";
 const MATCHED_KEYS: unknown[] = ["triggers", "examples", "neg-keywords"];
 
 function isExecuted([top, , , key]: YamlPath): boolean {
-  return top === "composition" && (key === "params" || key === "tool");
+  return top === "composition" && (key === "params" || key === "tool" || key === "folder");
 }
 
 function visibleText(text: string, path: YamlPath, report: (finding: Finding) => void): string {
