@@ -44,11 +44,11 @@ export async function announce(event: HookEvent, recorder: Recorder, occasion: O
     const view = pattern && isDue(pattern, threshold) &&
       viewOf(pattern, await recorder.memory.invocations(pattern.id, RECENT_TURNS), { threshold, library });
     if (!view || view.status !== "ready") {
-      recorder.head.dropDue(id);
+      recorder.dropDue(id);
       continue;
     }
     if (attended) recorder.store({ ...pattern, announced: pattern.count });
-    recorder.memory.setTalk(event.sessionId, { pattern: pattern.id, announced: true });
+    recorder.memory.setShown(event.sessionId, { pattern: pattern.id, announced: true });
     return announcementText(view);
   }
   return undefined;

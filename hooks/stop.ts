@@ -1,6 +1,4 @@
-import { StillRecoveringError } from "../lib/memory/recovery.ts";
-import { needsTidying, transact } from "../lib/memory/store.ts";
-import type { Transaction } from "../lib/memory/transaction.ts";
+import { DamagedStoreError, needsTidying, RebuildPendingError, transact, type Transaction } from "../lib/memory/mod.ts";
 import { addToBacklog, readBacklog, removeFromBacklog, type Unfinished } from "../lib/patterns/backlog.ts";
 import { catchUp, type CaughtUp } from "../lib/patterns/catch_up.ts";
 import { isIgnored, isRecording, type Policy, readPolicy } from "../lib/patterns/intake.ts";
@@ -21,8 +19,8 @@ async function announceIfDue(event: HookEvent, caught: CaughtUp, { config }: Pol
   if (due.length === 0 || !last || facts.muted || event.hasBackgroundWork) return undefined;
   // A routine that the user has just asked to be remembered is announced whatever came before.
   const isAskedFor = pattern && pattern.remembered > 0 && due.includes(pattern.id);
-  const talk = await recorder.memory.talk(event.sessionId);
-  if (talk?.announced && !(isAskedFor && talk.pattern !== pattern.id)) return undefined;
+  const shown = await recorder.memory.shown(event.sessionId);
+  if (shown?.announced && !(isAskedFor && shown.pattern !== pattern.id)) return undefined;
   const candidates = [...due].reverse().sort((a, b) => Number(b === pattern?.id) - Number(a === pattern?.id));
   const attended = event.attended && !facts.unattended;
   return (await import("./announcement.ts")).announce(event, recorder, {
@@ -66,7 +64,7 @@ async function record(
     caught?.recorder.save();
     if (caught?.isDone ?? true) finished.push(other.transcript);
   }
-  const caught = await catchUp(transaction, { ...policy, ...own, hasJustEnded: true, finalReply, deadline });
+  const caught = await catchUp(transaction, { ...policy, ...own, finalReply, deadline });
   if (caught.isDone) finished.push(own.transcript);
   event.debug(
     caught.pattern ? `the turn counts towards pattern ${caught.pattern.id}` : "the turn counts towards no pattern",
@@ -88,15 +86,12 @@ export async function onStop(event: HookEvent): Promise<HookReply> {
   const own = { transcript: resolve(event.transcript), projectId: project.id, root: project.root };
   let finished: string[] = [];
   try {
-    const result = await transact(home, (transaction) => record(transaction, event, own, policy), {
-      deadline,
-      shortcut: project.id,
-    });
+    const result = await transact(home, (transaction) => record(transaction, event, own, policy), { deadline });
     finished = result.finished;
     if (result.hasCases || needsTidying(home)) startUpkeep(home);
     return result.notice ? { notice: result.notice } : {};
   } catch (error) {
-    if (error instanceof StillRecoveringError) startUpkeep(home);
+    if (error instanceof RebuildPendingError || error instanceof DamagedStoreError) startUpkeep(home);
     else if (!(error instanceof LockTimeoutError)) throw error;
     event.debug("the store is busy, so the turn is left for later");
     return {};

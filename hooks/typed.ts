@@ -1,6 +1,5 @@
 // Prompts that are addressed to mo itself. All but `mo use` are answered here, with no model call.
-import type { ProjectMemory } from "../lib/memory/project_memory.ts";
-import { transact } from "../lib/memory/store.ts";
+import { type ProjectMemory, transact } from "../lib/memory/mod.ts";
 import { catchUp } from "../lib/patterns/catch_up.ts";
 import { decline } from "../lib/patterns/decisions.ts";
 import { draftOf } from "../lib/patterns/draft/draft.ts";
@@ -44,8 +43,8 @@ const TEXT = wording({
 /** The pattern last shown in this conversation, else the only one that is ready. */
 function intendedPattern({ scope, sessionId, deadline }: HookEvent, kind: string): Promise<number> {
   return withMemory(scope, async (memory) => {
-    const talk = await memory.talk(sessionId);
-    if (talk) return talk.pattern;
+    const shown = await memory.shown(sessionId);
+    if (shown) return shown.pattern;
     const ready = await readyViews(memory, viewContext(scope));
     if (ready.length === 1 && ready[0]) return ready[0].pattern.id;
     if (ready.length === 0) {
@@ -66,7 +65,7 @@ function intendedPattern({ scope, sessionId, deadline }: HookEvent, kind: string
 
 /** Sets the pattern that a bare `mo yes` means from now on. */
 async function pointAt(memory: ProjectMemory, { sessionId }: HookEvent, pattern: number): Promise<void> {
-  memory.setTalk(sessionId, { ...await memory.talk(sessionId), pattern });
+  memory.setShown(sessionId, { ...await memory.shown(sessionId), pattern });
 }
 
 async function decide(event: HookEvent, kind: "yes" | "no" | "show", named: number | undefined): Promise<string> {

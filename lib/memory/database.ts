@@ -1,46 +1,58 @@
 import { UserError } from "../system/errors.ts";
 import { exists } from "../system/files.ts";
-import type { Row } from "./journal.ts";
+import { shortHash } from "../system/hash.ts";
+import type { Row } from "./records.ts";
 
-/** The database file is not what was written to it. */
-export class DamagedStoreError extends Error {}
+/** The database is not what was written to it. It is rebuilt before it is next used. */
+export class DamagedStoreError extends UserError {
+  constructor(reason: string, cause?: unknown) {
+    super(`Cannot read the memory store: ${reason}`, {
+      remedy: "Nothing was lost or changed. Try again, and it will be rebuilt from its backup first.",
+      chinese: "记忆库已损坏，但没有丢失或改动任何内容。请再试一次，mo 会先从备份重建。",
+      cause,
+    });
+  }
+}
 
 export interface ListOptions {
   limit?: number;
   reverse?: boolean;
 }
 
-/** Somewhere that rows can be read from. */
-export interface RowSource {
-  get(keys: string[]): Promise<(string | undefined)[]>;
-  /** The rows whose keys start with `prefix`. */
-  list(prefix: string, options?: ListOptions): Promise<Row[]>;
-}
-
 /** KV takes 65,536 bytes a value, and a text with any non-Latin character takes two bytes a unit. */
-export const MAX_VALUE_LENGTH = 32_000;
-
+const PART_LENGTH = 32_000;
 const MAX_READS = 10;
 const MAX_WRITES = 900;
 const MAX_COMMIT_LENGTH = 350_000;
-const NOT_DAMAGE =
-  /disk is full|disk I\/O|readonly|unable to open|is locked|out of memory|os error|too large|too many/i;
 
-async function guarded<T>(operation: () => Promise<T>): Promise<T> {
-  try {
-    return await operation();
-  } catch (error) {
-    const message = error instanceof Error ? error.message : String(error);
-    if (!NOT_DAMAGE.test(message)) throw new DamagedStoreError(message, { cause: error });
-    throw new UserError(`Cannot use the memory store: ${message}`, {
-      remedy: "Check the free space and the permissions of mo's home, then try again.",
-      cause: error,
-    });
-  }
+const NOT_DAMAGE = /disk is full|disk I\/O|readonly|unable to open|is locked|out of memory|os error/i;
+
+/** Throws what KV threw as either damage or a fault of the surroundings. */
+function fail(error: unknown): never {
+  if (error instanceof UserError) throw error;
+  const message = error instanceof Error ? error.message : String(error);
+  if (!NOT_DAMAGE.test(message)) throw new DamagedStoreError(message, error);
+  throw new UserError(`Cannot use the memory store: ${message}`, {
+    remedy: "Check the free space and the permissions of mo's home, then try again.",
+    cause: error,
+  });
 }
 
-/** Deno KV as a sorted map from text to JSON text. Only one process at a time may have it open. */
-export class Database implements RowSource {
+/** What follows a long value's first part lies under keys that no listing of text keys meets. */
+const partKey = (key: string, part: number): Deno.KvKey => [part, key];
+
+/** A row's entries in KV. The first has the checksum of its key and whole value, and the number of further parts. */
+function entriesOf([key, json]: Row): [Deno.KvKey, string | undefined][] {
+  if (!json) return [[[key], undefined]];
+  const further: [Deno.KvKey, string][] = [];
+  for (let at = PART_LENGTH; at < json.length; at += PART_LENGTH) {
+    further.push([partKey(key, further.length), json.slice(at, at + PART_LENGTH)]);
+  }
+  return [[[key], `${shortHash(key + json)} ${further.length} ${json.slice(0, PART_LENGTH)}`], ...further];
+}
+
+/** Deno KV as a sorted map from text to checked text of any length. Only one process at a time may have it open. */
+export class Database {
   readonly #kv: Deno.Kv;
 
   private constructor(kv: Deno.Kv) {
@@ -52,58 +64,79 @@ export class Database implements RowSource {
     if (!exists(path)) Deno.writeFileSync(path, new Uint8Array(), { mode: 0o600 });
     const { openKv } = Deno;
     if (!openKv) throw new Error("Deno KV is off: start Deno with --unstable-kv");
-    return new Database(await guarded(() => openKv(path)));
+    // These would move the database, or keep it in memory only. They are put back for the programs that mo starts.
+    const settings = Object.entries(Deno.env.toObject()).filter(([name]) => /^DENO_KV_/i.test(name));
+    for (const [name] of settings) Deno.env.delete(name);
+    try {
+      return new Database(await openKv(path).catch(fail));
+    } finally {
+      for (const [name, value] of settings) Deno.env.set(name, value);
+    }
   }
 
-  get(keys: string[]): Promise<(string | undefined)[]> {
-    return guarded(async () => {
-      const reads = [];
-      for (let i = 0; i < keys.length; i += MAX_READS) {
-        reads.push(this.#kv.getMany<string[]>(keys.slice(i, i + MAX_READS).map((key) => [key])));
-      }
-      return (await Promise.all(reads)).flat().map(({ value }) => value ?? undefined);
-    });
+  /** A row's JSON, or undefined if it fails its checksum. */
+  async #checked(key: string, value: unknown): Promise<string | undefined> {
+    const [head, checksum, parts] = /^(\w{16}) (\d{1,5}) /.exec(String(value)) ?? [];
+    let json = String(value).slice(head?.length);
+    for (let part = 0; part < Number(parts); part++) json += (await this.#kv.get(partKey(key, part)).catch(fail)).value;
+    return shortHash(key + json) === checksum ? json : undefined;
   }
 
-  list(prefix: string, options: ListOptions = {}): Promise<Row[]> {
+  async get(keys: string[]): Promise<(string | undefined)[]> {
+    const reads = [];
+    for (let i = 0; i < keys.length; i += MAX_READS) {
+      reads.push(this.#kv.getMany(keys.slice(i, i + MAX_READS).map((key) => [key])));
+    }
+    const entries = (await Promise.all(reads).catch(fail)).flat();
+    return Promise.all(
+      entries.map(async ({ value }, i) =>
+        value === null ? undefined : await this.#checked(keys[i] ?? "", value) ?? fail("a row fails its checksum")
+      ),
+    );
+  }
+
+  /**
+   * The rows whose keys start with `prefix`. A value that fails its checksum goes to `onUnchecked`, which may give its
+   * JSON all the same, or nothing to leave it out.
+   */
+  async *list(
+    prefix: string,
+    options: ListOptions = {},
+    onUnchecked: (value: unknown) => string | undefined = () => fail("a row fails its checksum"),
+  ): AsyncGenerator<Row> {
     const range = { start: [prefix], end: [`${prefix}\u{10ffff}`] };
-    return guarded(async () => {
-      const rows: Row[] = [];
-      for await (const { key, value } of this.#kv.list<string>(range, { batchSize: 500, ...options })) {
-        rows.push([String(key[0]), value]);
+    let last: string | undefined;
+    try {
+      for await (const entry of this.#kv.list(range, { batchSize: 500, ...options })) {
+        const key = String(entry.key[0]);
+        const json = await this.#checked(key, entry.value) ?? onUnchecked(entry.value);
+        if (json === undefined) continue;
+        // A damaged index could lead round in a circle.
+        if (last !== undefined && (options.reverse ? key >= last : key <= last)) fail("its rows are out of order");
+        yield [last = key, json];
       }
-      return rows;
-    });
+    } catch (error) {
+      fail(error);
+    }
   }
 
   /** Writes the rows in order, in as few commits as KV's limits allow. */
-  write(rows: Iterable<Row>): Promise<void> {
-    return guarded(async () => {
-      let [commit, writes, length] = [this.#kv.atomic(), 0, 0];
-      for (const [key, json] of rows) {
-        if (writes === MAX_WRITES || length + json.length > MAX_COMMIT_LENGTH) {
-          await commit.commit();
-          [commit, writes, length] = [this.#kv.atomic(), 0, 0];
-        }
-        if (json) commit.set([key], json);
-        else commit.delete([key]);
-        writes++;
-        length += key.length + json.length;
+  async write(rows: Iterable<Row>): Promise<void> {
+    let [commit, writes, length] = [this.#kv.atomic(), 0, 0];
+    for (const row of rows) {
+      for (const [key, text] of entriesOf(row)) {
+        if (text === undefined) commit.delete(key);
+        else commit.set(key, text);
+        length += row[0].length + (text?.length ?? 0);
+        if (++writes < MAX_WRITES && length < MAX_COMMIT_LENGTH) continue;
+        await commit.commit().catch(fail);
+        [commit, writes, length] = [this.#kv.atomic(), 0, 0];
       }
-      await commit.commit();
-    });
+    }
+    await commit.commit().catch(fail);
   }
 
   close(): void {
     this.#kv.close();
-  }
-}
-
-/** A stored value. */
-export function parseValue<T>(json: string): T {
-  try {
-    return JSON.parse(json);
-  } catch (error) {
-    throw new DamagedStoreError("a stored value is not JSON", { cause: error });
   }
 }

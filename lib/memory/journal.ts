@@ -1,101 +1,137 @@
-// The format of `memory.log` and `memory.backup`, from which the KV store can always be built again:
+// `memory.backup` and `memory.log`, which together are the journal: a second copy of the store, in plain text.
 //
-//   mo-memory 1 40          format, and the number of the last change that the backup holds
+//   mo-memory 2 40          the format, and the number of the last change that the backup holds
 //   key<TAB>json            a row; with nothing after the tab, its deletion
-//   =41 9f2c…               ends a block: the change's number and a hash of the block's rows
+//   =41 9f2c…               ends a block: the change's number and a checksum of the block
 //
-// A block counts whole or not at all, so a write that was cut off loses nothing that was acknowledged.
-import { UserError } from "../system/errors.ts";
+// A block counts whole or not at all. Each file's first block is the state row, and a backup ends with an empty block.
 import { exists, replaceFile, writeAll } from "../system/files.ts";
 import { shortHash } from "../system/hash.ts";
 import { readLines, readTextAt } from "../system/lines.ts";
+import type { MemoryFiles } from "./memory_files.ts";
+import { currentState, FORMAT, parseState, refuseNewerFormat, type State, STATE_KEY, stateRow } from "./migrations.ts";
+import type { Row } from "./records.ts";
 
-export const MEMORY_FORMAT = 1;
-
-/** A key and its value as JSON. The empty value deletes the key. */
-export type Row = [key: string, json: string];
-
-export interface Block {
+interface Block {
   change: number;
-  /** Undefined if the block is damaged. */
-  rows: Row[] | undefined;
-  /** The offset after it. */
-  end: number;
+  rows: Row[];
 }
 
-const HEADER = /^mo-memory (\d+) (\d+)\n/;
-const MAX_ROW_BYTES = 256 * 1024;
+const ROWS_PER_BLOCK = 500;
 
-export function refuseNewerFormat(format: number, path: string): void {
-  if (format <= MEMORY_FORMAT) return;
-  throw new UserError(`Cannot open "${path}": it has format ${format}, and this mo knows up to ${MEMORY_FORMAT}`, {
-    remedy: "Upgrade mo. The memory was left untouched.",
-  });
-}
-
-export function formatHeader(change: number): string {
-  return `mo-memory ${MEMORY_FORMAT} ${change}\n`;
-}
-
-/** The header's change number and length, or undefined if the file is missing or does not start with one. */
-export function readHeader(path: string): { change: number; length: number } | undefined {
-  const [text, format, change] = (exists(path) && HEADER.exec(readTextAt(path, 0, 64))) || [];
-  if (!text) return undefined;
-  refuseNewerFormat(Number(format), path);
-  return { change: Number(change), length: text.length };
-}
-
-export function formatBlock(change: number, rows: Iterable<Row>): string {
-  let text = "";
-  for (const [key, json] of rows) text += `${key}\t${json}\n`;
+function formatBlock(change: number, rows: Row[]): string {
+  const text = rows.map(([key, json]) => `${key}\t${json}\n`).join("");
   return `${text}=${change} ${shortHash(`${change}${text}`)}\n`;
 }
 
-export function rowOf(line: string): Row {
-  const tab = line.indexOf("\t");
-  return [line.slice(0, tab), line.slice(tab + 1)];
-}
-
-/** The blocks from `offset` on. Rows after the last block's end are a write that never finished. */
-export function* readBlocks(path: string, offset = 0, { unchecked = false } = {}): Generator<Block> {
+/** A file's blocks, with undefined for a damaged one. Rows after the last block are a write that never finished. */
+function* readBlocks(path: string): Generator<Block | undefined> {
   if (!exists(path)) return;
   const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
-  let text = "";
-  let rows: Row[] = [];
-  for (const { bytes, start, end, complete } of readLines(path, offset, MAX_ROW_BYTES)) {
+  let lines: string[] = [];
+  for (const { bytes, start, complete } of readLines(path, 0, Infinity)) {
     const line = decoder.decode(bytes);
-    if (!complete || (start === 0 && line.startsWith("mo-memory "))) continue;
+    if (!complete || start === 0) continue;
     if (!line.startsWith("=")) {
-      rows.push(rowOf(line));
-      text += `${line}\n`;
+      lines.push(`${line}\n`);
       continue;
     }
     const change = parseInt(line.slice(1));
-    yield { change, rows: unchecked || line === `=${change} ${shortHash(`${change}${text}`)}` ? rows : undefined, end };
-    [text, rows] = ["", []];
+    const rows = lines.map((row): Row => [row.slice(0, row.indexOf("\t")), row.slice(row.indexOf("\t") + 1, -1)]);
+    yield line === `=${change} ${shortHash(`${change}${lines.join("")}`)}` ? { change, rows } : undefined;
+    lines = [];
   }
 }
 
-/** Appends a block and waits for the disk, or leaves the file as it was. Gives the new size. */
-export function appendBlock(path: string, block: string): number {
-  const file = Deno.openSync(path, { write: true });
+function stateIn(block: Block | undefined): State | undefined {
+  return parseState(block?.rows.findLast(([key]) => key === STATE_KEY)?.[1]);
+}
+
+function refuseNewerFile(path: string): void {
+  const format = Number(exists(path) && /^mo-memory (\d+) /.exec(readTextAt(path, 0, 64))?.[1]) || 0;
+  if (format <= FORMAT) return;
+  // The header has no checksum, and one changed digit must not pass for a newer format.
+  const [first] = readBlocks(path);
+  refuseNewerFormat(format < 10 ? stateIn(first)?.format ?? format : format, path);
+}
+
+/** One of the store's two copies, as it was found. */
+export interface Copy {
+  state: State;
+  /** Whether it is the complete store as of its last change. */
+  isWhole: boolean;
+  /** Its intact rows, deletions included, each key once. `after` leaves out what is no newer than that change. */
+  rows(after?: number): Iterable<Row>;
+}
+
+/** A key cut from a line would keep the whole line alive. */
+export const detached = (key: string): string => JSON.stringify(key);
+
+/** Checks the journal. Its rows are read again when they are asked for, so that they need not fit in memory. */
+export function readJournal({ backup, log }: MemoryFiles): Copy {
+  [backup, log].forEach(refuseNewerFile);
+  // Format 1 has no state rows.
+  let state: State = { format: 1, redaction: 0, change: 0 };
+  let [isWhole, hasEnded] = [true, !exists(backup)];
+  for (const block of readBlocks(backup)) {
+    hasEnded = block?.rows.length === 0;
+    if (block) state = { ...stateIn(block) ?? state, change: block.change };
+    else isWhole = false;
+  }
+  const lastChange = new Map<string, number>();
+  for (const block of readBlocks(log)) {
+    if (!block || block.change > state.change + 1) isWhole = false;
+    if (!block || block.change <= state.change) continue;
+    state = { ...stateIn(block) ?? state, change: block.change };
+    for (const [key] of block.rows) lastChange.set(detached(key), block.change);
+  }
+  function* rows(after = -1): Generator<Row> {
+    for (const path of [backup, log]) {
+      for (const block of readBlocks(path)) {
+        if (!block || block.change <= after) continue;
+        const expected = path === log ? block.change : undefined;
+        yield* block.rows.filter(([key]) => key !== STATE_KEY && lastChange.get(detached(key)) === expected);
+      }
+    }
+  }
+  isWhole &&= hasEnded && (exists(log) || !exists(backup));
+  return { state: state.change === 0 ? currentState(0) : state, isWhole, rows };
+}
+
+/** Appends a change and waits for the disk, or leaves the log as it was. */
+export function appendChange({ log }: MemoryFiles, change: number, rows: Row[]): void {
+  const file = Deno.openSync(log, { write: true });
   try {
     const size = file.seekSync(0, Deno.SeekMode.End);
     try {
-      writeAll(file, block);
+      writeAll(file, formatBlock(change, rows));
       file.syncDataSync();
     } catch (error) {
       file.truncateSync(size);
       throw error;
     }
-    return file.seekSync(0, Deno.SeekMode.Current);
   } finally {
     file.close();
   }
 }
 
-/** Replaces the log with an empty one that follows `change`, and gives its size. */
-export function startLog(path: string, change: number): number {
-  replaceFile(path, formatHeader(change), { mode: 0o600 });
-  return formatHeader(change).length;
+/** Replaces the backup with these rows, as of this change, and empties the log. */
+export function writeJournal(files: MemoryFiles, change: number, rows: Iterable<Row>): void {
+  const header = `mo-memory ${FORMAT} ${change}\n`;
+  function* backup(): Generator<string> {
+    yield header + formatBlock(change, [stateRow(change)]);
+    const block: Row[] = [];
+    for (const row of rows) {
+      if (row[1] && block.push(row) === ROWS_PER_BLOCK) yield formatBlock(change, block.splice(0));
+    }
+    if (block.length > 0) yield formatBlock(change, block);
+    yield formatBlock(change, []);
+  }
+  replaceFile(files.backup, backup(), { mode: 0o600 });
+  replaceFile(files.log, header + formatBlock(0, [stateRow(change)]), { mode: 0o600 });
+}
+
+/** The rows of a backup that has just been written. */
+export function* backupRows({ backup }: MemoryFiles): Generator<Row> {
+  for (const block of readBlocks(backup)) yield* block?.rows.filter(([key]) => key !== STATE_KEY) ?? [];
 }

@@ -1,5 +1,15 @@
-import { exists, listFolder, removeIfExists, statIfExists } from "../system/files.ts";
+import { exists, listFolder, readTextIfExists, removeIfExists, statIfExists } from "../system/files.ts";
 import { join } from "../system/path.ts";
+import { REDACTION_VERSION } from "../text/redact.ts";
+import { FORMAT } from "./migrations.ts";
+
+/** What else in mo's home may quote a prompt, by folder. The names are exact, since the home may be shared. */
+const QUOTING = {
+  "": /^mo\.log(?:\.1)?$/,
+  "reports": /-[\da-f]{8}\.html$/,
+  "requests": /^[\da-f]{16}\.json/,
+  "cache": /^(?:refined|rows-1-.*)$/,
+};
 
 /** The files that hold memory, all directly under mo's home. */
 export class MemoryFiles {
@@ -8,6 +18,8 @@ export class MemoryFiles {
   readonly log: string;
   readonly backup: string;
   readonly lock: string;
+  /** Tells how mo last left the others. While it holds, they need no checking. */
+  readonly #seal: string;
 
   constructor(home: string) {
     this.home = home;
@@ -15,37 +27,64 @@ export class MemoryFiles {
     this.log = join(home, "memory.log");
     this.backup = join(home, "memory.backup");
     this.lock = join(home, "memory.lock");
+    this.#seal = join(home, "memory.kv.seal");
   }
 
   sizeOf(file: "kv" | "log" | "backup"): number {
     return statIfExists(this[file])?.size ?? 0;
   }
 
-  /** Keeps a copy of a damaged journal file for the user to look at. */
-  keepDamaged(file: "log" | "backup"): void {
-    if (exists(this[file])) Deno.copyFileSync(this[file], damagedName(this[file]));
+  /** Zero if nothing was ever stored. Opening the store would create it. */
+  get size(): number {
+    return this.sizeOf("kv") + this.sizeOf("log") + this.sizeOf("backup");
   }
 
-  /** Moves the damaged database out of the way, and gives its new path. */
-  setAsideKv(): string {
-    const target = damagedName(this.kv);
-    for (const suffix of ["-wal", "-shm", ""]) {
-      if (exists(this.kv + suffix)) Deno.renameSync(this.kv + suffix, target + suffix);
+  #stamp(): string {
+    const files = [this.kv, `${this.kv}-wal`, this.log, this.backup].map(statIfExists);
+    return JSON.stringify([FORMAT, REDACTION_VERSION, ...files.map((info) => info && [info.size, info.mtime])]);
+  }
+
+  /** False after a crash, an upgrade, or any write to the files that was not mo's. */
+  get isSealed(): boolean {
+    return readTextIfExists(this.#seal) === this.#stamp();
+  }
+
+  /** The database must be closed. */
+  seal(): void {
+    try {
+      Deno.writeTextFileSync(this.#seal, this.#stamp(), { mode: 0o600 });
+    } catch {
+      // The next process checks the store.
     }
-    return target;
+  }
+
+  unseal(): void {
+    removeIfExists(this.#seal);
+  }
+
+  /** Keeps a copy of damaged files for the user to look at. */
+  keepDamaged(...paths: string[]): void {
+    const time = new Date().toISOString().replace(/\D/g, "");
+    for (const path of paths.filter(exists)) Deno.copyFileSync(path, `${path}.damaged-${time}`);
   }
 
   removeKv(): void {
     for (const suffix of ["-wal", "-shm", ""]) removeIfExists(this.kv + suffix);
   }
 
+  #named(folder: string, pattern: RegExp): string[] {
+    return listFolder(join(this.home, folder)).filter(({ name }) => pattern.test(name))
+      .map(({ name }) => join(this.home, folder, name));
+  }
+
   /** Damaged files that were kept, and temporary ones that a crash left. */
   leftovers(): string[] {
-    return listFolder(this.home).filter(({ name }) => /^memory\..*(?:\.damaged-|\.tmp$)/.test(name))
-      .map(({ name }) => join(this.home, name));
+    return this.#named("", /^memory\.(?:kv|log|backup).*(?:\.damaged-|\.tmp$)/);
   }
-}
 
-function damagedName(path: string): string {
-  return `${path}.damaged-${new Date().toISOString().replace(/\D/g, "")}`;
+  /** Deletes all else in mo's home that could hold the text of a stored turn. */
+  removeCopies(): void {
+    const quoting = Object.entries(QUOTING).flatMap(([folder, pattern]) => this.#named(folder, pattern));
+    [...this.leftovers(), ...quoting].forEach(removeIfExists);
+  }
 }

@@ -1,172 +1,197 @@
 import { shortHash } from "../system/hash.ts";
-import type { ListOptions } from "./database.ts";
+import { DamagedStoreError } from "./database.ts";
 import {
-  type Filing,
+  type Head,
   type Invocation,
+  type Kind,
   type LiveGroup,
+  type Location,
+  NO_PATTERN,
   type Pattern,
-  type ProjectRecord,
-  type Talk,
+  type Shown,
+  type Value,
 } from "./records.ts";
-import type { Transaction } from "./transaction.ts";
+import type { Table, Transaction } from "./transaction.ts";
+
+/** Live groups share this many rows: few to read, and little to write when one group changes. */
+const LIVE_ROWS = 64;
 
 const padded = (id: number): string => String(id).padStart(9, "0");
+
+const turnName = (patternId: number, timestamp: string, id: string): string =>
+  `${padded(patternId)}/${timestamp}/${id}`;
+
+/** An invocation, with the pattern that it counts towards. */
+export interface StoredTurn {
+  invocation: Invocation;
+  pattern: Pattern | undefined;
+}
 
 /**
  * One project's rows. Everything that a hook needs is found by key, so its time does not grow with history:
  *
- *   p/PROJECT/head                     counters
- *   p/PROJECT/live/PAGE                the groups that new turns are compared with
- *   p/PROJECT/pattern/N
- *   p/PROJECT/turn/N/TIMESTAMP/ID      an invocation of pattern N
- *   p/PROJECT/seen/ID                  where that invocation is filed
- *   p/PROJECT/signature/HASH           the pattern that a signature leads to
- *   p/PROJECT/talk/HASH                what one conversation has been shown
+ *   turn/N/TIMESTAMP/ID    an invocation of pattern N
+ *   pattern/N              its decisions and figures
+ *   head                   the next pattern's number, and the periods that were forgotten
+ *   seen/ID                where that invocation is, or that it was forgotten
+ *   signature/HASH         the pattern that a signature leads to
+ *   live/N                 the groups that new turns are compared with
+ *   shown/HASH             what one conversation has been shown
  */
 export class ProjectMemory {
-  readonly #transaction: Transaction;
-  readonly #prefix: string;
+  readonly #table: <K extends Kind>(kind: K) => Table<Value<K>>;
 
   constructor(transaction: Transaction, projectId: string) {
-    this.#transaction = transaction;
-    this.#prefix = `p/${projectId}/`;
-  }
-
-  #get<T>(key: string): Promise<T | undefined> {
-    return this.#transaction.get<T>(this.#prefix + key);
-  }
-
-  #set(key: string, value: unknown): void {
-    this.#transaction.set(this.#prefix + key, value);
-  }
-
-  /** The rows under a prefix, each with the rest of its key. */
-  async #list<T>(prefix: string, options?: ListOptions): Promise<[string, T][]> {
-    const rows = await this.#transaction.list<T>(this.#prefix + prefix, options);
-    return rows.map(([key, value]) => [key.slice(this.#prefix.length + prefix.length), value]);
+    this.#table = (kind) => transaction.table(kind, projectId);
   }
 
   /** Fetches at once what recording these invocations will ask for. */
-  preload(invocationIds: string[], signatureKeys: string[]): Promise<void> {
-    const keys = ["head", ...invocationIds.map((id) => `seen/${id}`), ...signatureKeys.map(signatureRow)];
-    return this.#transaction.preload(keys.map((key) => this.#prefix + key));
+  async preload(ids: string[], signatureKeys: string[] = []): Promise<void> {
+    await Promise.all([
+      this.#table("seen").preload(ids),
+      this.#table("signature").preload(signatureKeys.map(shortHash)),
+    ]);
+    const names = [];
+    for (const id of ids) {
+      const location = await this.location(id);
+      if (location && "pattern" in location) names.push(turnName(location.pattern, location.timestamp, id));
+    }
+    await this.#table("turn").preload(names);
   }
 
-  async head(): Promise<ProjectRecord> {
-    return await this.#get<ProjectRecord>("head") ?? { nextPattern: 1, due: [], forgotten: [] };
-  }
-
-  setHead(head: ProjectRecord): void {
-    this.#set("head", head);
+  /** What is changed in it is saved. */
+  async head({ trustAbsence = false } = {}): Promise<Head> {
+    const stored = await this.#table("head").get();
+    // Numbering from 1 again would overwrite patterns, with their decisions.
+    if (!stored && !trustAbsence && (await this.#table("pattern").list("", { limit: 1 })).length > 0) {
+      throw new DamagedStoreError("a project's first row is missing");
+    }
+    const head = stored ?? { nextPattern: 1, due: [], forgotten: [] };
+    // A period that reached into the future, by a wrong clock or date, would stop all recording until then.
+    const now = new Date().toISOString();
+    for (const period of head.forgotten) if (period.to > now) period.to = now;
+    head.forgotten = head.forgotten.filter(({ from, to }) => from <= to);
+    this.#table("head").set("", head);
+    return head;
   }
 
   /** The pattern with this id, or the one that it has become part of. */
   async pattern(id: number): Promise<Pattern | undefined> {
-    const pattern = await this.#get<Pattern>(`pattern/${padded(id)}`);
+    const pattern = id === NO_PATTERN ? undefined : await this.#table("pattern").get(padded(id));
     return pattern?.mergedInto === undefined ? pattern : this.pattern(pattern.mergedInto);
   }
 
   async patterns(): Promise<Pattern[]> {
-    return (await this.#list<Pattern>("pattern/")).map(([, pattern]) => pattern).filter((one) => !one.mergedInto);
+    return (await this.#table("pattern").list()).map(([, pattern]) => pattern).filter((one) => !one.mergedInto);
   }
 
   setPattern(pattern: Pattern): void {
-    this.#set(`pattern/${padded(pattern.id)}`, pattern);
+    this.#table("pattern").set(padded(pattern.id), pattern);
   }
 
   deletePattern(id: number): void {
-    this.#set(`pattern/${padded(id)}`, undefined);
+    this.#table("pattern").set(padded(id), undefined);
   }
 
   /** A pattern's invocations, oldest first: all of them, or the `latest` few. */
   async invocations(patternId: number, latest?: number): Promise<Invocation[]> {
-    const rows = await this.#list<Invocation>(
-      `turn/${padded(patternId)}/`,
+    const rows = await this.#table("turn").list(
+      `${padded(patternId)}/`,
       latest ? { limit: latest, reverse: true } : {},
     );
     return (latest ? rows.reverse() : rows).map(([, invocation]) => invocation);
   }
 
+  async firstInvocations(patternId: number, limit: number): Promise<Invocation[]> {
+    return (await this.#table("turn").list(`${padded(patternId)}/`, { limit })).map(([, invocation]) => invocation);
+  }
+
   /** Invocations by the number of their pattern: all of them, or up to `limit` from the newest patterns. */
   async allInvocations(limit?: number): Promise<Map<number, Invocation[]>> {
     const byPattern = new Map<number, Invocation[]>();
-    const rows = await this.#list<Invocation>("turn/", limit ? { limit, reverse: true } : {});
-    for (const [key, invocation] of limit ? rows.reverse() : rows) {
-      const id = parseInt(key);
+    const rows = await this.#table("turn").list("", limit ? { limit, reverse: true } : {});
+    for (const [name, invocation] of limit ? rows.reverse() : rows) {
+      const id = parseInt(name);
       if (!byPattern.get(id)?.push(invocation)) byPattern.set(id, [invocation]);
     }
     return byPattern;
   }
 
-  /** Spares the look-up for an invocation that cannot have been recorded. */
-  assumeUnseen(invocationId: string): void {
-    this.#transaction.assumeAbsent(`${this.#prefix}seen/${invocationId}`);
+  /** The invocations as the transaction found them, pattern by pattern and oldest first, one at a time. */
+  async *eachInvocation(): AsyncGenerator<[patternId: number, Invocation]> {
+    for await (const [name, invocation] of this.#table("turn").stream()) yield [parseInt(name), invocation];
   }
 
-  filing(invocationId: string): Promise<Filing | undefined> {
-    return this.#get<Filing>(`seen/${invocationId}`);
+  location(id: string): Promise<Location | undefined> {
+    return this.#table("seen").get(id);
   }
 
-  async invocation(id: string): Promise<Invocation | undefined> {
-    const filing = await this.filing(id);
-    return filing && "pattern" in filing ? this.#get(turnRow(filing.pattern, filing.timestamp, id)) : undefined;
+  async locations(): Promise<Map<string, Location>> {
+    return new Map(await this.#table("seen").list());
   }
 
-  putInvocation(patternId: number, invocation: Invocation): void {
+  setLocation(id: string, location: Location | undefined): void {
+    this.#table("seen").set(id, location);
+  }
+
+  async turn(id: string): Promise<StoredTurn | undefined> {
+    const location = await this.location(id);
+    if (!location || "forgotten" in location) return undefined;
+    const invocation = await this.#table("turn").get(turnName(location.pattern, location.timestamp, id));
+    const pattern = await this.pattern(location.pattern);
+    if (invocation && (pattern || location.pattern === NO_PATTERN)) return { invocation, pattern };
+    throw new DamagedStoreError("a turn is not where the index has it");
+  }
+
+  /** Stores an invocation under a pattern, in place of any row that it had. Figures are the caller's to keep. */
+  async putInvocation(patternId: number, invocation: Invocation): Promise<void> {
     const { id, timestamp } = invocation;
-    this.#set(turnRow(patternId, timestamp, id), invocation);
-    this.#set(`seen/${id}`, { pattern: patternId, timestamp, extent: extentOf(invocation) } satisfies Filing);
+    const location = await this.location(id);
+    const before = location && "pattern" in location ? location : undefined;
+    if (before) this.deleteRow(before.pattern, { id, timestamp: before.timestamp });
+    if (before?.withoutAfterwards) delete invocation.afterwards;
+    this.#table("turn").set(turnName(patternId, timestamp, id), invocation);
+    this.setLocation(id, { ...before, pattern: patternId, timestamp });
   }
 
-  deleteInvocation(patternId: number, { id, timestamp }: Invocation): void {
-    this.#set(turnRow(patternId, timestamp, id), undefined);
-    this.#set(`seen/${id}`, undefined);
-  }
-
-  /** Keeps an invocation from ever being recorded again. */
-  markForgotten(invocationId: string): void {
-    this.#set(`seen/${invocationId}`, { forgotten: true } satisfies Filing);
-  }
-
-  async forgottenIds(): Promise<string[]> {
-    return (await this.#list<Filing>("seen/")).filter(([, filing]) => "forgotten" in filing).map(([id]) => id);
+  /** Deletes an invocation's row alone. */
+  deleteRow(patternId: number, { id, timestamp }: Pick<Invocation, "id" | "timestamp">): void {
+    this.#table("turn").set(turnName(patternId, timestamp, id), undefined);
   }
 
   async patternBySignature(signatureKey: string): Promise<Pattern | undefined> {
-    const id = await this.#get<number>(signatureRow(signatureKey));
+    const id = await this.#table("signature").get(shortHash(signatureKey));
     return id === undefined ? undefined : this.pattern(id);
   }
 
   setSignature(signatureKey: string, patternId: number): void {
-    this.#set(signatureRow(signatureKey), patternId);
+    this.#table("signature").set(shortHash(signatureKey), patternId);
   }
 
-  async livePages(): Promise<LiveGroup[][]> {
-    return (await this.#list<LiveGroup[]>("live/")).map(([, page]) => page);
+  #liveRows: string[] | undefined;
+
+  async liveGroups(): Promise<LiveGroup[]> {
+    const rows = await this.#table("live").list();
+    this.#liveRows = rows.map(([name]) => name);
+    return rows.flatMap(([, groups]) => groups);
   }
 
-  setLivePage(index: number, page: LiveGroup[]): void {
-    this.#set(`live/${padded(index)}`, page);
+  /** Replaces all that `liveGroups` gave. */
+  setLiveGroups(groups: LiveGroup[]): void {
+    const rows = new Map<string, LiveGroup[] | undefined>(this.#liveRows?.map((name) => [name, undefined]));
+    for (const group of [...groups].sort((a, b) => a.id - b.id)) {
+      const name = padded(group.id % LIVE_ROWS);
+      rows.set(name, [...rows.get(name) ?? [], group]);
+    }
+    for (const [name, row] of rows) this.#table("live").set(name, row);
+    this.#liveRows = [...rows.keys()];
   }
 
-  talk(sessionId: string): Promise<Talk | undefined> {
-    return this.#get<Talk>(`talk/${shortHash(sessionId)}`);
+  shown(sessionId: string): Promise<Shown | undefined> {
+    return this.#table("shown").get(shortHash(sessionId));
   }
 
-  setTalk(sessionId: string, talk: Talk): void {
-    this.#set(`talk/${shortHash(sessionId)}`, talk);
+  setShown(sessionId: string, shown: Shown): void {
+    this.#table("shown").set(shortHash(sessionId), shown);
   }
-}
-
-/** Grows as more of a turn is read, so that a shortened copy never replaces a fuller one. */
-export function extentOf({ effort }: Invocation): number {
-  return (effort?.toolCalls ?? 0) + (effort?.tokens ?? 0);
-}
-
-function turnRow(patternId: number, timestamp: string, id: string): string {
-  return `turn/${padded(patternId)}/${timestamp}/${id}`;
-}
-
-function signatureRow(signatureKey: string): string {
-  return `signature/${shortHash(signatureKey)}`;
 }

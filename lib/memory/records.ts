@@ -1,88 +1,138 @@
-// What memory holds. These shapes are stored, so a change to one needs a new format and a migration.
+// What memory holds, by kind of row. A key may be added as an optional one; any other change needs a migration.
+import * as v from "valibot";
 import type { Bookmark } from "../hosts/conversation.ts";
-import type { Period } from "../system/pauses.ts";
-import type { HostName } from "../turns/turn.ts";
+import { InvocationSchema } from "../turns/evidence.ts";
+import { HOST_NAMES } from "../turns/turn.ts";
 
 export type { Effort, Invocation } from "../turns/evidence.ts";
 
-export interface Decision {
-  outcome: "crystallized" | "declined" | "restored";
-  at: string;
-  /** For an accepted pattern: the workflow's name, and where it was written. */
-  workflow?: string;
-  path?: string;
-}
-
-/** A group of invocations taken to be one routine. The figures are over its undrained ones, unless they say total. */
-export interface Pattern {
-  id: number;
-  count: number;
-  total: number;
-  automated: number;
-  remembered: number;
-  decisions: Decision[];
-  /** Its count when it was last announced to a person. */
-  announced?: number;
-  /** Set once it has become part of another pattern, and has no invocations of its own. */
-  mergedInto?: number;
-}
+const flag = v.exactOptional(v.literal(true));
 
 /** The pattern number under which invocations that count towards none are filed. */
 export const NO_PATTERN = 0;
 
-/** Where an invocation is filed, and how much of its turn had been read. */
-export type Filing =
-  | { pattern: number; timestamp: string; extent: number }
-  | { forgotten: true };
+export const DecisionSchema = v.object({
+  outcome: v.picklist(["crystallized", "declined", "restored"]),
+  at: v.string(),
+  /** For an accepted pattern: the workflow's name, and where it was written. */
+  workflow: v.exactOptional(v.string()),
+  path: v.exactOptional(v.string()),
+});
 
-export interface ProjectRecord {
-  nextPattern: number;
-  /** The time of the latest turn that has been read. */
-  latest?: string;
-  /** Patterns that may be worth announcing, most recent last. */
-  due: number[];
+/** A group of invocations taken to be one routine. The figures are over its undrained ones, unless they say total. */
+const PatternSchema = v.object({
+  id: v.number(),
+  count: v.number(),
+  total: v.number(),
+  automated: v.number(),
+  remembered: v.number(),
+  decisions: v.array(DecisionSchema),
+  /** Its count when it was last announced to a person. */
+  announced: v.exactOptional(v.number()),
+  /** Set once it has become part of another pattern, and has no invocations of its own. */
+  mergedInto: v.exactOptional(v.number()),
+});
+
+/** Where an invocation's row is, or that it must never have one again. */
+const LocationSchema = v.union([
+  v.object({
+    pattern: v.number(),
+    timestamp: v.string(),
+    /** What was said after it has been forgotten, and is not to be stored with it again. */
+    withoutAfterwards: flag,
+  }),
+  v.object({ forgotten: v.literal(true) }),
+]);
+
+/** The one row about a project as a whole. */
+const HeadSchema = v.object({
+  nextPattern: v.number(),
+  /** Patterns that may be worth announcing, most recently changed last. */
+  due: v.array(v.number()),
   /** Turns in these periods were forgotten, and are never recorded again. */
-  forgotten: Period[];
-}
+  forgotten: v.array(v.object({ from: v.string(), to: v.string() })),
+});
 
 /** A turn as grouping sees it. Its words and its deeds are each joined by tabs. */
 export type Sample = [id: string, words: string, deeds: string, conversation: string, minute: number, isReply: 0 | 1];
 
-/** A pattern that new turns are compared with. */
-export interface LiveGroup {
-  id: number;
-  size: number;
-  samples: Sample[];
-}
-
-/** How far a transcript has been read. */
-export interface Cursor {
-  /** The start of the first turn that could still grow. */
-  bookmark: Bookmark;
-  /** A hash of the text there, which no longer holds if the file was rewritten. */
-  check: string;
-  /** The file's size and time when `scan` last read it to its end. */
-  scanned?: string;
-  project: string;
-}
+/** A pattern that new turns are compared with. One without samples is to be sampled again from its turns. */
+const LiveGroupSchema = v.object({
+  id: v.number(),
+  size: v.number(),
+  samples: v.array(v.tuple([v.string(), v.string(), v.string(), v.string(), v.number(), v.picklist([0, 1])])),
+});
 
 /** What has been shown in one conversation. */
-export interface Talk {
+const ShownSchema = v.object({
   /** The pattern that a bare `mo yes` means. */
-  pattern: number;
-  announced?: true;
-}
+  pattern: v.number(),
+  announced: flag,
+});
+
+/** The facts are the transcript reader's own, and all optional. */
+const BookmarkSchema = v.looseObject({ offset: v.number(), line: v.number(), facts: v.looseObject({}) });
+
+/** How far a transcript has been read. */
+const CursorSchema = v.object({
+  /** The start of the first turn that could still grow. */
+  bookmark: v.custom<Bookmark>((value) => v.is(BookmarkSchema, value)),
+  /** A hash of the text there, which no longer holds if the file was rewritten. */
+  check: v.string(),
+  /** The file's size and time when `scan` last read it to its end. */
+  scanned: v.exactOptional(v.string()),
+  project: v.string(),
+  /** The version of the reader that read it from its start. */
+  reader: v.number(),
+});
 
 /** A turn that came close to joining these patterns, for the judge to look at. */
-export interface JudgeCase {
-  projectId: string;
-  turnId: string;
-  candidates: number[];
-  host: HostName;
+const JudgeCaseSchema = v.object({
+  projectId: v.string(),
+  turnId: v.string(),
+  candidates: v.array(v.number()),
+  host: v.picklist(HOST_NAMES),
+});
+
+/** A row's key is `p/PROJECT/KIND/NAME`, or `KIND/NAME` if it belongs to no project. */
+export const SCHEMAS = {
+  turn: InvocationSchema,
+  pattern: PatternSchema,
+  head: HeadSchema,
+  seen: LocationSchema,
+  signature: v.number(),
+  live: v.array(LiveGroupSchema),
+  shown: ShownSchema,
+  cursor: CursorSchema,
+  judge: v.object({ day: v.string(), calls: v.number(), queue: v.array(JudgeCaseSchema) }),
+};
+
+export type Kind = keyof typeof SCHEMAS;
+export type Value<K extends Kind> = v.InferOutput<typeof SCHEMAS[K]>;
+
+export type Decision = v.InferOutput<typeof DecisionSchema>;
+export type Pattern = Value<"pattern">;
+export type Location = Value<"seen">;
+export type Head = Value<"head">;
+export type LiveGroup = v.InferOutput<typeof LiveGroupSchema>;
+export type Shown = Value<"shown">;
+export type Cursor = Value<"cursor">;
+export type JudgeCase = v.InferOutput<typeof JudgeCaseSchema>;
+export type JudgeState = Value<"judge">;
+
+/** A key and its value as JSON. The empty value deletes the key. */
+export type Row = [key: string, json: string];
+
+export function splitKey(key: string): { project: string | undefined; kind: string } {
+  const [first = "", project, kind = ""] = key.split("/", 3);
+  return first === "p" ? { project, kind } : { project: undefined, kind: first };
 }
 
-export interface JudgeState {
-  day: string;
-  calls: number;
-  queue: JudgeCase[];
+/** The value with its known keys in their order. @throws if it does not fit the row's kind. */
+export function parseValue(key: string, value: unknown): unknown {
+  const { kind } = splitKey(key);
+  if (!Object.hasOwn(SCHEMAS, kind)) throw new TypeError(`Cannot store "${key}": there is no such kind of row`);
+  const { output, issues } = v.safeParse(SCHEMAS[kind as Kind], value);
+  if (!issues) return output;
+  throw new TypeError(`Cannot store "${key}": its ${v.getDotPath(issues[0]) ?? "value"} is malformed`);
 }

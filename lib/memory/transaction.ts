@@ -1,62 +1,95 @@
-import { type ListOptions, MAX_VALUE_LENGTH, parseValue, type RowSource } from "./database.ts";
-import type { Row } from "./journal.ts";
+import { DamagedStoreError, type Database, type ListOptions } from "./database.ts";
+import { type Kind, parseValue, type Row, type Value } from "./records.ts";
+
+/** The rows of one kind, by the rest of their keys. */
+export interface Table<T> {
+  get(name?: string): Promise<T | undefined>;
+  /** Fetches several rows ahead of their use, which is much quicker than one by one. */
+  preload(names: string[]): Promise<void>;
+  /** The rows whose names start with `prefix`, in order. */
+  list(prefix?: string, options?: ListOptions): Promise<[name: string, T][]>;
+  /** All rows as they were when the transaction began, without holding them in memory. */
+  stream(): AsyncIterable<[name: string, T]>;
+  /** The value is read when the transaction ends. Undefined deletes the row. */
+  set(name: string, value: T | undefined): void;
+}
+
+function parseRow([key, json]: Row): unknown {
+  try {
+    return parseValue(key, JSON.parse(json));
+  } catch (error) {
+    throw new DamagedStoreError(`the row "${key}" is malformed`, error);
+  }
+}
 
 /** Reads and writes that take effect together. Reads see the writes made so far. */
 export class Transaction {
-  readonly #source: RowSource;
-  /** The values read or written, so that each is fetched and parsed once. Undefined means there is no such row. */
+  readonly #database: Database;
+  /** The JSON of each row that has been read, which is empty if there is no such row. */
+  readonly #stored = new Map<string, string>();
+  /** The values read or written, so that all callers share one. */
   readonly #values = new Map<string, unknown>();
-  readonly #changed = new Set<string>();
+  readonly #written = new Set<string>();
 
-  constructor(source: RowSource) {
-    this.#source = source;
+  constructor(database: Database) {
+    this.#database = database;
   }
 
-  /** Fetches several rows ahead of their use, which is much quicker than one by one. */
-  async preload(keys: string[]): Promise<void> {
+  /** The rows of a kind, within a project if they belong to one. A kind with only one row has the empty name. */
+  table<K extends Kind>(kind: K, projectId?: string): Table<Value<K>> {
+    const base = projectId === undefined ? kind : `p/${projectId}/${kind}`;
+    const keyOf = (name: string): string => name ? `${base}/${name}` : base;
+    const entry = (key: string, value: unknown): [string, Value<K>] => [key.slice(base.length + 1), value as Value<K>];
+    const database = this.#database;
+    return {
+      get: async (name = "") => {
+        if (!this.#values.has(keyOf(name))) await this.#preload([keyOf(name)]);
+        return this.#values.get(keyOf(name)) as Value<K> | undefined;
+      },
+      preload: (names) => this.#preload(names.map(keyOf)),
+      list: async (prefix = "", options = {}) =>
+        (await this.#list(`${base}/${prefix}`, options)).map((key) => entry(key, this.#values.get(key))),
+      async *stream() {
+        for await (const row of database.list(`${base}/`)) yield entry(row[0], parseRow(row));
+      },
+      set: (name, value) => {
+        this.#values.set(keyOf(name), value);
+        this.#written.add(keyOf(name));
+      },
+    };
+  }
+
+  #note(row: Row): void {
+    if (this.#values.has(row[0])) return;
+    this.#stored.set(...row);
+    this.#values.set(row[0], row[1] ? parseRow(row) : undefined);
+  }
+
+  async #preload(keys: string[]): Promise<void> {
     const missing = [...new Set(keys)].filter((key) => !this.#values.has(key));
-    const found = await this.#source.get(missing);
-    missing.forEach((key, i) => this.#values.set(key, found[i] === undefined ? undefined : parseValue(found[i])));
+    const found = await this.#database.get(missing);
+    missing.forEach((key, i) => this.#note([key, found[i] ?? ""]));
   }
 
-  /** Takes it that there is no such row, without looking. */
-  assumeAbsent(key: string): void {
-    if (!this.#values.has(key)) this.#values.set(key, undefined);
+  async #list(prefix: string, { limit = Infinity, reverse = false }: ListOptions): Promise<string[]> {
+    const keys = new Set([...this.#written].filter((key) => key.startsWith(prefix)));
+    const options = { reverse, ...(limit < Infinity && { limit: limit + keys.size }) };
+    for await (const row of this.#database.list(prefix, options)) {
+      this.#note(row);
+      keys.add(row[0]);
+    }
+    const present = [...keys].filter((key) => this.#values.get(key) !== undefined).sort();
+    return (reverse ? present.reverse() : present).slice(0, limit);
   }
 
-  async get<T>(key: string): Promise<T | undefined> {
-    if (!this.#values.has(key)) await this.preload([key]);
-    return this.#values.get(key) as T | undefined;
-  }
-
-  /** The rows under a prefix, in key order. */
-  async list<T>(prefix: string, { limit = Infinity, reverse = false }: ListOptions = {}): Promise<[string, T][]> {
-    const changed = [...this.#changed].filter((key) => key.startsWith(prefix));
-    const stored = await this.#source.list(prefix, {
-      reverse,
-      ...(limit < Infinity && { limit: limit + changed.length }),
-    });
-    for (const [key, json] of stored) if (!this.#values.has(key)) this.#values.set(key, parseValue(json));
-    const keys = [...new Set([...stored.map(([key]) => key), ...changed])].sort();
-    return (reverse ? keys.reverse() : keys).filter((key) => this.#values.get(key) !== undefined).slice(0, limit)
-      .map((key) => [key, this.#values.get(key) as T]);
-  }
-
-  /** The value is turned into JSON when the transaction ends. Undefined deletes the row. */
-  set(key: string, value: unknown): void {
-    this.#values.set(key, value);
-    this.#changed.add(key);
-  }
-
-  /** What was written. */
+  /** The rows that now differ from what was read. @throws {TypeError} if one could not be read back. */
   changes(): Row[] {
-    return [...this.#changed].map((key) => {
-      const json = JSON.stringify(this.#values.get(key)) ?? "";
-      // Once in the log, a row that KV refuses would stop every replay.
-      if (json.length > MAX_VALUE_LENGTH || key.length > 600 || /[\t\n]/.test(key)) {
-        throw new RangeError(`Cannot store "${key.slice(0, 80)}": the row is too large or its key is malformed`);
-      }
-      return [key, json];
+    return [...this.#written].flatMap((key): Row[] => {
+      const [value, stored] = [this.#values.get(key), this.#stored.get(key)];
+      if (stored && JSON.stringify(value) === stored) return [];
+      if (!/^[!-~]{1,600}$/.test(key)) throw new TypeError(`Cannot store "${key.slice(0, 80)}": the key is malformed`);
+      const json = value === undefined ? "" : JSON.stringify(parseValue(key, value));
+      return json === stored ? [] : [[key, json]];
     });
   }
 }

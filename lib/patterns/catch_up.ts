@@ -1,21 +1,25 @@
 import type { Facts } from "../hosts/conversation.ts";
-import { cursorKey, makeCursor, resumePoint } from "../memory/cursors.ts";
-import { ProjectMemory } from "../memory/project_memory.ts";
-import type { Cursor, Pattern } from "../memory/records.ts";
-import type { Transaction } from "../memory/transaction.ts";
+import {
+  cursorKey,
+  cursorsIn,
+  makeCursor,
+  type Pattern,
+  ProjectMemory,
+  resumePoint,
+  type Transaction,
+} from "../memory/mod.ts";
 import type { Turn } from "../turns/turn.ts";
 import { Intake, type Intaken, type Policy } from "./intake.ts";
-import { type Outcome, Recorder } from "./recorder.ts";
+import { type Recorded, Recorder } from "./recorder.ts";
 
-/** With a long backlog, a hook stops between turns after this much time or this many, and leaves the rest. */
-const BUDGET_MS = 250;
+/** With a long backlog, a hook stops between turns after this share of its time or this many, and leaves the rest. */
+const TIME_SHARE = 1 / 12;
 const MAX_TURNS = 200;
 
 export interface CatchUpOptions extends Policy {
   transcript: string;
   projectId: string;
   /** Set by the Stop hook for its own transcript, whose last turn has ended with this reply. */
-  hasJustEnded?: boolean;
   finalReply?: string;
   /** The `performance.now()` time at which to stop even inside a turn. */
   deadline: number;
@@ -39,10 +43,11 @@ export interface CaughtUp {
 /** Records what is new in a transcript since its cursor. */
 export async function catchUp(transaction: Transaction, options: CatchUpOptions): Promise<CaughtUp> {
   const { transcript, projectId, finalReply = "", deadline } = options;
-  const cursor = await transaction.get<Cursor>(cursorKey(transcript));
+  const [cursors, key] = [cursorsIn(transaction), cursorKey(transcript)];
+  const cursor = await cursors.get(key);
   const from = resumePoint(transcript, cursor);
   const intake = new Intake(transcript, options, { from, finalReply, deadline });
-  const stopAt = performance.now() + BUDGET_MS;
+  const stopAt = performance.now() + (deadline - performance.now()) * TIME_SHARE;
   const read: Intaken[] = [];
   let isDone = true;
   for await (const request of intake.requests()) {
@@ -55,15 +60,13 @@ export async function catchUp(transaction: Transaction, options: CatchUpOptions)
   const last = isDone ? read.at(-1) : undefined;
   if (last && options.rememberLast) last.arrival = intake.arrival(last.turn, true);
   const expected = read.flatMap(({ arrival }) => arrival?.invocation ?? []);
-  const memory = new ProjectMemory(transaction, projectId);
-  // A turn that has just ended in a known transcript, later than any other, is no copy of one that was recorded.
-  const fresh = options.hasJustEnded && from.offset > 0 && last?.arrival?.invocation;
-  if (fresh && fresh.timestamp > ((await memory.head()).latest ?? fresh.timestamp)) memory.assumeUnseen(fresh.id);
-  const recorder = await Recorder.open(memory, options.config.threshold, expected);
-  let outcome: Outcome | undefined;
+  const recorder = await Recorder.open(new ProjectMemory(transaction, projectId), options.config.threshold, expected);
+  let outcome: Recorded | undefined;
   for (const { arrival } of read) outcome = arrival && await recorder.record(arrival);
   if (intake.bookmark.offset !== (cursor?.bookmark.offset ?? 0)) {
-    transaction.set(cursorKey(transcript), makeCursor(transcript, intake.bookmark, projectId));
+    // What an older reader stored is left for `scan` to read again.
+    const reader = cursor && from.offset > 0 && { reader: cursor.reader };
+    cursors.set(key, { ...makeCursor(transcript, intake.bookmark, projectId), ...reader });
   }
   const { pattern, isNew = false } = (last && outcome) ?? {};
   return { recorder, facts: intake.transcript.facts, isDone, last: last?.turn, pattern, isNew };

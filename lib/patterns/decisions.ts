@@ -1,12 +1,18 @@
-import { ProjectMemory } from "../memory/project_memory.ts";
-import type { Decision, Pattern } from "../memory/records.ts";
-import { type StoreOptions, transact } from "../memory/store.ts";
+import {
+  type Decision,
+  isDrained,
+  type Pattern,
+  ProjectMemory,
+  recount,
+  type StoreOptions,
+  transact,
+} from "../memory/mod.ts";
 import { readConfig } from "../system/config.ts";
 import { UserError } from "../system/errors.ts";
 import { removeIfExists } from "../system/files.ts";
 import type { Scope } from "../system/project.ts";
 import { Recorder } from "./recorder.ts";
-import { acceptance, declineCount, isDrained, recount, standingDecisions } from "./status.ts";
+import { acceptance, declineCount, standingDecisions } from "./status.ts";
 import { requirePattern } from "./view.ts";
 
 export interface Decided {
@@ -37,7 +43,8 @@ async function apply(recorder: Recorder, pattern: Pattern, decision: Omit<Decisi
   const at = new Date(Math.max(Date.now(), Date.parse(pattern.decisions.at(-1)?.at ?? "") + 1 || 0)).toISOString();
   const invocations = await recorder.memory.invocations(pattern.id);
   const fresh = decision.outcome === "restored" ? [] : invocations.filter((one) => !isDrained(one, pattern));
-  for (const invocation of fresh) recorder.memory.putInvocation(pattern.id, Object.assign(invocation, { drained: at }));
+  await recorder.memory.preload(fresh.map(({ id }) => id));
+  for (const one of fresh) await recorder.memory.putInvocation(pattern.id, Object.assign(one, { drained: at }));
   pattern.decisions = [...pattern.decisions.slice(-40), { ...decision, at }];
   delete pattern.announced;
   recount(pattern, invocations);
@@ -69,7 +76,7 @@ export async function accept(
   try {
     const decided = await decide(scope, id, (pattern) => {
       requireUndecided(pattern);
-      return { outcome: "crystallized", workflow, path: path ||= save() };
+      return { outcome: "crystallized", workflow, path: path = save() };
     }, options);
     return { ...decided, path };
   } catch (error) {

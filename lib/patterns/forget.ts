@@ -1,105 +1,78 @@
-import { allCursors } from "../memory/cursors.ts";
-import { ProjectMemory } from "../memory/project_memory.ts";
-import { type Invocation, NO_PATTERN } from "../memory/records.ts";
-import { rebuildStore, transact } from "../memory/store.ts";
+import { type Invocation, ProjectMemory, removeCursors, transact } from "../memory/mod.ts";
 import { readConfig } from "../system/config.ts";
-import { removeIfExists } from "../system/files.ts";
-import { logPath } from "../system/log.ts";
 import { isWithin, type Period } from "../system/pauses.ts";
 import type { Scope } from "../system/project.ts";
 import { readBacklog, removeFromBacklog } from "./backlog.ts";
-import { refinementsFolder } from "./draft/refine.ts";
 import { Recorder } from "./recorder.ts";
 import { requirePattern } from "./view.ts";
 
-/** What to forget in a project. The whole project is a period from the earliest time until now. */
-export type Forgetting = { patternId: number } | { period: Required<Period>; everything?: boolean };
-
-async function erase(recorder: Recorder, patternId: number, invocation: Invocation): Promise<void> {
-  const pattern = patternId === NO_PATTERN ? undefined : await recorder.memory.pattern(patternId);
-  await recorder.unfile(invocation, pattern);
-  // A decision names a workflow, which says what the turns were about.
-  if (pattern?.total === 0) recorder.memory.deletePattern(patternId);
+/** What to forget in a project: whatever any of these names. */
+export interface Forgetting {
+  patternId?: number;
+  period?: Period;
+  turnIds?: string[];
+  /** Turns in these are forgotten whether or not they have been read yet. */
+  periods?: Required<Period>[];
+  /** The whole project, turns that a wrong clock dated in the future included. */
+  everything?: boolean;
 }
 
-/** Removes these turns, keeps them from being recorded again, and tells how many there were. */
-export async function forgetTurns(recorder: Recorder, ids: string[]): Promise<number> {
-  const { memory } = recorder;
-  let erased = 0;
-  await memory.preload(ids, []);
-  for (const id of ids) {
-    const [filing, invocation] = [await memory.filing(id), await memory.invocation(id)];
-    if (filing && "forgotten" in filing) continue;
-    if (filing && invocation) {
-      await erase(recorder, filing.pattern, invocation);
-      erased++;
-    }
-    memory.markForgotten(id);
+/** Two texts that start alike for this long are taken for copies of one prompt, each clipped in its own way. */
+const OPENING = 40;
+
+/** Tells whether a text is the prompt of one of these turns. */
+export function quoting(turns: Invocation[]): (text: string) => boolean {
+  const opening = (text: string): string => text.replace(/\s+/g, " ").trim().slice(0, OPENING);
+  const openings = new Set(turns.map(({ prompt }) => opening(prompt)).filter(Boolean));
+  return (text) => openings.has(opening(text));
+}
+
+/** The stored turns that would be erased. @throws {UserError} if a pattern is named that does not exist. */
+export async function turnsToForget(memory: ProjectMemory, what: Forgetting): Promise<Invocation[]> {
+  const pattern = what.patternId === undefined ? undefined : await requirePattern(memory, what.patternId);
+  const ids = new Set(what.turnIds);
+  const turns: Invocation[] = [];
+  for await (const [patternId, turn] of memory.eachInvocation()) {
+    const isNamed = patternId === pattern?.id || ids.has(turn.id) || isWithin(turn.timestamp, what.periods ?? []);
+    if (isNamed || what.everything) turns.push(turn);
   }
-  return erased;
+  return turns;
 }
 
-/** The same for every turn in these periods, whether or not it has been read yet. */
-export async function forgetPeriods(recorder: Recorder, periods: Period[]): Promise<number> {
-  if (!recorder.head.addForgotten(periods)) return 0;
-  let erased = 0;
-  for (const [patternId, invocations] of await recorder.memory.allInvocations()) {
-    for (const invocation of invocations.filter(({ timestamp }) => isWithin(timestamp, periods))) {
-      await erase(recorder, patternId, invocation);
-      erased++;
-    }
+/** Removes turns and keeps them from being recorded again. Tells how many were stored. */
+async function removeTurns(recorder: Recorder, what: Forgetting): Promise<number> {
+  const { memory, head } = recorder;
+  const turns = await turnsToForget(memory, what);
+  const ids = [...turns.map(({ id }) => id), ...what.turnIds ?? []];
+  await memory.preload(ids);
+  for (const id of ids) await recorder.forget(id);
+  head.forgotten.push(...what.periods ?? []);
+  // A period stands for its turns, whose ids need not be kept.
+  for (const { id, timestamp } of turns) if (isWithin(timestamp, head.forgotten)) memory.setLocation(id, undefined);
+  if (what.everything) { for (const { id } of await memory.patterns()) memory.deletePattern(id); }
+  if (turns.length === 0) return 0;
+  const [isQuoted, previous] = [quoting(turns), new Set(turns.map(({ previous }) => previous))];
+  for await (const [, { id, afterwards }] of memory.eachInvocation()) {
+    if (previous.has(id) || afterwards?.some(isQuoted)) await recorder.forgetAfterwards(id);
   }
-  return erased;
+  return turns.length;
 }
 
-/** Once turns have been removed, takes their text out of every file that could still hold it. */
-export async function eraseCopies(home: string): Promise<void> {
-  await rebuildStore(home, { erase: true });
-  // An error message or a refined draft may quote a prompt.
-  for (const path of [logPath(home), `${logPath(home)}.1`, refinementsFolder(home)]) removeIfExists(path);
-}
-
-/** How many turns `forget` would remove. */
-export function countToForget({ home, project }: Scope, what: Forgetting): Promise<number> {
-  return transact(home, async (transaction) => {
-    const memory = new ProjectMemory(transaction, project.id);
-    if ("patternId" in what) return (await requirePattern(memory, what.patternId)).total;
-    const all = [...(await memory.allInvocations()).values()].flat();
-    return all.filter(({ timestamp }) => what.everything || isWithin(timestamp, [what.period])).length;
-  });
-}
-
-/** Removes turns from the store, its backup, its log and any damaged copies, and gives their number. */
-export async function forget({ home, project }: Scope, what: Forgetting): Promise<number> {
+/**
+ * Erases turns from every file in mo's home, and tells how many there were. Without `erase` they only leave the store,
+ * which suits turns that were never here.
+ */
+export async function forget({ home, project }: Scope, what: Forgetting, { erase = true } = {}): Promise<number> {
   const { threshold } = readConfig(home);
-  const erased = await transact(home, async (transaction) => {
-    const memory = new ProjectMemory(transaction, project.id);
-    const recorder = await Recorder.open(memory, threshold);
-    const ids = (invocations: Invocation[]): string[] => invocations.map(({ id }) => id);
-    let count = 0;
-    if ("patternId" in what) {
-      count = await forgetTurns(
-        recorder,
-        ids(await memory.invocations((await requirePattern(memory, what.patternId)).id)),
-      );
-    } else {
-      count = await forgetPeriods(recorder, [what.period]);
-    }
-    if ("everything" in what && what.everything) {
-      // Turns dated after now, by a clock that was wrong.
-      count += await forgetTurns(recorder, ids([...(await memory.allInvocations()).values()].flat()));
-      for (const [key, cursor] of await allCursors(transaction)) {
-        if (cursor.project === project.id) transaction.set(key, undefined);
-      }
-    }
+  const turns = await transact(home, async (transaction) => {
+    const recorder = await Recorder.open(new ProjectMemory(transaction, project.id), threshold);
+    const turns = await removeTurns(recorder, what);
+    if (what.everything) await removeCursors(transaction, (cursor) => cursor.project === project.id);
     recorder.save();
-    return count;
-  }, { deferBackup: true });
-  await eraseCopies(home);
-  if ("everything" in what && what.everything) {
-    for (const { transcript, projectId } of readBacklog(home)) {
-      if (projectId === project.id) removeFromBacklog(home, transcript);
-    }
+    return turns;
+  }, { erase });
+  for (const { transcript, projectId } of readBacklog(home)) {
+    if (what.everything && projectId === project.id) removeFromBacklog(home, transcript);
   }
-  return erased;
+  return turns;
 }

@@ -1,7 +1,5 @@
 import type { Launcher } from "../hosts/launch.ts";
-import { ProjectMemory } from "../memory/project_memory.ts";
-import type { Invocation, JudgeCase } from "../memory/records.ts";
-import { transact } from "../memory/store.ts";
+import { type Invocation, type JudgeCase, ProjectMemory, transact } from "../memory/mod.ts";
 import { readConfig } from "../system/config.ts";
 import type { JsonObject } from "../system/json.ts";
 import { writeLog } from "../system/log.ts";
@@ -60,15 +58,14 @@ async function settle(home: string, { projectId, turnId, candidates: ids, host }
   const config = readConfig(home);
   const { turn, candidates } = await transact(home, async (transaction) => {
     const memory = new ProjectMemory(transaction, projectId);
-    return { turn: await memory.invocation(turnId), candidates: await loadCandidates(memory, ids) };
+    return { turn: (await memory.turn(turnId))?.invocation, candidates: await loadCandidates(memory, ids) };
   });
   if (!turn || candidates.length === 0) return;
   const verdict = await judge(anyLauncher(config, host), turn, candidates);
   if (!verdict.ok) return writeLog(home, "judge", redact(`The plain grouping stands: ${verdict.cause}`));
   await transact(home, async (transaction) => {
     const memory = new ProjectMemory(transaction, projectId);
-    const filing = await memory.filing(turnId);
-    const own = filing && "pattern" in filing && await memory.pattern(filing.pattern);
+    const own = (await memory.turn(turnId))?.pattern;
     const picked = verdict.value && await memory.pattern(verdict.value);
     if (!own || !picked || own.id === picked.id) return;
     const recorder = await Recorder.open(memory, config.threshold);

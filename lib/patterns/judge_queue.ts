@@ -1,13 +1,11 @@
-import type { JudgeCase, JudgeState } from "../memory/records.ts";
-import type { Transaction } from "../memory/transaction.ts";
+import type { JudgeCase, JudgeState, Transaction } from "../memory/mod.ts";
 
-const KEY = "judge";
 const MAX_QUEUED = 20;
 
 /** Today's state. Yesterday's cases are dropped, so that no backlog is ever paid for. */
 export async function judgeState(transaction: Transaction): Promise<JudgeState> {
   const day = new Date().toISOString().slice(0, 10);
-  const stored = await transaction.get<JudgeState>(KEY);
+  const stored = await transaction.table("judge").get();
   return stored?.day === day ? stored : { day, calls: 0, queue: [] };
 }
 
@@ -20,7 +18,7 @@ export async function queueCase(
   const state = await judgeState(transaction);
   if (next && state.queue.length < Math.min(MAX_QUEUED, dailyCap - state.calls)) {
     state.queue.push(next);
-    transaction.set(KEY, state);
+    transaction.table("judge").set("", state);
   }
   return state.queue.length > 0 && state.calls < dailyCap;
 }
@@ -29,6 +27,6 @@ export async function queueCase(
 export async function takeCase(transaction: Transaction, dailyCap: number): Promise<JudgeCase | undefined> {
   const { day, calls, queue: [next, ...queue] } = await judgeState(transaction);
   if (!next || calls >= dailyCap) return undefined;
-  transaction.set(KEY, { day, calls: calls + 1, queue } satisfies JudgeState);
+  transaction.table("judge").set("", { day, calls: calls + 1, queue });
   return next;
 }

@@ -1,12 +1,21 @@
-import { extentOf, type ProjectMemory } from "../memory/project_memory.ts";
-import { type Invocation, NO_PATTERN, type Pattern } from "../memory/records.ts";
+import {
+  type Head,
+  type Invocation,
+  type LiveGroup,
+  NO_PATTERN,
+  NO_TURNS,
+  type Pattern,
+  type ProjectMemory,
+  type StoredTurn,
+  tally,
+} from "../memory/mod.ts";
+import { isWithin } from "../system/pauses.ts";
 import { PLACEHOLDER_SIGNATURE, signatureKey } from "../turns/signature.ts";
-import { LiveGroups } from "./grouping/live_groups.ts";
 import { keysOf } from "./grouping/keys.ts";
+import { LiveGroups, SAMPLES } from "./grouping/live_groups.ts";
 import { sampleOf } from "./grouping/sample.ts";
 import type { Arrival } from "./invocation.ts";
-import { ProjectHead } from "./project_head.ts";
-import { isDue, tally } from "./status.ts";
+import { isDue } from "./status.ts";
 
 /** The average similarity at which a turn joins a group, and at which two groups become one. */
 const JOIN_AT = 0.22;
@@ -18,11 +27,21 @@ const BORDERLINE_AT = 0.12;
 /** A larger group is never moved, so that a hook's work stays small. */
 const MAX_MOVED = 50;
 
-export interface Outcome {
+const MAX_DUE = 50;
+
+export interface Recorded {
   /** False if memory had it already, or has been told to forget it. */
   isNew: boolean;
   /** The pattern that it counts towards, as it now stands. */
   pattern: Pattern | undefined;
+}
+
+const readerOf = ({ reader = 1 }: Invocation): number => reader;
+
+/** Whether a reading of a turn is newer or fuller than the one that is stored. */
+export function supersedes(incoming: Invocation, stored: Invocation): boolean {
+  const extent = ({ effort }: Invocation): number => (effort?.toolCalls ?? 0) + (effort?.tokens ?? 0);
+  return (readerOf(incoming) - readerOf(stored) || extent(incoming) - extent(stored)) > 0;
 }
 
 function signatureKeys(invocation: Invocation): string[] {
@@ -42,91 +61,134 @@ function groupingBasis({ signature, calls, trivial, matched, automated }: Invoca
 /** Files one project's invocations under their patterns. Call `save` before the transaction ends. */
 export class Recorder {
   readonly memory: ProjectMemory;
-  readonly head: ProjectHead;
+  readonly head: Head;
   readonly #threshold: number;
   #live: LiveGroups | undefined;
-  #earlier: LiveGroups | undefined;
 
-  private constructor(memory: ProjectMemory, head: ProjectHead, threshold: number) {
+  private constructor(memory: ProjectMemory, head: Head, threshold: number) {
     this.memory = memory;
     this.head = head;
     this.#threshold = threshold;
   }
 
-  /** `expected` are the invocations about to be recorded, whose rows are then fetched together. */
   static async open(memory: ProjectMemory, threshold: number, expected: Invocation[] = []): Promise<Recorder> {
-    await memory.preload(expected.map(({ id }) => id), expected.flatMap(signatureKeys));
-    return new Recorder(memory, new ProjectHead(await memory.head()), threshold);
+    const recorder = new Recorder(memory, await memory.head(), threshold);
+    await recorder.expect(expected);
+    return recorder;
   }
 
-  /** Records an invocation once. If its turn has grown since it was recorded, it is brought up to date. */
-  async record({ invocation, patternId }: Arrival): Promise<Outcome> {
-    this.head.noteTurn(invocation.timestamp);
-    if (await this.isForgotten(invocation)) return { isNew: false, pattern: undefined };
-    const filing = await this.memory.filing(invocation.id);
-    if (!filing || "forgotten" in filing) return { isNew: true, pattern: await this.#place(invocation, patternId) };
-    const hasGrown = extentOf(invocation) > filing.extent;
-    const stored = (hasGrown || invocation.remembered) && await this.memory.invocation(invocation.id);
-    const pattern = filing.pattern === NO_PATTERN ? undefined : await this.memory.pattern(filing.pattern);
-    if (!stored || (!hasGrown && stored.remembered)) return { isNew: false, pattern };
-    return { isNew: false, pattern: await this.#update({ stored, pattern }, { invocation, patternId }) };
+  /** Fetches together the rows of invocations that are about to be recorded. */
+  expect(invocations: Invocation[]): Promise<void> {
+    return this.memory.preload(invocations.map(({ id }) => id), invocations.flatMap(signatureKeys));
+  }
+
+  /** Records an invocation once. A fuller or newer reading of its turn takes the place of the stored one. */
+  async record(arrival: Arrival): Promise<Recorded> {
+    const { invocation, patternId } = arrival;
+    if (await this.isForgotten(invocation)) {
+      if (invocation.previous) await this.forgetAfterwards(invocation.previous);
+      return { isNew: false, pattern: undefined };
+    }
+    const stored = await this.memory.turn(invocation.id);
+    if (!stored) return { isNew: true, pattern: await this.#place(invocation, patternId) };
+    const { withdrawn, remembered } = stored.invocation;
+    const hasNews = !withdrawn && ((invocation.remembered && !remembered) || supersedes(invocation, stored.invocation));
+    return { isNew: false, pattern: hasNews ? await this.#update(stored, arrival) : stored.pattern };
   }
 
   async isForgotten({ id, timestamp }: Invocation): Promise<boolean> {
-    return this.head.isForgotten(timestamp) || "forgotten" in (await this.memory.filing(id) ?? {});
+    return isWithin(timestamp, this.head.forgotten) || "forgotten" in (await this.memory.location(id) ?? {});
   }
 
-  async #update(
-    before: { stored: Invocation; pattern: Pattern | undefined },
-    arrival: Arrival,
-  ): Promise<Pattern | undefined> {
-    const { stored, pattern } = before;
-    const invocation = { ...stored, ...arrival.invocation, timestamp: stored.timestamp };
-    if (!arrival.invocation.trivial || invocation.remembered) delete invocation.trivial;
-    if (invocation.remembered && !stored.remembered) delete invocation.drained;
+  async #update(stored: StoredTurn, arrival: Arrival): Promise<Pattern | undefined> {
+    const { invocation: before, pattern } = stored;
+    const { timestamp, drained, remembered } = before;
+    const isAskedFor = arrival.invocation.remembered && !remembered;
+    const invocation = { ...arrival.invocation, timestamp, ...(remembered && { remembered }) };
+    if (drained && !isAskedFor) invocation.drained = drained;
+    if (remembered && !before.trivial) delete invocation.trivial;
     const named = arrival.patternId === undefined ? undefined : await this.memory.pattern(arrival.patternId);
-    const isUnmoved = (named ?? pattern)?.id === pattern?.id && groupingBasis(stored) === groupingBasis(invocation);
-    const stays = pattern && (stored.drained || isUnmoved);
-    if (!stays) {
-      await this.unfile(stored, pattern);
+    const isUnmoved = (named ?? pattern)?.id === pattern?.id && groupingBasis(before) === groupingBasis(invocation);
+    // A newer reader words the same work otherwise, which is no reason to regroup what the user may have seen.
+    const isReread = readerOf(invocation) > readerOf(before) && !invocation.trivial && !invocation.matched;
+    if (!pattern || !(drained || isUnmoved || isReread)) {
+      await this.#uncount(stored);
       return this.#place(invocation, arrival.patternId);
     }
-    if (invocation.remembered && !stored.remembered) delete pattern.announced;
-    tally(pattern, stored, -1);
-    tally(pattern, invocation, 1);
-    this.memory.putInvocation(pattern.id, invocation);
-    this.store(pattern);
+    if (isAskedFor) delete pattern.announced;
+    await this.replace(stored, invocation);
     return pattern;
   }
 
-  /** Takes an invocation out of memory. A pattern goes with its last one, unless it has been decided on. */
-  async unfile(invocation: Invocation, pattern: Pattern | undefined): Promise<void> {
-    this.memory.deleteInvocation(pattern?.id ?? NO_PATTERN, invocation);
+  /** Stores another version of a turn, under the same pattern. */
+  async replace({ invocation: before, pattern }: StoredTurn, invocation: Invocation): Promise<void> {
+    await this.memory.putInvocation(pattern?.id ?? NO_PATTERN, invocation);
+    if (!pattern) return;
+    tally(pattern, before, -1);
+    tally(pattern, invocation, 1);
+    await this.indexSignatures(invocation, pattern.id);
+    (await this.liveGroups()).refresh(pattern.id, sampleOf(invocation));
+    this.store(pattern);
+  }
+
+  /** Takes a turn out of its pattern. A pattern goes with its last turn, unless it has been decided on. */
+  async #uncount({ invocation, pattern }: StoredTurn): Promise<void> {
     if (!pattern) return;
     (await this.liveGroups()).remove(pattern.id, invocation.id);
     tally(pattern, invocation, -1);
-    if (pattern.total > 0 || pattern.decisions.length > 0) return this.store(pattern);
-    this.memory.deletePattern(pattern.id);
+    this.store(pattern);
+    if (pattern.total === 0 && pattern.decisions.length === 0) this.memory.deletePattern(pattern.id);
+  }
+
+  /** Stops counting a turn that was undone, or is part of the request before it. It stays stored, and stays so. */
+  async withdraw(id: string): Promise<void> {
+    const stored = await this.memory.turn(id);
+    if (!stored || stored.invocation.withdrawn) return;
+    await this.#uncount(stored);
+    await this.memory.putInvocation(NO_PATTERN, { ...stored.invocation, trivial: true, withdrawn: true });
+  }
+
+  /** Deletes a turn, if it is stored, and keeps it from ever being recorded again. */
+  async forget(id: string): Promise<void> {
+    const stored = await this.memory.turn(id);
+    this.memory.setLocation(id, { forgotten: true });
+    if (!stored) return;
+    this.memory.deleteRow(stored.pattern?.id ?? NO_PATTERN, stored.invocation);
+    await this.#uncount(stored);
+    // A decision names a workflow, which says what the turns were about.
+    if (stored.pattern?.total === 0) this.memory.deletePattern(stored.pattern.id);
+  }
+
+  /** Takes what was said after a turn out of it for good, since that quotes a turn that is forgotten. */
+  async forgetAfterwards(id: string): Promise<void> {
+    const stored = await this.memory.turn(id);
+    if (!stored) return;
+    const pattern = stored.pattern?.id ?? NO_PATTERN;
+    this.memory.setLocation(id, { pattern, timestamp: stored.invocation.timestamp, withoutAfterwards: true });
+    await this.memory.putInvocation(pattern, stored.invocation);
   }
 
   /** Files an invocation under a given pattern, or a new one. */
   async file(invocation: Invocation, target?: Pattern): Promise<Pattern> {
     const pattern = target ?? this.newPattern();
     if (invocation.remembered) delete pattern.announced;
+    if (invocation.calls.length > 0) (await this.liveGroups()).add(pattern.id, sampleOf(invocation));
     tally(pattern, invocation, 1);
-    this.memory.putInvocation(pattern.id, invocation);
-    for (const key of signatureKeys(invocation)) {
-      if (!await this.memory.patternBySignature(key)) this.memory.setSignature(key, pattern.id);
-    }
-    if (invocation.calls.length > 0) {
-      (await this.liveGroups()).add(pattern.id, sampleOf(invocation));
-    }
+    await this.memory.putInvocation(pattern.id, invocation);
     this.store(pattern);
+    await this.indexSignatures(invocation, pattern.id);
     return pattern;
   }
 
+  /** Lets a turn's signatures lead to its pattern, unless they lead to another. */
+  async indexSignatures(invocation: Invocation, patternId: number): Promise<void> {
+    for (const key of signatureKeys(invocation)) {
+      if (!await this.memory.patternBySignature(key)) this.memory.setSignature(key, patternId);
+    }
+  }
+
   newPattern(): Pattern {
-    return { id: this.head.takePatternId(), count: 0, total: 0, automated: 0, remembered: 0, decisions: [] };
+    return { id: this.head.nextPattern++, ...NO_TURNS, decisions: [] };
   }
 
   /** The existing pattern that an invocation belongs to, by the first rule that applies. */
@@ -150,7 +212,7 @@ export class Recorder {
     const named = patternId === undefined ? undefined : await this.memory.pattern(patternId);
     const saysNothing = invocation.calls.length === 0 && signatureKey(invocation.signature) === PLACEHOLDER_SIGNATURE;
     if (invocation.trivial || invocation.matched || (saysNothing && !named)) {
-      this.memory.putInvocation(NO_PATTERN, invocation);
+      await this.memory.putInvocation(NO_PATTERN, invocation);
       return undefined;
     }
     const pattern = await this.file(invocation, named ?? await this.find(invocation));
@@ -166,13 +228,12 @@ export class Recorder {
     const isKnown = ({ decisions, announced }: Pattern): number => decisions.length > 0 || announced ? 1 : 0;
     const [into, from] = (isKnown(b) - isKnown(a) || b.total - a.total || a.id - b.id) > 0 ? [b, a] : [a, b];
     if (isKnown(from) || from.total > MAX_MOVED) return undefined;
+    (await this.liveGroups()).merge(from.id, into.id);
     for (const invocation of await this.memory.invocations(from.id)) {
-      this.memory.deleteInvocation(from.id, invocation);
-      this.memory.putInvocation(into.id, invocation);
+      await this.memory.putInvocation(into.id, invocation);
       tally(into, invocation, 1);
     }
-    (await this.liveGroups()).merge(from.id, into.id);
-    this.store({ ...from, count: 0, total: 0, automated: 0, remembered: 0, mergedInto: into.id });
+    this.store({ ...from, ...NO_TURNS, mergedInto: into.id });
     this.store(into);
     return into;
   }
@@ -180,23 +241,33 @@ export class Recorder {
   /** Saves a pattern, and keeps the list of those worth announcing in step with it. */
   store(pattern: Pattern): void {
     this.memory.setPattern(pattern);
-    if (isDue(pattern, this.#threshold)) this.head.addDue(pattern.id);
-    else this.head.dropDue(pattern.id);
+    this.dropDue(pattern.id);
+    if (isDue(pattern, this.#threshold)) this.head.due = [...this.head.due, pattern.id].slice(-MAX_DUE);
+  }
+
+  /** Keeps a pattern from being announced until it next changes. */
+  dropDue(id: number): void {
+    this.head.due = this.head.due.filter((other) => other !== id);
   }
 
   async liveGroups(): Promise<LiveGroups> {
-    if (this.#live) return this.#live;
-    const pages = await this.memory.livePages();
-    return this.#live = this.#earlier?.equals(pages) ? this.#earlier : new LiveGroups(pages);
+    return this.#live ??= new LiveGroups(
+      await Promise.all((await this.memory.liveGroups()).map((group) => this.#sampled(group))),
+    );
   }
 
-  /** Takes over the live groups of an earlier transaction, which saves building them if nobody has changed them. */
-  follow(earlier: Recorder | undefined): void {
-    this.#earlier = earlier && earlier.#live;
+  /** A group with its samples, which an upgrade drops, taken again from its first and latest turns. */
+  async #sampled(group: LiveGroup): Promise<LiveGroup> {
+    if (group.samples.length > 0) return group;
+    const { memory } = this;
+    const turns = new Set(await memory.firstInvocations(group.id, SAMPLES / 2));
+    if (turns.size === SAMPLES / 2) {
+      for (const turn of await memory.invocations(group.id, SAMPLES / 2)) turns.add(turn);
+    }
+    return { ...group, samples: [...turns].filter(({ calls }) => calls.length > 0).map(sampleOf) };
   }
 
   save(): void {
-    this.head.save(this.memory);
-    for (const [index, page] of this.#live?.takeChanges() ?? []) this.memory.setLivePage(index, page);
+    if (this.#live) this.memory.setLiveGroups(this.#live.all());
   }
 }

@@ -1,7 +1,14 @@
 import { startTime, type TranscriptFile } from "../hosts/transcript_files.ts";
-import { allCursors, cursorKey } from "../memory/cursors.ts";
-import { ProjectMemory } from "../memory/project_memory.ts";
-import { tidyStore, transact } from "../memory/store.ts";
+import {
+  allCursors,
+  type Cursor,
+  cursorKey,
+  cursorsIn,
+  isCurrent,
+  ProjectMemory,
+  tidyStore,
+  transact,
+} from "../memory/mod.ts";
 import type { Project } from "../system/project.ts";
 import { keepSample } from "./grouping/sample.ts";
 import { Recorder } from "./recorder.ts";
@@ -21,45 +28,51 @@ export interface ScanReport extends Omit<Batch, "groups" | "cursors"> {
   projects: Map<string, Project>;
 }
 
-class BatchStore {
-  readonly #home: string;
-  readonly #threshold: number;
-  #last: { projectId: string; recorder: Recorder } | undefined;
-
-  constructor(home: string, threshold: number) {
-    this.#home = home;
-    this.#threshold = threshold;
-  }
-
-  /** Gives the project of each turn that was new. */
-  store({ groups, cursors }: Batch): Promise<Project[]> {
-    return transact(this.#home, async (transaction) => {
-      const added: Project[] = [];
-      for (const { project, arrivals } of groups) {
-        for (const { invocation, sample } of arrivals) keepSample(invocation, sample);
-        const expected = arrivals.map(({ invocation }) => invocation);
-        const recorder = await Recorder.open(new ProjectMemory(transaction, project.id), this.#threshold, expected);
-        recorder.follow(this.#last?.projectId === project.id ? this.#last.recorder : undefined);
-        this.#last = { projectId: project.id, recorder };
-        for (const arrival of arrivals) if ((await recorder.record(arrival)).isNew) added.push(project);
-        recorder.save();
-      }
-      for (const [key, cursor] of cursors) transaction.set(key, cursor);
-      return added;
-    }, { deferBackup: true });
-  }
+interface StoreContext {
+  home: string;
+  threshold: number;
+  /** For each transcript that an older reader read, the project under which it filed the turns. */
+  formerProjects: Map<string, string>;
 }
 
-/** The files with something new in them, oldest first. */
-async function filesToRead(
+/** Gives the project of each turn that was new. */
+function storeBatch({ groups, cursors }: Batch, { home, threshold, formerProjects }: StoreContext): Promise<Project[]> {
+  return transact(home, async (transaction) => {
+    const recorders = new Map<string, Recorder>();
+    const recorderOf = async (id: string): Promise<Recorder> => {
+      const recorder = recorders.get(id) ?? await Recorder.open(new ProjectMemory(transaction, id), threshold);
+      recorders.set(id, recorder);
+      return recorder;
+    };
+    const added: Project[] = [];
+    for (const { project, arrivals } of groups) {
+      const own = await recorderOf(project.id);
+      await own.expect(arrivals.map(({ invocation }) => invocation));
+      for (const arrival of arrivals) {
+        const { invocation, sample } = arrival;
+        keepSample(invocation, sample);
+        // A turn that is read again stays with its pattern and decisions, wherever it would be filed today.
+        const former = await recorderOf(formerProjects.get(invocation.transcript ?? "") ?? project.id);
+        const isKnown = await former.memory.location(invocation.id) || await former.isForgotten(invocation);
+        if ((await (isKnown ? former : own).record(arrival)).isNew) added.push(project);
+      }
+    }
+    for (const recorder of recorders.values()) recorder.save();
+    for (const [key, cursor] of cursors) cursorsIn(transaction).set(key, cursor);
+    return added;
+  }, { deferBackup: true });
+}
+
+/** The files with something new in them, or that an older reader read, oldest first. */
+function filesToRead(
   files: TranscriptFile[],
-  { home, project, since }: ScanOptions,
-): Promise<ReadingPlan["files"]> {
-  const cursors = await transact(home, allCursors, { deferBackup: true });
+  cursors: Map<string, Cursor>,
+  { project, since }: ScanOptions,
+): ReadingPlan["files"] {
   const earliest = Date.parse(since ?? "") || 0;
   return files.flatMap((file) => {
     const known = cursors.get(cursorKey(file.path));
-    const cursor = !project || known?.project === project.id ? known : undefined;
+    const cursor = known && isCurrent(known) && (!project || known.project === project.id) ? known : undefined;
     return cursor?.scanned === stampOf(file) || file.modified < earliest
       ? []
       : [{ file, cursor, began: startTime(file) }];
@@ -77,14 +90,18 @@ export async function scan(all: TranscriptFile[], options: ScanOptions): Promise
     unreadable: [],
     projects: new Map(),
   };
-  const files = await filesToRead(all, options);
+  const cursors = await transact(home, allCursors, { deferBackup: true });
+  const files = filesToRead(all, cursors, options);
   if (files.length === 0) return report;
   const bytes = files.reduce((sum, { file, cursor }) => sum + file.size - (cursor?.bookmark.offset ?? 0), 0);
-  const store = new BatchStore(home, options.config.threshold);
+  const formerProjects = new Map(files.flatMap(({ file: { path } }) => {
+    const known = cursors.get(cursorKey(path));
+    return known && !isCurrent(known) && !options.project ? [[path, known.project]] : [];
+  }));
   let done = 0;
   onProgress?.(done, files.length, report);
   for await (const batch of (bytes > THREAD_BYTES ? readBatchesAhead : readBatches)({ ...rest, home, files })) {
-    const news = await store.store(batch);
+    const news = await storeBatch(batch, { home, threshold: options.config.threshold, formerProjects });
     report.turns += batch.turns;
     report.recorded += news.length;
     report.skippedLines += batch.skippedLines;

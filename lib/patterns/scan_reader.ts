@@ -1,7 +1,6 @@
 // The half of a scan that reads transcripts. It never touches the store, so it can run on a thread of its own.
 import type { TranscriptFile } from "../hosts/transcript_files.ts";
-import { cursorKey, makeCursor, resumePoint } from "../memory/cursors.ts";
-import type { Cursor, Sample } from "../memory/records.ts";
+import { type Cursor, cursorKey, makeCursor, resumePoint, type Sample } from "../memory/mod.ts";
 import { describeError } from "../system/errors.ts";
 import { relativeInside } from "../system/path.ts";
 import type { Project } from "../system/project.ts";

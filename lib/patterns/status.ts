@@ -1,4 +1,4 @@
-import type { Decision, Invocation, Pattern } from "../memory/records.ts";
+import type { Decision, Pattern } from "../memory/mod.ts";
 
 export type PatternStatus = "growing" | "ready" | "automated" | "crystallized" | "declined";
 
@@ -28,24 +28,4 @@ export function statusOf(pattern: Pattern, threshold: number): PatternStatus {
 /** Ready, and either never announced or twice the size that it was then. */
 export function isDue(pattern: Pattern, threshold: number): boolean {
   return statusOf(pattern, threshold) === "ready" && pattern.count >= 2 * (pattern.announced ?? 0);
-}
-
-/** Whether a decision that still holds has used this invocation up. */
-export function isDrained({ drained }: Invocation, pattern: Pick<Pattern, "decisions">): boolean {
-  return drained !== undefined && drained > (pattern.decisions.findLast((one) => one.outcome === "restored")?.at ?? "");
-}
-
-/** Adds an invocation to its pattern's figures, or with -1 takes it out. */
-export function tally(pattern: Pattern, invocation: Invocation, sign: 1 | -1): void {
-  pattern.total += sign;
-  if (isDrained(invocation, pattern)) return;
-  pattern.count += sign;
-  if (invocation.automated) pattern.automated += sign;
-  if (invocation.remembered) pattern.remembered += sign;
-}
-
-/** Works out a pattern's figures afresh from all its invocations. */
-export function recount(pattern: Pattern, invocations: Invocation[]): void {
-  Object.assign(pattern, { count: 0, total: 0, automated: 0, remembered: 0 });
-  for (const invocation of invocations) tally(pattern, invocation, 1);
 }

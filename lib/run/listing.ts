@@ -5,7 +5,6 @@ import { isWithin, type Period } from "../system/pauses.ts";
 import type { Scope } from "../system/project.ts";
 import type { HostName } from "../turns/turn.ts";
 import { staysInside } from "./containment.ts";
-import { removeRequests } from "./conversation/request.ts";
 import type { Driver } from "./engine/events.ts";
 import { type RunStatus, statusesOf, statusOf, type StepStatus, stepsThatAre } from "./engine/state.ts";
 import { isRunId, runsFolders } from "./folders.ts";
@@ -81,20 +80,18 @@ export function findRun(scope: Scope, name: string, cwd?: string): string {
   });
 }
 
-function startOf(root: string, folder: string): string {
-  try {
-    return viewRun(root, folder).state.startedAt;
-  } catch {
-    return basename(folder).replace(/^(....)(..)(..)-(..)(..)(..).*/, "$1-$2-$3T$4:$5:$6.000Z");
-  }
+/** The folders of the worktree's runs that pass a test. One that cannot be read has no task, and its folder's time. */
+export function runFoldersWhere(scope: Scope, test: (run: { startedAt: string; task: string }) => boolean): string[] {
+  return runFolders(scope).filter((folder) => {
+    try {
+      return test(viewRun(scope.project.root, folder).state);
+    } catch {
+      const startedAt = basename(folder).replace(/^(....)(..)(..)-(..)(..)(..).*/, "$1-$2-$3T$4:$5:$6.000Z");
+      return test({ startedAt, task: "" });
+    }
+  });
 }
 
-/** Deletes the worktree's runs, or those started in a period, readable or not. Tells how many there were. */
 export function removeRuns(scope: Scope, period?: Period): number {
-  const doomed = runFolders(scope).filter((folder) =>
-    !period || isWithin(startOf(scope.project.root, folder), [period])
-  );
-  for (const folder of doomed) removeIfExists(folder);
-  removeRequests(scope.home, ({ root, at }) => root === scope.project.root && (!period || isWithin(at, [period])));
-  return doomed.length;
+  return runFoldersWhere(scope, ({ startedAt }) => !period || isWithin(startedAt, [period])).map(removeIfExists).length;
 }

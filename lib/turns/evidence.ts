@@ -98,6 +98,8 @@ export const InvocationSchema = v.object({
   matched: text,
   /** Logged, but not counted. */
   trivial: flag,
+  /** It was undone, or proved to be part of the request before it. Such a turn is also `trivial`, for good. */
+  withdrawn: flag,
   /** A slash command or the host did the work, or a program wrote the prompt. */
   automated: flag,
   /** The user asked for it to be remembered. */

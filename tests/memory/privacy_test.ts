@@ -108,11 +108,17 @@ Deno.test("forgetting reaches reports and kept prompts, then a period's runs, th
   assert.doesNotMatch(everythingIn(box.moHome), /zeppelin/);
   await forget("--until", "2020-01-01", "--yes");
   assert.deepEqual(await left(), [1, true]);
-  assert.match((await forget("--since", "2020-01-01", "--yes")).stdout, /runs of that period.*\n.*Notes\/auto/);
+  assert.match(
+    (await forget("--since", "2020-01-01", "--yes")).stdout,
+    /0 turns of project and 1 run .*\n.*Notes\/auto/,
+  );
   assert.deepEqual(await left(), [0, true]);
 
   await run();
-  assert.match((await forget("--all")).stderr, /runs, your answers to health findings.*reports.*Notes\/auto/);
+  assert.match(
+    (await forget("--all")).stderr,
+    /1 run for good, along with your answers to health findings.*reports.*Notes\/auto/,
+  );
   assert.deepEqual(await left(), [1, true]);
   await forget("--all", "--yes");
   assert.deepEqual(await left(), [0, false]);

@@ -1,22 +1,37 @@
 import assert from "node:assert/strict";
-import { cpSync } from "node:fs";
+import { Buffer } from "node:buffer";
 import { join } from "node:path";
-import { formatBlock } from "../../lib/memory/journal.ts";
-import { StillRecoveringError } from "../../lib/memory/recovery.ts";
-import { needsTidying, rebuildStore, tidyStore, transact } from "../../lib/memory/store.ts";
-import { committing, standing } from "../support/conversation.ts";
-import { MO, ROOT, Sandbox } from "../support/sandbox.ts";
+import { needsTidying, RebuildPendingError, rebuildStore, tidyStore, transact } from "../../lib/memory/mod.ts";
+import { bash, commitAndPush, committing, Conversation, edit, standing, uiFix } from "../support/conversation.ts";
+import { MO, Sandbox } from "../support/sandbox.ts";
 
 const RECORD = ["record", "--signature", "Read → Edit", "--family", "fix"];
 const fileOf = (box, name) => join(box.moHome, `memory.${name}`);
 const names = (box) => [...Deno.readDirSync(box.moHome)].map(({ name }) => name);
+const turns = (transaction) => transaction.table("turn", "test");
+const turnOf = (n, prompt = "值".repeat(200)) => ({ id: `${n}`, timestamp: "2026", prompt, signature: "", calls: [] });
+const nameOf = (n) => `000000000/2026/${n}`;
 const put = (box, from, to, options) =>
   transact(box.moHome, (transaction) => {
-    for (let n = from; n < to; n++) transaction.set(`row/${n}`, `${n} ${"值".repeat(200)}`);
+    for (let n = from; n < to; n++) turns(transaction).set(nameOf(n), turnOf(n));
     return Promise.resolve();
   }, options);
 const count = (box, options) =>
-  transact(box.moHome, async (transaction) => (await transaction.list("row/")).length, options);
+  transact(box.moHome, async (transaction) => (await turns(transaction).list()).length, options);
+
+/** Changes a file as a failing disk would, which leaves its size and time as they were. */
+function rot(path, from, to) {
+  const { mtime } = Deno.statSync(path);
+  const bytes = Buffer.from(Deno.readFileSync(path));
+  const encodings = ["utf8", "utf16le"].filter((encoding) => bytes.includes(Buffer.from(from, encoding)));
+  assert.notDeepEqual(encodings, []);
+  for (const encoding of encodings) {
+    const sought = Buffer.from(from, encoding);
+    for (let at; (at = bytes.indexOf(sought)) >= 0;) bytes.write(to, at, encoding);
+  }
+  Deno.writeFileSync(path, bytes);
+  Deno.utimeSync(path, mtime, mtime);
+}
 
 /** Rows 0 to 299 are in the backup, and 300 to 399 in the log. */
 async function filled(box) {
@@ -40,17 +55,136 @@ Deno.test("64 processes recording at once all count", async () => {
   );
 });
 
-Deno.test("a transaction that throws, or writes a row too large, changes nothing", async () => {
+Deno.test("a transaction that throws, or writes a malformed row, changes nothing", async () => {
   using box = new Sandbox();
   const attempt = (end) =>
     transact(box.moHome, async (transaction) => {
-      transaction.set("row/1", 1);
-      assert.equal((await transaction.list("row/")).length, 1);
+      turns(transaction).set(nameOf(1), turnOf(1));
+      assert.equal((await turns(transaction).list()).length, 1);
       end(transaction);
     });
   await assert.rejects(attempt(() => assert.fail("stop")), /stop/);
-  await assert.rejects(attempt((transaction) => transaction.set("row/2", "x".repeat(40_000))), RangeError);
+  await assert.rejects(
+    attempt((transaction) => turns(transaction).set(nameOf(2), turnOf(2, 5))),
+    /its prompt is malformed/,
+  );
   assert.equal(await count(box), 0);
+});
+
+Deno.test("a value of any size is stored, replaced by a shorter one and rebuilt", async () => {
+  using box = new Sandbox();
+  const read = () => transact(box.moHome, async (transaction) => (await turns(transaction).get(nameOf(1))).prompt);
+  for (const prompt of ["值😀a".repeat(400_000), "😀".repeat(20_000), "short"]) {
+    await transact(box.moHome, (transaction) => Promise.resolve(turns(transaction).set(nameOf(1), turnOf(1, prompt))));
+    assert.ok(await read() === prompt);
+    await rebuildStore(box.moHome);
+    assert.ok(await read() === prompt);
+  }
+});
+
+Deno.test("every Stop reaches the database", async () => {
+  using box = new Sandbox();
+  const talk = new Conversation(box);
+  for (const name of "abcde") await talk.turn("commit and push", commitAndPush(name)).stop();
+  for (const file of ["log", "backup"]) Deno.removeSync(fileOf(box, file));
+  assert.deepEqual(await standing(box), ["ready 5"]);
+});
+
+Deno.test("one changed byte in the log loses no turn, and repair says what it found", async () => {
+  using box = new Sandbox();
+  const talk = new Conversation(box);
+  for (let n = 1; n <= 8; n++) await talk.turn("commit and push", commitAndPush(`Change ${n}`)).stop();
+  rot(fileOf(box, "log"), "Change 5", "Change X");
+  assert.match((await box.mo(["memory", "repair"])).stdout, /log was damaged.*\nThe store has been mended/);
+  const [{ count, invocations }] = await box.json(["patterns", "--json"]);
+  assert.deepEqual([count, invocations.length, (await box.json(["scan", "--json"])).recorded], [8, 8, 0]);
+  assert.match((await box.mo(["memory", "export"])).stdout, /Change 5/);
+  assert.match((await box.mo(["memory", "repair"])).stdout, /^The store is sound/);
+});
+
+Deno.test("a value that changed in the database but is still JSON is never believed, and no work runs twice", async () => {
+  using box = new Sandbox();
+  await committing(box, 3).stop();
+  rot(fileOf(box, "kv"), '"count":3', '"count":7');
+  const { code, stderr } = await box.mo(["patterns"]);
+  assert.deepEqual([code, /checksum.*Try again/s.test(stderr)], [1, true]);
+  assert.deepEqual(await standing(box), ["ready 3"]);
+
+  await transact(
+    box.moHome,
+    (transaction) => Promise.resolve(turns(transaction).set(nameOf(1), turnOf(1, "zeppelin"))),
+  );
+  rot(fileOf(box, "kv"), "zeppelin", "zeppelim");
+  let runs = 0;
+  const read = () => transact(box.moHome, (transaction) => (runs++, turns(transaction).get(nameOf(1))));
+  await assert.rejects(read(), /checksum/);
+  assert.deepEqual([(await read()).prompt, runs], ["zeppelin", 2]);
+});
+
+Deno.test("with both copies damaged, the intact rows of each are kept", async () => {
+  using box = new Sandbox();
+  const talk = new Conversation(box);
+  for (let n = 1; n <= 4; n++) await talk.turn("commit and push", commitAndPush(`Change ${n}`)).stop();
+  rot(fileOf(box, "log"), "Change 2", "Change X");
+  for (const n of [2, 3]) rot(fileOf(box, "kv"), `Change ${n}`, "Change X");
+  assert.match((await box.mo(["memory", "repair"])).stdout, /neither copy/);
+  assert.deepEqual(await standing(box), ["ready 3"]);
+  await box.mo(["scan"]);
+  assert.deepEqual(await standing(box), ["ready 4"]);
+});
+
+Deno.test("repair works out counts, the index of turns and the grouping samples again from the turns", async () => {
+  using box = new Sandbox();
+  await committing(box, 3).stop();
+  const [, project] = /^p\/(\w+)/m.exec(box.read(fileOf(box, "log")));
+  await transact(box.moHome, async (transaction) => {
+    const [[name, pattern]] = await transaction.table("pattern", project).list();
+    transaction.table("pattern", project).set(name, { ...pattern, count: 8, total: 9 });
+    for (const kind of ["live", "seen"]) {
+      for (const [name] of await transaction.table(kind, project).list()) transaction.table(kind, project).set(name);
+    }
+  });
+  const repair = async () => (await box.json(["memory", "repair", "--json"])).mended.join();
+  assert.match(await repair(), /counts did not agree.*samples did not agree/);
+  assert.equal(await repair(), "");
+  committing(box, 1);
+  await box.mo(["scan"]);
+  assert.deepEqual(await standing(box), ["ready 4"]);
+});
+
+Deno.test("Deno's own settings for KV have no effect", async () => {
+  using box = new Sandbox();
+  const settings = {
+    DENO_KV_PATH_PREFIX: box.path("prefix"),
+    DENO_KV_DEFAULT_PATH: box.path("default"),
+    DENO_KV_DB_MODE: "memory",
+    DENO_KV_REQUIRES_DISTRIBUTED_DATABASE: "error",
+  };
+  for (const [name, value] of Object.entries(settings)) {
+    await committing(box, 1).stop({}, { env: { [name]: value } });
+  }
+  for (const file of ["log", "backup"]) Deno.removeSync(fileOf(box, file));
+  assert.deepEqual(await standing(box), ["ready 4"]);
+});
+
+Deno.test("hooks turn by turn, a scan and a scan on two threads all learn the same", async () => {
+  using box = new Sandbox();
+  const talk = new Conversation(box);
+  const turns = [["commit and push", commitAndPush("a")], ["repair it", uiFix("a")], ["hello", []], ["deploy", [
+    bash("make deploy"),
+  ]]];
+  for (let n = 0; n < 24; n++) {
+    await talk.turn(...n % 5 < 4 ? turns[n % 5] : [`edit part${n}`, [edit(`${n}.ts`)]]).stop();
+  }
+  const learnt = async (env) => (await box.mo(["memory", "export"], { env })).stdout;
+  const byHook = await learnt({});
+  assert.equal(byHook.match(/^ {6}- id: /gm).length, 19);
+  for (const home of ["small", "large"]) {
+    const env = { MO_HOME: join(box.root, home) };
+    assert.equal((await box.json(["scan", "--json"], { env })).recorded, 19);
+    assert.equal(await learnt(env), byHook);
+    for (let n = 0; n < 40; n++) talk.line({ type: "api-request-blob", text: "x".repeat(2 ** 20) });
+  }
 });
 
 const DAMAGE = {
@@ -87,7 +221,7 @@ Deno.test("an older copy of the store is brought up to date, deletions included"
   using box = new Sandbox();
   await filled(box);
   const old = Deno.readFileSync(fileOf(box, "kv"));
-  await transact(box.moHome, (transaction) => Promise.resolve(transaction.set("row/5", undefined)));
+  await transact(box.moHome, (transaction) => Promise.resolve(turns(transaction).set(nameOf(5), undefined)));
   for (const step of [tidyStore, rebuildStore]) {
     await step(box.moHome);
     Deno.writeFileSync(fileOf(box, "kv"), old);
@@ -98,37 +232,31 @@ Deno.test("an older copy of the store is brought up to date, deletions included"
 Deno.test("a change cut off anywhere in the log counts whole or not at all", async () => {
   using box = new Sandbox();
   await put(box, 0, 1);
-  const [kv, log] = ["kv", "log"].map((name) => Deno.readFileSync(fileOf(box, name)));
-  const block = formatBlock(2, [["row/a", "1"], ["row/b", "2"]]);
-  for (let length = 0; length <= block.length; length++) {
+  const [kv, before] = ["kv", "log"].map((name) => Deno.readFileSync(fileOf(box, name)));
+  const backup = Deno.readFileSync(fileOf(box, "backup"));
+  await put(box, 1, 3);
+  const log = Deno.readFileSync(fileOf(box, "log"));
+  const cuts = [...log.keys()].filter((at) => at >= before.length && (at % 97 === 0 || at > log.length - 24));
+  for (const length of [...cuts, log.length]) {
     Deno.writeFileSync(fileOf(box, "kv"), kv);
-    Deno.writeFileSync(fileOf(box, "log"), log);
-    Deno.writeTextFileSync(fileOf(box, "log"), block.slice(0, length), { append: true });
-    await put(box, 1, 2);
+    Deno.writeFileSync(fileOf(box, "backup"), backup);
+    Deno.writeFileSync(fileOf(box, "log"), log.subarray(0, length));
+    await put(box, 3, 4);
     Deno.removeSync(fileOf(box, "kv"));
-    assert.equal(await count(box), length === block.length ? 4 : 2);
+    assert.equal(await count(box), length === log.length ? 4 : 2);
   }
 });
 
-Deno.test("healing stops at a hook's deadline and goes on from there", async () => {
+Deno.test("a long log is folded into the backup, and a large store is never rebuilt by a hook", async () => {
   using box = new Sandbox();
   await put(box, 0, 4000, { deferBackup: true });
   assert.ok(needsTidying(box.moHome));
   await tidyStore(box.moHome);
   assert.ok(!needsTidying(box.moHome));
   Deno.removeSync(fileOf(box, "kv"));
-  const now = performance.now;
-  let stops = 0;
-  // The clock jumps past the deadline once the lock has been taken.
-  const hurried = () => {
-    let readings = 0;
-    performance.now = () => readings++ === 0 ? 0 : 1e9;
-    return count(box, { deadline: 60_000 }).finally(() => performance.now = now);
-  };
-  while (await hurried().catch((error) => assert.ok(error instanceof StillRecoveringError)) !== 4000) {
-    assert.ok(++stops < 10);
-  }
-  assert.ok(stops >= 3);
+  await assert.rejects(count(box, { deadline: performance.now() + 60_000 }), RebuildPendingError);
+  await tidyStore(box.moHome);
+  assert.equal(await count(box, { deadline: performance.now() + 60_000 }), 4000);
 });
 
 Deno.test("a hook heals the store by itself, with records and decisions, and repair names the kept file", async () => {
@@ -148,12 +276,13 @@ Deno.test("kill -9 at any moment loses nothing that was acknowledged", async () 
   const writer = box.write(
     "writer.ts",
     `
-    import { rebuildStore, transact } from ${JSON.stringify(new URL("../../lib/memory/store.ts", import.meta.url))};
+    import { rebuildStore, transact } from ${JSON.stringify(new URL("../../lib/memory/mod.ts", import.meta.url))};
     for (let n = 0; n < 10_000; n++) {
       console.log(await transact(Deno.args[0], async (transaction) => {
-        const next = (await transaction.get("last") ?? 0) + 1;
-        transaction.set("last", next);
-        transaction.set("row/" + next, "x".repeat(20_000));
+        const next = (await transaction.table("signature").get("last") ?? 0) + 1;
+        transaction.table("signature").set("last", next);
+        const turn = { id: "" + next, timestamp: "2026", prompt: "x".repeat(40_000), signature: "", calls: [] };
+        transaction.table("turn", "test").set("000000000/2026/" + next, turn);
         return next;
       }));
       if (n % 3 === 1) await rebuildStore(Deno.args[0]);
@@ -168,7 +297,7 @@ Deno.test("kill -9 at any moment loses nothing that was acknowledged", async () 
     }
     assert.equal(await new Response(child.stderr).text(), "");
     await child.status;
-    const last = await transact(box.moHome, (transaction) => transaction.get("last"));
+    const last = await transact(box.moHome, (transaction) => transaction.table("signature").get("last"));
     assert.ok(last >= Number(printed.trim().split("\n").at(-1)));
     assert.equal(await count(box), last);
   }
@@ -210,36 +339,14 @@ for (const [what, [begin, end]] of Object.entries(HARDSHIPS)) {
 Deno.test("a store from a newer version is refused and left untouched", async () => {
   using box = new Sandbox();
   await box.mo(RECORD);
-  box.write(fileOf(box, "log"), box.read(fileOf(box, "log")).replace("mo-memory 1", "mo-memory 2"));
+  box.write(fileOf(box, "log"), box.read(fileOf(box, "log")).replace(/^mo-memory \d+ [^]*/, "mo-memory 9 1\n"));
   const contents = () => ["kv", "log"].map((name) => Deno.readFileSync(fileOf(box, name)));
   const before = contents();
   for (const args of [RECORD, ["memory", "repair"], ["patterns"]]) {
     const { code, stderr } = await box.mo(args);
     assert.equal(code, 1);
-    assert.match(stderr, /format 2.*Upgrade mo/);
+    assert.match(stderr, /format 9.*Upgrade mo/);
   }
   assert.equal((await committing(box, 3).stop()).output, undefined);
   assert.deepEqual(contents(), before);
-});
-
-for (const without of ["nothing", "memory.kv"]) {
-  Deno.test(`format 1 opens whole, with ${without} missing`, async () => {
-    using box = new Sandbox();
-    const fixture = join(ROOT, "tests", "fixtures", "formats", "home-1");
-    cpSync(fixture, box.moHome, { recursive: true, filter: (path) => !path.endsWith(without) });
-    box.write(".git/config", '[remote "origin"]\n\turl = https://example.com/shop.git\n');
-    assert.equal((await box.mo(["memory", "export"])).stdout, Deno.readTextFileSync(`${fixture}.export.yaml`));
-    assert.deepEqual(await standing(box), ["crystallized 3", "declined 0", "growing 1"]);
-    assert.equal((await box.json(["match", "--text", "commit and push"])).matched, "commit-push");
-    await committing(box, 1, { day: "2026-06-01" }).stop();
-    assert.equal((await box.json(RECORD)).count, 2);
-    assert.deepEqual(await standing(box), ["crystallized 4", "declined 0", "growing 2"]);
-  });
-}
-
-Deno.test("export format 1 imports whole", async () => {
-  using box = new Sandbox();
-  const path = join(ROOT, "tests", "fixtures", "formats", "home-1.export.yaml");
-  await box.mo(["memory", "import", path]);
-  assert.equal((await box.mo(["memory", "export"])).stdout, Deno.readTextFileSync(path));
 });

@@ -12,7 +12,8 @@ import {
 import { Sandbox } from "../support/sandbox.ts";
 
 const exported = async (box) => (await box.mo(["memory", "export"])).stdout;
-const merge = (box, text) => box.json(["memory", "import", box.write("in.yaml", text), "--json"]);
+const importing = (box, text, ...flags) => box.mo(["memory", "import", box.write("in.yaml", text), ...flags]);
+const merge = async (box, text, ...flags) => JSON.parse((await importing(box, text, "--json", ...flags)).stdout);
 
 Deno.test("two machines that swap exports end with the same file, and count nothing twice", async () => {
   using a = new Sandbox();
@@ -49,7 +50,7 @@ Deno.test("an older export undoes no decision, restore or forgetting", async () 
 
   using other = new Sandbox();
   await merge(other, undecided);
-  await merge(other, await exported(box));
+  await merge(other, await exported(box), "--yes");
   assert.deepEqual(await standing(other), ["ready 3"]);
 });
 
@@ -101,7 +102,7 @@ Deno.test("the original tool's memory imports once, with its counts and decision
 Deno.test("a wrong file is refused with its place, and nothing is imported or overwritten", async () => {
   using box = new Sandbox();
   const cases = {
-    "mo_memory: 2": /format, 2/,
+    "mo_memory: 3": /format, 3/,
     "name: a-workflow": /not a memory file/,
     "patterns: [": /in\.yaml" at line 1, column 12/,
     "mo_memory: 1\npatterns: [{turns: [{id: a, timestamp: 2026-01-01, signature: A}, {id: b, timestamp: soon}]}]":
@@ -139,6 +140,6 @@ Deno.test("forgetting that arrives by import reaches the log as well", async () 
   using box = new Sandbox();
   await new Conversation(box).turn("repair the zeppelin", uiFix("a")).stop();
   writeLog(box.moHome, "hook", "zeppelin");
-  await merge(box, "mo_memory: 1\nforgotten_periods: [{ from: 2026-03-01, to: 2026-03-03 }]\n");
+  await merge(box, "mo_memory: 1\nforgotten_periods: [{ from: 2026-03-01, to: 2026-03-03 }]\n", "--yes");
   assert.doesNotMatch(everythingIn(box.moHome), /zeppelin/);
 });

@@ -1,7 +1,6 @@
 import assert from "node:assert/strict";
 import { commandForms, unvaryingCommand } from "../../lib/patterns/draft/command_form.ts";
 import { CAPACITY, LiveGroups } from "../../lib/patterns/grouping/live_groups.ts";
-import { MAX_VALUE_LENGTH } from "../../lib/memory/database.ts";
 import { sampleOf } from "../../lib/patterns/grouping/sample.ts";
 import { parseYaml } from "../../lib/text/yaml.ts";
 import { agent, bash, commitAndPush, Conversation, edit, patterns, read } from "../support/conversation.ts";
@@ -81,10 +80,9 @@ Deno.test("the live groups stay within their capacity and their rows, and keep r
   for (let id = 1; id <= CAPACITY + 50; id++) {
     for (let n = 0; n < (id <= 24 ? 9 : 1); n++) live.add(id, sample(id, id * 10 + n));
   }
-  const pages = live.takeChanges().map(([, page]) => page);
-  assert.equal(pages.flat().length, CAPACITY);
-  assert.ok(pages.every((page) => JSON.stringify(page).length <= MAX_VALUE_LENGTH));
-  assert.deepEqual([1, 25, CAPACITY + 50].map((id) => new LiveGroups(pages).rank(sample(id, 0))[0]?.id), [
+  const groups = live.all();
+  assert.equal(groups.length, CAPACITY);
+  assert.deepEqual([1, 25, CAPACITY + 50].map((id) => new LiveGroups(groups).rank(sample(id, 0))[0]?.id), [
     1,
     undefined,
     CAPACITY + 50,

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { cpSync, existsSync } from "node:fs";
 import { join } from "node:path";
-import { listRuns, removeRuns } from "../../lib/run/listing.ts";
+import { listRuns, runFoldersWhere } from "../../lib/run/listing.ts";
 import { encodeExact } from "../../lib/text/exact_text.ts";
 import { eventually, isRunning } from "../support/processes.ts";
 import { MO, Sandbox } from "../support/sandbox.ts";
@@ -149,7 +149,11 @@ test("a run folder that links out of the project is refused", async () => {
   Deno.renameSync(box.path(".mo/runs"), outside);
   Deno.symlinkSync(outside, box.path(".mo/runs"));
   assert.match((await box.mo(["run", file])).stderr, /leads out of the project/);
-  assert.deepEqual([removeRuns(scopeIn(box)), existsSync(join(outside, run)), log(box)], [0, true, "a"]);
+  assert.deepEqual([runFoldersWhere(scopeIn(box), () => true), existsSync(join(outside, run)), log(box)], [
+    [],
+    true,
+    "a",
+  ]);
 });
 
 test("pitfall: a token in a task is redacted in the journal and in `mo runs`, and escapes are never printed", async () => {
@@ -180,6 +184,7 @@ test("runs are listed newest first, a damaged one hides no other, and a period's
   ]);
   assert.match(unreadable[0].reason, /line 1 is damaged/);
   assert.deepEqual((await box.json(["runs", ids[1].slice(-4), "--json"])).outputs, { a: "one" });
-  assert.equal(removeRuns(scopeIn(box), { from: runs[0].startedAt }), 1);
-  assert.deepEqual([removeRuns(scopeIn(box)), await box.json(["runs", "--json"])], [2, []]);
+  assert.deepEqual(runFoldersWhere(scopeIn(box), ({ startedAt }) => startedAt >= runs[0].startedAt), [runs[0].folder]);
+  assert.equal((await box.json(["memory", "forget", "--all", "--yes", "--json"])).runs, 3);
+  assert.deepEqual(await box.json(["runs", "--json"]), []);
 });

@@ -1,5 +1,4 @@
-import { transact } from "../../memory/store.ts";
-import { hasStore } from "../../patterns/has_store.ts";
+import { hasStore, transact } from "../../memory/mod.ts";
 import { judgeState } from "../../patterns/judge_queue.ts";
 import { type Config, configPath, expectedInstead, isSetting, readConfigFile } from "../../system/config.ts";
 import { writeConfigFile } from "../../system/config_edit.ts";

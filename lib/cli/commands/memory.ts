@@ -1,17 +1,21 @@
-import { eraseTraces } from "../../install/traces.ts";
-import { rebuildStore, tidyStore } from "../../memory/store.ts";
-import { exportMemory } from "../../patterns/exchange/export.ts";
-import { importMemory } from "../../patterns/exchange/import.ts";
-import { countToForget, forget, type Forgetting } from "../../patterns/forget.ts";
+import { tidyStore } from "../../memory/mod.ts";
+import type { PortableMemory } from "../../patterns/exchange/document.ts";
+import { checkImport, mergeMemory, newForgetting } from "../../patterns/exchange/import.ts";
+import { exportMemory, portableName } from "../../patterns/exchange/portable.ts";
+import { forget, type Forgetting } from "../../patterns/forget.ts";
 import { settleQueuedCases } from "../../patterns/judge.ts";
+import { withMemory } from "../../patterns/proposal.ts";
+import { repair } from "../../patterns/repair.ts";
 import { EXIT, UserError } from "../../system/errors.ts";
 import { readTextIfExists, realPath, replaceFile, statIfExists } from "../../system/files.ts";
 import { moHome } from "../../system/home.ts";
 import { resolve } from "../../system/path.ts";
+import type { Scope } from "../../system/project.ts";
 import { plural } from "../../text/columns.ts";
 import { confirm } from "../ask.ts";
 import { command, day, Option, positiveInteger, projectCommand, scopeOf } from "../command.ts";
-import { isInteractive, print, printJson } from "../output.ts";
+import { describeErasure, erase, KEPT, planErasure } from "../erasing.ts";
+import { isInteractive, print, printJson, warn } from "../output.ts";
 
 const EARLIEST = new Date(0).toISOString();
 
@@ -33,21 +37,63 @@ const exportCommand = projectCommand("export", "Write this project's memory as Y
     else print(`Wrote ${file}. It holds your prompts, redacted: read it before you share it.`);
   });
 
+interface ForgettingResult {
+  /** Turns and runs that were erased here. */
+  forgotten: number;
+  runs: number;
+  /** Turns that the file has forgotten, and that were left here. */
+  not_forgotten: number;
+  /** The same for people. */
+  note?: string;
+}
+
+/** Forgets what the file has forgotten. Whatever that would erase here needs a yes, and so does another project's file. */
+async function importForgetting(
+  scope: Scope,
+  sides: PortableMemory[],
+  { yes, isForeign }: { yes: boolean; isForeign: boolean },
+): Promise<ForgettingResult> {
+  const nothing = { forgotten: 0, runs: 0, not_forgotten: 0 };
+  const what = await withMemory(scope, (memory) => newForgetting(memory, sides));
+  if (!what) return nothing;
+  const plan = await planErasure(scope, what);
+  const isHarmless = plan.turns + plan.runs.length === 0;
+  const doomed = isHarmless ? "the turns that it has forgotten, should a scan find them" : describeErasure(scope, plan);
+  const isAgreed = yes || (isHarmless && !isForeign) ||
+    (isInteractive() && await confirm(`The file has forgotten some turns. Erase ${doomed}?`));
+  if (!isAgreed) {
+    const note = `Left out the file's forgetting, which would erase ${doomed}. Add --yes to go ahead.`;
+    return { ...nothing, not_forgotten: plan.turns, note };
+  }
+  if (isHarmless) {
+    await forget(scope, what, { erase: false });
+    return { ...nothing, note: "The file has forgotten turns that are not stored here. No scan will record them." };
+  }
+  const done = await erase(scope, plan);
+  return { ...nothing, forgotten: done.turns, runs: done.runs.length, note: `Erased ${describeErasure(scope, done)}.` };
+}
+
 const importCommand = projectCommand("import", "Merge an export, or the original tool's memory, into this project", [
   "mo memory import .mo/memory.yaml",
 ])
   .argument("<file>", "the YAML file")
+  .option("--yes", "erase the turns that the file has forgotten, without asking")
   .action(async (file, options) => {
     if (!statIfExists(file)?.isFile) {
       throw new UserError(`Cannot import "${file}": no such file`, { remedy: "Check the path." });
     }
-    const report = await importMemory(scopeOf(options), readTextIfExists(file) ?? "", file);
-    if (options.json) return printJson(report);
-    print(
-      `Read ${plural(report.patterns, "pattern")}: ${plural(report.added, "new turn")}, ${
-        plural(report.decisions, "new decision")
-      }.`,
-    );
+    const scope = scopeOf(options);
+    const sides = checkImport(readTextIfExists(file) ?? "", file);
+    const here = portableName(scope.project);
+    const foreign = sides.map(({ project = here }) => project).find((project) => project !== here);
+    if (foreign) warn(`mo: ${file} is the memory of ${foreign}, and this project is ${here}.`);
+    const { note, ...erased } = await importForgetting(scope, sides, { yes: !!options.yes, isForeign: !!foreign });
+    const { patterns, added, decisions } = await mergeMemory(scope, sides);
+    if (options.json) printJson({ patterns, added, decisions, ...(note && erased) });
+    else {print(
+        `Read ${plural(patterns, "pattern")}: ${plural(added, "new turn")}, ${plural(decisions, "new decision")}.`,
+      );}
+    if (note) (options.json ? warn : print)(note);
   });
 
 interface ForgetFlags {
@@ -60,7 +106,7 @@ interface ForgetFlags {
 function forgettingOf({ patternId, since, until, all }: ForgetFlags): Forgetting {
   if (patternId) return { patternId };
   const now = new Date().toISOString();
-  if (all) return { period: { from: EARLIEST, to: now }, everything: true };
+  if (all) return { periods: [{ from: EARLIEST, to: now }], everything: true };
   const usage = (message: string, remedy: string): UserError =>
     new UserError(message, { remedy, exitCode: EXIT.usage });
   if (!since && !until) throw usage("Nothing named to forget", "Give --pattern-id, --since and --until, or --all.");
@@ -72,19 +118,8 @@ function forgettingOf({ patternId, since, until, all }: ForgetFlags): Forgetting
   if (period.from > period.to) {
     throw usage("Cannot forget that period: it is empty", "Give a --since that is past, and before --until.");
   }
-  return { period };
+  return { periods: [period] };
 }
-
-/** What goes besides the turns. */
-function tracesOf(what: Forgetting): string {
-  const always = "mo's saved reports and kept prompts";
-  if ("patternId" in what) return always;
-  return what.everything
-    ? `this worktree's runs, your answers to health findings, and ${always}`
-    : `this worktree's runs of that period, and ${always}`;
-}
-
-const KEPT = "Workflows, exports, brain notes under Notes/auto and the hosts' own transcripts stay.";
 
 const forgetCommand = projectCommand(
   "forget",
@@ -103,30 +138,31 @@ const forgetCommand = projectCommand(
   .addOption(new Option("--all", "the whole project").conflicts(["since", "until"]))
   .option("--yes", "do not ask")
   .action(async (options) => {
-    const [scope, what] = [scopeOf(options), forgettingOf(options)];
+    const what = forgettingOf(options);
+    const scope = scopeOf(options);
+    const plan = await planErasure(scope, what);
     if (!options.yes) {
-      const turns = plural(await countToForget(scope, what), "turn");
-      const doomed = `${turns} of ${scope.project.name} for good, along with ${tracesOf(what)}`;
+      const doomed = describeErasure(scope, plan);
       if (!isInteractive()) {
         throw new UserError(`This would erase ${doomed}`, { remedy: `${KEPT} Add --yes to go ahead.` });
       }
       print(KEPT);
       if (!await confirm(`Erase ${doomed}?`)) throw new UserError("Nothing was erased");
     }
-    const forgotten = await forget(scope, what);
-    const runs = eraseTraces(scope, what);
-    if (options.json) return printJson({ forgotten, runs });
-    print(`Erased ${plural(forgotten, "turn")}, along with ${tracesOf(what)}.\n${KEPT}`);
+    const done = await erase(scope, plan);
+    if (options.json) return printJson({ forgotten: done.turns, runs: done.runs.length });
+    print(`Erased ${describeErasure(scope, done)}.\n${KEPT}`);
   });
 
-const repairCommand = command("repair", "Check the store and build it afresh from its backup and log", [
+const repairCommand = command("repair", "Check the store, its backup and its counts, and mend what does not agree", [
   "mo memory repair",
 ])
   .option("--json", "print JSON")
   .action(async ({ json }) => {
-    const { rows, kept } = await rebuildStore(moHome());
-    if (json) return printJson({ rows, damaged_files: kept });
-    print(`The store is sound: ${plural(rows, "row")}.`);
+    const { rows, mended, kept } = await repair(moHome());
+    if (json) return printJson({ rows, mended, damaged_files: kept });
+    for (const fault of mended) print(fault);
+    print(`The store ${mended.length > 0 ? "has been mended" : "is sound"}: ${plural(rows, "row")}.`);
     if (kept.length > 0) {
       print(`Damaged files were kept, and can be deleted:\n${kept.map((path) => `  ${path}`).join("\n")}`);
     }

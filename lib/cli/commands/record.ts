@@ -1,4 +1,4 @@
-import type { Invocation } from "../../memory/records.ts";
+import type { Invocation } from "../../memory/mod.ts";
 import { isRecording, readPolicy } from "../../patterns/intake.ts";
 import { declaredFields } from "../../patterns/invocation.ts";
 import { judge, loadCandidates, MAX_CANDIDATES } from "../../patterns/judge.ts";

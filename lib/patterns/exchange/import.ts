@@ -1,16 +1,15 @@
-import { extentOf } from "../../memory/project_memory.ts";
-import { type Invocation, NO_PATTERN, type Pattern } from "../../memory/records.ts";
+import { type Invocation, NO_PATTERN, type Pattern, type ProjectMemory, recount } from "../../memory/mod.ts";
 import { readConfig } from "../../system/config.ts";
 import { UserError } from "../../system/errors.ts";
 import { isObject } from "../../system/json.ts";
+import { isWithin } from "../../system/pauses.ts";
 import type { Scope } from "../../system/project.ts";
-import { parseYaml } from "../../text/yaml.ts";
-import { eraseCopies, forgetPeriods, forgetTurns } from "../forget.ts";
+import type { Forgetting } from "../forget.ts";
 import { withMemory } from "../proposal.ts";
-import { Recorder } from "../recorder.ts";
-import { recount } from "../status.ts";
+import { Recorder, supersedes } from "../recorder.ts";
+import { parseLongYaml, type PortableMemory, type PortablePattern, sidesOf } from "./document.ts";
 import { fromOriginal } from "./original.ts";
-import { DocumentReader, fromDocument, type PortableMemory, type PortablePattern } from "./portable.ts";
+import { fromExport } from "./portable.ts";
 
 export interface ImportReport {
   /** Patterns in the file. */
@@ -20,56 +19,78 @@ export interface ImportReport {
   decisions: number;
 }
 
-/** The two sides of a git conflict, which merge like any two exports; else just the text. */
-function sidesOf(text: string): string[] {
-  if (!/^<{7} /m.test(text)) return [text];
-  const sides = { "<": [] as string[], "=": [] as string[] };
-  let mark = ">";
-  for (const line of text.split("\n")) {
-    if (/^(?:<{7}|\|{7}|={7}|>{7})(?:\s|$)/.test(line)) mark = line.charAt(0);
-    else for (const side of ["<", "="] as const) if (mark === side || mark === ">") sides[side].push(line);
-  }
-  return Object.values(sides).map((lines) => lines.join("\n"));
-}
-
-/** Reads an export, or the original tool's memory. @throws {UserError} if it is neither, or malformed. */
+/**
+ * Reads an export, or the original tool's memory: one memory, or two if it has git's conflict markers.
+ * @throws {UserError} if it is neither, or malformed.
+ */
 export function checkImport(text: string, fileName: string): PortableMemory[] {
   return sidesOf(text).map((side) => {
-    const document = parseYaml(side, fileName) ?? {};
-    const reader = new DocumentReader(fileName);
-    if (isObject(document) && "mo_memory" in document) return fromDocument(document, reader);
+    const document = parseLongYaml(side, fileName) ?? {};
+    if (isObject(document) && "mo_memory" in document) return fromExport(document, fileName);
     const isOriginal = isObject(document) &&
       Object.keys(document).every((key) => /^(?:next_id|(?:archived_)?patterns|invocations)$/.test(key));
-    if (isOriginal) return fromOriginal(document, reader);
+    if (isOriginal) return fromOriginal(document, fileName);
     throw new UserError(`Cannot import "${fileName}": it is not a memory file`, {
       remedy: "Name a file written by `mo memory export`, or the original tool's pattern-memory.yaml.",
     });
   });
 }
 
+/** What the file has forgotten and this project has not, if anything. */
+export async function newForgetting(memory: ProjectMemory, sides: PortableMemory[]): Promise<Forgetting | undefined> {
+  const { forgotten } = await memory.head();
+  const periods = [...forgotten];
+  for (const period of sides.flatMap(({ forgottenPeriods }) => forgottenPeriods)) {
+    if (!periods.some(({ from, to }) => from === period.from && to === period.to)) periods.push(period);
+  }
+  const locations = await memory.locations();
+  const turnIds = sides.flatMap(({ forgottenTurns }) => forgottenTurns)
+    .filter((id) => !("forgotten" in (locations.get(id) ?? {})));
+  const news = periods.slice(forgotten.length);
+  return news.length + turnIds.length > 0 ? { periods: news, turnIds } : undefined;
+}
+
 /** One turn from two copies of it: the fuller one, with the later decision. */
 function combine(local: Invocation, foreign: Invocation): Invocation {
+  const { timestamp, transcript, line } = local;
   const drained = [local.drained ?? "", foreign.drained ?? ""].sort()[1];
-  const fuller = extentOf(foreign) > extentOf(local) && { ...foreign, timestamp: local.timestamp };
-  return { ...local, ...fuller, ...(drained && { drained }), ...(foreign.remembered && { remembered: true }) };
+  return {
+    ...supersedes(foreign, local) ? { ...foreign, timestamp, ...(transcript && line && { transcript, line }) } : local,
+    ...(drained && { drained }),
+    ...((local.remembered || foreign.remembered) && { remembered: true }),
+  };
 }
 
 class Merger {
   readonly report: ImportReport = { patterns: 0, added: 0, decisions: 0 };
   readonly #recorder: Recorder;
-  /** Patterns that the file keeps apart stay apart, however alike they look here. */
+  /** Patterns that one memory keeps apart stay apart, however alike they look here. */
   readonly #taken = new Set<number>();
+  readonly #isDropped: (turn: Invocation) => boolean;
 
-  constructor(recorder: Recorder) {
+  /** `isDropped` tells the turns that one side of a conflict has and the other has forgotten. */
+  constructor(recorder: Recorder, isDropped: (turn: Invocation) => boolean) {
     this.#recorder = recorder;
+    this.#isDropped = isDropped;
+  }
+
+  async add({ patterns, uncounted }: PortableMemory): Promise<void> {
+    this.#taken.clear();
+    for (const pattern of patterns) await this.#addPattern(pattern);
+    for (const turn of await this.#unforgotten(uncounted)) await this.#addTurn(turn, undefined);
+  }
+
+  async #unforgotten(turns: Invocation[]): Promise<Invocation[]> {
+    const kept = [];
+    for (const turn of turns) if (!this.#isDropped(turn) && !await this.#recorder.isForgotten(turn)) kept.push(turn);
+    return kept;
   }
 
   /** The pattern here that already has one of these turns, else the one that they would join. */
   async #counterpart(turns: Invocation[]): Promise<Pattern | undefined> {
-    const { memory } = this.#recorder;
     for (const { id } of turns) {
-      const filing = await memory.filing(id);
-      if (filing && "pattern" in filing && filing.pattern !== NO_PATTERN) return memory.pattern(filing.pattern);
+      const pattern = (await this.#recorder.memory.turn(id))?.pattern;
+      if (pattern) return pattern;
     }
     for (const turn of turns.slice(0, 3)) {
       const found = await this.#recorder.find(turn);
@@ -78,10 +99,8 @@ class Merger {
     return undefined;
   }
 
-  async addPattern({ decisions, turns: all }: PortablePattern): Promise<void> {
-    const { memory } = this.#recorder;
-    const turns: Invocation[] = [];
-    for (const turn of all) if (!await this.#recorder.isForgotten(turn)) turns.push(turn);
+  async #addPattern({ decisions, turns: all }: PortablePattern): Promise<void> {
+    const turns = await this.#unforgotten(all);
     this.report.patterns++;
     if (turns.length === 0) return;
     const pattern = await this.#counterpart(turns) ?? this.#recorder.newPattern();
@@ -91,44 +110,44 @@ class Merger {
     );
     pattern.decisions = [...pattern.decisions, ...news].sort((a, b) => a.at < b.at ? -1 : 1).slice(-40);
     this.report.decisions += news.length;
-    for (const turn of turns) {
-      const [filing, local] = [await memory.filing(turn.id), await memory.invocation(turn.id)];
-      if (!local) {
-        await this.#recorder.file(turn, pattern);
-        this.report.added++;
-      } else if (filing && "pattern" in filing && filing.pattern === pattern.id) {
-        memory.putInvocation(pattern.id, combine(local, turn));
-      }
+    if (pattern.total > 0 && news.some(({ outcome }) => outcome === "restored")) {
+      recount(pattern, await this.#recorder.memory.invocations(pattern.id));
     }
-    recount(pattern, await memory.invocations(pattern.id));
-    this.#recorder.store(pattern);
+    for (const turn of turns) await this.#addTurn(turn, pattern);
+    if (pattern.total > 0 || pattern.decisions.length > 0) this.#recorder.store(pattern);
   }
 
-  async addUncounted(turn: Invocation): Promise<void> {
-    if (await this.#recorder.memory.filing(turn.id) || await this.#recorder.isForgotten(turn)) return;
-    this.#recorder.memory.putInvocation(NO_PATTERN, turn);
-    this.report.added++;
+  async #addTurn(turn: Invocation, pattern: Pattern | undefined): Promise<void> {
+    const recorder = this.#recorder;
+    const local = await recorder.memory.turn(turn.id);
+    if (!local) {
+      await (pattern ? recorder.file(turn, pattern) : recorder.memory.putInvocation(NO_PATTERN, turn));
+      this.report.added++;
+    } else if (turn.withdrawn) await recorder.withdraw(turn.id);
+    else if (local.pattern?.id === pattern?.id && !local.invocation.withdrawn) {
+      await recorder.replace(local, combine(local.invocation, turn));
+    }
   }
 }
 
-/** Merges a file into the project's memory. Importing twice, or two files in either order, counts nothing twice. */
-export async function importMemory(scope: Scope, text: string, fileName: string): Promise<ImportReport> {
-  const sides = checkImport(text, fileName);
+/**
+ * Merges turns and decisions into the project's memory, and erases nothing. Importing twice, or two files in either
+ * order, counts nothing twice.
+ */
+export function mergeMemory(scope: Scope, sides: PortableMemory[]): Promise<ImportReport> {
   const { threshold } = readConfig(scope.home);
-  const { report, erased } = await withMemory(scope, async (memory) => {
+  const ids = new Set(sides.flatMap(({ forgottenTurns }) => forgottenTurns));
+  const periods = sides.flatMap(({ forgottenPeriods }) => forgottenPeriods);
+  return withMemory(scope, async (memory) => {
     const incoming = sides.flatMap((side) => [...side.patterns.flatMap(({ turns }) => turns), ...side.uncounted]);
     const recorder = await Recorder.open(memory, threshold, incoming);
-    for (const { timestamp } of incoming) recorder.head.noteTurn(timestamp);
-    const merger = new Merger(recorder);
-    let erased = 0;
-    for (const side of sides) {
-      erased += await forgetTurns(recorder, side.forgottenTurns) + await forgetPeriods(recorder, side.forgottenPeriods);
-      for (const pattern of side.patterns) await merger.addPattern(pattern);
-      for (const turn of side.uncounted) await merger.addUncounted(turn);
-    }
+    const merger = new Merger(recorder, ({ id, timestamp }) => ids.has(id) || isWithin(timestamp, periods));
+    for (const side of sides) await merger.add(side);
     recorder.save();
-    return { report: merger.report, erased };
+    return merger.report;
   });
-  if (erased > 0) await eraseCopies(scope.home);
-  return report;
+}
+
+export function importMemory(scope: Scope, text: string, fileName: string): Promise<ImportReport> {
+  return mergeMemory(scope, checkImport(text, fileName));
 }

@@ -1,17 +1,13 @@
-import type { LiveGroup, Sample } from "../../memory/records.ts";
+import type { LiveGroup, Sample } from "../../memory/mod.ts";
 import { Comparer, type Terms, termsOf, wordWeight } from "./similarity.ts";
 import { TermCounts } from "./term_counts.ts";
 import { WordIndex } from "./word_index.ts";
 
 /** A group is known by this many of its turns. */
-const SAMPLES = 6;
-const GROUPS_PER_PAGE = 12;
+export const SAMPLES = 6;
 
 /** The most groups that a new turn is compared with. It bounds a hook's work, whatever the history. */
-export const CAPACITY = 70 * GROUPS_PER_PAGE;
-
-/** Rarity is counted over the turns on this many pages, which is as telling as over all, and quicker. */
-const COUNTED_PAGES = 16;
+export const CAPACITY = 840;
 
 /** The groups sharing most wording are compared in full. */
 const SHORTLIST = 8;
@@ -33,7 +29,6 @@ interface Member {
 }
 
 interface Slot extends Omit<LiveGroup, "samples"> {
-  page: number;
   members: Member[];
   /** While a shortlist is drawn up, how much wording it shares; otherwise 0. */
   overlap: number;
@@ -41,24 +36,27 @@ interface Slot extends Omit<LiveGroup, "samples"> {
   worth: number;
 }
 
-/** The groups of one project that new turns are compared with, in pages so that a change rewrites only one. */
+/** The groups of one project that new turns are compared with. */
 export class LiveGroups {
-  readonly #pages: Slot[][];
-  readonly #changed = new Set<number>();
   readonly #slots = new Map<number, Slot>();
   readonly #counts = new TermCounts();
   readonly #words = new WordIndex<Member>();
 
-  constructor(pages: LiveGroup[][]) {
-    this.#pages = pages.map((groups, page) =>
-      groups.map(({ id, size, samples }) => {
-        const slot: Slot = { id, size, page, members: [], overlap: 0, worth: worthOf(size, samples.at(-1)) };
-        this.#slots.set(id, slot);
-        for (const sample of samples) this.#admit(slot, sample);
-        return slot;
-      })
-    );
-    this.#counts.count(pages.slice(0, COUNTED_PAGES).flat().flatMap(({ samples }) => samples), 1);
+  constructor(groups: LiveGroup[]) {
+    for (const { id, size, samples } of groups.filter(({ samples }) => samples.length > 0)) {
+      const slot: Slot = { id, size, members: [], overlap: 0, worth: worthOf(size, samples.at(-1)) };
+      this.#slots.set(id, slot);
+      for (const sample of samples) this.#admit(slot, sample);
+    }
+    this.#counts.count(groups.flatMap(({ samples }) => samples), 1);
+  }
+
+  all(): LiveGroup[] {
+    return [...this.#slots.values()].map(({ id, size, members }) => ({
+      id,
+      size,
+      samples: members.map((m) => m.sample),
+    }));
   }
 
   /** The groups that a turn resembles, closest first. */
@@ -83,7 +81,7 @@ export class LiveGroups {
     if (!slot) return;
     slot.size--;
     for (const member of slot.members.filter(({ sample }) => sample[0] === invocationId)) this.#expel(member);
-    this.#changed.add(slot.page);
+    slot.worth = worthOf(slot.size, slot.members.at(-1)?.sample);
     if (slot.members.length === 0) this.#close(id);
   }
 
@@ -98,27 +96,15 @@ export class LiveGroups {
     this.#trim(into);
   }
 
-  /** The pages that have changed since this was last called. */
-  takeChanges(): [index: number, page: LiveGroup[]][] {
-    const indexes = [...this.#changed];
-    this.#changed.clear();
-    const stored = ({ id, size, members }: Slot): LiveGroup => ({
-      id,
-      size,
-      samples: members.map((m) => m.sample),
-    });
-    return indexes.map((index) => [index, this.#pages[index]?.map(stored) ?? []]);
-  }
-
-  /** Whether these are the pages that this stands for, so that it need not be built again. */
-  equals(pages: LiveGroup[][]): boolean {
-    const isSame = ({ id, size, samples }: LiveGroup, slot: Slot | undefined): boolean =>
-      slot?.id === id && slot.size === size && slot.members.length === samples.length &&
-      samples.every((sample, i) => sample[0] === slot.members[i]?.sample[0] && sample[2] === slot.members[i].sample[2]);
-    return this.#changed.size === 0 && pages.length === this.#pages.length &&
-      pages.every((page, i) =>
-        page.length === this.#pages[i]?.length && page.every((group, at) => isSame(group, this.#pages[i]?.[at]))
-      );
+  /** Takes a new sample of a turn, if that turn is one that its group is known by. */
+  refresh(id: number, sample: Sample): void {
+    const member = this.#slots.get(id)?.members.find((member) => member.sample[0] === sample[0]);
+    if (!member) return;
+    const { members } = member.slot;
+    const place = members.indexOf(member);
+    this.#expel(member);
+    this.#enrol(member.slot, sample);
+    members.splice(place, 0, ...members.splice(-1));
   }
 
   #shortlist(turns: Terms[], except: number | undefined): Slot[] {
@@ -132,11 +118,12 @@ export class LiveGroups {
     }
     const best: Slot[] = [];
     for (const slot of touched) {
-      if (slot.id === except || slot.overlap <= (best[SHORTLIST - 1]?.overlap ?? 0)) continue;
-      best.splice(best.findLastIndex(({ overlap }) => overlap >= slot.overlap) + 1, 0, slot);
+      if (slot.id === except || slot.overlap < (best[SHORTLIST - 1]?.overlap ?? 0)) continue;
+      best.splice(best.findLastIndex(({ overlap, id }) => (overlap - slot.overlap || slot.id - id) > 0) + 1, 0, slot);
+      best.length = Math.min(best.length, SHORTLIST);
     }
     for (const slot of touched) slot.overlap = 0;
-    return best.slice(0, SHORTLIST);
+    return best;
   }
 
   #rank(turns: Terms[], except?: number): Likeness[] {
@@ -151,19 +138,12 @@ export class LiveGroups {
   #open(id: number): Slot {
     if (this.#slots.size >= CAPACITY) {
       let least: Slot | undefined;
-      for (const slot of this.#slots.values()) if (!least || slot.worth < least.worth) least = slot;
+      for (const slot of this.#slots.values()) {
+        if (!least || (slot.worth - least.worth || slot.id - least.id) < 0) least = slot;
+      }
       this.#close(least?.id ?? 0);
     }
-    const free = this.#pages.findIndex((page) => page.length < GROUPS_PER_PAGE);
-    const slot: Slot = {
-      id,
-      size: 0,
-      page: free < 0 ? this.#pages.push([]) - 1 : free,
-      members: [],
-      overlap: 0,
-      worth: 0,
-    };
-    this.#pages[slot.page]?.push(slot);
+    const slot: Slot = { id, size: 0, members: [], overlap: 0, worth: 0 };
     this.#slots.set(id, slot);
     return slot;
   }
@@ -172,16 +152,13 @@ export class LiveGroups {
     const slot = this.#slots.get(id);
     if (!slot) return;
     for (const member of [...slot.members]) this.#expel(member);
-    this.#pages[slot.page] = this.#pages[slot.page]?.filter((other) => other !== slot) ?? [];
     this.#slots.delete(id);
-    this.#changed.add(slot.page);
   }
 
   /** The first turns stay, so that a group cannot drift step by step into something else. */
   #trim(slot: Slot): void {
     for (const member of slot.members.slice(SAMPLES / 2, -SAMPLES / 2)) this.#expel(member);
     slot.worth = worthOf(slot.size, slot.members.at(-1)?.sample);
-    this.#changed.add(slot.page);
   }
 
   #admit(slot: Slot, sample: Sample): void {
@@ -192,14 +169,14 @@ export class LiveGroups {
 
   #enrol(slot: Slot, sample: Sample): void {
     this.#admit(slot, sample);
-    if (slot.page < COUNTED_PAGES) this.#counts.count([sample], 1);
+    this.#counts.count([sample], 1);
   }
 
   #expel(member: Member): void {
     const { slot, sample } = member;
     slot.members.splice(slot.members.indexOf(member), 1);
     this.#words.remove(member);
-    if (slot.page < COUNTED_PAGES) this.#counts.count([sample], -1);
+    this.#counts.count([sample], -1);
   }
 }
 

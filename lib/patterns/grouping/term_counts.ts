@@ -1,4 +1,4 @@
-import type { Sample } from "../../memory/records.ts";
+import type { Sample } from "../../memory/mod.ts";
 
 function tally(counts: Map<string, number>, joined: string, step: number): void {
   const terms = joined.split("\t");

@@ -1,4 +1,4 @@
-import type { Sample } from "../../memory/records.ts";
+import type { Sample } from "../../memory/mod.ts";
 
 /** A hook asks about fewer words than this, and searching for each is quicker than indexing all. */
 const FEW_WORDS = 100;

@@ -1,0 +1,29 @@
+// Everything that mo has learned, in Deno KV. `transact` opens it, and `ProjectMemory` is one project's part of it.
+export { isDrained, NO_TURNS, recount, tally } from "./counts.ts";
+export { allCursors, cursorKey, cursorsIn, isCurrent, makeCursor, removeCursors, resumePoint } from "./cursors.ts";
+export { DamagedStoreError } from "./database.ts";
+export { MemoryFiles } from "./memory_files.ts";
+export { ProjectMemory, type StoredTurn } from "./project_memory.ts";
+export { DecisionSchema, NO_PATTERN } from "./records.ts";
+export type {
+  Cursor,
+  Decision,
+  Effort,
+  Head,
+  Invocation,
+  JudgeCase,
+  JudgeState,
+  LiveGroup,
+  Pattern,
+  Sample,
+} from "./records.ts";
+export {
+  hasStore,
+  needsTidying,
+  RebuildPendingError,
+  rebuildStore,
+  type StoreOptions,
+  tidyStore,
+  transact,
+} from "./store.ts";
+export type { Transaction } from "./transaction.ts";
