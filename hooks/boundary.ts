@@ -1,18 +1,17 @@
 // Whatever happens inside, a hook exits 0 within its deadline, having printed one JSON value or nothing.
 import { writeAll } from "../lib/system/files.ts";
 import { CHILD_VARIABLE, moHome } from "../lib/system/home.ts";
-import type { JsonObject } from "../lib/system/json.ts";
 import { within } from "../lib/system/within.ts";
 import { dispatch, outputOf } from "./dispatch.ts";
 import { parseEvent } from "./event.ts";
-import { readPayload } from "./payload.ts";
+import { readInput, readPayload } from "./payload.ts";
 
 /** Waiting for stdin and for the store ends at the first; the process ends at the second. Hosts allow 10 s. */
 const DEADLINE_MS = 1000 * (Math.max(0, Number(Deno.env.get("MO_HOOK_SECONDS"))) || 3);
 const LAST_MOMENT_MS = DEADLINE_MS + 3000;
 
 /** How long a bare `mo` waits to see whether a host is piping it a payload. */
-const GLANCE_MS = 150;
+const GLANCE_MS = 1000;
 
 function debug(message: string): void {
   if (Deno.env.get("MO_DEBUG")) writeAll(Deno.stderr, `mo hook: ${message}\n`);
@@ -30,16 +29,15 @@ function hostFlag(args: string[]): string | undefined {
   return /--host[= ](\w+)/.exec(args.join(" "))?.[1];
 }
 
-async function respond(read: () => Promise<JsonObject | undefined>, args: string[]): Promise<never> {
-  // Looking for a file that is not there throws, and a stack trace is most of what that costs.
-  if (!Deno.env.get("MO_DEBUG")) Error.stackTraceLimit = 0;
+/** Acts on the payload on stdin, of which `start` has been read already, and exits. */
+export async function runHook(args: string[], start = ""): Promise<never> {
   addEventListener("unhandledrejection", (event) => {
     event.preventDefault();
     fail(event.reason);
   });
   within(LAST_MOMENT_MS, new Promise(() => {})).then(() => fail(new Error(`Gave up after ${LAST_MOMENT_MS / 1000} s`)));
   try {
-    const payload = await read();
+    const payload = await within(DEADLINE_MS, readPayload(start));
     if (!payload) debug("stdin held no JSON object");
     else if (Deno.env.get(CHILD_VARIABLE)) debug("this conversation was launched by mo");
     else {
@@ -55,14 +53,9 @@ async function respond(read: () => Promise<JsonObject | undefined>, args: string
   Deno.exit(0);
 }
 
-/** Acts on the payload on stdin, and exits. */
-export function runHook(args: string[]): Promise<never> {
-  return respond(() => within(DEADLINE_MS, readPayload()), args);
-}
-
-/** Older Claude Code clients drop a hook's arguments. If stdin holds a payload, this acts on it and exits. */
+/** Some clients drop a hook's arguments. If stdin begins like a payload, this is a hook, however it goes on. */
 export async function runHookIfCalled(): Promise<void> {
   if (Deno.stdin.isTerminal()) return;
-  const payload = await within(GLANCE_MS, readPayload().catch(() => undefined));
-  if (payload) await respond(() => Promise.resolve(payload), []);
+  const start = await within(GLANCE_MS, readInput().catch(() => undefined));
+  if (start?.trimStart().startsWith("{")) await runHook([], start);
 }

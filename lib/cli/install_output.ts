@@ -1,24 +1,23 @@
-import type { Finding } from "../install/finding.ts";
 import type { Plan } from "../install/plan.ts";
+import type { Finding } from "../system/finding.ts";
 import { join } from "../system/path.ts";
 import { unifiedDiff } from "../text/diff.ts";
 import { decodeExact } from "../text/exact_text.ts";
-import type { HostName } from "../turns/turn.ts";
+import { HOST_NAMES, type HostName } from "../turns/turn.ts";
 import { Option } from "./command.ts";
 import { printDiff } from "./diff_output.ts";
 import { print } from "./output.ts";
 
-export const TARGETS = { claude: ["claude"], codex: ["codex"], both: ["claude", "codex"] } satisfies Record<
-  string,
-  HostName[]
->;
+export type Target = HostName | "both";
 
-export type Target = keyof typeof TARGETS;
+export function hostsOf(target: Target): HostName[] {
+  return target === "both" ? [...HOST_NAMES] : [target];
+}
 
 export function targetOption(
   description: string,
 ): Option<"--target <host>", undefined, undefined, undefined, false, Target> {
-  return new Option("--target <host>", description).choices(["claude", "codex", "both"] as const);
+  return new Option("--target <host>", description).choices([...HOST_NAMES, "both"] as const);
 }
 
 interface FileAction {

@@ -1,12 +1,13 @@
+import { HOSTS } from "../hosts/hosts.ts";
 import { applyUninstall } from "../install/apply.ts";
 import { homeData } from "../install/home_files.ts";
 import { planUninstall } from "../install/plan.ts";
-import { HOSTS } from "../install/sites.ts";
 import { EXIT, UserError } from "../system/errors.ts";
 import { exists } from "../system/files.ts";
 import { moHome } from "../system/home.ts";
 import { confirm } from "./ask.ts";
-import { actionsOf, printActions, printNotes, type Target, TARGETS } from "./install_output.ts";
+import { actionsOf, hostsOf, printActions, printNotes, type Target } from "./install_output.ts";
+import { untilInterrupted } from "./interruption.ts";
 import { isInteractive, print, printJson, warn } from "./output.ts";
 
 export interface UninstallOptions {
@@ -31,7 +32,7 @@ async function confirmPurge(data: string[]): Promise<void> {
 /** Does `mo uninstall`, which is also `mo install --uninstall`. */
 export async function uninstall({ target = "both", dryRun, purge, yes, json }: UninstallOptions): Promise<void> {
   const home = moHome();
-  const plan = planUninstall(home, TARGETS[target]);
+  const plan = planUninstall(home, hostsOf(target));
   if (purge && plan.after) {
     throw new UserError("Cannot purge while another host still uses mo", {
       remedy: "Leave out --target.",
@@ -41,7 +42,10 @@ export async function uninstall({ target = "both", dryRun, purge, yes, json }: U
   const data = purge ? homeData(home, plan.before) : [];
   if (data.length > 0 && !dryRun && !yes) await confirmPurge(data);
   const actions = actionsOf(plan, data);
-  const notes = [...plan.notes, ...dryRun ? [] : applyUninstall(plan, data)];
+  const notes = [
+    ...plan.notes,
+    ...dryRun ? [] : await untilInterrupted(() => Promise.resolve(applyUninstall(plan, data))),
+  ];
   if (!dryRun && !plan.after && exists(home)) {
     notes.push(
       purge
@@ -52,7 +56,7 @@ export async function uninstall({ target = "both", dryRun, purge, yes, json }: U
   if (json) return printJson({ dry_run: Boolean(dryRun), actions, notes });
   if (actions.length === 0) print("Nothing to remove: mo is not installed there.");
   else if (dryRun) print("This is what would be done. Nothing was changed.", "bold");
-  else if (plan.after) print(`Removed mo from ${TARGETS[target].map((host) => HOSTS[host].title).join(", ")}.`, "bold");
+  else if (plan.after) print(`Removed mo from ${hostsOf(target).map((host) => HOSTS[host].title).join(", ")}.`, "bold");
   else print("Removed mo.", "bold");
   printActions(actions, home, Boolean(dryRun));
   printNotes(notes);

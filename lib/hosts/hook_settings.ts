@@ -1,5 +1,9 @@
 // Both hosts list hooks as `hooks.EVENT[].hooks[]`. Only the handlers differ.
-import { asArray, asObject, asString, type JsonObject } from "../system/json.ts";
+import type { Finding } from "../system/finding.ts";
+import { asArray, asObject, asString, canonicalJson, type JsonObject } from "../system/json.ts";
+import type { Project } from "../system/project.ts";
+import { firstWord } from "../system/shell_line.ts";
+import type { Encoding } from "../text/exact_text.ts";
 import type { JsonFile, JsonPath } from "./json_file.ts";
 
 export const HOOK_EVENTS = ["UserPromptSubmit", "Stop"] as const;
@@ -9,13 +13,22 @@ export type HookEventName = typeof HOOK_EVENTS[number];
 /** A hook ends itself well before this. */
 export const HOOK_TIMEOUT_SECONDS = 10;
 
-/** How one host's settings are read and edited. */
+/** How mo is installed in one host, and how that is checked. */
 export interface HostSettings {
-  title: string;
   /** The file that lists the hooks, in the host's folder. */
   fileName: string;
   /** The oldest version that runs mo's hooks. */
   oldestVersion: string;
+  /** The user's standing instructions, in the host's folder. It reads only the first that has any text. */
+  instructionFiles: string[];
+  /** Where skills and agent definitions go, given the host's folder. */
+  assetFolder(folder: string): string;
+  /** Whether it can read its settings in this encoding. */
+  reads(encoding: Encoding): boolean;
+  /** If a hook runs only once the user has approved its command and its position: how they do that. */
+  approval?: string;
+  /** If its model needs leave to run mo. */
+  rules?: AllowRules;
   /** The handler that runs these words. */
   handler(words: string[]): JsonObject;
   /** Whether a handler starts some copy of mo. */
@@ -24,6 +37,17 @@ export interface HostSettings {
   wordsOf(handler: JsonObject): string[];
   /** @throws {UserError} if the host would ignore the whole file. */
   check?(file: JsonFile): void;
+  /** Whether the host will start the hooks that are in this folder's settings. */
+  diagnose(folder: string, project: Project, read: (path: string) => JsonFile): Promise<Finding[]>;
+}
+
+export interface AllowRules {
+  /** Their list in the settings. */
+  path: string[];
+  /** Those for a model that starts mo as `command`. */
+  current(command: string): string[];
+  /** What earlier versions added besides. */
+  former: string[];
 }
 
 interface Found {
@@ -47,27 +71,73 @@ export function isOriginalHandler({ command }: JsonObject): boolean {
   return /meta-orchestrator.*stop-reminder|claude-code-stop-reminder/i.test(asString(command));
 }
 
-/** Removes matching handlers past the first `spare`, looking afresh each time since each removal shifts the rest. */
-function removeHandlers(file: JsonFile, event: HookEventName, wanted: (h: JsonObject) => boolean, spare = 0): void {
-  for (let found; (found = findHandlers(file, event, wanted).slice(spare).at(-1));) file.remove(found.extent);
+/** The program that a handler starts, whether it is given apart from its arguments or in one line with them. */
+export function programOf({ command, args }: JsonObject): string {
+  return args ? asString(command) : firstWord(asString(command));
 }
 
-/** Leaves one handler of ours on each event. One that is there keeps its place, on which Codex's approval depends. */
-export function putHooks(file: JsonFile, host: HostSettings, words: string[]): void {
+/** What taking handlers out did to the user's later ones, in a host that approves a hook by its position. */
+export type Displacement = "kept in place" | "moved";
+
+/** Removes matching handlers past the first `spare`, from the last on, since each removal shifts those after it. */
+function removeHandlers(
+  file: JsonFile,
+  host: HostSettings,
+  event: HookEventName,
+  wanted: (handler: JsonObject) => boolean,
+  spare = 0,
+): Displacement[] {
+  const displacements: Displacement[] = [];
+  for (let found; (found = findHandlers(file, event, wanted).slice(spare).at(-1));) {
+    const { path, extent } = found;
+    const all = findHandlers(file, event, () => true);
+    const later = host.approval ? all.slice(all.findIndex((other) => `${other.path}` === `${path}`) + 1) : [];
+    if (extent !== path && later.length > 0) {
+      file.replace(extent, { hooks: [] });
+      displacements.push("kept in place");
+      continue;
+    }
+    if (later[0]?.path[2] === path[2]) displacements.push("moved");
+    file.remove(extent);
+  }
+  return displacements;
+}
+
+/** Leaves one handler of ours on each event. One that is there keeps its place, and what the user has set on it. */
+export function putHooks(file: JsonFile, host: HostSettings, words: string[]): Displacement[] {
   host.check?.(file);
   const handler = host.handler(words);
   const isReplaced = (other: JsonObject): boolean => host.isOurs(other) || isOriginalHandler(other);
-  for (const event of HOOK_EVENTS) {
-    removeHandlers(file, event, isReplaced, 1);
+  return HOOK_EVENTS.flatMap((event) => {
+    const displacements = removeHandlers(file, host, event, isReplaced, 1);
     const [found] = findHandlers(file, event, isReplaced);
-    // A timeout that the user has changed is theirs.
-    const isCurrent = Object.keys(handler)
-      .every((key) => key === "timeout" || JSON.stringify(found?.handler[key]) === JSON.stringify(handler[key]));
     if (!found) file.append(["hooks", event], { hooks: [handler] });
-    else if (!isCurrent) file.replace(found.path, handler);
-  }
+    else {
+      const { type: _type, command: _command, commandWindows: _windows, args: _args, ...chosen } = found.handler;
+      const updated = { ...handler, ...host.isOurs(found.handler) && chosen };
+      const isCurrent = canonicalJson({ timeout: handler.timeout, ...found.handler }) === canonicalJson(updated);
+      if (!isCurrent) file.replace(found.path, updated);
+    }
+    return displacements;
+  });
 }
 
-export function takeHooks(file: JsonFile, host: HostSettings): void {
-  for (const event of HOOK_EVENTS) removeHandlers(file, event, host.isOurs);
+export function takeHooks(file: JsonFile, host: HostSettings): Displacement[] {
+  return HOOK_EVENTS.flatMap((event) => removeHandlers(file, host, event, host.isOurs));
+}
+
+/** Adds the rules that are missing, and gives those. */
+export function putRules(file: JsonFile, { rules: list }: HostSettings, rules: string[]): string[] {
+  if (!list) return [];
+  const missing = rules.filter((rule) => !asArray(file.get(list.path)).includes(rule));
+  for (const rule of missing) file.append(list.path, rule);
+  return missing;
+}
+
+export function takeRules(file: JsonFile, { rules: list }: HostSettings, rules: string[]): void {
+  if (!list) return;
+  for (const rule of rules) {
+    const at = asArray(file.get(list.path)).lastIndexOf(rule);
+    if (at >= 0) file.remove([...list.path, at]);
+  }
 }

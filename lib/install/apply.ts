@@ -5,13 +5,13 @@ import type { Project } from "../system/project.ts";
 import { applyChanges, type Change } from "./changes.ts";
 import { backupFolder } from "./home_files.ts";
 import type { InstallPlan, Plan } from "./plan.ts";
-import { removeProgramPaths, writeProgram } from "./program_files.ts";
-import { writeRecord } from "./record.ts";
+import { removeProgramPaths, writeProgram } from "./program/files.ts";
+import { type InstallRecord, writeRecord } from "./record.ts";
 
 /** Copies the user's files as they are, and says where to. */
 function backUp(home: string, changes: Change[]): string[] {
   const folder = join(backupFolder(home), new Date().toISOString().replace(/[:.]/g, "-"));
-  const saved = changes.filter(({ precious, before }) => precious && before);
+  const saved = changes.filter(({ needsBackup, before }) => needsBackup && before);
   for (const [i, { path, before = "" }] of saved.entries()) {
     makePrivateFolder(folder);
     const copy = join(folder, basename(path));
@@ -34,21 +34,30 @@ function removeOwn(paths: string[]): string[] {
   return removeProgramPaths(paths).map((path) => `${path} is in use. Delete it once it no longer is.`);
 }
 
+/** The record while an install is under way. It covers both states, so that one that is cut off can still be undone. */
+function interimRecord({ before, after }: InstallPlan): InstallRecord {
+  const earlier = before?.files ?? [];
+  const stale = earlier.filter(({ path }) => !after.files.some((file) => file.path === path));
+  const files = after.files.map((file) => {
+    const rules = earlier.find(({ path }) => path === file.path)?.rules;
+    return rules ? { ...file, rules: [...new Set([...rules, ...file.rules ?? []])] } : file;
+  });
+  return { ...after, files: [...stale, ...files], imported: before?.imported ?? [] };
+}
+
 /** Carries out an install, with the original's memory filed under `project`, and gives what the user should know. */
 export async function applyInstall(plan: InstallPlan, project: Project): Promise<string[]> {
   const { home, before, after } = plan;
-  const imported = before?.imported ?? [];
   Deno.mkdirSync(dirname(home), { recursive: true });
   makePrivateFolder(home);
-  writeProgram(home, plan.program);
   const notes = backUp(home, plan.changes);
-  // The record comes first, so that an install that is cut off can still be undone.
-  const stale = (before?.files ?? []).filter(({ path }) => !after.files.some((file) => file.path === path));
-  writeRecord(home, { ...after, files: [...stale, ...after.files], imported });
+  const interim = interimRecord(plan);
+  writeRecord(home, interim);
   try {
+    writeProgram(home, plan.program);
     applyChanges(plan.changes);
   } catch (error) {
-    writeRecord(home, { ...after, files: before?.files ?? [], imported });
+    writeRecord(home, { ...interim, files: before?.files ?? [] });
     removeIfEmpty(after.folders);
     throw error;
   }

@@ -10,7 +10,7 @@ export interface Change {
   before: Uint8Array | undefined;
   after: Uint8Array | undefined;
   /** Whether the file holds the user's own text, and so gets a backup. */
-  precious: boolean;
+  needsBackup: boolean;
 }
 
 export function sameBytes(a: Uint8Array | undefined, b: Uint8Array | undefined): boolean {
@@ -50,7 +50,7 @@ export class Changes {
     const known = this.#files.get(target);
     if (known) return known;
     const before = readBytes(target);
-    const change = { path: target, before, after: before, precious: false };
+    const change = { path: target, before, after: before, needsBackup: false };
     this.#files.set(target, change);
     return change;
   }
@@ -64,7 +64,7 @@ export class Changes {
   edit(path: string, text: string): void {
     const change = this.#open(path);
     change.after = encodeExact({ text, encoding: this.read(path)?.encoding ?? "utf-8" });
-    change.precious = true;
+    change.needsBackup = true;
   }
 
   /** Plans a whole new file in place of whatever is there, or with undefined its removal. */

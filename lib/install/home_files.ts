@@ -10,16 +10,17 @@ export function backupFolder(home: string): string {
   return join(home, "install-backups");
 }
 
-const LEFTOVERS = /^(?:install\.json|install-backups|mo\.log(?:\.1)?|upkeep\.stamp)$/;
-const CACHES = /^(?:cache|muted)$/;
+const LEFTOVERS = /^(?:install\.json|install-backups|mo\.log(?:\.1)?|upkeep\.stamp|workflows\.lock)$/;
+const CACHES = /^(?:cache|muted|offered)$/;
 const HASHED = /^[\da-f]{16}(?:\.json)?$/;
 const WORKFLOW_TEXT = /^composition\s*:/m;
 
 /** Whether a file with a common name has what mo would have put in it. */
-type Sign = (name: string, text: () => string) => boolean;
+type FileTest = (name: string, text: () => string) => boolean;
 
-const named = (pattern: RegExp): Sign => (name) => pattern.test(name);
-const isWorkflow: Sign = (name, text) => name === SCHEMA_FILE || (/\.ya?ml$/i.test(name) && WORKFLOW_TEXT.test(text()));
+const named = (pattern: RegExp): FileTest => (name) => pattern.test(name);
+const isWorkflow: FileTest = (name, text) =>
+  name === SCHEMA_FILE || (/\.ya?ml$/i.test(name) && WORKFLOW_TEXT.test(text()));
 
 function isSettings(text: string): boolean {
   const stored = parseJson(text);
@@ -27,19 +28,22 @@ function isSettings(text: string): boolean {
 }
 
 /** How mo's files are told from others, by the folder of its home that they are in. */
-const SURELY_DATA = new Map<string, Sign>([
+const SURELY_DATA = new Map<string, FileTest>([
   ["", (name, text) =>
     /^(?:memory\.(?:kv|log|backup|lock).*|pauses\.json|trust\.jsonl)$/.test(name) ||
     (name === "owner.key" && /^[\da-f]{64}$/.test(text())) || (name === "config.json" && isSettings(text()))],
   ["workflows", isWorkflow],
   ["removed", named(/^\d{4}(?:-\d\d){2}T(?:\d\d-){3}\d{3}Z-.*\.ya?ml$/i)],
+  ["accepted", named(/^[\da-f]{64}\.yaml$/)],
   ["reports", named(/-[\da-f]{8}\.html$/)],
   ["cache", named(/^(?:index(?:-[\da-f]{16})?\.json|noticed-1\.txt|rows-1-.*|refined)$/)],
-  ...["health", "backlog", "muted", "requests", "run-folders"].map((folder): [string, Sign] => [folder, named(HASHED)]),
+  ...["health", "backlog", "muted", "offered", "requests", "run-folders"].map((
+    folder,
+  ): [string, FileTest] => [folder, named(HASHED)]),
 ]);
 
 /** `MO_HOME` may name a folder that holds other things too. There, only unmistakable names are taken for ours. */
-function isOursAlone(home: string, record: InstallRecord | undefined): boolean {
+export function isOursAlone(home: string, record: InstallRecord | undefined): boolean {
   return basename(home) === ".mo" || (record?.folders.includes(home) ?? false);
 }
 
@@ -65,7 +69,9 @@ export function ownPathsAt(folder: string): string[] {
 
 /** What has no use once the program is gone. */
 export function homeLeftovers(home: string, record: InstallRecord | undefined): string[] {
-  return pathsIn(home, (name) => LEFTOVERS.test(name) || (isOursAlone(home, record) && CACHES.test(name)));
+  const isAlone = isOursAlone(home, record);
+  if (!isAlone && !record) return [];
+  return pathsIn(home, (name) => LEFTOVERS.test(name) || (isAlone && CACHES.test(name)));
 }
 
 /** Workflows, memory and settings: what only a purge removes. */

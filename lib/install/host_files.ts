@@ -1,6 +1,15 @@
 // Plans what goes into each kind of host file, and how it comes out again.
-import { allowRules, putRules, takeRules } from "../hosts/claude/settings.ts";
-import { findHandlers, isOriginalHandler, putHooks, takeHooks } from "../hosts/hook_settings.ts";
+import {
+  type Displacement,
+  findHandlers,
+  isOriginalHandler,
+  programOf,
+  putHooks,
+  putRules,
+  takeHooks,
+  takeRules,
+} from "../hosts/hook_settings.ts";
+import { HOSTS } from "../hosts/hosts.ts";
 import { JsonFile } from "../hosts/json_file.ts";
 import { shortHash } from "../system/hash.ts";
 import { commandFor } from "../system/model_command.ts";
@@ -8,9 +17,9 @@ import type { Encoding } from "../text/exact_text.ts";
 import { fillIn } from "./assets.ts";
 import { withBlock, withoutBlock } from "./block.ts";
 import { Changes, targetOf } from "./changes.ts";
-import type { Layout } from "./program.ts";
-import type { Managed } from "./record.ts";
-import { HOSTS, type Wanted } from "./sites.ts";
+import { handlersIn, isInstalledElsewhere, type WantedFile } from "./host_folders.ts";
+import type { Layout } from "./program/layout.ts";
+import type { ManagedFile } from "./record.ts";
 
 /** What is added to the name of a file that is set aside. */
 export const ASIDE = ".before-mo";
@@ -18,25 +27,29 @@ export const ASIDE = ".before-mo";
 /** Git may have changed the line endings of a file kept in dotfiles, which is no edit of the user's. */
 const hashOf = (text: string): string => shortHash(text.replaceAll("\r\n", "\n"));
 
-/** Claude Code reads its settings in any of these encodings, and Codex its hooks in one. Neither reads UTF-16 prose. */
-function isReadable({ host, kind }: Managed, encoding: Encoding): boolean {
-  return kind === "settings" ? host === "claude" || encoding === "utf-8" : !encoding.startsWith("utf-16");
+/** No host reads UTF-16 prose. */
+function isReadable({ host, kind }: ManagedFile, encoding: Encoding): boolean {
+  return kind === "settings" ? HOSTS[host].settings.reads(encoding) : !encoding.startsWith("utf-16");
 }
 
 export class HostFiles {
   readonly changes = new Changes();
   /** What the user should know about the plan. */
   readonly notes: string[] = [];
+  /** What is left for the user to do once it is carried out. */
+  readonly nextSteps: string[] = [];
+  readonly #home: string;
   readonly #words: string[];
   readonly #command: string;
 
-  constructor({ hookWords, launcher }: Layout) {
+  constructor(home: string, { hookWords, launcher }: Layout) {
+    this.#home = home;
     this.#words = hookWords;
     this.#command = commandFor(launcher);
   }
 
   /** Plans a file, given what an earlier install did to it, and gives what to remember; nothing if it is left alone. */
-  put({ text, ...file }: Wanted, earlier: Managed | undefined): Managed | undefined {
+  put({ text, ...file }: WantedFile, earlier: ManagedFile | undefined): ManagedFile | undefined {
     const found = this.changes.read(file.path);
     const created = found ? earlier?.created : targetOf(file.path);
     if (found && !isReadable(file, found.encoding)) {
@@ -63,7 +76,7 @@ export class HostFiles {
   }
 
   /** Plans the undoing of `put`. `text` is an asset's present template, by which it is known without a record. */
-  take(file: Managed & { text?: string }): void {
+  take(file: ManagedFile & { text?: string }): void {
     const found = this.changes.read(file.path)?.text;
     if (file.kind === "aside") {
       const kept = this.changes.read(file.path + ASIDE);
@@ -83,34 +96,76 @@ export class HostFiles {
     else this.changes.edit(file.path, rest);
   }
 
-  /** The rules in a file that are ours. If hooks of ours are there with no record of it, all that look so are. */
-  #ownRules(json: JsonFile, file: Managed, recorded: string[] | undefined): string[] {
-    if (recorded || file.host !== "claude") return recorded ?? [];
-    return findHandlers(json, "Stop", HOSTS.claude.isOurs).length > 0 ? allowRules(this.#command) : [];
+  /** Whether another install has taken this folder over since ours was recorded. Its entries are not ours to take. */
+  isTakenOver(settings: ManagedFile): boolean {
+    const json = new JsonFile(settings.path, this.changes.read(settings.path)?.text ?? "");
+    const other = this.#otherInstall(json, settings);
+    if (other) this.notes.push(`${settings.folder} is left as it is: its hooks start another install of mo, ${other}.`);
+    return other !== undefined;
   }
 
-  #putSettings(file: Managed, earlier: Managed | undefined): Pick<Managed, "vacancies" | "rules"> {
+  /** The rules in a file that are ours. If hooks of ours are there with no record of it, all that look so are. */
+  #ownRules(json: JsonFile, { host }: ManagedFile, recorded: string[] | undefined): string[] {
+    const { rules } = HOSTS[host].settings;
+    if (recorded || !rules || handlersIn(json, host).length === 0) return recorded ?? [];
+    return [...rules.current(this.#command), ...rules.former];
+  }
+
+  /** The program of another install, if that is what mo's hooks in these settings start. */
+  #otherInstall(json: JsonFile, { host }: ManagedFile): string | undefined {
+    return handlersIn(json, host).filter((handler) => isInstalledElsewhere(handler, this.#home)).map(programOf)[0];
+  }
+
+  #noteDisplacements({ host, path }: ManagedFile, displacements: Displacement[]): void {
+    const { title, settings: { approval } } = HOSTS[host];
+    const reason = `${title} ties its approval of a hook to the hook's position`;
+    if (displacements.includes("kept in place")) {
+      this.notes.push(`An empty entry stays in ${path}, so that your later hooks stay approved: ${reason}.`);
+    }
+    if (displacements.includes("moved")) {
+      this.notes.push(`Hooks of yours move up in ${path}, and ${reason}. It skips them until you ${approval}.`);
+    }
+  }
+
+  #putSettings(file: ManagedFile, earlier: ManagedFile | undefined): Pick<ManagedFile, "vacancies" | "rules"> {
+    const { title, settings } = HOSTS[file.host];
     const json = new JsonFile(file.path, this.changes.read(file.path)?.text ?? "", earlier?.vacancies);
-    if (findHandlers(json, "Stop", isOriginalHandler).length > 0) {
-      this.notes.push(`mo's hook takes the place of the original's in ${file.path}.`);
+    for (const { handler } of findHandlers(json, "Stop", isOriginalHandler)) {
+      this.notes.push(`mo's hook takes the place of the original's in ${file.path}, which ran: ${handler.command}`);
+    }
+    const other = this.#otherInstall(json, file);
+    if (other) {
+      this.notes.push(
+        `Warning: the hooks in ${file.path} started another install of mo, ${other}, and are replaced. ` +
+          "If that one is still in use, as when a container shares this folder with its host, it stops working. " +
+          "To have both, give the container a settings folder of its own, or install both with the same MO_HOME.",
+      );
     }
     const own = this.#ownRules(json, file, earlier?.rules);
-    const wanted = file.host === "claude" ? allowRules(this.#command) : [];
-    putHooks(json, HOSTS[file.host], [...this.#words, "hook", "--host", file.host]);
-    const added = putRules(json, wanted);
-    takeRules(json, own.filter((rule) => !wanted.includes(rule)));
+    const wanted = settings.rules?.current(this.#command) ?? [];
+    const [before, isUpgrade] = [json.text, handlersIn(json, file.host).length > 0];
+    this.#noteDisplacements(file, putHooks(json, settings, [...this.#words, "hook", "--host", file.host]));
+    if (settings.approval && json.text !== before) {
+      const step = isUpgrade
+        ? `The command of mo's hooks has changed, so ${title} needs your approval once more`
+        : `One step is left for ${title}, which needs you to approve mo's hooks`;
+      this.nextSteps.push(`${step}: ${settings.approval}. Until then it records nothing.`);
+    }
+    const added = putRules(json, settings, wanted);
+    takeRules(json, settings, own.filter((rule) => !wanted.includes(rule)));
     this.changes.edit(file.path, json.text);
     return { vacancies: json.vacancies, rules: wanted.filter((rule) => added.includes(rule) || own.includes(rule)) };
   }
 
-  #withoutSettings(file: Managed, text: string): string {
+  #withoutSettings(file: ManagedFile, text: string): string {
+    const { settings } = HOSTS[file.host];
     const json = new JsonFile(file.path, text, file.vacancies);
-    takeRules(json, this.#ownRules(json, file, file.rules));
-    takeHooks(json, HOSTS[file.host]);
+    takeRules(json, settings, this.#ownRules(json, file, file.rules));
+    this.#noteDisplacements(file, takeHooks(json, settings));
     return json.text;
   }
 
-  #putAsset(file: Managed, text: string, earlier: Managed | undefined): Managed | undefined {
+  #putAsset(file: ManagedFile, text: string, earlier: ManagedFile | undefined): ManagedFile | undefined {
     const found = this.changes.read(file.path)?.text;
     if (found === undefined || [hashOf(text), earlier?.hash].includes(hashOf(found))) {
       if (found === undefined || hashOf(found) !== hashOf(text)) this.changes.replace(file.path, text);

@@ -1,7 +1,7 @@
+import { HOSTS } from "../hosts/hosts.ts";
 import { skillFiles } from "../run/skill.ts";
 import { UserError } from "../system/errors.ts";
 import { exists, readTextIfExists, replaceFile } from "../system/files.ts";
-import { claudeHome, codexHome, userHome } from "../system/home.ts";
 import { basename, join } from "../system/path.ts";
 import type { Project } from "../system/project.ts";
 import type { HostName } from "../turns/turn.ts";
@@ -25,9 +25,8 @@ export interface ExportedSkill {
 
 /** Where a host looks for skills. Each list starts with the usual place. */
 function skillRoots(host: HostName, { root, isHome }: Project): { own: string[]; user: string[] } {
-  const user = host === "claude" ? [claudeHome()] : [join(userHome(), ".agents"), codexHome()];
-  const own = (host === "claude" ? [".claude"] : [".agents", ".codex"]).map((name) => join(root, name));
-  return { own: isHome ? [] : own, user };
+  const { userSkills, projectSkills } = HOSTS[host].folders;
+  return { own: isHome ? [] : projectSkills.map((name) => join(root, name)), user: userSkills() };
 }
 
 /** Writes a workflow as a skill for each host. @throws {UserError} before it writes anything. */

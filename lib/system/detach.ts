@@ -3,6 +3,9 @@ import { dirname, isWindows, join } from "./path.ts";
 
 export const BUNDLE_ENTRY = "mo.js";
 
+/** A copy of the entry, which hooks name on Windows and once named everywhere. */
+export const HOOK_ENTRY = "hook.js";
+
 /** Beside an installed bundle: the runtime's own variables, which a hook entry on Windows has no other way to give. */
 export const RUNTIME_SETTINGS = "runtime.env";
 

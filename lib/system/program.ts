@@ -16,7 +16,8 @@ function isExecutable(path: string): boolean {
   }
 }
 
-function filesNamed(name: string, env: Environment): string[] {
+/** Every program of that name on `env`'s PATH, the one that a shell would start first. */
+export function filesNamed(name: string, env: Environment): string[] {
   const known = (variable(env, "PATHEXT") ?? ".COM;.EXE;.BAT;.CMD").toLowerCase().split(";");
   const endings = isWindows ? known.filter((ending) => /^\.(?:com|exe|bat|cmd)$/.test(ending)) : [""];
   const names = endings.some((ending) => name.toLowerCase().endsWith(ending)) ? [name] : endings.map((e) => name + e);

@@ -3,6 +3,12 @@ export function posixLine(words: string[]): string {
   return words.map((word) => /^[\w./:@+=-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`).join(" ");
 }
 
+/** The first word of a line that `posixLine` wrote. */
+export function firstWord(line: string): string {
+  const [word = ""] = /^(?:'[^']*'|\\'|[^\s'])*/.exec(line) ?? [];
+  return word.replace(/'([^']*)'|\\(')/g, "$1$2");
+}
+
 /** A PowerShell string, in which typographic single quotes count as plain ones. */
 export function powerShellText(text: string): string {
   return `'${text.replace(/['‘-‛]/g, "$&$&")}'`;

@@ -1,32 +1,32 @@
 // The editing itself, on text. The other files here run the commands.
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { allowRules, CLAUDE_SETTINGS, putRules, takeRules } from "../../lib/hosts/claude/settings.ts";
+import { CLAUDE_SETTINGS } from "../../lib/hosts/claude/settings.ts";
 import { CODEX_SETTINGS } from "../../lib/hosts/codex/settings.ts";
-import { putHooks, takeHooks } from "../../lib/hosts/hook_settings.ts";
+import { putHooks, putRules, takeHooks, takeRules } from "../../lib/hosts/hook_settings.ts";
 import { JsonFile } from "../../lib/hosts/json_file.ts";
 import { withBlock, withoutBlock } from "../../lib/install/block.ts";
+import { layoutOf } from "../../lib/install/program/layout.ts";
 import { UserError } from "../../lib/system/errors.ts";
-import { layoutOf } from "../../lib/install/program.ts";
 import { windowsLine } from "../../lib/system/shell_line.ts";
 import { unifiedDiff } from "../../lib/text/diff.ts";
 import { decodeExact, encodeExact } from "../../lib/text/exact_text.ts";
 
 const RUNS = { seed: 3, numRuns: Number(Deno.env.get("MO_FUZZ_RUNS") ?? 300) };
-const WORDS = ["/home/张 三/.mo/bin/mo", "hook", "--host", "claude"];
-const RULES = allowRules("mo").slice(-3);
+const WORDS = ["/home/张三/.mo/bin/mo", "hook", "--host", "claude"];
+const RULES = CLAUDE_SETTINGS.rules.current("mo").slice(-3);
 const OTHER = { hooks: [{ type: "command", command: "notify" }] };
 
 function put(text, vacancies = {}) {
   const file = new JsonFile("settings.json", text, vacancies);
   putHooks(file, CLAUDE_SETTINGS, WORDS);
-  const rules = putRules(file, RULES);
+  const rules = putRules(file, CLAUDE_SETTINGS, RULES);
   return { text: file.text, vacancies: file.vacancies, rules };
 }
 
 function take({ text, vacancies, rules }) {
   const file = new JsonFile("settings.json", text, vacancies);
-  takeRules(file, rules);
+  takeRules(file, CLAUDE_SETTINGS, rules);
   takeHooks(file, CLAUDE_SETTINGS);
   return file.text;
 }
@@ -132,7 +132,7 @@ Deno.test("under a plain path a hook's command needs no quotes, so cmd.exe can s
 });
 
 Deno.test("no allow rule covers a command that gives consent or runs something", () => {
-  const commands = allowRules("& 'C:/a b/mo.exe'").filter((rule) => !rule.startsWith("Edit"));
+  const commands = CLAUDE_SETTINGS.rules.current("& 'C:/a b/mo.exe'").filter((rule) => !rule.startsWith("Edit"));
   assert.ok(commands.includes("PowerShell(& 'C:/a b/mo.exe' step *)"));
   assert.ok(commands.includes("Bash('C:/a b/mo.exe' brain step *)"));
   for (const rule of commands) assert.match(rule, /mo\.exe' (?:step|brain step|match|show|list|validate) \*\)$/);

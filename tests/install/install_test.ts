@@ -3,7 +3,8 @@ import { Buffer } from "node:buffer";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { applyPatch } from "diff";
-import { ASSETS } from "../../lib/install/assets.ts";
+import { PROFILES } from "../../lib/hosts/profiles.ts";
+import { assetsFor } from "../../lib/install/assets.ts";
 import { download, install, installed, snapshot } from "../support/installed.ts";
 import { Sandbox } from "../support/sandbox.ts";
 
@@ -85,7 +86,7 @@ Deno.test("pitfall: another tool's hook is left alone, and the dry run's diff is
   assert.deepEqual(snapshot(box.home), before);
   const promised = actions.filter(({ diff }) => diff)
     .map(({ path, diff }) => [path, applyPatch(existsSync(path) ? box.read(path) : "", diff)]);
-  assert.equal(promised.length, 4 + ASSETS.flatMap(({ hosts }) => hosts).length);
+  assert.equal(promised.length, 4 + Object.values(PROFILES).flatMap(assetsFor).length);
   await roundTrip(box, () => {
     for (const [path, content] of promised) assert.equal(box.read(path), content);
     assert.deepEqual(JSON.parse(box.read(SETTINGS)).hooks.Stop[0], OTHER);

@@ -1,4 +1,4 @@
-import { examine } from "../../install/doctor.ts";
+import { examine } from "../../install/doctor/doctor.ts";
 import { EXIT } from "../../system/errors.ts";
 import { projectCommand, scopeOf, setExitCode } from "../command.ts";
 import { printFindings } from "../install_output.ts";

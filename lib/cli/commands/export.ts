@@ -1,9 +1,9 @@
-import { PROFILES } from "../../hosts/profiles.ts";
-import { hookedSites } from "../../install/sites.ts";
+import { HOSTS } from "../../hosts/hosts.ts";
+import { hookedFolders } from "../../install/host_folders.ts";
 import { exportSkill } from "../../install/skill_export.ts";
 import { findWorkflow } from "../../workflow/library.ts";
 import { Option, projectCommand, scopeOf } from "../command.ts";
-import { targetOption, TARGETS } from "../install_output.ts";
+import { hostsOf, targetOption } from "../install_output.ts";
 import { shortPath } from "../library_output.ts";
 import { print, printJson, warn } from "../output.ts";
 
@@ -21,18 +21,18 @@ export default projectCommand("export", "Write a workflow as a skill that works 
     const scope = scopeOf(options);
     const entry = findWorkflow(scope, workflow);
     const { name = entry.name, target, global = false, force = false } = options;
-    const hooked = target ? [] : hookedSites().map(({ host }) => host);
-    const hosts = hooked.length > 0 ? hooked : TARGETS[target ?? "both"];
+    const hooked = target ? [] : hookedFolders().map(({ host }) => host);
+    const hosts = hooked.length > 0 ? hooked : hostsOf(target ?? "both");
     const skills = exportSkill(entry, scope.project, { name, hosts, global, force });
     for (const { host, rivals } of skills) {
-      for (const rival of rivals) warn(`${PROFILES[host].title} also finds ${rival}. Keep only one skill of a name.`);
+      for (const rival of rivals) warn(`${HOSTS[host].title} also finds ${rival}. Keep only one skill of a name.`);
     }
     if (!/^[a-z\d-]{1,64}$/.test(name)) {
       warn("A host may not let you call a skill whose name has more than a-z, digits and -. --name gives it another.");
     }
     if (options.json) return printJson({ name, skills: skills.map(({ host, folder }) => ({ host, folder })) });
     for (const { host, folder } of skills) {
-      print(`Wrote ${shortPath(folder)}. In ${PROFILES[host].title}, type ${PROFILES[host].skillPrefix}${name}`);
+      print(`Wrote ${shortPath(folder)}. In ${HOSTS[host].title}, type ${HOSTS[host].skillPrefix}${name}`);
     }
     print("It is a copy: the model follows it by itself, and later changes to the workflow do not reach it.", "dim");
   });

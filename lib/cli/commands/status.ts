@@ -1,5 +1,5 @@
-import { HOSTS } from "../../install/sites.ts";
-import { type Standing, standingOf } from "../../install/standing.ts";
+import { HOSTS } from "../../hosts/hosts.ts";
+import { type Status, statusOf } from "../../install/status.ts";
 import { VERSION } from "../../system/version.ts";
 import { formatColumns, plural } from "../../text/columns.ts";
 import { projectCommand, scopeOf } from "../command.ts";
@@ -7,7 +7,7 @@ import { print, printJson } from "../output.ts";
 
 const RECORDING = { on: "on", paused: "paused", ignored: "off: this is one of ignored_projects", unknown: "unknown" };
 
-function rowsOf({ hosts, recording, patterns, workflows, unfinished, problems }: Standing): string[][] {
+function rowsOf({ hosts, recording, patterns, workflows, unfinished, problems }: Status): string[][] {
   const learned = `${plural(patterns.all, "pattern")} from ${plural(patterns.turns, "turn")}, ${patterns.ready} ready`;
   const library = [
     `${workflows.own} of your own`,
@@ -29,11 +29,11 @@ export default projectCommand("status", "Show this project's state and the next 
   "mo status --json",
 ]).action(async (options) => {
   const scope = scopeOf(options);
-  const standing = await standingOf(scope, Deno.cwd());
-  const { next, problems } = standing;
-  if (options.json) return printJson({ project: scope.project.name, ...standing, next: next ?? null });
+  const status = await statusOf(scope, Deno.cwd());
+  const { next, problems } = status;
+  if (options.json) return printJson({ project: scope.project.name, ...status, next: next ?? null });
   print(`mo ${VERSION} in ${scope.project.name}`, "bold");
-  print(formatColumns(rowsOf(standing).map((row) => ["", ...row])));
+  print(formatColumns(rowsOf(status).map((row) => ["", ...row])));
   for (const problem of problems) print(problem, "yellow");
   print(next ? `\nNext: ${next.command}` : "\nNothing needs you.", "bold");
   print(next ? `  ${next.reason}.` : "  Keep working: mo speaks up when a routine repeats.");

@@ -1,12 +1,17 @@
+import { userHome } from "../../system/home.ts";
 import { asObject, asString } from "../../system/json.ts";
-import { isWindows } from "../../system/path.ts";
+import { isWindows, join } from "../../system/path.ts";
 import { posixLine, windowsLine } from "../../system/shell_line.ts";
 import { HOOK_TIMEOUT_SECONDS, type HostSettings } from "../hook_settings.ts";
+import { checkApproval } from "./approval.ts";
 
 export const CODEX_SETTINGS: HostSettings = {
-  title: "Codex",
   fileName: "hooks.json",
   oldestVersion: "0.144.0",
+  instructionFiles: ["AGENTS.override.md", "AGENTS.md"],
+  assetFolder: () => join(userHome(), ".agents"),
+  reads: (encoding) => encoding === "utf-8",
+  approval: 'start `codex` and approve them under "Hooks need review", or type /hooks',
   handler: (words) => ({
     type: "command",
     command: posixLine(words),
@@ -23,4 +28,5 @@ export const CODEX_SETTINGS: HostSettings = {
     const stray = Object.keys(asObject(file.get([]))).find((key) => key !== "hooks" && key !== "description");
     if (stray !== undefined) throw file.refusal([stray], `Codex ignores the whole file over the key "${stray}"`);
   },
+  diagnose: async (folder, { root }) => [await checkApproval(folder, root, CODEX_SETTINGS.isOurs)],
 };

@@ -2,17 +2,20 @@
 import {
   BUNDLE_ENTRY,
   bundleArguments,
+  HOOK_ENTRY,
   isCompiled,
   LEAN_HEAP,
   mainScript,
   RUNTIME_SETTINGS,
-} from "../system/detach.ts";
-import { dirname, isWindows, join } from "../system/path.ts";
-import { APP_FOLDER, RUNTIME_NAME, runtimeSettings, SET_ASIDE_IN_SH } from "../system/runtime_variables.ts";
-import { posixLine } from "../system/shell_line.ts";
-import { buildBundle, type Bundle, readBundle } from "./bundle.ts";
+} from "../../system/detach.ts";
+import { exists } from "../../system/files.ts";
+import { dirname, isWindows, join } from "../../system/path.ts";
+import { APP_FOLDER, RUNTIME_NAME, runtimeSettings, SET_ASIDE_IN_SH } from "../../system/runtime_variables.ts";
+import { posixLine } from "../../system/shell_line.ts";
+import { buildBundle, type Bundle, readBundle } from "../bundle.ts";
+import type { InstallRecord } from "../record.ts";
 
-export type ProgramKind = "binary" | "bundle";
+export type ProgramKind = InstallRecord["program"];
 
 export type ProgramFile = { path: string; executable: boolean } & ({ copyOf: string } | { text: string });
 
@@ -33,9 +36,6 @@ export interface Layout {
   paths: string[];
 }
 
-/** The script that hooks name on Windows, and that mo 0.1.0 named everywhere. */
-const HOOK_ENTRY = "hook.js";
-
 /** Has the launcher use another cache of compiled code, so that a trial of the hooks leaves no trace. */
 export const CACHE_VARIABLE = "MO_RUNTIME_CACHE";
 
@@ -46,7 +46,7 @@ export function appFolder(home: string): string {
   return join(home, "bin", APP_FOLDER);
 }
 
-function runtimePath(home: string): string {
+export function runtimePath(home: string): string {
   return join(home, "bin", RUNTIME_NAME + ENDING);
 }
 
@@ -91,11 +91,22 @@ function bundleFiles(home: string, bundle: Bundle): ProgramFile[] {
   ];
 }
 
-/** A self-sufficient copy of the program that is running, laid out for `home`. */
-export async function thisProgram(home: string): Promise<Program> {
+/**
+ * A conversation that is open keeps the hook command that it began with. If that names a runtime which the binary is
+ * about to displace, something must answer to the name.
+ */
+function runtimeStandIn(home: string, hookPrograms: string[]): ProgramFile[] {
+  const [path, { launcher }] = [runtimePath(home), layoutOf(home, "binary")];
+  if (!exists(path) || (exists(appFolder(home)) && !hookPrograms.includes(path))) return [];
+  if (isWindows) return [{ path, copyOf: Deno.execPath(), executable: true }];
+  return [{ path, text: `#!/bin/sh\nexec ${posixLine([launcher])} "$@"\n`, executable: true }];
+}
+
+/** A self-sufficient copy of the program that is running, laid out for `home`, where hooks start `hookPrograms`. */
+export async function thisProgram(home: string, hookPrograms: string[]): Promise<Program> {
   if (isCompiled()) {
-    const path = layoutOf(home, "binary").launcher;
-    return { kind: "binary", files: [{ path, copyOf: Deno.execPath(), executable: true }] };
+    const binary = { path: layoutOf(home, "binary").launcher, copyOf: Deno.execPath(), executable: true };
+    return { kind: "binary", files: [binary, ...runtimeStandIn(home, hookPrograms)] };
   }
   const script = mainScript();
   const bundle = script.endsWith(".ts") ? await buildBundle(dirname(script)) : readBundle(dirname(script));

@@ -17,14 +17,14 @@ import type { Scope } from "../system/project.ts";
 import { plural } from "../text/columns.ts";
 import type { HostName } from "../turns/turn.ts";
 import { loadLibrary } from "../workflow/library.ts";
-import { hookedSites } from "./sites.ts";
+import { hookedFolders } from "./host_folders.ts";
 
 export interface NextStep {
   reason: string;
   command: string;
 }
 
-export interface Standing {
+export interface Status {
   /** The hosts that have mo's hooks. */
   hosts: HostName[];
   recording: "on" | "paused" | "ignored" | "unknown";
@@ -41,12 +41,12 @@ const RECENT_RUNS = 10;
 /** A run left for longer has been given up. */
 const RECENT_MS = 7 * 24 * 3600_000;
 
-function recordingOf({ home, project }: Scope): Standing["recording"] {
+function recordingOf({ home, project }: Scope): Status["recording"] {
   if (isIgnored(project, readConfig(home))) return "ignored";
   return isPaused(readPauses(home)) ? "paused" : "on";
 }
 
-function countPatterns(scope: Scope): Promise<Standing["patterns"]> {
+function countPatterns(scope: Scope): Promise<Status["patterns"]> {
   const context = viewContext(scope);
   return withMemory(scope, async (memory) => {
     const patterns = await memory.patterns();
@@ -55,9 +55,9 @@ function countPatterns(scope: Scope): Promise<Standing["patterns"]> {
   }, { deadline: performance.now() + STORE_WAIT_MS });
 }
 
-function countWorkflows(scope: Scope): Standing["workflows"] {
+function countWorkflows(scope: Scope): Status["workflows"] {
   const { entries, broken } = loadLibrary(scope);
-  const trusted = entries.filter(({ trusted }) => trusted);
+  const trusted = entries.filter(({ trusted, changed }) => trusted && !changed);
   const starters = trusted.filter(({ source }) => source === "built-in").length;
   return {
     own: trusted.length - starters,
@@ -87,7 +87,7 @@ async function unfinishedRuns(scope: Scope, cwd: string): Promise<NextStep[]> {
 }
 
 function pressingStep(
-  { hosts, recording, patterns, workflows, unfinished, problems }: Omit<Standing, "next">,
+  { hosts, recording, patterns, workflows, unfinished, problems }: Omit<Status, "next">,
 ): NextStep | undefined {
   const steps: [unknown, string, string][] = [
     [problems.length, "Something cannot be read", "mo doctor"],
@@ -111,7 +111,7 @@ async function healthStep(scope: Scope): Promise<NextStep | undefined> {
 }
 
 /** A part that cannot be read becomes one of the `problems`, and the rest is still told. */
-export async function standingOf(scope: Scope, cwd: string): Promise<Standing> {
+export async function statusOf(scope: Scope, cwd: string): Promise<Status> {
   const problems: string[] = [];
   const attempt = async <T>(read: () => T | Promise<T>, otherwise: T): Promise<T> => {
     try {
@@ -123,7 +123,7 @@ export async function standingOf(scope: Scope, cwd: string): Promise<Standing> {
   };
   const [isStored, none] = [await attempt(() => hasStore(scope.home), false), { all: 0, turns: 0, ready: 0 }];
   const state = {
-    hosts: hookedSites().map(({ host }) => host),
+    hosts: hookedFolders().map(({ host }) => host),
     recording: await attempt(() => recordingOf(scope), "unknown"),
     patterns: isStored ? await attempt(() => countPatterns(scope), none) : none,
     workflows: await attempt(() => countWorkflows(scope), { own: 0, starters: 0, untrusted: 0, broken: 0 }),

@@ -1,14 +1,14 @@
 // What mo doctor checks in mo's own home.
-import { MemoryFiles } from "../memory/memory_files.ts";
-import { transact } from "../memory/store.ts";
-import { isRecording, readPolicy } from "../patterns/intake.ts";
-import { LockTimeoutError } from "../system/lock.ts";
-import { logPath, readLog } from "../system/log.ts";
-import { isPaused, readPauses } from "../system/pauses.ts";
-import type { Scope } from "../system/project.ts";
-import { oneLine } from "../text/printable.ts";
-import { loadLibrary } from "../workflow/library.ts";
-import { failed, type Finding, ok, warning } from "./finding.ts";
+import { MemoryFiles } from "../../memory/memory_files.ts";
+import { transact } from "../../memory/store.ts";
+import { isRecording, readPolicy } from "../../patterns/intake.ts";
+import { failed, type Finding, ok, warning } from "../../system/finding.ts";
+import { LockTimeoutError } from "../../system/lock.ts";
+import { logPath, readLog } from "../../system/log.ts";
+import { isPaused, readPauses } from "../../system/pauses.ts";
+import type { Scope } from "../../system/project.ts";
+import { oneLine } from "../../text/printable.ts";
+import { loadLibrary } from "../../workflow/library.ts";
 
 const STORE_WAIT_MS = 5000;
 const RECENT_DAYS = 7;
@@ -38,10 +38,16 @@ export function checkRecording({ home, project }: Scope): Finding {
 
 export function checkLibrary(scope: Scope): Finding {
   const { entries, broken } = loadLibrary(scope);
-  const untrusted = entries.filter(({ trusted }) => !trusted);
+  const untrusted = entries.filter(({ trusted, changed }) => !trusted || changed);
   const paths = (files: { path: string }[]): string => oneLine(files.map(({ path }) => path).join(", "), 400);
   if (broken.length > 0) return failed("Library", `cannot use ${paths(broken)}`, "`mo validate` shows each fault.");
-  if (untrusted.length > 0) return warning("Library", `not trusted: ${paths(untrusted)}`, "`mo trust` turns them on.");
+  if (untrusted.length > 0) {
+    return warning(
+      "Library",
+      `not trusted, or changed since: ${paths(untrusted)}`,
+      "`mo trust` shows and accepts them.",
+    );
+  }
   return ok("Library", `${entries.filter(({ enabled }) => enabled).length} workflows in force`);
 }
 

@@ -1,10 +1,13 @@
 // Only Codex knows which hooks the user has approved, so it is asked.
 import { LineSplitter } from "../../system/capture.ts";
+import { failed, type Finding, ok, warning } from "../../system/finding.ts";
 import { asArray, asObject, asString, type JsonObject, parseJson } from "../../system/json.ts";
+import { join } from "../../system/path.ts";
 import { endTree } from "../../system/process_tree.ts";
 import { type Environment, findProgram } from "../../system/program.ts";
+import { userEnvironment } from "../../system/runtime_variables.ts";
 
-export interface HookListing {
+interface HookListing {
   /** Each has `command`, `enabled` and `trustStatus`. */
   hooks: JsonObject[];
   /** What Codex has against its hook files. */
@@ -24,11 +27,12 @@ function requests(cwd: string): Uint8Array {
 }
 
 /** The hooks that Codex would consider in `cwd`, or undefined if it is not there or does not say. */
-export async function listCodexHooks(cwd: string, env: Environment): Promise<HookListing | undefined> {
+async function listHooks(cwd: string, env: Environment): Promise<HookListing | undefined> {
   const [program, ...before] = findProgram("codex", env) ?? [];
   if (!program) return undefined;
   const args = [...before, "app-server"];
-  const child = new Deno.Command(program, { args, cwd, env, stdin: "piped", stdout: "piped", stderr: "null" }).spawn();
+  const streams = { stdin: "piped", stdout: "piped", stderr: "null" } as const;
+  const child = new Deno.Command(program, { args, cwd, clearEnv: true, env, ...streams }).spawn();
   const timer = setTimeout(() => endTree(child.pid), PATIENCE_MS);
   const writer = child.stdin.getWriter();
   let reply: JsonObject | undefined;
@@ -45,4 +49,29 @@ export async function listCodexHooks(cwd: string, env: Environment): Promise<Hoo
   clearTimeout(timer);
   const [listing] = asArray(asObject(reply?.result).data).map(asObject);
   return listing && { hooks: asArray(listing.hooks).map(asObject), warnings: asArray(listing.warnings).map(asString) };
+}
+
+/** Whether Codex, started in `cwd`, would run mo's hooks. */
+export async function checkApproval(
+  folder: string,
+  cwd: string,
+  isOurs: (hook: JsonObject) => boolean,
+): Promise<Finding> {
+  const check = "Codex approval";
+  const listing = await listHooks(cwd, { ...userEnvironment(), CODEX_HOME: folder });
+  if (!listing) return warning(check, "not checked: Codex gave no list of hooks", "Start `codex` and type /hooks.");
+  const own = listing.hooks.filter(isOurs);
+  if (own.length === 0) {
+    const [complaint] = listing.warnings;
+    if (complaint) return failed(check, `Codex does not load mo's hooks: ${complaint}`, "Correct that file.");
+    const remedy = `Look for \`hooks = false\` under [features] in ${join(folder, "config.toml")}, and remove it.`;
+    return failed(check, "Codex does not load mo's hooks", remedy);
+  }
+  if (own.some(({ enabled }) => enabled === false)) {
+    return failed(check, "a hook of mo's is turned off", "Start `codex`, type /hooks and turn it on.");
+  }
+  const waiting = own.find(({ trustStatus }) => trustStatus !== "trusted" && trustStatus !== "managed");
+  if (!waiting) return ok(check, "the hooks are approved and on");
+  const detail = waiting.trustStatus === "modified" ? "changed since you approved them" : "not been approved";
+  return failed(check, `the hooks have ${detail}, so Codex skips them`, "Start `codex`, type /hooks and approve them.");
 }

@@ -1,18 +1,25 @@
 // Runs the hooks as the host's settings spell them, against a throwaway home, so that nothing is recorded.
-import { findHandlers, HOOK_EVENTS, HOOK_TIMEOUT_SECONDS, type HookEventName } from "../hosts/hook_settings.ts";
-import { MemoryFiles } from "../memory/memory_files.ts";
-import { removeIfExists } from "../system/files.ts";
-import { CHILD_VARIABLE } from "../system/home.ts";
-import { asObject, asString, type JsonObject, parseJson } from "../system/json.ts";
-import { readLog } from "../system/log.ts";
-import { join } from "../system/path.ts";
-import { type ProcessResult, runProcess } from "../system/process.ts";
-import { userEnvironment } from "../system/runtime_variables.ts";
-import { oneLine } from "../text/printable.ts";
-import { failed, type Finding, ok, warning } from "./finding.ts";
-import { CACHE_VARIABLE } from "./program.ts";
-import type { Site } from "./record.ts";
-import { HOSTS, readSettings, settingsPath } from "./sites.ts";
+import {
+  findHandlers,
+  HOOK_EVENTS,
+  HOOK_TIMEOUT_SECONDS,
+  type HookEventName,
+  programOf,
+} from "../../hosts/hook_settings.ts";
+import { HOSTS } from "../../hosts/hosts.ts";
+import { MemoryFiles } from "../../memory/memory_files.ts";
+import { removeIfExists } from "../../system/files.ts";
+import { failed, type Finding, ok, warning } from "../../system/finding.ts";
+import { CHILD_VARIABLE } from "../../system/home.ts";
+import { asObject, asString, type JsonObject, parseJson } from "../../system/json.ts";
+import { readLog } from "../../system/log.ts";
+import { join } from "../../system/path.ts";
+import { type ProcessResult, runProcess } from "../../system/process.ts";
+import { userEnvironment } from "../../system/runtime_variables.ts";
+import { oneLine } from "../../text/printable.ts";
+import { isInstalledElsewhere, readSettings, settingsPath } from "../host_folders.ts";
+import { CACHE_VARIABLE } from "../program/layout.ts";
+import type { HostFolder } from "../record.ts";
 
 /** A starter answers to this. */
 const PROMPT = "fix the bug in the login form";
@@ -63,13 +70,13 @@ async function canRunPowerShell(): Promise<boolean> {
   return stdout.includes("42");
 }
 
-function checkName({ host }: Site, event: HookEventName): string {
+function checkName({ host }: HostFolder, event: HookEventName): string {
   return `${HOSTS[host].title} ${event === "Stop" ? "Stop" : "prompt"} hook`;
 }
 
-async function tryHandler(site: Site, event: HookEventName, handler: JsonObject): Promise<Finding> {
-  const check = checkName(site, event);
-  const words = HOSTS[site.host].wordsOf(handler);
+async function tryHandler(hostFolder: HostFolder, event: HookEventName, handler: JsonObject): Promise<Finding> {
+  const check = checkName(hostFolder, event);
+  const words = HOSTS[hostFolder.host].settings.wordsOf(handler);
   const folder = Deno.realPathSync(Deno.makeTempDirSync({ prefix: "mo-trial-" }));
   try {
     const fault = await faultOf(words, event, folder);
@@ -79,7 +86,7 @@ async function tryHandler(site: Site, event: HookEventName, handler: JsonObject)
     if (words[0] === "powershell" && !await canRunPowerShell()) {
       return warning(check, "not tried, because PowerShell does not run here", "Codex needs it on PATH for this hook.");
     }
-    return failed(check, fault, `Run \`mo install --target=${site.host}\` from a fresh download.`);
+    return failed(check, fault, `Run \`mo install --target=${hostFolder.host}\` from a fresh download.`);
   } finally {
     removeIfExists(folder);
   }
@@ -89,20 +96,20 @@ async function tryHandler(site: Site, event: HookEventName, handler: JsonObject)
  * Tries both of mo's hooks in each host's settings. They run one by one: starting a process can hold this one up for
  * longer than a hook that is already running waits for its input.
  */
-export async function tryHooks(sites: Site[]): Promise<Finding[]> {
+export async function tryHooks(home: string, hostFolders: HostFolder[]): Promise<Finding[]> {
   const findings: Finding[] = [];
-  for (const site of sites) {
-    const [host, path] = [HOSTS[site.host], settingsPath(site)];
+  for (const hostFolder of hostFolders) {
+    const [host, path] = [HOSTS[hostFolder.host].settings, settingsPath(hostFolder)];
     const settings = readSettings(path);
     host.check?.(settings);
     for (const event of HOOK_EVENTS) {
       const [found] = findHandlers(settings, event, host.isOurs);
-      const missing = failed(
-        checkName(site, event),
-        `it is not in ${path}`,
-        `Run \`mo install --target=${site.host}\`.`,
-      );
-      findings.push(found ? await tryHandler(site, event, found.handler) : missing);
+      const [check, remedy] = [checkName(hostFolder, event), `Run \`mo install --target=${hostFolder.host}\`.`];
+      if (!found) findings.push(failed(check, `it is not in ${path}`, remedy));
+      else if (isInstalledElsewhere(found.handler, home)) {
+        const detail = `it starts another install of mo, ${programOf(found.handler)}`;
+        findings.push(failed(check, detail, `${remedy} If a container shares ${hostFolder.folder}, give it its own.`));
+      } else findings.push(await tryHandler(hostFolder, event, found.handler));
     }
   }
   return findings;

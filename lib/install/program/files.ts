@@ -1,11 +1,11 @@
 // Puts the program in place and takes it away, while it may be running.
-import { BUNDLE_ENTRY } from "../system/detach.ts";
-import { exists, listFolder, readTextIfExists, removeIfExists, replaceFile, statIfExists } from "../system/files.ts";
-import { readChunks } from "../system/lines.ts";
-import { basename, dirname, isWindows, join } from "../system/path.ts";
-import { readBundle } from "./bundle.ts";
-import { sameBytes } from "./changes.ts";
-import { appFolder, layoutOf, type Program, type ProgramFile } from "./program.ts";
+import { BUNDLE_ENTRY } from "../../system/detach.ts";
+import { exists, listFolder, realPath, removeIfExists, replaceFile, statIfExists } from "../../system/files.ts";
+import { readChunks } from "../../system/lines.ts";
+import { basename, dirname, isWindows, join } from "../../system/path.ts";
+import { readBundle } from "../bundle.ts";
+import { sameBytes } from "../changes.ts";
+import { appFolder, layoutOf, type Program, type ProgramFile } from "./layout.ts";
 
 /** How long the parts of a replaced version stay, for a hook or a long run that has yet to load them. */
 const GRACE_MS = 24 * 3600 * 1000;
@@ -24,7 +24,19 @@ function isSameFile(a: string, b: string): boolean {
 export function isInPlace(file: ProgramFile): boolean {
   const info = statIfExists(file.path);
   if (!info || (file.executable && !isWindows && !((info.mode ?? 0) & 0o100))) return false;
-  return "text" in file ? readTextIfExists(file.path) === file.text : isSameFile(file.path, file.copyOf);
+  if ("copyOf" in file) return isSameFile(file.path, file.copyOf);
+  const bytes = new TextEncoder().encode(file.text);
+  return info.size === bytes.length && sameBytes(Deno.readFileSync(file.path), bytes);
+}
+
+/** Whether a file is some version of mo, or a script that starts one. It is read, never run. */
+export function isOurProgram(path: string): boolean {
+  const marks = /meta-orchestrator|mo-runtime|npm_launcher\.js|\.mo[\\/]bin[\\/]mo/;
+  if (marks.test(basename(realPath(path)))) return true;
+  const decoder = new TextDecoder("latin1");
+  let text = "";
+  for (const chunk of readChunks(path)) if (marks.test(text = text.slice(-32) + decoder.decode(chunk))) return true;
+  return false;
 }
 
 function copyExecutable(from: string, to: string): void {
@@ -62,7 +74,9 @@ export function writeProgram(home: string, files: ProgramFile[]): void {
     else replaceFile(file.path, file.text, { mode: file.executable ? 0o755 : 0o644 });
   }
   const inUse = partsInUse(app);
-  for (const { name } of listFolder(app).filter(({ name }) => /-\w+\.js$/.test(name) && !inUse.includes(name))) {
+  for (
+    const { name } of listFolder(app).filter(({ name }) => /-\w+\.(?:js|txt)$/.test(name) && !inUse.includes(name))
+  ) {
     if (Number(now) - Number(statIfExists(join(app, name))?.mtime) > GRACE_MS) removeIfExists(join(app, name));
   }
 }
@@ -70,7 +84,7 @@ export function writeProgram(home: string, files: ProgramFile[]): void {
 /** What mo has in `bin` that `program` has no use for. Without one, that is everything. */
 export function unusedProgramPaths(home: string, program?: Program): string[] {
   const bin = join(home, "bin");
-  const used = program ? layoutOf(home, program.kind).paths : [];
+  const used = program ? [...layoutOf(home, program.kind).paths, ...program.files.map(({ path }) => path)] : [];
   const leftovers = listFolder(bin).filter(({ name }) => /^mo(?:-runtime)?(?:\.\w+)?\.\d+\.(?:old|tmp)$/.test(name))
     .map(({ name }) => join(bin, name));
   const known = new Set([...layoutOf(home, "binary").paths, ...layoutOf(home, "bundle").paths, ...leftovers]);

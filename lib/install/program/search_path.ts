@@ -1,8 +1,31 @@
-import { realPath } from "../system/files.ts";
-import { userHome } from "../system/home.ts";
-import { basename, isWindows, join, relativeInside } from "../system/path.ts";
-import { findProgram } from "../system/program.ts";
-import { posixLine, powerShellText } from "../system/shell_line.ts";
+// Whether typing `mo` starts this program.
+import { realPath } from "../../system/files.ts";
+import { type Finding, warning } from "../../system/finding.ts";
+import { userHome } from "../../system/home.ts";
+import { installedProgram } from "../../system/model_command.ts";
+import { basename, isWindows, join, relativeInside } from "../../system/path.ts";
+import { filesNamed, findProgram } from "../../system/program.ts";
+import { posixLine, powerShellText } from "../../system/shell_line.ts";
+import { isOurProgram } from "./files.ts";
+
+function isAnotherProgram(path: string, home: string): boolean {
+  try {
+    return realPath(path) !== realPath(installedProgram(home)) && !isOurProgram(path);
+  } catch {
+    return true;
+  }
+}
+
+/** Warns of another program called `mo`. Mole is one, and its `mo uninstall` removes applications. */
+export function checkNameClash(home: string): Finding[] {
+  const found = filesNamed("mo", Deno.env.toObject());
+  const other = found.find((path) => isAnotherProgram(path, home));
+  if (!other) return [];
+  const detail = `another program called \`mo\` is on PATH, ${other}`;
+  if (other !== found[0]) return [warning("PATH", `${detail}, and this one hides it`, "Start it by its full path.")];
+  const remedy = `Wherever mo's messages say \`mo\`, type ${installedProgram(home)}, or put its folder first on PATH.`;
+  return [warning("PATH", `${detail}, so \`mo uninstall\` and the rest would start that one`, remedy)];
+}
 
 /** How the user can put `mo` on PATH, unless its folder is there. No profile is edited for them. */
 export function pathAdvice(home: string): string | undefined {
