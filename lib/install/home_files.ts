@@ -30,7 +30,7 @@ function isSettings(text: string): boolean {
 /** How mo's files are told from others, by the folder of its home that they are in. */
 const SURELY_DATA = new Map<string, FileTest>([
   ["", (name, text) =>
-    /^(?:memory\.(?:kv|log|backup|lock).*|pauses\.json|trust\.jsonl)$/.test(name) ||
+    /^(?:memory\.(?:kv|log|backup|lock).*|pauses\.json|(?:trust|projects)\.jsonl)$/.test(name) ||
     (name === "owner.key" && /^[\da-f]{64}$/.test(text())) || (name === "config.json" && isSettings(text()))],
   ["workflows", isWorkflow],
   ["removed", named(/^\d{4}(?:-\d\d){2}T(?:\d\d-){3}\d{3}Z-.*\.ya?ml$/i)],
