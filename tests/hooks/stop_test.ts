@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
+import { listFolder } from "../../lib/system/files.ts";
 import { acquireLock } from "../../lib/system/lock.ts";
 import {
   agent,
@@ -13,9 +14,19 @@ import {
   standing,
   uiFix,
 } from "../support/conversation.ts";
+import { eventually } from "../support/processes.ts";
 import { Sandbox } from "../support/sandbox.ts";
 
-const IMPATIENT = { env: { MO_HOOK_SECONDS: "1" } };
+/** A turn whose Stop finds the store locked. On a busy machine a hook this impatient may end before it gets that far. */
+async function leaveForLater(box) {
+  const [talk, backlog] = [committing(box, 1), join(box.moHome, "backlog")];
+  Deno.mkdirSync(box.moHome);
+  const release = await acquireLock(join(box.moHome, "memory.lock"), 1000);
+  await eventually(async () => {
+    assert.equal((await talk.stop({}, { env: { MO_HOOK_SECONDS: "1" } })).output, undefined);
+    return listFolder(backlog).length > 0;
+  }).finally(release);
+}
 
 Deno.test("pitfall: however often Stop fires for one turn, it is one invocation", async () => {
   using box = new Sandbox();
@@ -68,10 +79,7 @@ Deno.test("a long transcript is caught up on over several hooks, in any conversa
 
 Deno.test("a hook that cannot get the lock leaves its turn for a later one", async () => {
   using box = new Sandbox();
-  Deno.mkdirSync(box.moHome);
-  const release = await acquireLock(join(box.moHome, "memory.lock"), 1000);
-  assert.equal((await committing(box, 1).stop({}, IMPATIENT)).output, undefined);
-  release();
+  await leaveForLater(box);
   assert.deepEqual(await standing(box), []);
   await new Conversation(box).turn("hello").stop();
   assert.deepEqual(await standing(box), ["growing 1"]);
@@ -169,10 +177,7 @@ Deno.test("nothing said during a pause or in an ignored project is recorded, the
 
 Deno.test("a transcript left for later is not read once its project is ignored", async () => {
   using box = new Sandbox();
-  Deno.mkdirSync(box.moHome);
-  const release = await acquireLock(join(box.moHome, "memory.lock"), 1000);
-  await committing(box, 1).stop({}, IMPATIENT);
-  release();
+  await leaveForLater(box);
   box.write(join(box.moHome, "config.json"), JSON.stringify({ ignored_projects: ["~/project"] }));
   await new Conversation(box, { cwd: box.home }).turn("hello").stop();
   assert.deepEqual(await standing(box), []);
