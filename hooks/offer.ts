@@ -65,7 +65,7 @@ export function tierAdvice(tier: string): string {
 }
 
 function namesOf(files: IndexNotice[]): string {
-  const names = files.slice(0, MAX_LISTED).map(({ path }) => revealed(basename(path)).replace(/\s/g, " "));
+  const names = files.slice(0, MAX_LISTED).map(({ path }) => oneLine(revealed(basename(path)), 60));
   return names.join(", ") + (files.length > MAX_LISTED ? ` +${files.length - MAX_LISTED}` : "");
 }
 

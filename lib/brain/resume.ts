@@ -21,8 +21,8 @@ export type SetupOptions = Pick<Setup, "driver" | "session"> & { [Key in keyof S
 export interface ResumeOptions {
   changes: SetupOptions;
   words: UserMessage;
-  /** Called with the reason for asking and the goal. It throws unless the user agrees. */
-  confirm(concern: string, goal: string): Promise<void>;
+  /** Called with the reason for asking and what the run would go on to do. It throws unless the user agrees. */
+  confirm(concern: string, orders: string): Promise<void>;
 }
 
 /** A conversation holds no lock between its steps, so it counts as dispatching for this long after the last. */
@@ -52,6 +52,16 @@ function isBusyElsewhere(state: BrainState, { session }: SetupOptions): boolean 
     Date.now() - Date.parse(state.updatedAt) < CONVERSATION_LEASE_MS;
 }
 
+/** What models would be told to do next: the goal, the user's messages, and the tasks that go straight to workers. */
+function ordersOf(state: BrainState): string {
+  return [
+    `Goal: ${state.goal.text}`,
+    state.goal.context,
+    ...state.messages.map(({ text }) => `Message: ${text}`),
+    ...currentTasks(state).filter(({ end }) => !end).map(({ text }) => text),
+  ].filter(Boolean).join("\n\n");
+}
+
 /** Takes over a folder that a model kept by hand. Its files stay, and those that mo would rewrite are renamed. */
 async function adopt(scope: Scope, folder: string, { changes, confirm }: ResumeOptions): Promise<BrainRun> {
   assertFolderInside(scope.project.root, folder);
@@ -61,7 +71,7 @@ async function adopt(scope: Scope, folder: string, { changes, confirm }: ResumeO
       remedy: "Start a new one.",
     });
   }
-  await confirm(`mo did not start the run ${basename(folder)}`, text);
+  await confirm(`mo did not start the run ${basename(folder)}`, `Goal: ${text}`);
   const earlierRounds = Math.max(
     0,
     ...listFolder(folder).map(({ name }) => Number(/^R(\d{2,4})-/.exec(name)?.[1] ?? 0)),
@@ -77,9 +87,9 @@ async function adopt(scope: Scope, folder: string, { changes, confirm }: ResumeO
 async function reopen(run: BrainRun, { changes, words, confirm }: ResumeOptions): Promise<void> {
   const { state, id } = run;
   const [before, isOwn] = [state.setup, await isOwnRun(run.scope, run)];
-  if (!isOwn) await confirm(`You did not start the run ${id} here`, state.goal.text);
+  if (!isOwn) await confirm(`You did not start the run ${id} here`, ordersOf(state));
   else if (isBusyElsewhere(state, changes)) {
-    await confirm(`Another conversation may still be dispatching ${id}`, state.goal.text);
+    await confirm(`Another conversation may still be dispatching ${id}`, ordersOf(state));
   }
   const wanted = setupFrom(changes, isOwn ? before : undefined);
   const setup = nextMove(state).kind === "pause" ? extended(state, wanted) : wanted;

@@ -57,10 +57,10 @@ export function confirmStrangersRun(run: Run, workflow: Workflow, consent: Conse
   return obtain(consent, `You did not start the run ${run.files.id} here`, evidence, "Resume it?");
 }
 
-/** @throws {UserError} unless the user agrees to repeat the commands that were stopped half way. */
-export async function confirmRepeats({ state }: Run, consent: Consent): Promise<void> {
+/** @throws {UserError} unless the user agrees to repeat the commands that were stopped half way, as they now are. */
+export async function confirmRepeats({ state }: Run, workflow: Workflow, consent: Consent): Promise<void> {
   const ids = cutOffCommands(state);
   if (ids.length === 0) return;
-  const commands = listCommands(state.setup.workflow, (id) => ids.includes(id));
+  const commands = listCommands(workflow, (id) => ids.includes(id));
   await obtain(consent, describeCutOff(ids), commands, "Run it again?");
 }

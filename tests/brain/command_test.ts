@@ -1,6 +1,6 @@
 // `mo brain` as a person runs it, with a stand-in for the host.
 import assert from "node:assert/strict";
-import { existsSync, readdirSync } from "node:fs";
+import { cpSync, existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { fakeHost } from "../support/fake_host.ts";
 import { eventually, isRunning } from "../support/processes.ts";
@@ -195,4 +195,22 @@ Deno.test("a Notes folder that links out of the project is refused", posixOnly, 
   Deno.symlinkSync(box.home, box.path("Notes"));
   assert.match((await box.mo(["brain", "run", "Tidy"])).stderr, /leads out of the project/);
   assert.ok(!existsSync(join(box.home, "auto")));
+});
+
+Deno.test("before somebody else's run is resumed or saved, all that it would hand to a model is shown", async () => {
+  using box = new Sandbox();
+  using other = new Sandbox();
+  const goal = `Tidy ${"up ".repeat(200)}GOAL-END`;
+  const decision = `${go(task("T1", "a")).trimEnd()}\n${"and more ".repeat(200)}TASK\u200b-END`;
+  fakeHost(box, "claude", script([decision, done()], { "T1-task": [{ fail: "not-logged-in" }, REPORTS] }));
+  const shownBy = async (command) => {
+    cpSync(box.path("Notes"), other.path("Notes"), { recursive: true });
+    const { code, stderr } = await other.mo(["brain", command]);
+    assert.deepEqual([code, /You did not start/.test(stderr)], [1, true]);
+    return stderr;
+  };
+  await box.mo(["brain", "run", goal]);
+  assert.match(await shownBy("resume"), /GOAL-END[^]*TASK\\u200b-END/);
+  await box.mo(["brain", "resume"]);
+  assert.match(await shownBy("save"), /TASK-END/);
 });

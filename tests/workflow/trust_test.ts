@@ -237,3 +237,25 @@ Deno.test("no command hides part of a file, or runs what it would hide", async (
   box.write(FILE, `# \x1b]hidden\x07 note\ralways: true\n${named("ferns")}`);
   assert.match((await box.mo(["show", "ferns"])).stdout, /^# \\u001b\]hidden\\u0007 note\nalways: true$/m);
 });
+
+Deno.test("a command that was cut off is shown as it would now be repeated", { ignore: !HAS_TMUX }, async () => {
+  using box = new Sandbox();
+  const path = box.write(join(box.moHome, "workflows/ferns.yaml"), ferns("echo before"));
+  const { run } = await box.json(["step", "start", "ferns", "--json"]);
+  box.write(path, ferns("echo after"));
+  await using terminal = await inTerminal(box, ["run", "--resume", run]);
+  await terminal.when(/Run it again/);
+  assert.match(await terminal.screen(), /water runs shell: echo after/);
+});
+
+Deno.test("mo edit accepts the user's own edit, and no earlier change with it", ON_POSIX, async () => {
+  using box = new Sandbox();
+  const env = { EDITOR: `sh -c 'echo "# mine" >> "$0"'` };
+  box.write(FILE, ferns("echo one"));
+  await box.mo(["trust"]);
+  await box.mo(["edit", "ferns"], { env });
+  assert.deepEqual([await states(box), box.read(FILE).endsWith("# mine\n")], [["ferns on"], true]);
+  box.write(FILE, ferns("echo two"));
+  assert.match((await box.mo(["edit", "ferns"], { env })).stdout, /earlier changes that you have not accepted/);
+  assert.deepEqual(await states(box), ["ferns changed"]);
+});

@@ -148,7 +148,7 @@ export const resume = dispatchCommand("resume", "Go on with an unfinished run. F
     const resumed = await resumeRun(scope, folder, {
       changes: setupOptionsOf(options, before?.state.setup.host),
       words: { text: options.answer ?? "", autonomous: options.autonomous },
-      confirm: (concern, goal) => confirmRun(options, concern, goal),
+      confirm: (concern, orders) => confirmRun(options, concern, orders),
     });
     await drive(resumed, config, options);
   });

@@ -26,7 +26,7 @@ export const save = projectCommand("save", "Turn the tasks that succeeded in a f
       return options.json ? printJson({ run: run.id, name, workflow_path: null, yaml: text }) : print(text.trimEnd());
     }
     if (!await isOwnRun(scope, run)) {
-      await confirmRun(options, `You did not start the run ${run.id} here`, run.state.goal.text);
+      await confirmRun(options, `You did not start the run ${run.id} here`, text);
     }
     const path = saveWorkflow(scope, { name, text, global });
     if (options.json) return printJson({ run: run.id, name, workflow_path: path, yaml: text });

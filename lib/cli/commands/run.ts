@@ -120,7 +120,7 @@ async function resume(run: Run, options: Options): Promise<void> {
   }
   if (state.end?.status !== "succeeded" || stale.size > 0) {
     if (!isOwn) await confirmStrangersRun(run, runnable.workflow, options);
-    await confirmRepeats(run, options);
+    await confirmRepeats(run, runnable.workflow, options);
     await confirmTrust(runnable, options);
     dropNote(run);
     await run.resume(setup);
