@@ -45,7 +45,7 @@ const MIGRATIONS: ((entry: Entry) => Entry)[] = [
 ];
 
 /** The keys of a turn that hold nobody's words, and that look-ups rely on. */
-const IDENTIFIERS = new Set(["id", "previous", "timestamp", "drained", "transcript"]);
+const IDENTIFIERS = new Set(["id", "previous", "timestamp", "drained", "transcript", "turn", "turns"]);
 
 function redactAll(value: unknown): unknown {
   if (typeof value === "string") return redact(value);
@@ -59,6 +59,9 @@ function redactAgain([key, value]: Entry): Entry {
   const { kind } = splitKey(key);
   // A sample holds words cut from their context, in which no secret could be recognised.
   if (kind === "live") return [key, asArray(value).map((group) => ({ ...asObject(group), samples: [] }))];
+  if (kind === "pattern" && isObject(value) && value.learned) {
+    return [key, { ...value, learned: redactAll(value.learned) }];
+  }
   return [key, kind === "turn" ? redactAll(value) : value];
 }
 

@@ -13,8 +13,10 @@ export type {
   Invocation,
   JudgeCase,
   JudgeState,
+  Learned,
   LiveGroup,
   Pattern,
+  Rule,
   Sample,
 } from "./records.ts";
 export {

@@ -19,6 +19,31 @@ export const DecisionSchema = v.object({
   path: v.exactOptional(v.string()),
 });
 
+/** A rule of a draft, with the words that it rests on. */
+const RuleSchema = v.object({
+  text: v.string(),
+  /** A `remark` was made once, and is no standing order or correction. A `failure` quotes an error. */
+  basis: v.picklist(["repeated", "standing", "correction", "remark", "failure"]),
+  times: v.number(),
+  quotes: v.array(v.object({ turn: v.string(), date: v.string(), text: v.string() })),
+});
+
+/** What a model wrote about a pattern, as far as the evidence bore it out. */
+const LearnedSchema = v.object({
+  name: v.string(),
+  description: v.string(),
+  turns: v.array(v.string()),
+  triggers: v.array(v.string()),
+  steps: v.array(v.object({
+    id: v.string(),
+    text: v.string(),
+    commands: v.array(v.string()),
+    optional: v.boolean(),
+    agent: v.exactOptional(v.string()),
+  })),
+  rules: v.array(RuleSchema),
+});
+
 /** A group of invocations taken to be one routine. The figures are over its undrained ones, unless they say total. */
 const PatternSchema = v.object({
   id: v.number(),
@@ -31,6 +56,7 @@ const PatternSchema = v.object({
   announced: v.exactOptional(v.number()),
   /** Set once it has become part of another pattern, and has no invocations of its own. */
   mergedInto: v.exactOptional(v.number()),
+  learned: v.exactOptional(LearnedSchema),
 });
 
 /** Where an invocation's row is, or that it must never have one again. */
@@ -111,6 +137,8 @@ export type Kind = keyof typeof SCHEMAS;
 export type Value<K extends Kind> = v.InferOutput<typeof SCHEMAS[K]>;
 
 export type Decision = v.InferOutput<typeof DecisionSchema>;
+export type Rule = v.InferOutput<typeof RuleSchema>;
+export type Learned = v.InferOutput<typeof LearnedSchema>;
 export type Pattern = Value<"pattern">;
 export type Location = Value<"seen">;
 export type Head = Value<"head">;

@@ -7,7 +7,7 @@ import { oneLine } from "../text/printable.ts";
 import { redact } from "../text/redact.ts";
 import { briefSignature } from "../turns/signature.ts";
 import { takeCase } from "./judge_queue.ts";
-import { type Answer, anyLauncher, askForJson } from "./model_json.ts";
+import { type Answer, anyLauncher, askForJson } from "./model_call.ts";
 import { Recorder } from "./recorder.ts";
 
 /** The most patterns that the judge is shown. */

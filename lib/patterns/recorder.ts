@@ -225,7 +225,7 @@ export class Recorder {
 
   /** Makes one pattern of two, unless the user has seen or decided on both. Gives the one that remains. */
   async merge(a: Pattern, b: Pattern): Promise<Pattern | undefined> {
-    const isKnown = ({ decisions, announced }: Pattern): number => decisions.length > 0 || announced ? 1 : 0;
+    const isKnown = (one: Pattern): number => one.decisions.length > 0 || one.announced || one.learned ? 1 : 0;
     const [into, from] = (isKnown(b) - isKnown(a) || b.total - a.total || a.id - b.id) > 0 ? [b, a] : [a, b];
     if (isKnown(from) || from.total > MAX_MOVED) return undefined;
     (await this.liveGroups()).merge(from.id, into.id);
@@ -236,6 +236,19 @@ export class Recorder {
     this.store({ ...from, ...NO_TURNS, mergedInto: into.id });
     this.store(into);
     return into;
+  }
+
+  /** Moves turns into a pattern, unless the user has decided on theirs. The id of one that is emptied leads there. */
+  async gather(ids: string[], into: Pattern): Promise<void> {
+    for (const id of ids) {
+      const stored = await this.memory.turn(id);
+      const from = stored?.pattern;
+      if (!stored || stored.invocation.matched || from?.id === into.id || from?.decisions.length) continue;
+      const { trivial: _, ...invocation } = stored.invocation;
+      await this.#uncount(stored);
+      await this.file(invocation, into);
+      if (from?.total === 0) this.store({ id: from.id, ...NO_TURNS, decisions: [], mergedInto: into.id });
+    }
   }
 
   /** Saves a pattern, and keeps the list of those worth announcing in step with it. */

@@ -21,6 +21,7 @@ export function statusOf(pattern: Pattern, threshold: number): PatternStatus {
   if (pattern.remembered > 0) return "ready";
   const declines = declineCount(pattern);
   if (declines >= 2 || (declines === 1 && pattern.count === 0)) return "declined";
+  if (pattern.learned && declines === 0 && pattern.count > 0) return "ready";
   if (pattern.automated > 0 && pattern.automated * 2 >= pattern.count) return "automated";
   return pattern.count >= threshold ? "ready" : "growing";
 }

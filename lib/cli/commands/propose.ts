@@ -2,7 +2,7 @@ import { decline } from "../../patterns/decisions.ts";
 import { type Draft, draftOf, type DraftOptions, type DraftSource } from "../../patterns/draft/draft.ts";
 import { backTest, previewText } from "../../patterns/draft/preview.ts";
 import { refine } from "../../patterns/draft/refine.ts";
-import { anyLauncher } from "../../patterns/model_json.ts";
+import { anyLauncher } from "../../patterns/model_call.ts";
 import { acceptDraft, loadDraftSource } from "../../patterns/proposal.ts";
 import { declineCount } from "../../patterns/status.ts";
 import { readConfig } from "../../system/config.ts";

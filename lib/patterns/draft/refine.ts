@@ -8,7 +8,7 @@ import { oneLine } from "../../text/printable.ts";
 import { freeName } from "../../workflow/save.ts";
 import type { StepFile } from "../../workflow/workflow.ts";
 import { storable } from "../invocation.ts";
-import { type Answer, askForJson } from "../model_json.ts";
+import { type Answer, askForJson } from "../model_call.ts";
 import { type Draft, draftOfFile, type DraftOptions, type DraftSource } from "./draft.ts";
 import { checkedWorkflow } from "./preview.ts";
 

@@ -2,7 +2,7 @@ import type { Launcher } from "../hosts/launch.ts";
 import { availableHost, launcherFor } from "../hosts/launcher.ts";
 import type { Config } from "../system/config.ts";
 import { isObject, type JsonObject, parseJson } from "../system/json.ts";
-import type { HostName } from "../turns/turn.ts";
+import { HOST_NAMES, type HostName } from "../turns/turn.ts";
 
 /** A model's answer, or in a few words why there is none. */
 export type Answer<T> = { ok: true; value: T } | { ok: false; cause: string };
@@ -11,6 +11,7 @@ export interface Question {
   prompt: string;
   model: string;
   timeoutMs: number;
+  signal?: AbortSignal;
 }
 
 /** A launcher for `host` if it is installed, else for the other, else none. */
@@ -19,11 +20,16 @@ export function anyLauncher(config: Config, host?: HostName): Launcher | undefin
   return found && launcherFor(found, config);
 }
 
-/** Asks a model that has no tools and an empty folder for a JSON object. */
-export async function askForJson(launcher: Launcher | undefined, question: Question): Promise<Answer<JsonObject>> {
-  if (!launcher) return { ok: false, cause: "neither claude nor codex is on PATH" };
+/** Asks a model that has no tools and an empty folder. */
+export async function askModel(launcher: Launcher | undefined, question: Question): Promise<Answer<string>> {
+  if (!launcher) return { ok: false, cause: `neither ${HOST_NAMES.join(" nor ")} is on PATH` };
   const result = await launcher.launch({ ...question, cwd: "", access: "none", ephemeral: true, patienceMs: 5000 });
-  if (!result.ok) return { ok: false, cause: result.failure.message.replace(/\.$/, "") };
-  const value = parseJson(result.text.slice(result.text.indexOf("{"), result.text.lastIndexOf("}") + 1));
+  return result.ok ? { ok: true, value: result.text } : { ok: false, cause: result.failure.message.replace(/\.$/, "") };
+}
+
+export async function askForJson(launcher: Launcher | undefined, question: Question): Promise<Answer<JsonObject>> {
+  const reply = await askModel(launcher, question);
+  if (!reply.ok) return reply;
+  const value = parseJson(reply.value.slice(reply.value.indexOf("{"), reply.value.lastIndexOf("}") + 1));
   return isObject(value) ? { ok: true, value } : { ok: false, cause: "the model did not answer with JSON" };
 }
