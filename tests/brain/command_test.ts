@@ -203,10 +203,12 @@ Deno.test("before somebody else's run is resumed or saved, all that it would han
   const goal = `Tidy ${"up ".repeat(200)}GOAL-END`;
   const decision = `${go(task("T1", "a")).trimEnd()}\n${"and more ".repeat(200)}TASK\u200b-END`;
   fakeHost(box, "claude", script([decision, done()], { "T1-task": [{ fail: "not-logged-in" }, REPORTS] }));
+  fakeHost(other, "claude", {});
   const shownBy = async (command) => {
     cpSync(box.path("Notes"), other.path("Notes"), { recursive: true });
     const { code, stderr } = await other.mo(["brain", command]);
-    assert.deepEqual([code, /You did not start/.test(stderr)], [1, true]);
+    assert.match(stderr, /You did not start/);
+    assert.equal(code, 1);
     return stderr;
   };
   await box.mo(["brain", "run", goal]);
