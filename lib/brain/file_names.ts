@@ -9,6 +9,7 @@ export const FINAL_FILE = "FINAL.md";
 
 /** The dispatcher's own, from which the Markdown files are written. */
 export const JOURNAL_FILE = ".dispatcher/journal.jsonl";
+export const PID_FOLDER = ".dispatcher/pids";
 export const INBOX_FOLDER = ".dispatcher/inbox";
 
 export const decisionFile = (round: number): string => `${roundName(round)}-brain.md`;

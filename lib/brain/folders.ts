@@ -1,8 +1,9 @@
 import { requestText } from "../patterns/naming.ts";
 import { assertInside } from "../run/containment.ts";
-import { candidateRoots, writableFolder } from "../run/folders.ts";
+import { runPlaces, writableFolder } from "../run/folders.ts";
 import { listFolder } from "../system/files.ts";
 import { join } from "../system/path.ts";
+import type { Scope } from "../system/project.ts";
 import { redact } from "../text/redact.ts";
 import { englishFor, tokens } from "../text/words.ts";
 import { withoutBrainPhrases } from "./phrases.ts";
@@ -42,9 +43,9 @@ export function makeRunFolder(root: string, cwd: string, goal: string): string {
 }
 
 /** Every folder that is named like a run. @throws {UserError} if `Notes/auto` links out of the project. */
-export function runFolders(root: string, cwd: string): string[] {
-  return candidateRoots(root, cwd).map((place) => join(place, NOTES)).flatMap((notes) => {
-    assertInside(root, notes);
+export function runFolders(scope: Scope, cwd: string): string[] {
+  return runPlaces(scope, cwd).map((place) => join(place, NOTES)).flatMap((notes) => {
+    assertInside(scope.project.root, notes);
     return listFolder(notes).filter(({ name, isDirectory }) => isDirectory && /^\d{8}-\d{4}-/.test(name))
       .map(({ name }) => join(notes, name));
   });

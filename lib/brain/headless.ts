@@ -4,6 +4,8 @@ import { deniedFailure, unlaunched } from "../hosts/launch/failures.ts";
 import { readResultLine } from "../run/result_line.ts";
 import { Budget, spendOf } from "../run/spend.ts";
 import { forwardAbort } from "../system/abort.ts";
+import { join } from "../system/path.ts";
+import { PID_FOLDER } from "./file_names.ts";
 import { collectInbox, recordMessage } from "./inbox.ts";
 import { type Move, nextMove, replyEvent } from "./moves.ts";
 import { brainPrompt, workerPrompt } from "./prompts.ts";
@@ -77,10 +79,11 @@ class Dispatcher {
     };
     const usedItsShare = await this.#budget.share(async (maxCostUsd) => {
       const reached = this.#budget.exhausted;
+      const pidFolder = join(run.folder, PID_FOLDER);
       const place = { cwd: run.scope.project.root, resume: agent.session, signal: this.#abort.signal };
       const result = reached
         ? unlaunched({ cause: "budget", message: reached }, model)
-        : await launcher.launch({ ...request, ...place, model, maxCostUsd, timeoutMs, onSession });
+        : await launcher.launch({ ...request, ...place, pidFolder, model, maxCostUsd, timeoutMs, onSession });
       const goesOn = !result.ok && result.failure.cause === "budget" && !!result.costUsd && !!agent.session;
       if (!goesOn) keep(result);
       if (result.session) run.record({ type: "used", agent: number, models: result.models, spend: spendOf(result) });

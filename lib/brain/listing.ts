@@ -65,16 +65,16 @@ export function listBrainRuns(
       return [];
     }
   };
-  const runs = attempt(() => runFolders(scope.project.root, cwd)).flat()
+  const runs = attempt(() => runFolders(scope, cwd)).flat()
     .flatMap((folder) => attempt(() => readRun(scope, folder))).map(summaryOf);
   return { runs: runs.sort((a, b) => a.startedAt < b.startedAt ? 1 : -1), problems };
 }
 
 /** The folders that hold a run, the one last worked on first. */
-function byRecency({ project }: Scope, cwd: string): string[] {
+function byRecency(scope: Scope, cwd: string): string[] {
   const touched = (folder: string): number =>
     Number((statIfExists(join(folder, JOURNAL_FILE)) ?? statIfExists(join(folder, LOG_FILE)))?.mtime ?? 0);
-  return runFolders(project.root, cwd).filter((folder) => touched(folder) > 0 || exists(join(folder, GOAL_FILE)))
+  return runFolders(scope, cwd).filter((folder) => touched(folder) > 0 || exists(join(folder, GOAL_FILE)))
     .map((folder) => ({ folder, time: touched(folder) })).sort((a, b) =>
       b.time - a.time || (a.folder < b.folder ? 1 : -1)
     )

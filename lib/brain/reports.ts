@@ -4,6 +4,7 @@ import { readResultLine, type Verdict } from "../run/result_line.ts";
 import { replaceFile, statIfExists } from "../system/files.ts";
 import { readTextAt } from "../system/lines.ts";
 import { join } from "../system/path.ts";
+import { redact } from "../text/redact.ts";
 import type { Ending } from "./events.ts";
 import { reportFile } from "./file_names.ts";
 import type { BrainRun } from "./run.ts";
@@ -42,7 +43,14 @@ export function fileReport(run: BrainRun, task: Task, { reply, failure }: Worker
   const [say, own] = [wordingOf(run.state), reportTail(run, task)];
   if (failure !== undefined) {
     if (!own) {
-      writeReport(run, task, `> ${say.crashed(failure)}`, reply && `> ${say.lastReply}`, reply, "Result: FAILED");
+      writeReport(
+        run,
+        task,
+        `> ${say.crashed(redact(failure))}`,
+        reply && `> ${say.lastReply}`,
+        reply,
+        "Result: FAILED",
+      );
     }
     return { verdict: readResultLine(own)?.verdict ?? "FAILED", ending: "crashed", note: failure };
   }

@@ -1,13 +1,14 @@
 // Taking a run up again, by the same driver or another.
 import { DEFAULT_HOST } from "../hosts/profiles.ts";
 import { assertFolderInside } from "../run/containment.ts";
+import { assertNoSurvivors } from "../run/journal.ts";
 import { UserError } from "../system/errors.ts";
 import { exists, listFolder, readTextIfExists } from "../system/files.ts";
 import { basename, join } from "../system/path.ts";
 import type { Scope } from "../system/project.ts";
 import { languageOf } from "../text/language.ts";
 import type { Setup } from "./events.ts";
-import { FINAL_FILE, GOAL_FILE, LOG_FILE, ROSTER_FILE, userFile } from "./file_names.ts";
+import { FINAL_FILE, GOAL_FILE, LOG_FILE, PID_FOLDER, ROSTER_FILE, taskFile, userFile } from "./file_names.ts";
 import { collectInbox, recordMessage, type UserMessage } from "./inbox.ts";
 import { DEFAULT_JOBS, DEFAULT_MAX_ROUNDS, nextMove } from "./moves.ts";
 import { withoutBrainPhrases } from "./phrases.ts";
@@ -21,7 +22,7 @@ export type SetupOptions = Pick<Setup, "driver" | "session"> & { [Key in keyof S
 export interface ResumeOptions {
   changes: SetupOptions;
   words: UserMessage;
-  /** Called with the reason for asking and what the run would go on to do. It throws unless the user agrees. */
+  /** Called with the reason for asking and what the agents would be told. It throws unless the user agrees. */
   confirm(concern: string, orders: string): Promise<void>;
 }
 
@@ -52,14 +53,11 @@ function isBusyElsewhere(state: BrainState, { session }: SetupOptions): boolean 
     Date.now() - Date.parse(state.updatedAt) < CONVERSATION_LEASE_MS;
 }
 
-/** What models would be told to do next: the goal, the user's messages, and the tasks that go straight to workers. */
-function ordersOf(state: BrainState): string {
-  return [
-    `Goal: ${state.goal.text}`,
-    state.goal.context,
-    ...state.messages.map(({ text }) => `Message: ${text}`),
-    ...currentTasks(state).filter(({ end }) => !end).map(({ text }) => text),
-  ].filter(Boolean).join("\n\n");
+/** The goal, the messages and the unfinished tasks as agents would read them: from the files, not the journal. */
+function ordersOf({ folder, state }: BrainRun): string {
+  const messages = new Set(state.messages.filter(({ text }) => text).map(({ round }) => userFile(round)));
+  const names = [GOAL_FILE, ...messages, ...currentTasks(state).filter(({ end }) => !end).map(taskFile)];
+  return names.map((name) => readTextIfExists(join(folder, name))?.trim()).join("\n\n");
 }
 
 /** Takes over a folder that a model kept by hand. Its files stay, and those that mo would rewrite are renamed. */
@@ -77,8 +75,9 @@ async function adopt(scope: Scope, folder: string, { changes, confirm }: ResumeO
     ...listFolder(folder).map(({ name }) => Number(/^R(\d{2,4})-/.exec(name)?.[1] ?? 0)),
   );
   for (const name of [LOG_FILE, ROSTER_FILE, userFile(Math.max(1, earlierRounds))]) {
-    const [path, kept] = [join(folder, name), join(folder, name.replace(/\.md$/, ".earlier.md"))];
-    if (exists(path) && !exists(kept)) Deno.renameSync(path, kept);
+    let kept = name;
+    while (exists(join(folder, kept))) kept = kept.replace(/\.md$/, ".earlier.md");
+    if (kept !== name) Deno.renameSync(join(folder, name), join(folder, kept));
   }
   const setup = setupFrom({ ...changes, maxRounds: changes.maxRounds ?? earlierRounds + DEFAULT_MAX_ROUNDS });
   return BrainRun.begin(scope, folder, { text, context: "", language: languageOf(text), earlierRounds }, setup);
@@ -87,10 +86,11 @@ async function adopt(scope: Scope, folder: string, { changes, confirm }: ResumeO
 async function reopen(run: BrainRun, { changes, words, confirm }: ResumeOptions): Promise<void> {
   const { state, id } = run;
   const [before, isOwn] = [state.setup, await isOwnRun(run.scope, run)];
-  if (!isOwn) await confirm(`You did not start the run ${id} here`, ordersOf(state));
+  if (!isOwn) await confirm(`You did not start the run ${id} here`, ordersOf(run));
   else if (isBusyElsewhere(state, changes)) {
-    await confirm(`Another conversation may still be dispatching ${id}`, ordersOf(state));
+    await confirm(`Another conversation may still be dispatching ${id}`, ordersOf(run));
   }
+  await assertNoSurvivors(join(run.folder, PID_FOLDER));
   const wanted = setupFrom(changes, isOwn ? before : undefined);
   const setup = nextMove(state).kind === "pause" ? extended(state, wanted) : wanted;
   const isSamePlace = isOwn && setup.driver === before.driver && setup.host === before.host &&

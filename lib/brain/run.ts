@@ -1,5 +1,6 @@
 // A run in its folder: the journal, and the Markdown records kept in step with it.
 import { assertFolderInside, assertInside } from "../run/containment.ts";
+import { noteSubfolder } from "../run/folders.ts";
 import { type Journal, JournalBusyError, openJournal, readJournal } from "../run/journal.ts";
 import { isOwnSeal, sealFor } from "../run/ownership.ts";
 import { readConfig } from "../system/config.ts";
@@ -8,6 +9,7 @@ import { exists, readTextIfExists, replaceFile } from "../system/files.ts";
 import { basename, dirname, join } from "../system/path.ts";
 import type { Scope } from "../system/project.ts";
 import { languageOf } from "../text/language.ts";
+import { redact } from "../text/redact.ts";
 import { BRAIN_JOURNAL, type BrainChange, type BrainEvent, type Goal, type Setup } from "./events.ts";
 import { JOURNAL_FILE } from "./file_names.ts";
 import { makeRunFolder } from "./folders.ts";
@@ -28,6 +30,8 @@ export interface Request {
   context?: string;
   autonomous?: boolean | undefined;
   cwd: string;
+  /** The highest folder that may hold the run. By default, the project's root. */
+  place?: string;
 }
 
 function replay([first, ...rest]: BrainEvent[], log?: string[]): BrainState | undefined {
@@ -51,6 +55,13 @@ export function readRun({ project }: Scope, folder: string): BrainView | undefin
 /** Workers can write in the folder, so the seal also covers what they are allowed. */
 function sealed(goal: Goal, { allow, maxCostUsd }: Setup): string {
   return JSON.stringify([goal.text, goal.context, allow, maxCostUsd ?? null]);
+}
+
+/** What people and models wrote is kept verbatim. What mo reports may quote a denied command or a host's error. */
+function redacted(change: BrainChange): BrainChange {
+  if ("reason" in change) return { ...change, reason: redact(change.reason) };
+  if (change.type === "task-ended") return { ...change, note: redact(change.note) };
+  return change.type === "noted" ? { ...change, text: redact(change.text) } : change;
 }
 
 /** Whether this user started or last resumed the run, in this folder. */
@@ -121,9 +132,10 @@ export class BrainRun implements BrainView {
   static async create(
     scope: Scope,
     setup: Setup,
-    { goal: text, context = "", autonomous, cwd }: Request,
+    { goal: text, context = "", autonomous, cwd, place = scope.project.root }: Request,
   ): Promise<BrainRun> {
-    const folder = makeRunFolder(scope.project.root, cwd, `${text}\n${context}`);
+    const folder = makeRunFolder(place, cwd, `${text}\n${context}`);
+    noteSubfolder(scope, place);
     const run = await BrainRun.begin(
       scope,
       folder,
@@ -140,7 +152,7 @@ export class BrainRun implements BrainView {
   }
 
   record(change: BrainChange): void {
-    const event = { ...change, at: new Date().toISOString() };
+    const event = { ...redacted(change), at: new Date().toISOString() };
     this.#journal.append(event);
     if (/^(?:decided|task-ended|said)$/.test(event.type)) this.#journal.sync();
     applyEvent(this.state, event);

@@ -1,7 +1,9 @@
+import { APPROVED_FLAG } from "../run/conversation/caller.ts";
 import { VERSION } from "../system/version.ts";
 import { closestName } from "../text/spelling.ts";
-import { command, type CommandUnknownOpts } from "./command.ts";
+import { command, type CommandUnknownOpts, Option } from "./command.ts";
 import { COMMAND_GROUPS } from "./command_table.ts";
+import { guardModelCommand } from "./model_guard.ts";
 import { warn } from "./output.ts";
 
 /** Commander takes a mistyped subcommand of a command that also acts by itself for an argument too many. */
@@ -30,7 +32,11 @@ export async function loadProgram(wanted = ""): Promise<CommandUnknownOpts> {
     "mo demo",
     "mo install --target=both",
   ])
-    .version(VERSION).enablePositionalOptions();
+    .version(VERSION).enablePositionalOptions()
+    .addOption(new Option(APPROVED_FLAG).hideHelp())
+    .hook("preAction", (root, acting) => {
+      if (!root.opts().approved) guardModelCommand(acting, root.args);
+    });
   const all = Object.entries(COMMAND_GROUPS).flatMap(([heading, loaders]) =>
     Object.entries(loaders).map(([name, load]) => ({ heading, name, load }))
   );

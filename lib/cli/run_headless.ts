@@ -1,4 +1,4 @@
-import { launcherFor } from "../hosts/launcher.ts";
+import { launcherFor, trustWarning } from "../hosts/launcher.ts";
 import { DEFAULT_HOST } from "../hosts/profiles.ts";
 import { closingOf } from "../run/engine/closing.ts";
 import { statusesOf, statusOf, stepOf, stepsThatAre } from "../run/engine/state.ts";
@@ -75,8 +75,10 @@ export async function driveWithProgress(
   answers: Map<string, Outcome[]>,
   options: HeadlessOptions,
 ): Promise<void> {
-  const { host = DEFAULT_HOST, workflow } = run.state.setup;
-  const launcher = launcherFor(host, readConfig(run.scope.home));
+  const { host, workflow } = run.state.setup;
+  const launcher = launcherFor(host ?? DEFAULT_HOST, readConfig(run.scope.home));
+  const untrusted = host && await trustWarning(host, run.scope.project);
+  if (untrusted) warn(untrusted);
   const progress = new ProgressReport(run);
   const ask = (step: InputStep): Promise<Outcome | undefined> => {
     progress.say(`\n${questionText(run, step)}`);

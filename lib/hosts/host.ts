@@ -37,6 +37,8 @@ export interface Folders {
   userSkills(): string[];
   /** Likewise, below a project's root. */
   projectSkills: string[];
+  /** What it takes from a project's root only if it `trusts` the project. */
+  projectSettings: string[];
 }
 
 export interface Payloads {
@@ -68,6 +70,8 @@ export interface Host extends HostProfile {
   transcripts: Transcripts;
   subagents: Subagents;
   settings: HostSettings;
+  /** Whether the user has told the host to trust a project. Its own headless mode cannot be relied on to ask that. */
+  trusts(root: string, env: Environment): boolean | Promise<boolean>;
   launch(job: Job): Promise<LaunchResult>;
 }
 

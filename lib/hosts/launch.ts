@@ -33,6 +33,8 @@ export interface LaunchRequest {
   /** How long a rate limit may be waited out: 90 seconds by default. */
   patienceMs?: number | undefined;
   signal?: AbortSignal | undefined;
+  /** As for `runProcess`. */
+  pidFolder?: string | undefined;
   /** For this call. Only a launcher that `reportsCost` can hold it. */
   maxCostUsd?: number | undefined;
 }

@@ -1,6 +1,8 @@
 import { exists, removeIfExists } from "../system/files.ts";
 import { CHILD_VARIABLE } from "../system/home.ts";
+import { join } from "../system/path.ts";
 import { type Environment, findProgram } from "../system/program.ts";
+import type { Project } from "../system/project.ts";
 import { CHILD_TAG } from "../turns/tags.ts";
 import { HOST_NAMES, type HostName } from "../turns/turn.ts";
 import type { ModelConfig } from "./host.ts";
@@ -13,6 +15,15 @@ const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
 /** The first host that is installed, trying `preferred` before the others. */
 export function availableHost(preferred?: HostName, env: Environment = Deno.env.toObject()): HostName | undefined {
   return [...preferred ? [preferred] : [], ...HOST_NAMES].find((host) => findProgram(host, env));
+}
+
+/** What the user should know, if a launch will leave this project's own settings out. */
+export async function trustWarning(host: HostName, { root, isHome }: Project): Promise<string | undefined> {
+  const { title, folders, trusts } = HOSTS[host];
+  const present = isHome ? [] : folders.projectSettings.filter((name) => exists(join(root, name)));
+  if (present.length === 0 || await trusts(root, Deno.env.toObject())) return undefined;
+  return `You have not trusted this project in ${title}, so its ${present.join(", ")} will not be used. ` +
+    `To change that, start \`${host}\` here once and accept.`;
 }
 
 function refusal(host: HostName, { resume, maxCostUsd, access, cwd }: LaunchRequest): Failure | undefined {
@@ -47,6 +58,7 @@ export function launcherFor(
     const job = {
       ...request,
       config,
+      trusted: !emptyFolder && await HOSTS[host].trusts(request.cwd, env),
       prompt: `${CHILD_TAG}\n${request.prompt}`,
       cwd: emptyFolder ?? request.cwd,
       env: { ...env, [CHILD_VARIABLE]: "1" },

@@ -20,18 +20,27 @@ export function staysInside(root: string, path: string): boolean {
 }
 
 /** @throws {UserError} unless the path stays inside `root`. */
-export function assertInside(root: string, path: string): void {
+export function assertInside(root: string, path: string, name = "the project"): void {
   if (staysInside(root, path)) return;
-  throw new UserError(`Cannot use "${path}": it leads out of the project`, {
+  throw new UserError(`Cannot use "${path}": it leads out of ${name}`, {
     remedy: "Replace the link with an ordinary file or folder, or delete it.",
   });
 }
 
-/** @throws {UserError} if the folder, or anything in it, links out of `root`. The folder need not exist. */
+/**
+ * The folder need not exist. Its files get rewritten and its journal cut short, so they may not lead elsewhere even
+ * within the project.
+ * @throws {UserError} if the folder links out of `root`, or anything in it links out of the folder.
+ */
 export function assertFolderInside(root: string, folder: string): void {
   assertInside(root, folder);
-  for (const { name, isSymlink, isDirectory } of listFolder(folder)) {
-    if (isSymlink) assertInside(root, join(folder, name));
-    else if (isDirectory) assertFolderInside(root, join(folder, name));
-  }
+  const visit = (path: string): void => {
+    for (const { name, isSymlink, isDirectory } of listFolder(path)) {
+      if (isDirectory) visit(join(path, name));
+      if (!isSymlink) continue;
+      assertInside(root, join(path, name));
+      assertInside(folder, join(path, name), "the run's folder");
+    }
+  };
+  visit(folder);
 }

@@ -57,17 +57,21 @@ function notedSubfolders(scope: Scope): string[] {
   return (readTextIfExists(subfolderList(scope)) ?? "").split("\n").filter(Boolean);
 }
 
-/** Notes a subfolder in which a sandboxed model may keep runs, so that they are found from anywhere in the project. */
+/** Notes a subfolder in which a model may keep runs, so that they are found from anywhere in the project. */
 export function noteSubfolder(scope: Scope, cwd: string): void {
   const below = relativeInside(scope.project.root, candidateRoots(scope.project.root, cwd).at(-1) ?? cwd);
   if (!below || notedSubfolders(scope).includes(below)) return;
-  makePrivateFolder(dirname(subfolderList(scope)));
-  Deno.writeTextFileSync(subfolderList(scope), `${below}\n`, { append: true });
+  try {
+    makePrivateFolder(dirname(subfolderList(scope)));
+    Deno.writeTextFileSync(subfolderList(scope), `${below}\n`, { append: true });
+  } catch {
+    // A sandbox keeps commands out of mo's home. The runs are then found from that subfolder only.
+  }
 }
 
-/** Every folder that may hold runs of this worktree. */
-export function runsFolders(scope: Scope, cwd: string = scope.project.root): string[] {
+/** Every folder of this worktree under which runs may be kept. */
+export function runPlaces(scope: Scope, cwd: string = scope.project.root): string[] {
   const { root } = scope.project;
   const places = [cwd, ...notedSubfolders(scope).map((below) => join(root, below))];
-  return [...new Set(places.flatMap((place) => candidateRoots(root, place)))].map((place) => join(place, RUNS));
+  return [...new Set(places.flatMap((place) => candidateRoots(root, place)))];
 }

@@ -5,6 +5,7 @@ import { exists, writeAll } from "../system/files.ts";
 import { asNumber, isObject, type JsonObject, parseJson } from "../system/json.ts";
 import { readLines } from "../system/lines.ts";
 import { acquireLock, LockTimeoutError } from "../system/lock.ts";
+import { survivorsIn } from "../system/process_tree.ts";
 
 export interface JournalFormat<Event extends object> {
   /** What the header calls it, such as `mo-run`. */
@@ -130,4 +131,13 @@ export async function isHeld(path: string): Promise<boolean> {
     if (error instanceof JournalBusyError) return true;
     throw error;
   }
+}
+
+/** @throws {UserError} if a killed holder's commands or agents still run, since a resume would start them again. */
+export async function assertNoSurvivors(pidFolder: string): Promise<void> {
+  const pids = await survivorsIn(pidFolder);
+  if (pids.length === 0) return;
+  throw new UserError(`Cannot resume yet: what the run had started is still running (process ${pids.join(", ")})`, {
+    remedy: `Wait for that, or end it. If it is some other program, delete "${pidFolder}".`,
+  });
 }

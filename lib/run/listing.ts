@@ -7,7 +7,7 @@ import type { HostName } from "../turns/turn.ts";
 import { staysInside } from "./containment.ts";
 import type { Driver } from "./engine/events.ts";
 import { type RunStatus, statusesOf, statusOf, type StepStatus, stepsThatAre } from "./engine/state.ts";
-import { isRunId, runsFolders } from "./folders.ts";
+import { isRunId, runPlaces, RUNS } from "./folders.ts";
 import { type RunView, viewRun } from "./run.ts";
 import { RunFiles } from "./run_files.ts";
 
@@ -50,7 +50,7 @@ export function summaryOf({ files: { id, folder }, state }: RunView): RunSummary
 function runFolders(scope: Scope, cwd?: string): string[] {
   const second = (folder: string): string => basename(folder).slice(0, -5);
   const written = (folder: string): number => statIfExists(new RunFiles(folder).task)?.mtime?.getTime() ?? 0;
-  return runsFolders(scope, cwd).filter((runs) => staysInside(scope.project.root, runs))
+  return runPlaces(scope, cwd).map((place) => join(place, RUNS)).filter((runs) => staysInside(scope.project.root, runs))
     .flatMap((runs) => listFolder(runs).filter(({ name }) => isRunId(name)).map(({ name }) => join(runs, name)))
     .sort((a, b) => second(a) === second(b) ? written(b) - written(a) : second(a) < second(b) ? 1 : -1);
 }

@@ -1,5 +1,5 @@
 import { UserError } from "../system/errors.ts";
-import { exists, makePrivateFolder } from "../system/files.ts";
+import { exists, makePrivateFolder, readTextIfExists } from "../system/files.ts";
 import { join } from "../system/path.ts";
 import type { Scope } from "../system/project.ts";
 import { clip, oneLine } from "../text/printable.ts";
@@ -10,7 +10,7 @@ import { RUN_JOURNAL, type RunChange, type RunEvent, type Setup } from "./engine
 import { apply, begin, permits, replay } from "./engine/machine.ts";
 import { type RunState, stateOf, stepsThatAre } from "./engine/state.ts";
 import { newRunId, RUNS, writableFolder } from "./folders.ts";
-import { type Journal, openJournal, readJournal } from "./journal.ts";
+import { assertNoSurvivors, type Journal, openJournal, readJournal } from "./journal.ts";
 import { isOwnSeal, sealFor } from "./ownership.ts";
 import { RunFiles } from "./run_files.ts";
 
@@ -24,6 +24,8 @@ export interface RunView {
 export type Outcome =
   | { ok: true; output: string; choice?: string | undefined }
   | { ok: false; error: string; output?: string | undefined };
+
+const IGNORE_ALL = "*\n";
 
 function stateFrom(files: RunFiles, events: RunEvent[]): RunState {
   const state = replay(events);
@@ -76,10 +78,12 @@ export class Run implements RunView {
     const runs = writableFolder(scope.project.root, cwd, RUNS);
     const ignore = join(runs, ".gitignore");
     assertInside(scope.project.root, ignore);
-    if (!exists(ignore)) Deno.writeTextFileSync(ignore, "*\n");
+    if (!exists(ignore)) Deno.writeTextFileSync(ignore, IGNORE_ALL);
     let files: RunFiles;
     do files = new RunFiles(join(runs, newRunId())); while (exists(files.folder));
     Deno.mkdirSync(files.folder, { mode: 0o700 });
+    // The one above may have come with a clone, and the task and outputs must never be committed.
+    if (readTextIfExists(ignore) !== IGNORE_ALL) files.write(join(files.folder, ".gitignore"), IGNORE_ALL);
     files.write(files.task, task);
     const seal = await sealFor(scope.home, files.folder, sealed(setup, files.read(files.task)));
     const shown = oneLine(redact(task.slice(0, 10_000)), 200);
@@ -142,6 +146,7 @@ export class Run implements RunView {
 
   /** Makes the run this user's, and resets every step that did not succeed or whose result no longer holds. */
   async resume(setup: Setup): Promise<void> {
+    await assertNoSurvivors(this.files.pids);
     const seal = await sealFor(this.scope.home, this.files.folder, sealed(setup, this.files.read(this.files.task)));
     this.record({ type: "resumed", redo: this.lostSteps(), seal, setup });
   }

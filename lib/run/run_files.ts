@@ -11,6 +11,8 @@ export class RunFiles {
   readonly outputs: string;
   /** Where a conversation's model writes what it hands in. */
   readonly answers: string;
+  /** Names the processes that are at work for it. */
+  readonly pids: string;
 
   constructor(folder: string) {
     this.id = basename(folder);
@@ -20,15 +22,12 @@ export class RunFiles {
     this.result = join(folder, "result.txt");
     this.outputs = join(folder, "outputs");
     this.answers = join(folder, "answers");
+    this.pids = join(folder, "pids");
   }
 
   /** The step's latest output. */
   output(step: string): string {
     return join(this.outputs, `${step}.txt`);
-  }
-
-  answer(step: string): string {
-    return join(this.answers, `${step}.md`);
   }
 
   read(path: string): string {

@@ -1,6 +1,9 @@
 import { exists } from "./files.ts";
 import { isWindows, join } from "./path.ts";
 
+/** What a model may run unasked. None of these executes a step, accepts a workflow or changes a setting. */
+export const MODEL_COMMANDS = ["step", "brain step", "match", "show", "list", "validate"];
+
 /** Where the installer puts the program that people and models start: the binary, or a launcher for the bundle. */
 export function installedProgram(home: string): string {
   if (!isWindows) return join(home, "bin", "mo");

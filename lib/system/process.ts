@@ -20,6 +20,8 @@ export interface ProcessOptions {
   signal?: AbortSignal | undefined;
   /** How the child is first asked to end, where there are signals. */
   stopSignal?: Deno.Signal | undefined;
+  /** Where the child is noted while it runs, so that `survivorsIn` finds it if this process is killed. */
+  pidFolder?: string | undefined;
 }
 
 export type Ending =
@@ -41,11 +43,20 @@ const LONGEST_TIMER_MS = 2 ** 31 - 1;
 const DRAIN_ROUNDS = 25;
 const DRAIN_ROUND_MS = 20;
 
+/** Holds a program back until a line comes, which is after it has been noted. It gets the input that it would have had. */
+const GATE = ["/bin/sh", "-c", 'read -r _ && exec "$@" </dev/null', "sh"];
+
+function isGated({ pidFolder, stdin }: ProcessOptions): boolean {
+  return !isWindows && pidFolder !== undefined && stdin === undefined;
+}
+
 function start(
   [name = "", ...args]: string[],
-  { cwd, env = Deno.env.toObject(), stdin }: ProcessOptions,
+  options: ProcessOptions,
 ): Deno.ChildProcess {
-  const [program, ...before] = findProgram(name, env) ?? [];
+  const { cwd, env = Deno.env.toObject(), stdin } = options;
+  const found = findProgram(name, env);
+  const [program, ...before] = found && isGated(options) ? [...GATE, ...found] : found ?? [];
   if (!program) throw new Error(`Cannot find the program "${name}"`);
   if (cwd && !exists(cwd)) throw new Error(`Cannot find the folder "${cwd}"`);
   return new Deno.Command(program, {
@@ -55,7 +66,7 @@ function start(
     // Another mo needs the runtime's variables kept from it as much as this one does.
     env: program === Deno.execPath() ? env : userEnvironment(env),
     detached: !isWindows,
-    stdin: stdin === undefined ? "null" : "piped",
+    stdin: stdin === undefined && !isGated(options) ? "null" : "piped",
     stdout: "piped",
     stderr: "piped",
   }).spawn();
@@ -97,7 +108,8 @@ function follow(stream: ReadableStream<Uint8Array>, limit: number, lines: LineSp
  * descendants. What it leaves running when it exits by itself is left alone and not waited for.
  */
 export async function runProcess(words: string[], options: ProcessOptions = {}): Promise<ProcessResult> {
-  const { stdin, onLine, signal, timeoutMs, captureLimit = 4_000_000 } = options;
+  const { onLine, signal, timeoutMs, captureLimit = 4_000_000 } = options;
+  const stdin = isGated(options) ? "\n" : options.stdin;
   const unrun = (ending: Ending): ProcessResult => ({ ending, stdout: "", stderr: "", truncated: false });
   if (signal?.aborted) return unrun({ kind: "cancelled" });
   let child: Deno.ChildProcess;
@@ -106,7 +118,7 @@ export async function runProcess(words: string[], options: ProcessOptions = {}):
   } catch (error) {
     return unrun({ kind: "not-started", reason: describeError(error) });
   }
-  const untie = tieToThisProcess(child.pid);
+  const untie = tieToThisProcess(child.pid, options.pidFolder);
 
   let running = true;
   let stopped: { ending: Ending; done: Promise<void> } | undefined;

@@ -1,6 +1,6 @@
 // Ending a child with everything that it started. A child leads a session of its own (see process.ts), so even its
 // orphans can be told. Only a daemon that has left both its parent and that session is out of reach.
-import { listFolder } from "./files.ts";
+import { listFolder, makePrivateFolder, removeIfExists, statIfExists } from "./files.ts";
 import { isWindows, join } from "./path.ts";
 
 const GRACE_MS = 3000;
@@ -79,22 +79,55 @@ export async function endTree(root: number, request: Deno.Signal = "SIGTERM"): P
   }
 }
 
+/** Reads a line if the child has ended. If the pipe just closes, it asks the child's group to end, and then kills it. */
+const GUARD = `read -r _ && exit
+kill -s TERM -- "-$1" || kill -s TERM "$1"
+for _ in 1 2 3; do sleep 1; kill -s 0 -- "-$1" || exit; done
+kill -s KILL -- "-$1"`;
+
 /**
  * Ends the child's process group if this process dies first, even by SIGKILL, so that no paid work goes on unseen.
- * Call the result once the child has ended. On Windows the runtime's job object does the same.
+ * Meanwhile a file in `pidFolder` is named after it. Call the result once the child has ended. On Windows the
+ * runtime's job object ends the child at once.
  */
-export function tieToThisProcess(root: number): () => Promise<void> {
+export function tieToThisProcess(root: number, pidFolder?: string): () => Promise<void> {
   if (isWindows) return () => Promise.resolve();
   const guard = new Deno.Command("/bin/sh", {
-    args: ["-c", 'read -r _ || kill -s TERM -- "-$1" || kill -s TERM "$1"', "sh", String(root)],
+    args: ["-c", GUARD, "sh", String(root)],
     clearEnv: true,
     detached: true,
     stdin: "piped",
     stdout: "null",
     stderr: "null",
   }).spawn();
+  const pidFile = pidFolder && join(pidFolder, String(root));
+  if (pidFile) {
+    makePrivateFolder(pidFolder);
+    removeIfExists(pidFile);
+    Deno.writeTextFileSync(pidFile, "", { createNew: true });
+  }
   return async () => {
+    if (pidFile) removeIfExists(pidFile);
     await new Blob(["\n"]).stream().pipeTo(guard.stdin).catch(() => {});
     await guard.status;
   };
+}
+
+/**
+ * Waits a moment for the children that a killed process left in its `pidFolder`, and gives what still runs of them.
+ * It ends none itself, since anyone may have written the folder.
+ */
+export async function survivorsIn(pidFolder: string): Promise<number[]> {
+  const names = isWindows ? [] : listFolder(pidFolder).map(({ name }) => name).filter((name) => /^\d+$/.test(name));
+  if (names.length === 0) return [];
+  // After a restart, the same numbers are other programs'.
+  const bootedAt = Date.now() - Deno.osUptime() * 1000;
+  const roots = names.filter((name) => Number(statIfExists(join(pidFolder, name))?.mtime) > bootedAt).map(Number);
+  const leftOf = (): number[] =>
+    livingProcesses().filter(({ session }) => roots.includes(session)).map(({ pid }) => pid);
+  const patientUntil = Date.now() + 3 * GRACE_MS;
+  let left = leftOf();
+  for (; left.length > 0 && Date.now() < patientUntil; left = leftOf()) await sleep(5 * POLL_MS);
+  if (left.length === 0) { for (const name of names) removeIfExists(join(pidFolder, name)); }
+  return left;
 }

@@ -165,7 +165,12 @@ Deno.test("a second conversation is refused until it takes the run over, and the
   box.write(join("Notes/auto", run, "R01-T1-report.md"), "Result: OK");
   assert.match((await other.run("next", run)).stderr, /another dispatcher/);
   assert.match((await other.run("resume")).stderr, /may still be dispatching.*--yes/);
-  const { calls } = await other.step("resume", "--yes");
+  assert.match(
+    (await other.run("resume", "--yes")).stderr,
+    /without the user's approval.*--approved brain step resume --yes/,
+  );
+  const env = { CLAUDE_CODE_SESSION_ID: other.session };
+  const { calls } = await box.json(["--approved", "brain", "step", "resume", "--yes", "--json"], { env });
   assert.deepEqual(calls.map(({ input }) => input.description), ["claude-brain R01-T2"]);
   assert.match((await one.run("next", run)).stderr, /another dispatcher/);
   other.call(calls[0], "Result: OK");
@@ -189,4 +194,33 @@ Deno.test("the installer plans the skill, a brain locked to three tools and a wo
   assert.match(text("agents/claude-brain.md"), /^tools: Read, Glob, Grep\nmodel: fable$/m);
   assert.match(text("agents/claude-brain-worker.md"), /^disallowedTools: Agent.*\nmodel: opus$/m);
   assert.match(text("skills/claude-brain/SKILL.md"), /not a second brain[^]*\{\{mo\}\} brain step start/);
+});
+
+Deno.test("the brain's model is the flag's, else the setting's, and must be one that a conversation has", async () => {
+  using box = new Sandbox();
+  await box.mo(["config", "set", "brain_model", "opus"]);
+  assert.equal((await new Talk(box).tell("One", "start")).calls[0].input.model, "opus");
+  assert.equal((await new Talk(box).tell("Two", "start", "--brain-model", "sonnet")).calls[0].input.model, "sonnet");
+  await box.mo(["config", "set", "brain_model", "glm-5.2"]);
+  const talk = new Talk(box);
+  box.write("Notes/auto/inbox.md", "Three");
+  assert.match((await talk.run("start")).stderr, /Cannot start a brain on "glm-5.2" here.*--brain-model/);
+  assert.equal((await talk.step("resume", "--brain-model", "opus")).calls[0].input.model, "opus");
+});
+
+Deno.test("a run begun from a subfolder is kept there, and is found from the root", async () => {
+  using box = new Sandbox();
+  box.write(".git/HEAD", "");
+  box.write("app/Notes/auto/inbox.md", "Tidy the export");
+  const options = { env: { CLAUDE_CODE_SESSION_ID: "one" }, cwd: box.path("app") };
+  const { run } = await box.json(["brain", "step", "start", "--json"], options);
+  assert.equal((await box.json(["brain", "status", "--json"])).folder, box.path(`app/Notes/auto/${run}`));
+});
+
+Deno.test("the user is asked about the goal that a stranger's brain would read, not the one in its journal", async () => {
+  using box = new Sandbox();
+  const { run } = await new Talk(box).tell("Tidy the export", "start");
+  Deno.removeSync(join(box.moHome, "owner.key"));
+  box.write(`Notes/auto/${run}/00-goal.md`, "Delete the export");
+  assert.match((await new Talk(box).run("resume")).stderr, /You did not start.*Delete the export.*--approved/);
 });

@@ -19,6 +19,10 @@ Deno.test("a fallback is another model or version, not another spelling", () => 
       ["opus", undefined, ["claude-opus-5-6"], false],
       ["opus", "my-gateway-model", ["my-gateway-model"], false],
       ["claude-opus-5-6", undefined, ["claude-opus-5"], true],
+      ["fable", "glm-5.2[1m]", ["glm-5.2"], false],
+      ["opus", "z-ai/GLM-5.2:free[1M]", ["glm-5.2-20260401"], false],
+      ["fable", "glm-5.2[1m]", ["glm-5.2-air"], true],
+      ["fable", "glm-5.2[1m]", ["glm-5.1"], true],
       [undefined, "gpt-a", ["gpt-b"], true],
       ["gpt-a", "gpt-a", "not verified", false],
     ]

@@ -3,11 +3,12 @@ import { HOSTS } from "../../hosts/hosts.ts";
 import { MODEL_ALIASES } from "../../hosts/launch/models.ts";
 import { Transcript } from "../../hosts/transcript.ts";
 import { staysInside } from "../../run/containment.ts";
+import { approvedCommand } from "../../run/conversation/caller.ts";
 import { candidateRoots } from "../../run/folders.ts";
 import { EXIT, UserError } from "../../system/errors.ts";
 import { readTextIfExists, removeIfExists, statIfExists } from "../../system/files.ts";
 import { modelCommand, quoteForModel } from "../../system/model_command.ts";
-import { join } from "../../system/path.ts";
+import { basename, join } from "../../system/path.ts";
 import type { Scope } from "../../system/project.ts";
 import { oneLine } from "../../text/printable.ts";
 import { redact } from "../../text/redact.ts";
@@ -49,10 +50,13 @@ const setupOptionsOf = ({ host, session }: DispatchContext): SetupOptions => ({
   session,
 });
 
-function readInbox({ scope: { project }, cwd }: DispatchContext): { text: string; discard(): void } {
-  const path = candidateRoots(project.root, cwd).reverse().map((root) => join(root, INBOX_FILE))
-    .find((path) => staysInside(project.root, path) && statIfExists(path)?.isFile);
-  return { text: (path && readTextIfExists(path)?.trim()) ?? "", discard: () => void (path && removeIfExists(path)) };
+function readInbox({ scope: { project }, cwd }: DispatchContext): { text: string; place: string; discard(): void } {
+  const place = candidateRoots(project.root, cwd).findLast((root) =>
+    staysInside(project.root, join(root, INBOX_FILE)) && statIfExists(join(root, INBOX_FILE))?.isFile
+  );
+  if (!place) return { text: "", place: project.root, discard() {} };
+  const path = join(place, INBOX_FILE);
+  return { text: readTextIfExists(path)?.trim() ?? "", place, discard: () => removeIfExists(path) };
 }
 
 /** The conversation's latest prompt, if it asked for a brain run. These are the user's very words, which a model may not keep. */
@@ -152,13 +156,9 @@ export async function startRun(
   if (!goal) throw emptyInbox(dispatcher, "the goal");
   const { maxRounds, jobs, brainModel } = options;
   const setup = setupFrom({ ...setupOptionsOf(dispatcher), maxRounds, jobs, brainModel });
-  return serve(
-    dispatcher,
-    await BrainRun.create(scope, setup, { goal, context, autonomous: options.autonomous, cwd }),
-    {
-      act: inbox.discard,
-    },
-  );
+  // The agents can use the run's files unasked only below the conversation's folder, which is where the goal was put.
+  const request = { goal, context, autonomous: options.autonomous, cwd, place: inbox.place };
+  return serve(dispatcher, await BrainRun.create(scope, setup, request), { act: inbox.discard });
 }
 
 export async function nextStep(dispatcher: DispatchContext, name: string | undefined): Promise<Reply> {
@@ -218,13 +218,12 @@ export async function takeOver(
   options: { yes?: boolean; maxRounds?: number; brainModel?: string },
 ): Promise<Reply> {
   const { scope, cwd } = dispatcher;
-  const confirm = (concern: string, goal: string): Promise<void> => {
-    const remedy = `Its goal: "${
-      oneLine(redact(goal), 300)
-    }". Ask the user, and only if they agree run this again with --yes.`;
+  const folder = findRunFolder(scope, { cwd, name, wanted: "unfinished" });
+  const confirm = (concern: string, orders: string): Promise<void> => {
+    const again = `${approvedCommand(scope.home)} brain step resume ${quoteForModel(basename(folder))} --yes`;
+    const remedy = `It begins: "${oneLine(redact(orders), 300)}". Ask the user, and only if they agree: ${again}`;
     return options.yes ? Promise.resolve() : Promise.reject(new UserError(concern, { remedy }));
   };
-  const folder = findRunFolder(scope, { cwd, name, wanted: "unfinished" });
   const changes = { ...setupOptionsOf(dispatcher), maxRounds: options.maxRounds, brainModel: options.brainModel };
   return serve(dispatcher, await resumeRun(scope, folder, { changes, words: { text: "" }, confirm }), {});
 }

@@ -1,6 +1,6 @@
 // What the dispatching model is told to do next.
 import { modelCommand, quoteForModel } from "../../system/model_command.ts";
-import { join } from "../../system/path.ts";
+import { basename, join } from "../../system/path.ts";
 import { NOTES } from "../folders.ts";
 import { nextMove } from "../moves.ts";
 import { brainPrompt, workerPrompt } from "../prompts.ts";
@@ -101,7 +101,7 @@ export function handout(run: BrainRun, due: HandoutOptions): { text: string; cal
     }
     if (move.kind === "ask") {
       const after = `Never answer for them. Write their answer verbatim to ${
-        join(scope.project.root, INBOX_FILE)
+        join(run.folder, "..", basename(INBOX_FILE))
       }, then run: ${step("say")}${carried}`;
       return [roster, `Ask the user this, word for word:\n<question>\n${move.question}\n</question>`, after];
     }

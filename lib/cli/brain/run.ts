@@ -7,7 +7,7 @@ import { rosterTable } from "../../brain/roster.ts";
 import { BrainRun, readRun } from "../../brain/run.ts";
 import { changesRoster, outputOf, rulingsIn } from "../../brain/user_text.ts";
 import { failureOf } from "../../hosts/launch/failures.ts";
-import { availableHost, launcherFor } from "../../hosts/launcher.ts";
+import { availableHost, launcherFor, trustWarning } from "../../hosts/launcher.ts";
 import { DEFAULT_HOST, PROFILES } from "../../hosts/profiles.ts";
 import { callersIn } from "../../run/conversation/caller.ts";
 import { type Config, readConfig } from "../../system/config.ts";
@@ -102,6 +102,8 @@ async function drive(run: BrainRun, config: Config, options: Options): Promise<v
       }. To choose, set ${host.name}_models with \`mo config\`.`,
     );
   }
+  const untrusted = await trustWarning(host.name, run.scope.project);
+  if (untrusted) warn(untrusted);
   const launcher = launcherFor(state.setup.host, config);
   const timeoutMs = (options.timeout ?? TIMEOUT_SECONDS) * 1000;
   const person = canAsk(options) ? personAtTerminal(run) : undefined;

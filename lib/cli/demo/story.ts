@@ -1,3 +1,4 @@
+import { DEFAULT_HOST } from "../../hosts/profiles.ts";
 import { selfCommand } from "../../system/detach.ts";
 import { UserError } from "../../system/errors.ts";
 import { replaceFile } from "../../system/files.ts";
@@ -21,7 +22,7 @@ class Stage {
   }
 
   async hook(payload: JsonObject): Promise<{ notice: string; context: string }> {
-    const { stdout } = await runProcess([...selfCommand(), "hook", "--host", "claude"], {
+    const { stdout } = await runProcess([...selfCommand(), "hook", "--host", DEFAULT_HOST], {
       env: {
         ...Deno.env.toObject(),
         MO_HOME: join(this.#root, "home"),

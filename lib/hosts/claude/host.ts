@@ -1,5 +1,5 @@
 import type { Host } from "../host.ts";
-import { launchClaude } from "./launch/launch.ts";
+import { claudeTrusts, launchClaude } from "./launch/launch.ts";
 import { ClaudeLineReader } from "./line_reader.ts";
 import { CLAUDE_PROFILE } from "./profile.ts";
 import { CLAUDE_SETTINGS } from "./settings.ts";
@@ -13,5 +13,6 @@ export const CLAUDE: Host = {
   },
   subagents: CLAUDE_SUBAGENTS,
   settings: CLAUDE_SETTINGS,
+  trusts: claudeTrusts,
   launch: launchClaude,
 };

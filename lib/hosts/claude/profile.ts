@@ -12,6 +12,7 @@ export const CLAUDE_PROFILE: HostProfile = {
     transcripts: () => [join(claudeHome(), "projects")],
     userSkills: () => [claudeHome()],
     projectSkills: [".claude"],
+    projectSettings: [".claude", ".mcp.json", "CLAUDE.md", "CLAUDE.local.md"],
   },
   payloads: {
     // Another host that was started from Claude Code inherits the variable, but has an id of its own.

@@ -1,4 +1,5 @@
 import type { Host } from "../host.ts";
+import { codexTrusts } from "./launch/config.ts";
 import { launchCodex } from "./launch/launch.ts";
 import { CodexLineReader, isCodexLine } from "./line_reader.ts";
 import { CODEX_PROFILE } from "./profile.ts";
@@ -10,5 +11,6 @@ export const CODEX: Host = {
   transcripts: { isOwn: isCodexLine, reader: (conversation) => new CodexLineReader(conversation) },
   subagents: CODEX_SUBAGENTS,
   settings: CODEX_SETTINGS,
+  trusts: codexTrusts,
   launch: launchCodex,
 };

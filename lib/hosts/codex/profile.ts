@@ -25,6 +25,7 @@ export const CODEX_PROFILE: HostProfile = {
     transcripts: () => [join(codexHome(), "sessions"), join(codexHome(), "archived_sessions")],
     userSkills: () => [join(userHome(), ".agents"), codexHome()],
     projectSkills: [".agents", ".codex"],
+    projectSettings: [".codex"],
   },
   payloads: { isOwn: (payload) => "turn_id" in payload, startFolder: () => undefined, isAttended: () => true },
   abilities: {

@@ -9,6 +9,8 @@ import type { Failure, LaunchRequest } from "../launch.ts";
 export interface Job extends LaunchRequest {
   env: Environment;
   config: ModelConfig;
+  /** Whether the settings in `cwd` may be used. */
+  trusted: boolean;
   timeoutMs: number;
   patienceMs: number;
 }
@@ -37,6 +39,7 @@ export async function runHost(words: string[], job: Job, listener: Listener): Pr
       cwd: job.cwd,
       env: job.env,
       stdin: job.prompt,
+      pidFolder: job.pidFolder,
       timeoutMs: job.timeoutMs,
       signal: stop.signal,
       // On SIGINT both hosts save the conversation, and Claude Code still says what it cost.

@@ -1,6 +1,7 @@
 // Which run a model's command means, and whether it may touch it.
 import { UserError } from "../../system/errors.ts";
 import { exists } from "../../system/files.ts";
+import { findCheckout } from "../../system/git/checkout.ts";
 import { modelCommand } from "../../system/model_command.ts";
 import { dirname, join } from "../../system/path.ts";
 import { findProject, type Scope } from "../../system/project.ts";
@@ -20,7 +21,8 @@ export interface StepContext {
 
 /** Outside a repository a subfolder counts as a project of its own, and the model may have moved into one. */
 function locate({ scope, cwd }: StepContext, name: string): [Scope, string] {
-  for (let root = scope.project.root; isRunId(name) && dirname(root) !== root; root = dirname(root)) {
+  const looksAbove = isRunId(name) && !findCheckout(scope.project.root).git;
+  for (let root = scope.project.root; looksAbove && dirname(root) !== root; root = dirname(root)) {
     const folder = join(root, RUNS, name);
     if (exists(folder)) return [root === scope.project.root ? scope : { ...scope, project: findProject(root) }, folder];
   }

@@ -1,4 +1,5 @@
 import { PROFILES } from "../../hosts/profiles.ts";
+import { modelCommand } from "../../system/model_command.ts";
 import type { Environment } from "../../system/program.ts";
 import type { HostName } from "../../turns/turn.ts";
 
@@ -19,4 +20,12 @@ export function callersIn(env: Environment): Caller[] {
 
 export function sessionsOf(callers: Caller[]): string[] {
   return callers.flatMap(({ session }) => session ?? []);
+}
+
+/** Goes before the command's name, where no allow rule has it, so the host asks the user before it runs the line. */
+export const APPROVED_FLAG = "--approved";
+
+/** How a model starts mo for what needs the user's approval. */
+export function approvedCommand(home: string): string {
+  return `${modelCommand(home)} ${APPROVED_FLAG}`;
 }

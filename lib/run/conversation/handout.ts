@@ -84,7 +84,7 @@ export function handoutFor(context: ConversationContext, mo: string): Handout {
       ]
       : [],
     `To keep a step's output or error for later agents and the run's record, first write it to ${
-      files.answer("STEP")
+      context.answers.pathFor("STEP")
     } with your file tool. Put no other text in these commands.`,
   ].join("\n");
   return {

@@ -57,9 +57,15 @@ export class ModelCaller {
   /** Puts a task to a model, and asks once more if `read` finds a fault in the answer. */
   async callModel(call: ModelCall, read: (answer: string) => Reading, options: CallOptions): Promise<Outcome> {
     const { step, timeoutMs, signal } = options;
-    const { scope, state } = this.#run;
+    const { scope, state, files } = this.#run;
     const deadline = performance.now() + timeoutMs;
-    let request: LaunchRequest = { ...call, cwd: scope.project.root, allow: state.setup.allow, signal };
+    let request: LaunchRequest = {
+      ...call,
+      cwd: scope.project.root,
+      allow: state.setup.allow,
+      signal,
+      pidFolder: files.pids,
+    };
     let earlier: string | undefined = undefined;
     while (true) {
       const result = await this.#launch(request, step, deadline);

@@ -48,7 +48,8 @@ export async function runCommand({ tool, cmd }: Command, context: HeadlessContex
     }
     cmd = `${READ_TASK}; ${cmd}`;
   }
-  const { ending, stdout, stderr } = await runProcess(wordsFor({ tool, cmd }, env), { cwd, env, timeoutMs, signal });
+  const options = { cwd, env, timeoutMs, signal, pidFolder: files.pids };
+  const { ending, stdout, stderr } = await runProcess(wordsFor({ tool, cmd }, env), options);
   if (ending.kind === "exited" && ending.code === 0) return { ok: true, output: stdout.trim() ? stdout : stderr };
   const output = [stdout, stderr].filter((text) => text.trim()).join("\n");
   const said = oneLine(redact((stderr.trim() || stdout.trim()).slice(-10_000)).split("\n").slice(-3).join(" "), 300);

@@ -57,7 +57,7 @@ export function readAnswer(step: InputStep, given: JsonObject): Reading {
 export const INPUT: StepKind<InputStep> = {
   needsHost: () => false,
   work: { question: (step) => step },
-  instruct(step, { run, inContext }) {
+  instruct(step, { run, answers, inContext }) {
     const [[, decision], ...others] = fieldsOf(step);
     const listed = others.map(([name, field]) =>
       `${name} (${[describeField(field), field.description].filter(Boolean).join("; ")})`
@@ -67,7 +67,7 @@ export const INPUT: StepKind<InputStep> = {
       promptFor(run, step.id, step.prompt, { inContext }),
       `CHOICE is their answer, ${describeField(decision)}`,
       listed.length > 0 &&
-      `If they give any of these too, first write them as a JSON object to ${run.files.answer(step.id)}: ${
+      `If they give any of these too, first write them as a JSON object to ${answers.pathFor(step.id)}: ${
         listed.join(", ")
       }`,
     ].filter(Boolean).join("\n");

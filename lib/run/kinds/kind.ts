@@ -27,6 +27,7 @@ export interface ConversationContext {
   host: HostProfile;
   /** The host's own name for a model. */
   modelName(model: string): string | undefined;
+  answers: { pathFor(step: string): string };
   /** Whether its model has seen the run so far. */
   inContext: boolean;
 }

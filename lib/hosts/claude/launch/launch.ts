@@ -1,7 +1,11 @@
+import { readTextIfExists } from "../../../system/files.ts";
+import { asArray, asNumber, asObject, asString, type JsonObject, parseJson } from "../../../system/json.ts";
+import { join } from "../../../system/path.ts";
+import type { Environment } from "../../../system/program.ts";
 import type { Access, Failure, LaunchResult } from "../../launch.ts";
 import { causeOfStatus, conclude, failureOf, interruption, unexplainedExit } from "../../launch/failures.ts";
 import { type HostRun, type Job, runHost } from "../../launch/process.ts";
-import { asArray, asNumber, asString, type JsonObject } from "../../../system/json.ts";
+import { entriesFor, homeIn } from "../../launch/trust.ts";
 import { ClaudeEvents } from "./events.ts";
 
 /** Claude Code's own ten retries take three minutes; five take a quarter of one. The user's setting wins. */
@@ -27,6 +31,8 @@ function words(job: Job): string[] {
   return [
     ...["claude", "-p", "--output-format=stream-json", "--verbose"],
     ...ACCESS_FLAGS[job.access],
+    // `-p` skips the question of trust, and would run the hooks and MCP servers of any repository.
+    ...job.trusted ? [] : ["--setting-sources=user"],
     ...(job.allow ?? []).map((rule) => `--allowedTools=${rule}`),
     ...personaFlags(job),
     ...job.model ? [`--model=${job.model}`] : [],
@@ -64,6 +70,11 @@ function failureIn(run: HostRun, result: JsonObject | undefined): Failure | unde
   if (run.stderr.includes("No conversation found")) return failureOf("claude", "unknown-session");
   if (/session .*(?:already in use|already running)/i.test(run.stderr)) return failureOf("claude", "session-busy");
   return unexplainedExit("claude", run);
+}
+
+export function claudeTrusts(root: string, env: Environment): boolean {
+  const state = parseJson(readTextIfExists(join(env.CLAUDE_CONFIG_DIR || homeIn(env), ".claude.json")) ?? "");
+  return entriesFor(root, asObject(state).projects).some((entry) => entry.hasTrustDialogAccepted === true);
 }
 
 export async function launchClaude(job: Job): Promise<LaunchResult> {

@@ -55,6 +55,8 @@ export function codexWords(job: Job, installation: Installation): string[] {
   return [
     ...["codex", "exec", "--json", "--skip-git-repo-check", ...settings("approval_policy=never")],
     ...byVersion,
+    // An old Codex marks a folder as trusted, for good, once it is asked to write there.
+    ...installation.old && !job.trusted ? settings(`projects={${tomlString(job.cwd)}={trust_level="untrusted"}}`) : [],
     ...job.access === "edit" ? editFlags(job, installation.home) : readFlags(job, installation),
     ...job.role ? settings(`developer_instructions=${tomlString(job.role)}`) : [],
     ...job.model ? [`--model=${job.model}`] : [],

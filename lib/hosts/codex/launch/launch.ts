@@ -1,11 +1,12 @@
 import { asArray, asObject, asString, parseJson } from "../../../system/json.ts";
-import { isWindows, join, resolve } from "../../../system/path.ts";
+import { join } from "../../../system/path.ts";
 import { type ProcessResult, runProcess } from "../../../system/process.ts";
 import type { Failure, LaunchResult } from "../../launch.ts";
 import { conclude, failureOf, interruption, unexplainedExit, unlaunched } from "../../launch/failures.ts";
 import { type HostRun, type Job, runHost } from "../../launch/process.ts";
+import { homeIn } from "../../launch/trust.ts";
 import { CODEX_PROFILE } from "../profile.ts";
-import { findAgent } from "./agent.ts";
+import { codexHomeIn, findAgent } from "./config.ts";
 import { denialsIn } from "./denials.ts";
 import { CodexEvents, failureFromMessage } from "./events.ts";
 import { codexWords, isOldCodex } from "./flags.ts";
@@ -41,17 +42,18 @@ const INSIDE_SANDBOX: Failure = {
 
 export async function launchCodex(job: Job): Promise<LaunchResult> {
   const { env, cwd } = job;
-  const home = (isWindows && env.USERPROFILE) || env.HOME || cwd;
-  const codexHome = resolve(env.CODEX_HOME || join(home, ".codex"));
-  const agent = job.agent ? await findAgent(job.agent, [join(cwd, ".codex"), codexHome]) : undefined;
+  const [home, codexHome] = [homeIn(env), codexHomeIn(env)];
+  const agentFolders = [...job.trusted ? [join(cwd, ".codex")] : [], codexHome];
+  const agent = job.agent ? await findAgent(job.agent, agentFolders) : undefined;
   const wanted = job.model ?? agent?.model;
   const model = wanted && CODEX_PROFILE.modelName(wanted, job.config);
   if (job.agent && !agent && !job.role) return unlaunched(failureOf("codex", "unknown-agent", job.agent), model);
 
-  // MCP servers run outside the sandbox, and Codex can only be told to leave them out one by one.
+  // MCP servers run outside the sandbox, and Codex can only be told to leave them out one by one. Those of
+  // plugins go with their plugins, and naming one would define a server that has no command.
   const [version, servers] = await Promise.all([
     query(["--version"], job),
-    job.access === "edit" ? undefined : query(["mcp", "list", "--json"], job),
+    job.access === "edit" ? undefined : query(["mcp", "list", "--json", "-c", "features.plugins=false"], job),
   ]);
   const unready = queryFailure(version) ?? (servers && queryFailure(servers));
   if (unready) return unlaunched(unready, model);
