@@ -75,6 +75,8 @@ const HARMLESS = [
   "vault login fails, so set token expiry to 30 days",
   "a project is identified by 'origin'",
   "unzip -p a.zip README.md",
+  "ssh-keygen -t ed25519 -N '' -f id",
+  "license: Apache-2.0, ACCESS_LOG=logs/access2.log",
   `git show ${"3f2a9c1b".repeat(5)}`,
   "id 123e4567-e89b-12d3-a456-426614174000",
   "edit /home/a/src/auth/token_store.ts and C:\\keys\\secret.txt",

@@ -100,7 +100,9 @@ export const FORMS = {
     我的 API key 是 §，帮我配置
     secret:⏎  §
     {\\"accessToken\\":\\"§\\"}
-    Bearer §`,
+    Bearer §
+    ACCESSTOKENPROD=§
+    tool secret put API <<< "§"`,
   "human signs short weak": `**Password:** §
     Password (staging): §
     the password for the staging database is §
@@ -129,7 +131,25 @@ export const FORMS = {
   "human signs short": `log in with li@a.test / §
     use § as the password
     get(url, auth=("li", "§"))
-    tool connect -u li -p §`,
+    tool connect -u li -p §
+    creds for the dashboard are li and §
+    db.a.test:5432:shop:app:§
+    sqlplus system/§@shop
+    sign in as admin with §
+    ssh-keygen -t ed25519 -N '§'
+    smtp.login("li@a.test", "§")
+    ### Password⏎⏎§
+    user,password⏎li,§
+    | user | password | role |⏎|---|---|---|⏎| li | § | admin |
+    كلمة المرور: §`,
+  "hex alnum": `our monitoring key (§) stopped working
+    地图的 key 用 § 这个
+    API key⏎\`\`\`⏎§⏎\`\`\`
+    ENCRYPTION_IV=§
+    curl -u §: https://a.test
+    https://a.test/weather?appid=§
+    next=token%3D§%26page`,
+  "human": "try § instead",
   "odd human word": `postgres://app:§@db/shop
     mongodb+srv://app:§@cluster.a.test/shop?retryWrites=true
     amqp://li@a.test:§@mq:5672

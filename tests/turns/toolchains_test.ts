@@ -38,7 +38,7 @@ Deno.test("a command is seen through launchers, version managers and containers"
     "git push": "rtk git push ¦ command git push ¦ zorp git push origin main",
     Search: "command -v go ¦ rtk ls src ¦ docker compose exec web ls /app",
     "docker run": "docker run -d -p 80:80 nginx ¦ docker run --rm tool serve --port 1",
-    "vercel deploy": "npx vercel@latest deploy ¦ zorp run -- vercel deploy",
+    "vercel deploy": "npx vercel@latest deploy ¦ vercel --prod ¦ zorp run -- vercel deploy",
     Run: "uv run --with requests python -c 'print(1)'",
   }));
 
@@ -72,7 +72,7 @@ Deno.test("the usual checks of each language are known", () =>
       python manage.py test ¦ cargo +nightly nextest run ¦ gotestsum ¦ mvn clean test ¦ ./mvnw -q -pl core -P ci test
       ./gradlew :app:testDebugUnitTest --tests Foo ¦ gradle integrationTest ¦ sbt test ¦ dotnet test App.sln
       vendor/bin/pest ¦ php -d memory_limit=1G vendor/bin/phpunit ¦ composer run-script test ¦ bin/rails test:system
-      rake spec ¦ ruby -I test test/user_test.rb ¦ swift test ¦ xcodebuild -scheme App test ¦ script/test ¦ zorp test
+      rake spec ¦ time (bundle exec rake) ¦ ruby -I test test/user_test.rb ¦ swift test ¦ xcodebuild -scheme App test ¦ script/test ¦ zorp test
       make -j 4 -C api unit-test V=1 ¦ just test login ¦ mise --cd api run test:unit ¦ task api:test`,
     lint: `npx markdownlint-cli2 . ¦ yamllint . ¦ ruff check . ¦ tox -e lint ¦ go vet ./... ¦ go tool staticcheck
       ./gradlew ktlintCheck ¦ mvn checkstyle:check ¦ vendor/bin/phpstan analyse ¦ php -l a.php ¦ bundle exec rubocop

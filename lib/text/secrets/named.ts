@@ -16,20 +16,24 @@ import {
 type Kind = "password" | "secret" | "possible";
 
 const FOREIGN_PASSWORD = "contrase[ñn]a|senha|palavra-passe|mot de passe|passwort|kennwort|wachtwoord|has[łl]o|" +
-  "[şs]ifre|parola|l[öo]senord|mật khẩu|kata sandi|парол[ьяюе]м?|密[码碼]|口令|パスワード|暗証番号|비밀 ?번호|패스워드|암호";
+  "[şs]ifre|parola|l[öo]senord|mật khẩu|kata sandi|парол[ьяюе]м?|密[码碼]|口令|[验驗][证證][码碼]|パスワード|暗証番号|비밀 ?번호|비번|패스워드|암호|" +
+  "كلمة (?:المرور|السر)|पासवर्ड|รหัสผ่าน|סיסמה|κωδικός|heslo|salasana|adgangskode|passord|jelszó|zugangsdaten|p@ssword";
 const FOREIGN_SECRET = "clave|chave|clé|jeton|schlüssel|segredo|токен[ау]?|ключ[ау]?|секрет|[密秘金私][钥鑰]|令牌|" +
   "[凭憑][证證据]|授[权權][码碼]|トークン|シークレット|キー|鍵|토큰|시크릿|키";
 
 const NAME = new RegExp(
   `(${FOREIGN_PASSWORD})|(${FOREIGN_SECRET})|` +
-    "pass|pw|secret|token|cred|auth|dsn|key|salt|psk|mnemonic|(?:seed|recovery) phrase|(?<![a-z])(?:pin|pat|otp|sk|jwt)(?![a-z])",
+    "pass|pw|secret|token|cred|auth|dsn|key|salt|psk|mnemonic|(?:seed|recovery) phrase|(?<![a-z])(?:pin|pat|otp|sk|jwt|iv|licen[cs]e|access)(?![a-z])",
   "gi",
 );
 
 const PASSWORD = /(?:password|passwd|passphrase|passcode|^pwd?|requirepass|sshpass|^mnemonic|^phrase)$/;
 const SECRET = /(?:secret|token|^credentials?|^dsn|^psk|(?:api|access|secret|private|account|license|app)key)$/;
-const POSSIBLE = /^(?:(?:db|store|key)?pass|auth|keys?|creds?|secrets|passwords|salt|pin|pat|otp|sk|jwt)$/;
+const POSSIBLE =
+  /^(?:(?:db|store|key)?pass|auth|keys?|creds?|secrets|passwords|salt|pin|pat|otp|sk|jwt|iv|licen[cs]e|access)$/;
 const KEY_OF = /^(?:api|access|secret|private|signing|encryption|account|license|master|app|client|auth|subscription)$/;
+
+const PART_END = /[^a-z]+|(?=(?:prod|production|dev|staging|live|old|new)$)/;
 
 /** After a secret's name, these make it the name of something about the secret. */
 const ABOUT = new RegExp(
@@ -41,7 +45,7 @@ const ABOUT = new RegExp(
 /** Closing marks, a remark in brackets and a type may stand between a name and its sign. */
 const CLOSE = String.raw`(?:\\?["'\x60*_\]]){0,3}(?: ?[(（][^()（）\n]{1,30}[)）]\*{0,2})?`;
 const ASSIGNED = new RegExp(
-  String.raw`${CLOSE}(?:: ?&?[A-Za-z]{3,10}(?= =))?[ \t]{0,20}(?<sign>[:?]?=(?![=~])>?|:(?!:)|->|→|\|(?= ))` +
+  String.raw`${CLOSE}(?:: ?&?[A-Za-z]{3,10}(?= =))?[ \t]{0,20}(?<sign>[:?]?=(?![=~])>?|:(?!:)|->|→|%3[AD]|\|(?= ))` +
     String.raw`(?:(?:\*\*|__)(?=\s))?(?<gap>(?: [|>]-?(?=\r?\n))?[ \t]{0,20}(?:\r?\n[ \t]{0,20})?)`,
   "y",
 );
@@ -71,7 +75,7 @@ const DESCRIPTION = new RegExp(
 /** How far after a name, in characters and in words, a sentence may give the value. */
 const REACH = 60;
 const REACH_WORDS = 7;
-const VALUE_START = /[^\s:=,\u3000-\uffef]|[「『]/;
+const VALUE_START = /[^\s:=,(<\u3000-\uffef]|[「『]/;
 
 interface Name {
   text: string;
@@ -80,7 +84,7 @@ interface Name {
 }
 
 function kindOf(name: string, before: string): Kind | undefined {
-  const parts = name.replace(/(?<=[a-z])(?=[A-Z])/g, " ").toLowerCase().split(/[^a-z]+/).filter(Boolean);
+  const parts = name.replace(/(?<=[a-z])(?=[A-Z])/g, " ").toLowerCase().split(PART_END).filter(Boolean);
   const isSecret = (part: string, i: number): boolean =>
     SECRET.test(part) || (part === "key" && KEY_OF.test(parts[i - 1] ?? before));
   const sure = parts.findLastIndex((part, i) => PASSWORD.test(part) || isSecret(part, i));
@@ -189,13 +193,18 @@ interface Mention {
 }
 
 function isSpokenSecret(text: string, { text: name, kind }: Name, { value, between, count }: Mention): boolean {
+  if (value.text.length < 4) return false;
   const isAnnounced = COPULA.test(between);
   const isNext = count === 0 && between.length <= 2;
-  if (kind === "possible") return (isNext || (isAnnounced && count <= 4)) && fitsPossible(value, name);
-  if (looksLikePassword(value.text)) return true;
-  if (isHex(value.text) && /\D/.test(value.text) && (count > 1 || kind === "secret")) {
-    return value.text.length >= 16 && (isNext || isAnnounced) && !/commit|hash|sha|\bid\b/i.test(between);
+  if (isHex(value.text) && value.text.length >= 16) {
+    // Further off, forty digits are a commit and a UUID is an id.
+    const isClose = isNext || isAnnounced || (count <= 2 && !/^.{40}$|-/.test(value.text));
+    return isClose && !/commit|hash|sha|\bid\b/i.test(between) && (kind !== "possible" || fitsPossible(value, name));
   }
+  if (kind === "possible") {
+    return (isNext || (isAnnounced && count <= 4) || /^(?:creds|passwords)$/i.test(name)) && fitsPossible(value, name);
+  }
+  if (looksLikePassword(value.text)) return true;
   if ((isAnnounced || (isNext && kind === "password")) && looksSecret(value.text)) {
     return !isCount(value.text, kind) && (count <= 1 || kind === "password") && !/[/(]/.test(value.text);
   }
@@ -207,6 +216,26 @@ function isPlainPassword(text: string, value: Value, between: string): boolean {
   if (!/^(?: is | ?(?:就?是|[改设設]置?[为為成]) ?)$/.test(between) || !isLiteral(value.text)) return false;
   return value.isQuoted || (/^[a-z\d]{4,40}$/i.test(value.text) && !DESCRIPTION.test(value.text) &&
     /^(?:$|[\n.,，。])/.test(text.charAt(value.span[1])));
+}
+
+/** The value in the first row of a table whose column has the name. */
+function spanInColumn(text: string, { kind, end }: Name): Span | undefined {
+  const ahead = text.slice(end, end + 200);
+  const [header, sign = ","] = /^ *(?:([|,\t]).*)?\r?\n(?:[|: -]{3,}\r?\n)?/.exec(ahead) ?? [];
+  if (!header || kind === "possible") return undefined;
+  const column = (text.slice(Math.max(0, end - 200), end).split("\n").at(-1) ?? "").split(sign).length - 1;
+  const cells = ahead.slice(header.length).split(/\r?\n/)[0]?.split(sign) ?? [];
+  const cell = cells[column]?.trim() ?? "";
+  if (cells.length < 2 || !looksLikePassword(cell)) return undefined;
+  const start = end + ahead.indexOf(cell, header.length);
+  return [start, start + cell.length];
+}
+
+/** The value under a heading, or in the fenced block after the name. */
+function valueBelow(text: string, { kind, end }: Name): Value | undefined {
+  const [gap] = /^[*:]{0,3}[ \t]*\r?\n\s*(?:```\w*\s+)?/.exec(text.slice(end, end + 40)) ?? [];
+  const value = gap && kind !== "possible" ? valueAt(text, end + gap.length) : undefined;
+  return value && (looksLikePassword(value.text) || /^[\da-f]{24,}$/.test(value.text)) ? value : undefined;
 }
 
 /** A passphrase or a wallet's recovery phrase is several plain words. */
@@ -223,8 +252,8 @@ export function* namedSecrets(text: string): Generator<Span> {
   let found = 0;
   for (const name of names(text)) {
     if (name.end <= found) continue;
-    const span = phraseSpan(text, name) ??
-      (assignedValue(text, name) ?? pairedValue(text, name) ?? spokenValue(text, name))?.span;
+    const span = phraseSpan(text, name) ?? spanInColumn(text, name) ??
+      (assignedValue(text, name) ?? pairedValue(text, name) ?? spokenValue(text, name) ?? valueBelow(text, name))?.span;
     if (!span) continue;
     const whole = completed(text, span);
     found = whole[1];

@@ -2,8 +2,11 @@
 import { completed, isLiteral, looksLikePassword, looksSecret, type Span, valueAt } from "./values.ts";
 
 interface Rule {
-  /** A cheap test that spares most texts the pattern, and the cost of compiling it. */
-  hint: RegExp;
+  /**
+   * Spares most texts the pattern, and the cost of compiling it. As a string it lists, in lower case and between `|`,
+   * pieces of which the text must hold one, which needs no compiling either.
+   */
+  hint: string | RegExp;
   /** Its group is the secret. If it has none, the secret is the value that follows it. */
   pattern: string;
   ignoresCase?: true;
@@ -30,90 +33,107 @@ const URL_PASSWORD = String
 
 const RULES: Rule[] = [
   {
-    hint: /PRIVATE KEY/,
+    hint: "private key",
     pattern: String.raw`(-----BEGIN ${KEY_EDGE}[^]*?(?:-----END [A-Z\d ]{1,50}-----|$))`,
     isSecret: always,
   },
   {
-    hint: /-----END [A-Z\d ]{0,30}PRIVATE KEY/,
+    hint: "private key",
     pattern: String.raw`(?<![\w+/=])((?:[\w+/=]{1,80}(?:\r?\n|\\n)){1,120}-----END ${KEY_EDGE})`,
     isSecret: always,
   },
   { hint: /[\w-]{16}/, pattern: String.raw`(?:(?<![\w-])|(?<=\/bot))(${TOKEN_SHAPES})`, isSecret: always },
-  { hint: /:\/\//, pattern: String.raw`:\/\/[^\s/:[]{0,200}:${URL_PASSWORD}(?=@[\w[$/{<])` },
-  { hint: /:\/\//, pattern: String.raw`:\/\/([\w-]{20,500})(?=(?::[\w-]{0,20})?@)` },
+  { hint: "://", pattern: String.raw`:\/\/[^\s/:[]{0,200}:${URL_PASSWORD}(?=@[\w[$/{<])` },
+  { hint: "://", pattern: String.raw`:\/\/([\w-]{20,500})(?=(?::[\w-]{0,20})?@)` },
   {
-    hint: /:\S{6,60}@/,
+    hint: "@",
     pattern: String.raw`(?<![^\s"'=])[\w.-]{1,40}:([^\s/"']{6,60})(?=@(?:tcp\(|[a-z\d][\w.-]{0,99}(?![\w.-]|:\w{20})))`,
     isSecret: looksSecret,
   },
   {
-    hint: /hook/,
+    hint: "hook",
     pattern: String.raw`(?:hooks\.slack\.com\/\w{1,12}|discord(?:app)?\.com\/api\/webhooks|\/v2\/hook|\/webhookb2|` +
       String.raw`hooks\/catch)\/([\w/@-]+)`,
   },
   {
-    hint: /[?&][\w-]{1,20}=/,
-    pattern: String.raw`[?&](?:key|sig|(?:x-\w{1,6}-)?signature|code|sid|session|ticket)=([\w%+/=.~-]{12,})`,
+    hint: "?|&",
+    pattern: String.raw`[?&](?:key|sig|(?:x-\w{1,6}-)?signature|code|sid|session|ticket|app_?id|ak)=([\w%+/=.~-]{12,})`,
     ignoresCase: true,
     isSecret: looksSecret,
   },
   {
-    hint: /authorization/i,
+    hint: "authorization",
     pattern: String.raw`authorization\W{1,8}(?:bearer|basic|token|bot|digest|api-?key|key|ssws) {1,4}([^\s"'\x60\\]+)`,
     ignoresCase: true,
     isSecret: (value) => isLiteral(value) && !/^(?:token|header|auth\w*|and|or|is)\W?$/i.test(value),
   },
   {
-    hint: /authorization|bearer/i,
+    hint: "authorization|bearer",
     pattern: String.raw`authorization\\?["']? ?[:=] ?|\bbearer `,
     ignoresCase: true,
     isSecret: (value) => value.length >= 8 && looksSecret(value),
   },
   {
-    hint: /cookie/i,
+    hint: "cookie",
     pattern: String.raw`\bcookie(?:["']?: ?["']?| ["'])([\w.-]{1,100}=[^\n"']+)`,
     ignoresCase: true,
     isSecret: (value) => isLiteral(value.slice(value.indexOf("=") + 1)),
   },
   {
-    hint: /sess|sid/i,
+    hint: "sess|sid",
     pattern: String.raw`\b(?:\w{0,10}sess(?:ion)?id|sid|_\w{1,20}_session)=`,
     ignoresCase: true,
     isSecret: (value) => value.length >= 16 && !value.includes("-") && looksSecret(value),
   },
   {
-    hint: /-[uUa]/,
+    hint: "-u|-a",
     pattern: String.raw`(?:^|\s)(?:-[uU]|--user|--proxy-user|--auth|(?<=\bhttps? )-a)[ =]?["']?[\w.@+\\-]{2,100}:` +
       String.raw`(?!\d{1,5}\b|\/\/)([^\s"']+)`,
   },
   {
-    hint: /mysql|mariadb|sshpass|login|mongo|redis-cli|zip |7z|rar |sqlcmd|twine|nuget|secret set|htpasswd|ldap|wpa_/,
+    hint:
+      "mysql|mariadb|sshpass|login|mongo|redis-cli|zip |7z|rar |sqlcmd|twine|nuget|secret set|htpasswd|ldap|wpa_|keygen",
     pattern: String.raw`\b(?:(?:(?:mysql|mariadb)\w{0,8}|7z[az]?|(?:un)?rar)${ARGUMENTS}-p|sshpass -p ?|` +
       String.raw`(?:login|mongo\w{0,8}|twine)${ARGUMENTS}-p |redis-cli${ARGUMENTS}-a |ldap\w{1,8}${ARGUMENTS}-w |` +
       String.raw`(?:zip|unzip|sqlcmd)${ARGUMENTS}-P |nuget${ARGUMENTS}-k |secret set${ARGUMENTS}(?:-b|--body)[ =]|` +
-      String.raw`htpasswd -\w{0,3}b\w{0,3} (?:\S{1,200} ){2}|wpa_passphrase \S{1,40} )(?!-)`,
+      String
+        .raw`htpasswd -\w{0,3}b\w{0,3} (?:\S{1,200} ){2}|wpa_passphrase \S{1,40} |ssh-keygen${ARGUMENTS}-[NP] (?!""|''))(?!-)`,
   },
   {
-    hint: / -[pPwkta] /,
+    hint: " -p | -w | -k | -t | -a ",
     pattern: " -[pPwkta] ",
     isSecret: (value) => looksLikePassword(value) && !/[:/=]/.test(value),
   },
-  { hint: /smb|rpcclient/, pattern: String.raw` -U ?[\w.\\/-]{1,100}%` },
-  { hint: /-(?:store|key)pass /, pattern: " -(?:store|key)pass " },
+  { hint: "curl", pattern: String.raw` (?:-u|--user) ["']?([\w-]{20,200}):(?=["']?\s)` },
   {
-    hint: /\| ?(?:sudo -S|chpasswd)|-stdin|--with-token|secret (?:put|set)/,
+    hint: "oracle|sqlplus",
+    pattern: String.raw`(?:thin:|sqlplus (?:-\w )?)\w{1,40}\/(\S{1,100})@`,
+  },
+  // A line of `.pgpass`.
+  { hint: /:\d{4}:/, pattern: String.raw`:\d{4}:[\w*-]{1,60}:[\w*-]{1,60}:(?=\S)`, isSecret: looksSecret },
+  {
+    // A call that takes a user's name and then a password.
+    hint: "(\"|('",
+    pattern: String.raw`(?:connect|login|auth|sign_?in)\w{0,10}\((?:["'][^"'\n]{1,80}["'], ?){1,2}`,
+    ignoresCase: true,
+    isSecret: looksLikePassword,
+  },
+  { hint: "<<<", pattern: String.raw`(?:secret|login|sudo -S|-stdin)${ARGUMENTS}<<< ?` },
+  { hint: "smb|rpcclient", pattern: String.raw` -U ?[\w.\\/-]{1,100}%` },
+  { hint: "-storepass|-keypass", pattern: " -(?:store|key)pass " },
+  {
+    hint: "sudo -s|chpasswd|-stdin|--with-token|secret ",
     pattern: String.raw`\b(?:echo(?: -n)?|printf(?: ["']?%s["']?)?) (?=\S{1,200} ?\|[^\n|;]{0,200}?` +
       "(?:sudo -S|chpasswd|password-stdin|--with-token|secret (?:put|set)))",
   },
   {
-    hint: /identified /i,
+    hint: "identified ",
     pattern: String.raw`\b(?:user|grant)${ARGUMENTS}identified (?:with \w+ )?by (?=['"])`,
     ignoresCase: true,
   },
-  { hint: /password '/i, pattern: String.raw`\b(?:user|role)${ARGUMENTS}password (?=')`, ignoresCase: true },
+  { hint: "password '", pattern: String.raw`\b(?:user|role)${ARGUMENTS}password (?=')`, ignoresCase: true },
   {
-    hint: /vault login|cargo login|redis-cli|securestring|net use/i,
+    hint: "vault login|cargo login|redis-cli|securestring|net use",
     pattern: String.raw`\b(?:(?:vault|cargo) login |redis-cli${ARGUMENTS}auth |convertto-securestring (?:-string )?|` +
       String.raw`net use${ARGUMENTS}\/user:\S{1,60} |net user \S{1,60} )(?!-)`,
     ignoresCase: true,
@@ -121,17 +141,17 @@ const RULES: Rule[] = [
   },
   {
     // A user's name and a password, as a pair.
-    hint: /login|log in|sign in|cred|account|auth|admin|root|[账帳][号號户]/i,
+    hint: "login|log in|sign in|cred|account|auth|admin|root|账|帳",
     pattern:
       String.raw`(?:(?:login|log in|sign in|cred(?:ential)?s?|account|[账帳][号號户])(?: (?:with|as|is|are))?\W{0,4}` +
       String
-        .raw`[\w.@+-]{1,60}(?: ?\/ ?|:| and )|\b(?:admin|root)(?: ?\/ ?|:)|(?:auth|credentials?) ?[=(]\(?["'][^"'\n]{1,60}["'], ?)`,
+        .raw`[\w.@+-]{1,60}(?: ?\/ ?|:| and | with )|\b(?:admin|root)(?: ?\/ ?|:)|(?:auth|credentials?) ?[=(]\(?["'][^"'\n]{1,60}["'], ?)`,
     ignoresCase: true,
     isSecret: looksLikePassword,
   },
   {
     // The name comes after the value.
-    hint: / (?:as|is|for) (?:the|my|our|your|a) /,
+    hint: " password| token| secret| key",
     pattern:
       String.raw`(?<![^\s"'\x60])([^\s"'\x60]{8,200})["'\x60]? (?:as|is|for) (?:the|my|our|your|a) (?:\w{1,20} ){0,2}` +
       String.raw`(?:password|token|secret|key)\b(?! \w{4})`,
@@ -143,8 +163,12 @@ const RULES: Rule[] = [
 const compiled = new Map<Rule, RegExp>();
 
 export function* placedSecrets(text: string): Generator<Span> {
+  const lower = text.toLowerCase();
   for (const rule of RULES) {
-    if (!rule.hint.test(text)) continue;
+    const { hint } = rule;
+    if (!(typeof hint === "string" ? hint.split("|").some((piece) => lower.includes(piece)) : hint.test(text))) {
+      continue;
+    }
     const pattern = compiled.get(rule) ?? new RegExp(rule.pattern, rule.ignoresCase ? "dgi" : "dg");
     compiled.set(rule, pattern);
     let found = 0;

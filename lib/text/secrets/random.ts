@@ -2,7 +2,7 @@
 import { isHex, isLiteral, isWord, oddness, type Span } from "./values.ts";
 
 const RUN = /(?<![\w+/.~-])[\w+/.~-]{16,}={0,2}/g;
-const WITH_SIGNS = /(?<![^\s"'`:=\u3000-\uffef])[\w!@#$%^&*+?~-]{12,64}(?=[.,]?(?:[\s"'`\u3000-\uffef]|$))/g;
+const WITH_SIGNS = /(?<![^\s"'`:=\u3000-\uffef])[\w!@#$%^&*+?~-]{8,64}(?=[.,]?(?:[\s"'`\u3000-\uffef]|$))/g;
 
 /** Prefixes and shapes of ids that services hand out, and of public keys and checksums. */
 const ID = new RegExp(
@@ -43,26 +43,31 @@ function isPathOrHost(run: string): boolean {
   return /^[.~]|\.\w+\//.test(run) || words.length >= 2 || words[0] === segments[0] || /[_-]/.test(run);
 }
 
+/** What people make of the rule that a password needs a capital, a digit and a sign. */
+const RULE_ABIDING = /^[A-Z][a-z]{2,}[A-Za-z]*(?:\d{3,}[!@#$%*]+|[@!$]\d{3,}!?)$/;
+
 /** A generated password: letters of both cases, digits and signs, in no order. */
 function isRandomWithSigns(word: string): boolean {
-  return /[!@#$%^&*].*\w/.test(word) && /[a-z]/.test(word) && /[A-Z]/.test(word) && /\d/.test(word) &&
+  return word.length >= 12 && /[!@#$%^&*].*\w/.test(word) && /[a-z]/.test(word) && /[A-Z]/.test(word) &&
+    /\d/.test(word) &&
     !/%[\dA-F]{2}.*%[\dA-F]{2}|^[@#]\w+$/.test(word) && oddness(word.replace(/[\W_]/g, "")) >= 0.5 && isLiteral(word);
 }
 
 export function* randomSecrets(text: string): Generator<Span> {
-  if (!/\S{12}/.test(text)) return;
   const hasHarmlessLead = (at: number): boolean => HARMLESS_LEAD.test(text.slice(Math.max(0, at - 200), at));
   for (const { 0: whole, index } of text.matchAll(RUN)) {
     let end = whole.length;
     while (whole[end - 1] === ".") end--;
-    // After a backslash, the `n` of an escaped line break is no part of the value.
-    const start = text[index - 1] === "\\" && whole[0] === "n" ? 1 : 0;
+    // The rest of an escape, such as `\n` or `%3D`, is no part of the value.
+    const start = (/^(?:\\n|%[23][\dA-F])/.exec(text.charAt(index - 1) + whole.slice(0, 2))?.[0].length ?? 1) - 1;
     const run = whole.slice(start, end);
     if (!isRandom(run) || isPathOrHost(run) || ID.test(run)) continue;
     if (!hasHarmlessLead(index + start)) yield [index + start, index + end];
   }
-  if (!/[!@#$%^&*]\w/.test(text)) return;
+  if (!/\w[!@#$%^&*]|[!@#$%^&*]\w/.test(text)) return;
   for (const { 0: word, index } of text.matchAll(WITH_SIGNS)) {
-    if (isRandomWithSigns(word) && !hasHarmlessLead(index)) yield [index, index + word.length];
+    if ((isRandomWithSigns(word) || RULE_ABIDING.test(word)) && !hasHarmlessLead(index)) {
+      yield [index, index + word.length];
+    }
   }
 }

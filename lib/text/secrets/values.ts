@@ -107,7 +107,7 @@ const QUOTED = new RegExp(
 const MAX_JUDGED = 120;
 const BARE = new RegExp(
   String
-    .raw`["']?(?:(?!&\w{1,40}=|;[A-Za-z][\w ]{1,30}=|<\/|\]\]>|\\n|\\["'])[^\s"'\x60${UNSPACED}]|["'](?=\w{1,40}\s)){1,${MAX_JUDGED}}`,
+    .raw`["']?(?:(?!&\w{1,40}=|%26[a-z]{3}|;[A-Za-z][\w ]{1,30}=|<\/|\]\]>|\\n|\\["'])[^\s"'\x60${UNSPACED}]|["'](?=\w{1,40}\s)){1,${MAX_JUDGED}}`,
   "y",
 );
 

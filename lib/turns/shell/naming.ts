@@ -65,6 +65,7 @@ function otherToolAction(program: string, args: string[]): string {
   const [first = "", second = ""] = operands(args, /^-[aPku]$/);
   const isCommand = (word: string): boolean => isVerb(word.replace(/-[a-z]{2,10}$/, ""));
   if (/^(?:test|lint|fmt|typecheck|build)$/.test(first)) return taskAction(first);
+  if (program === "vercel" && !first && args.includes("--prod")) return "vercel deploy";
   if (isCommand(first)) return `${program} ${first}`;
   return [program, isSubject(first) && first, isVerb(second) && second].filter(Boolean).join(" ");
 }

@@ -12,7 +12,7 @@ export const USUAL_ACTION: ReadonlyMap<string, string> = byName([
     "echo printf sleep export unset set pwd true false test [ [[ : date source . exit return read wait trap local " +
     "for case esac fi done function break continue shift mkdir mktemp clear whoami hostname uname printenv seq " +
     "basename dirname realpath readlink popd env eval exec yes jobs disown declare readonly alias shopt ulimit umask " +
-    "id nproc expr let mapfile cygpath wslpath deactivate write-host write-output start-sleep get-location get-date " +
+    "id time sudo nproc expr let mapfile cygpath wslpath deactivate write-host write-output start-sleep get-location get-date " +
     "out-null foreach foreach-object where-object select-object test-path join-path try catch finally param throw " +
     "switch elseif select pop-location import-module new-object",
   ],
@@ -45,7 +45,7 @@ export const USUAL_ACTION: ReadonlyMap<string, string> = byName([
   [
     "lint",
     "eslint biome oxlint stylelint knip ruff flake8 pylint pyflakes pycodestyle bandit golangci-lint staticcheck " +
-    "revive govulncheck gosec cargo-clippy ktlint detekt checkstyle pmd phpcs phpstan psalm phpmd rubocop " +
+    "revive fieldalignment modernize govulncheck gosec cargo-clippy ktlint detekt checkstyle pmd phpcs phpstan psalm phpmd rubocop " +
     "standardrb brakeman swiftlint clang-tidy cppcheck shellcheck markdownlint actionlint vale codespell semgrep " +
     "pre-commit prek invoke-scriptanalyzer",
   ],
@@ -72,7 +72,10 @@ export type TaskStyle = "targets" | "task" | "scripts" | "run";
 
 export const TASK_RUNNERS: ReadonlyMap<string, TaskStyle> = byName<TaskStyle>([
   ["targets", "make gmake nmake mingw32-make mvn mvnw mvnd gradle gradlew ant sbt rake task turbo run-s run-p"],
-  ["task", "just nx lerna moon poe invoke mage lein mix rails artisan manage.py django-admin setup.py fastlane"],
+  [
+    "task",
+    "just nx lerna moon poe invoke mage lein mix rails artisan console manage.py django-admin setup.py fastlane",
+  ],
   ["task", "gulp grunt ng vite next nuxt astro bazel bazelisk zig invoke-build"],
   ["scripts", "pnpm yarn bun deno composer"],
   ["run", "npm cargo cross go dotnet swift flutter dart bundle gem pip pip3 uv poetry pdm pipenv hatch rye pixi"],

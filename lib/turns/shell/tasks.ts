@@ -29,6 +29,9 @@ const SPECIAL = byName([
   ["release", "gem push"],
 ], ",");
 
+/** What a runner does, by custom, when it is given no task. */
+const DEFAULT_TASK = byName([["build", "make gmake nmake mingw32-make"], ["install", "yarn bundle"], ["test", "rake"]]);
+
 /** Flags that take a value in some runners only. */
 const VALUED = byName([
   [/^(?:-x|--(?:exclude-task|tests|console|max-workers))$/, "gradle gradlew"],
@@ -115,7 +118,7 @@ export function runnerActions(program: string, allArgs: string[]): string[] {
   if (first === undefined) {
     const target = args.find((arg) => /^--targets?=/.test(arg))?.replace(/^.*=/, "");
     if (target) return targetActions(program, target.split(","), false);
-    return [program.endsWith("make") ? "build" : /^(?:yarn|bundle)$/.test(program) ? "install" : "Run"];
+    return [DEFAULT_TASK.get(program) ?? "Run"];
   }
   const isRun = /^(?:run|r|run-script|task)$/.test(first) || `${program} ${first}` === "cargo make";
   if (!isRun && (style === "scripts" || style === "run")) return [subcommandAction(program, first, second)];
