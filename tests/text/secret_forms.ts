@@ -126,6 +126,7 @@ export const FORMS = {
     пароль от базы: §
     mi contraseña es §
     a senha é §
+    İkinci Şifre: §
     le mot de passe est §
     das Passwort lautet §`,
   "human signs short": `log in with li@a.test / §

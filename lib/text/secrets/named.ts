@@ -21,10 +21,11 @@ const FOREIGN_PASSWORD = "contrase[ñn]a|senha|palavra-passe|mot de passe|passwo
 const FOREIGN_SECRET = "clave|chave|clé|jeton|schlüssel|segredo|токен[ау]?|ключ[ау]?|секрет|[密秘金私][钥鑰]|令牌|" +
   "[凭憑][证證据]|授[权權][码碼]|トークン|シークレット|キー|鍵|토큰|시크릿|키";
 
+/** For text in lower case: a pattern that ignores case is slower to compile. */
 const NAME = new RegExp(
   `(${FOREIGN_PASSWORD})|(${FOREIGN_SECRET})|` +
     "pass|pw|secret|token|cred|auth|dsn|key|salt|psk|mnemonic|(?:seed|recovery) phrase|(?<![a-z])(?:pin|pat|otp|sk|jwt|iv|licen[cs]e|access)(?![a-z])",
-  "gi",
+  "g",
 );
 
 const PASSWORD = /(?:password|passwd|passphrase|passcode|^pwd?|requirepass|sshpass|^mnemonic|^phrase)$/;
@@ -59,10 +60,7 @@ const PAIRED = new RegExp(
 );
 
 /** Words that say a value follows. */
-const COPULA = new RegExp(
-  String.raw`(?:(?:^| )(?:is|was|be|to|now|es|ist|lautet|est|é|è|это|-|—|=)|:|[是为為成はがを는은]) ?$`,
-  "i",
-);
+const COPULA = /(?:(?:^| )(?:is|was|be|to|now|es|ist|lautet|est|é|è|это|-|—|=)|:|[是为為成はがを는은]) ?$/;
 
 /** Plain words that follow "the password is" without being one. */
 const DESCRIPTION = new RegExp(
@@ -100,12 +98,15 @@ function kindOf(name: string, before: string): Kind | undefined {
 
 function* names(text: string): Generator<Name> {
   let end = 0;
-  for (const { 0: word, 1: password, 2: secret, index } of text.matchAll(NAME)) {
+  // The dotted capital I is the one letter whose lower case is longer.
+  const lower = text.replaceAll("İ", "I").toLowerCase();
+  for (const { 0: found, 1: password, 2: secret, index } of lower.matchAll(NAME)) {
     if (index < end) continue;
+    const word = text.slice(index, index + found.length);
     const lead = text.slice(Math.max(0, index - 40), index);
     const rest = /^[\w-]{0,40}/.exec(text.slice(index + word.length, index + word.length + 40))?.[0] ?? "";
     if (password || secret) {
-      const isWhole = word > "\u3000" || !/^[a-zа-я]/i.test(text.charAt(index + word.length));
+      const isWhole = word > "\u3000" || !/^[a-zа-я]/.test(lower.charAt(index + word.length));
       if (isWhole) yield { text: word, kind: password ? "password" : "secret", end: index + word.length };
       continue;
     }
@@ -194,7 +195,7 @@ interface Mention {
 
 function isSpokenSecret(text: string, { text: name, kind }: Name, { value, between, count }: Mention): boolean {
   if (value.text.length < 4) return false;
-  const isAnnounced = COPULA.test(between);
+  const isAnnounced = COPULA.test(between.toLowerCase());
   const isNext = count === 0 && between.length <= 2;
   if (isHex(value.text) && value.text.length >= 16) {
     // Further off, forty digits are a commit and a UUID is an id.

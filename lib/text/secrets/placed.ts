@@ -91,10 +91,9 @@ const RULES: Rule[] = [
       String.raw`(?!\d{1,5}\b|\/\/)([^\s"']+)`,
   },
   {
-    hint:
-      "mysql|mariadb|sshpass|login|mongo|redis-cli|zip |7z|rar |sqlcmd|twine|nuget|secret set|htpasswd|ldap|wpa_|keygen",
+    hint: "mysql|mariadb|sshpass|mongo|redis-cli|zip |7z|rar |sqlcmd|twine|nuget|secret set|htpasswd|ldap|wpa_|keygen",
     pattern: String.raw`\b(?:(?:(?:mysql|mariadb)\w{0,8}|7z[az]?|(?:un)?rar)${ARGUMENTS}-p|sshpass -p ?|` +
-      String.raw`(?:login|mongo\w{0,8}|twine)${ARGUMENTS}-p |redis-cli${ARGUMENTS}-a |ldap\w{1,8}${ARGUMENTS}-w |` +
+      String.raw`(?:mongo\w{0,8}|twine)${ARGUMENTS}-p |redis-cli${ARGUMENTS}-a |ldap\w{1,8}${ARGUMENTS}-w |` +
       String.raw`(?:zip|unzip|sqlcmd)${ARGUMENTS}-P |nuget${ARGUMENTS}-k |secret set${ARGUMENTS}(?:-b|--body)[ =]|` +
       String
         .raw`htpasswd -\w{0,3}b\w{0,3} (?:\S{1,200} ){2}|wpa_passphrase \S{1,40} |ssh-keygen${ARGUMENTS}-[NP] (?!""|''))(?!-)`,
@@ -120,6 +119,7 @@ const RULES: Rule[] = [
   },
   { hint: "<<<", pattern: String.raw`(?:secret|login|sudo -S|-stdin)${ARGUMENTS}<<< ?` },
   { hint: "smb|rpcclient", pattern: String.raw` -U ?[\w.\\/-]{1,100}%` },
+  { hint: " -p ", pattern: String.raw`\blogin${ARGUMENTS}-p (?!-)` },
   { hint: "-storepass|-keypass", pattern: " -(?:store|key)pass " },
   {
     hint: "sudo -s|chpasswd|-stdin|--with-token|secret ",
