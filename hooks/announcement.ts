@@ -1,30 +1,25 @@
-import type { Recorder } from "../lib/patterns/recorder.ts";
+import { withMemory } from "../lib/patterns/proposal.ts";
+import { Recorder } from "../lib/patterns/recorder.ts";
 import { isDue } from "../lib/patterns/status.ts";
 import { type PatternView, RECENT_TURNS, viewOf } from "../lib/patterns/view.ts";
+import { describeError } from "../lib/system/errors.ts";
+import { isRecording, type Policy, readPolicy } from "../lib/system/policy.ts";
 import { oneLine } from "../lib/text/printable.ts";
-import { wording } from "../lib/text/wording.ts";
 import { briefSignature } from "../lib/turns/signature.ts";
 import { loadIndex } from "../lib/workflow/index/load.ts";
-import type { HookEvent } from "./event.ts";
+import { hold } from "./conversation_notes.ts";
+import { type HookEvent, isRelaying } from "./event.ts";
+import { NOTICES } from "./wording.ts";
 
-const TEXT = wording({
-  noted: "noted this routine",
-  repeated: (count: number) => `you have done this ${count} times`,
-  heading: (news: string, family: string, id: number) => `mo: ${news}: ${family} (pattern ${id})`,
-  answers: 'Type "mo show" to preview it as a workflow, "mo yes" to save it, or "mo no".',
-}, {
-  noted: "已记下这个套路",
-  repeated: (count) => `这件事你已经做了 ${count} 次`,
-  heading: (news, family, id) => `mo：${news}：${family}（模式 ${id}）`,
-  answers: '输入 "mo show" 预览工作流，"mo yes" 保存，"mo no" 拒绝。',
-});
+/** The prompt hook waits no longer than this for the store. */
+const STORE_WAIT_MS = 300;
 
 export function announcementText(
   { pattern: { id, remembered }, count, family, signature, language }: PatternView,
 ): string {
   const shape = oneLine(briefSignature(signature), 100);
-  const say = TEXT(language);
-  return `${say.heading(remembered ? say.noted : say.repeated(count), family, id)}\n  ${shape}\n  ${say.answers}`;
+  const say = NOTICES(language);
+  return say.announcement(remembered ? say.noted : say.repeated(count), family, id, shape);
 }
 
 export interface Occasion {
@@ -47,9 +42,35 @@ export async function announce(event: HookEvent, recorder: Recorder, occasion: O
       recorder.dropDue(id);
       continue;
     }
+    if (event.name === "Stop" && isRelaying(event, readPolicy(event.scope.home).config)) {
+      hold(event, { pattern: pattern.id });
+      return undefined;
+    }
     if (attended) recorder.store({ ...pattern, announced: pattern.count });
     recorder.memory.setShown(event.sessionId, { pattern: pattern.id, announced: true });
     return announcementText(view);
   }
   return undefined;
+}
+
+/** Makes the announcement that Stop held back, if it is still due. Undefined means not yet: the store is busy. */
+export async function announceHeld(
+  event: HookEvent,
+  pattern: number,
+  policy: Policy,
+): Promise<{ notice: string | undefined } | undefined> {
+  const { threshold } = policy.config;
+  if (!isRecording(event.scope.project, policy, event.cwd)) return { notice: undefined };
+  try {
+    return await withMemory(event.scope, async (memory) => {
+      const recorder = await Recorder.open(memory, threshold);
+      const notice = await announce(event, recorder, { candidates: [pattern], threshold, attended: event.attended });
+      recorder.save();
+      return { notice };
+    }, { deadline: performance.now() + STORE_WAIT_MS });
+  } catch (error) {
+    // The prompt's own offer must not be lost to a fault of the store's, which the next Stop will report.
+    event.debug(`the announcement waits: ${describeError(error)}`);
+    return undefined;
+  }
 }

@@ -4,16 +4,8 @@ import { ensureOwnerKey } from "../lib/run/ownership.ts";
 import { describeError } from "../lib/system/errors.ts";
 import { modelCommand } from "../lib/system/model_command.ts";
 import type { Language } from "../lib/text/language.ts";
-import { wording } from "../lib/text/wording.ts";
 import type { HookEvent, HookReply } from "./event.ts";
-
-const NOTICES = wording({
-  here: "mo: this asks for a brain run",
-  inTerminal: (host: string, command: string) => `mo: on ${host} a brain run is started in a terminal: ${command}`,
-}, {
-  here: "mo：匹配到大脑模式",
-  inTerminal: (host, command) => `mo：在 ${host} 上，大脑模式要在终端里启动：${command}`,
-});
+import { NOTICES } from "./wording.ts";
 
 const LEAVE = "If they are only talking about it, ignore this.";
 
@@ -29,7 +21,7 @@ export function offerBrain(event: HookEvent, prompt: string, language: Language)
     const context =
       `mo: the user asks for a brain run. ${title} can hold a brain read-only only as a process of its own, ` +
       `so do not imitate one or run this yourself. Give them this command for a terminal, filled in: ${command}\n${LEAVE}`;
-    return { notice: notices.inTerminal(title, command), context };
+    return { notice: notices.brainInTerminal(title, command), context };
   }
   // A sandbox may keep `brain step` out of mo's home, so the key that seals a run is made here.
   try {
@@ -38,5 +30,5 @@ export function offerBrain(event: HookEvent, prompt: string, language: Language)
     event.debug(`resuming this run will ask first: ${describeError(error)}`);
   }
   const context = `mo: the user asks to ${request} a brain run. Load the claude-brain skill and follow it. ${LEAVE}`;
-  return { notice: notices.here, context };
+  return { notice: notices.brainHere, context };
 }

@@ -1,4 +1,5 @@
 import { senderOf } from "../lib/hosts/profiles.ts";
+import type { Config } from "../lib/system/config.ts";
 import { asArray, asObject, asString, type JsonObject } from "../lib/system/json.ts";
 import { findProject, type Scope } from "../lib/system/project.ts";
 import type { HostName } from "../lib/turns/turn.ts";
@@ -13,6 +14,7 @@ export interface HookEvent {
   transcript: string;
   prompt: string;
   finalReply: string;
+  /** Whether agents are still at work. A command in the background does not count: a server never ends. */
   hasBackgroundWork: boolean;
   /** False if the host says that nobody is watching. */
   attended: boolean;
@@ -32,9 +34,25 @@ export interface HookReply {
   context?: string;
   /** The notice answers the prompt, which then never reaches the model. */
   answered?: boolean;
+  /** mo stays out of this prompt, so what is held for the user goes on waiting. */
+  isAside?: boolean;
+}
+
+/** The parts that there are, each on a line of its own. */
+export function lines(...parts: (string | false | undefined)[]): string {
+  return parts.filter(Boolean).join("\n");
+}
+
+/** Whether the model has to pass notices on to the user. */
+export function isRelaying(event: HookEvent, { notices }: Config): boolean {
+  return notices === "auto" ? !event.showsNotices() : notices === "model";
 }
 
 export type EventSetting = Pick<HookEvent, "deadline" | "debug"> & { home: string; host: string | undefined };
+
+function isWorkingAgent({ type, status }: JsonObject): boolean {
+  return !/shell|bash|monitor/i.test(asString(type)) && !/^(?:completed|failed|killed|stopped)$/.test(asString(status));
+}
 
 /** Undefined if the payload comes from a host that mo does not know. */
 export function parseEvent(
@@ -58,8 +76,7 @@ export function parseEvent(
     transcript: asString(payload.transcript_path),
     prompt: asString(payload.prompt),
     finalReply: asString(payload.last_assistant_message),
-    hasBackgroundWork: asArray(payload.background_tasks)
-      .some((task) => !/^(?:completed|failed|killed|stopped)$/.test(asString(asObject(task).status))),
+    hasBackgroundWork: asArray(payload.background_tasks).map(asObject).some(isWorkingAgent),
     attended: host.payloads.isAttended(Deno.env),
     showsNotices: () => host.abilities.showsNotices(payload, Deno.env),
   };

@@ -3,30 +3,12 @@ import { modelCommand, quoteForModel } from "../lib/system/model_command.ts";
 import { basename } from "../lib/system/path.ts";
 import type { Language } from "../lib/text/language.ts";
 import { oneLine, revealed } from "../lib/text/printable.ts";
-import { wording } from "../lib/text/wording.ts";
 import { offerTag } from "../lib/turns/tags.ts";
 import { type IndexEntry, type IndexNotice, markNoticed } from "../lib/workflow/index/load.ts";
 import type { HookEvent, HookReply } from "./event.ts";
-import { noteWorkflow } from "./last_workflow.ts";
+import { NOTICES } from "./wording.ts";
 
 const MAX_LISTED = 10;
-
-const NOTICES = wording({
-  using: (name: string) => `mo: using the workflow ${name}`,
-  matched: (name: string) => `mo: this matches the workflow ${name}`,
-  broken: (path: string, detail: string) => `mo: skipping ${path}: ${detail} (see \`mo validate\`)`,
-  untrusted: (names: string) =>
-    `mo: this project has workflows that you have not trusted (${names}). They stay off until you run \`mo trust\`.`,
-  changed: (names: string) =>
-    `mo: changed since you accepted it: ${names}. It stays on here. \`mo trust\` in a terminal shows the difference.`,
-}, {
-  using: (name) => `mo：使用工作流 ${name}`,
-  matched: (name) => `mo：匹配到工作流 ${name}`,
-  broken: (path, detail) => `mo：已跳过 ${path}：${detail}（详见 \`mo validate\`）`,
-  untrusted: (names) => `mo：本项目带有尚未信任的工作流（${names}）。在终端运行 \`mo trust\` 之后才会生效。`,
-  changed: (names) =>
-    `mo：工作流在你接受之后有改动：${names}。它在对话中仍然生效。在终端运行 \`mo trust\` 可查看差异。`,
-});
 
 function startCommand({ scope }: HookEvent, name: string): string {
   return `${modelCommand(scope.home)} step start ${quoteForModel(name)}`;
@@ -38,8 +20,7 @@ export async function offer(
   entry: IndexEntry,
   { chosen, language, task }: { chosen: boolean; language: Language; task: string },
 ): Promise<HookReply> {
-  (await import("./run_preparation.ts")).prepareRun(event, task);
-  noteWorkflow(event, entry.name);
+  (await import("./run_preparation.ts")).prepareRun(event, entry.name, task);
   const context = [
     offerTag({ workflow: entry.name, own: entry.source !== "built-in" }),
     `${chosen ? "The user chose" : "This request matches"} the workflow "${entry.name}": ${

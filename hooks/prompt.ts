@@ -4,8 +4,8 @@ import { cleanPrompt, isDirected, isMachineWritten } from "../lib/turns/prompt_t
 import { loadIndex } from "../lib/workflow/index/load.ts";
 import { matchPrompt } from "../lib/workflow/matching/matcher.ts";
 import { tierOf } from "../lib/workflow/matching/tier.ts";
-import type { HookEvent, HookReply } from "./event.ts";
-import { isMuted, mute } from "./muting.ts";
+import { isMuted, mute } from "./conversation_notes.ts";
+import { type HookEvent, type HookReply, lines } from "./event.ts";
 import { alwaysAvailable, libraryNotices, offer, tierAdvice } from "./offer.ts";
 import { reminderFor } from "./unfinished.ts";
 
@@ -15,7 +15,6 @@ const MAY_ASK_FOR_BRAIN = /brain|fable|ｂｒａｉｎ|ｆａｂｌｅ|大[脑�
 /** Why this prompt is none of mo's business, if it is not. */
 function reasonToStayOut(event: HookEvent, prompt: string): string | undefined {
   if (prompt === "" || isMachineWritten(prompt)) return "no person wrote this prompt";
-  if (exemptsConversation(prompt)) mute(event);
   if (isMuted(event)) return "the user exempted this conversation";
   if (exemptsTurn(prompt)) return "the user exempted this turn";
   return isDirected(prompt) ? "a command or skill directs this turn" : undefined;
@@ -24,12 +23,13 @@ function reasonToStayOut(event: HookEvent, prompt: string): string | undefined {
 /** Answers what is addressed to mo, and otherwise offers the workflow that a prompt asks for. */
 export async function onPrompt(event: HookEvent): Promise<HookReply> {
   const prompt = cleanPrompt(event.prompt);
+  if (exemptsConversation(prompt) && !isMachineWritten(prompt)) mute(event);
   const typed = typedCommand(prompt);
   if (typed) return (await import("./typed.ts")).answerTyped(event, typed);
   const reason = reasonToStayOut(event, prompt);
   if (reason) {
     event.debug(reason);
-    return {};
+    return { isAside: true };
   }
 
   const language = languageOf(prompt);
@@ -45,13 +45,12 @@ export async function onPrompt(event: HookEvent): Promise<HookReply> {
   const tier = best ? undefined : tierOf(prompt);
   const advice = tier?.byKeyword && /T[23]/.test(tier.tier) && tierAdvice(tier.tier);
   return {
-    notice: [offered.notice, ...libraryNotices(event, notices, language)].filter(Boolean).join("\n"),
-    context: [
+    notice: lines(offered.notice, ...libraryNotices(event, notices, language)),
+    context: lines(
       reminder?.context,
       offered.context,
       advice,
       alwaysAvailable(event, entries.filter(({ always }) => always)),
-    ].filter(Boolean)
-      .join("\n"),
+    ),
   };
 }

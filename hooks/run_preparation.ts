@@ -1,21 +1,38 @@
 import { PROFILES } from "../lib/hosts/profiles.ts";
+import { requestPath } from "../lib/run/conversation/marks.ts";
 import { leaveRequest } from "../lib/run/conversation/request.ts";
 import { noteSubfolder } from "../lib/run/folders.ts";
 import { ensureOwnerKey } from "../lib/run/ownership.ts";
 import { describeError } from "../lib/system/errors.ts";
+import { removeIfExists } from "../lib/system/files.ts";
 import { writeLog } from "../lib/system/log.ts";
+import { isRecording, readPolicy } from "../lib/system/policy.ts";
 import { redact } from "../lib/text/redact.ts";
+import { exemptsConversation, exemptsTurn } from "../lib/turns/directives.ts";
+import { isMuted, noteWorkflow } from "./conversation_notes.ts";
 import type { HookEvent } from "./event.ts";
 
 /** The model has the whole prompt in any case, and redacting much more would hold up the turn. */
 const MAX_TASK = 100_000;
 
+/** Whether no opt-out covers this prompt. */
+function mayKeep(event: HookEvent, task: string): boolean {
+  const policy = readPolicy(event.scope.home);
+  const text = event.prompt.toLowerCase();
+  return isRecording(event.scope.project, policy, event.cwd) && !isMuted(event) && !exemptsTurn(task) &&
+    !exemptsConversation(task) && !policy.config.ignore_words.some((word) => text.includes(word.toLowerCase()));
+}
+
 /** Leaves in mo's home what `step start` needs, since it may run in a sandbox and is given no free text. */
-export function prepareRun({ scope, host, cwd, sessionId: session }: HookEvent, task: string): void {
+export function prepareRun(event: HookEvent, workflow: string, task: string): void {
+  const { scope, host, cwd, sessionId: session } = event;
   const kept = task.length > MAX_TASK ? `${task.slice(0, MAX_TASK)}\n[the rest is in the conversation]` : task;
   try {
     ensureOwnerKey(scope.home);
     if (PROFILES[host].abilities.confinesCommands) noteSubfolder(scope, cwd);
+    const keeps = mayKeep(event, task);
+    noteWorkflow(event, keeps ? workflow : undefined);
+    if (!keeps) return removeIfExists(requestPath(scope.home, session));
     leaveRequest(scope.home, { session, host, root: scope.project.root, task: redact(kept) });
   } catch (error) {
     // The run can do without: its model has the request.

@@ -1,8 +1,8 @@
 import { readNotes, type Unfinished, writeNote } from "../lib/run/conversation/unfinished.ts";
 import { modelCommand } from "../lib/system/model_command.ts";
 import { oneLine } from "../lib/text/printable.ts";
-import { wording } from "../lib/text/wording.ts";
 import type { HookEvent } from "./event.ts";
+import { NOTICES } from "./wording.ts";
 
 export interface Reminder {
   context: string;
@@ -12,22 +12,13 @@ export interface Reminder {
 
 const MAX_LISTED = 5;
 
-const NOTICES = wording({
-  waiting: (workflow: string) => `mo: the workflow ${workflow} is waiting for your answer.`,
-  left: (workflow: string, steps: string) =>
-    `mo: the workflow ${workflow} has steps left (${steps}). Say whether to continue or cancel it.`,
-}, {
-  waiting: (workflow) => `mo：工作流 ${workflow} 正在等你回答。`,
-  left: (workflow, steps) => `mo：工作流 ${workflow} 还有步骤没做完（${steps}）。可以让它继续，或者取消。`,
-});
-
 function stepList({ left }: Unfinished): string {
   return oneLine(left.slice(0, MAX_LISTED).join(", "), 200) + (left.length > MAX_LISTED ? ", …" : "");
 }
 
 function noticeOf(note: Unfinished): string {
   const say = NOTICES(note.language);
-  return note.waiting ? say.waiting(note.workflow) : say.left(note.workflow, stepList(note));
+  return note.waiting ? say.runWaiting(note.workflow) : say.stepsLeft(note.workflow, stepList(note));
 }
 
 /** One line for each run that has moved since the user was last told. */

@@ -15,6 +15,7 @@ export const MEANINGS: Record<keyof Config, string> = {
   ignored_projects: "folders, names or origins in which nothing is recorded",
   codex_models: `the Codex model for each of ${MODELS.join(", ")}`,
   brain_model: "the model that the brain runs on",
+  notices: "who shows mo's notices in a conversation: auto, host or model",
   judge: "let a model settle borderline groupings",
   judge_daily_cap: "the most calls that the judge may make in a day",
 };

@@ -21,6 +21,7 @@ const PARTS = [
   { name: "failure", specifier: "./failure.ts", source: "hooks/failure.ts" },
   { name: "unfinished", specifier: "./unfinished_text.ts", source: "hooks/unfinished_text.ts" },
   { name: "preparation", specifier: "./run_preparation.ts", source: "hooks/run_preparation.ts" },
+  { name: "damage", specifier: "./damage_notice.ts", source: "hooks/damage_notice.ts" },
   { name: "typed", specifier: "./typed.ts", source: "hooks/typed.ts" },
   { name: "announcement", specifier: "./announcement.ts", source: "hooks/announcement.ts" },
   { name: "stop", specifier: "./stop.ts", source: "hooks/stop.ts" },

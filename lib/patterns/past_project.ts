@@ -1,6 +1,6 @@
 import { exists, listFolder, realPath, statIfExists } from "../system/files.ts";
 import { type Checkout, findCheckout } from "../system/git/checkout.ts";
-import { isWindows, join, relativeInside } from "../system/path.ts";
+import { isWindows, join, relativeInside, resolve } from "../system/path.ts";
 import { KnownProjects, normaliseOrigin, type Project } from "../system/project.ts";
 import type { Sighting } from "../system/project_record.ts";
 
@@ -43,6 +43,12 @@ function standIn(cwd: string): string {
   if (repository || !shelf) return repository ?? cwd;
   const siblings = isForeign(shelf) ? [] : listFolder(shelf).map(({ name }) => join(shelf, name)).sort();
   return siblings.find((folder) => exists(join(folder, ".git"))) ?? shelf;
+}
+
+/** Whether a transcript's folder is `folder` or below it, on whichever system the two were written. */
+export function isTypedIn(folder: string, cwd: string): boolean {
+  if (!isForeign(cwd)) return relativeInside(resolve(folder), cwd) !== undefined;
+  return `${foreignFolder(cwd)}/`.startsWith(`${foreignFolder(folder)}/`);
 }
 
 /** Where a transcript's folder lies within its worktree, with forward slashes. Empty for the root, or if unknown. */

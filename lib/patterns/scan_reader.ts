@@ -2,12 +2,12 @@
 import type { TranscriptFile } from "../hosts/transcript_files.ts";
 import { type Cursor, cursorKey, makeCursor, resumePoint, type Sample } from "../memory/mod.ts";
 import { describeError } from "../system/errors.ts";
-import { relativeInside } from "../system/path.ts";
+import { isIgnored, type Policy, wasIgnored } from "../system/policy.ts";
 import type { Project } from "../system/project.ts";
 import { sampleOf } from "./grouping/sample.ts";
-import { Intake, isIgnored, type Policy } from "./intake.ts";
+import { Intake } from "./intake.ts";
 import type { Arrival } from "./invocation.ts";
-import { PastProjects } from "./past_project.ts";
+import { isTypedIn, PastProjects } from "./past_project.ts";
 
 /** Turns are stored this many at a time. Between batches the lock is free, so hooks are not held up. */
 const BATCH_TURNS = 600;
@@ -72,21 +72,20 @@ class Reader {
   }
 
   async *#read(file: TranscriptFile, cursor: Cursor | undefined): AsyncGenerator<Batch> {
-    const { config, since = "", from, project: named } = this.#plan;
+    const { since = "", from, project: named } = this.#plan;
     const intake = new Intake(file.path, this.#plan, { from: resumePoint(file.path, cursor) });
     let isWhole = true;
     let own = this.#plan.fallback;
     for await (const { turn, arrival } of intake.requests()) {
       own = this.#projectOf(intake, turn.timestamp);
       const project = named ?? own;
-      const isElsewhere = from !== undefined && relativeInside(from, intake.transcript.facts.cwd ?? "") === undefined;
-      if (
-        isElsewhere || turn.timestamp < since ||
-        [own, project].some((one) => isIgnored(one, config, intake.transcript.facts.cwd))
-      ) {
+      const { cwd } = intake.transcript.facts;
+      const isElsewhere = from !== undefined && !isTypedIn(from, cwd ?? "");
+      if (isElsewhere || turn.timestamp < since || [own, project].some((one) => isIgnored(one, this.#plan, cwd))) {
         isWhole = false;
         continue;
       }
+      if ([own, project].some((one) => wasIgnored(one, this.#plan, { ...turn, cwd }))) continue;
       const { groups } = this.#batch;
       const group = groups.find((group) => group.project.id === project.id);
       const sampled = arrival && { ...arrival, sample: sampleOf(arrival.invocation) };

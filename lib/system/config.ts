@@ -1,7 +1,9 @@
-import { UserError } from "./errors.ts";
+import { damageAt, DamageError, jsonFaultOffset } from "./damage.ts";
 import { readTextIfExists } from "./files.ts";
 import { isObject, type JsonObject, parseJson } from "./json.ts";
 import { join } from "./path.ts";
+
+export const NOTICE_ROUTES = ["auto", "host", "model"] as const;
 
 /** The settings in `config.json`, under the names they have there. */
 export interface Config {
@@ -23,6 +25,8 @@ export interface Config {
   codex_models: Record<string, string>;
   /** The model that the brain runs on. */
   brain_model: string;
+  /** Who shows the hooks' notices: the host, its model, or whichever the app calls for. */
+  notices: typeof NOTICE_ROUTES[number];
   /** Whether a model may settle borderline groupings. */
   judge: boolean;
   /** The most calls that it may make in a day. */
@@ -39,6 +43,7 @@ export const DEFAULT_CONFIG: Config = {
   ignored_projects: [],
   codex_models: {},
   brain_model: "fable",
+  notices: "auto",
   judge: false,
   judge_daily_cap: 20,
 };
@@ -55,6 +60,7 @@ export function isSetting(name: string): name is keyof Config {
 export function expectedInstead(name: keyof Config, value: unknown): string | undefined {
   const sample = DEFAULT_CONFIG[name];
   const allText = (items: unknown[]): boolean => items.every((item) => typeof item === "string" && item.trim());
+  if (name === "notices") return NOTICE_ROUTES.some((route) => route === value) ? undefined : "auto, host or model";
   if (typeof sample === "boolean") return typeof value === "boolean" ? undefined : "true or false";
   if (typeof sample === "string") return typeof value === "string" && /^\S+$/.test(value) ? undefined : "one word";
   if (typeof sample === "number") {
@@ -66,11 +72,10 @@ export function expectedInstead(name: keyof Config, value: unknown): string | un
 
 /** `config.json` as it stands, unknown keys included. */
 export function readConfigFile(home: string): JsonObject {
-  const stored = parseJson(readTextIfExists(configPath(home))?.trim() || "{}");
+  const text = readTextIfExists(configPath(home))?.trimEnd() || "{}";
+  const stored = parseJson(text);
   if (isObject(stored)) return stored;
-  throw new UserError(`Cannot read "${configPath(home)}": it is not a JSON object`, {
-    remedy: "Correct the file, or delete it to get the defaults.",
-  });
+  throw new DamageError(damageAt(configPath(home), text, stored === undefined ? jsonFaultOffset(text) : 0));
 }
 
 /** The settings in force. A wrong value is refused, since a default could record a project meant to be ignored. */
@@ -79,10 +84,9 @@ export function readConfig(home: string): Config {
     if (!isSetting(name)) return false;
     const expected = expectedInstead(name, value);
     if (!expected) return true;
-    throw new UserError(`Cannot use "${name}" in "${configPath(home)}": ${JSON.stringify(value)} is not ${expected}`, {
-      remedy: `Correct it, or run \`mo config unset ${name}\`.`,
-      chinese: `${configPath(home)} 里 ${name} 的值无效。请改正，或运行 \`mo config unset ${name}\`。`,
-    });
+    const [path, text] = [configPath(home), readTextIfExists(configPath(home)) ?? ""];
+    const damage = damageAt(path, text, text.lastIndexOf(`"${name}"`), `mo config unset ${name}`);
+    throw new DamageError(damage, `Cannot use "${name}" in "${path}": ${JSON.stringify(value)} is not ${expected}`);
   });
   return { ...DEFAULT_CONFIG, ...Object.fromEntries(known) };
 }

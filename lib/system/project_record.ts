@@ -1,5 +1,6 @@
 // `projects.jsonl`: where each project has been seen. It is only ever appended to, so its writers need no lock.
 import { type Damage, damageAt } from "./damage.ts";
+import { describeError } from "./errors.ts";
 import { isMissing, makePrivateFolder, readTextIfExists } from "./files.ts";
 import type { Checkout } from "./git/checkout.ts";
 import { asObject, parseJson } from "./json.ts";
@@ -34,13 +35,14 @@ export function readProjectRecord(home: string): { sightings: Sighting[]; damage
   const sightings: Sighting[] = [];
   let damage: Damage | undefined;
   try {
-    for (const [index, line] of (readTextIfExists(path) ?? "").split("\n").entries()) {
-      const value = line.trim() && parseJson(line);
+    const text = readTextIfExists(path) ?? "";
+    for (const { 0: line, index } of text.matchAll(/\S[^\n]*/g)) {
+      const value = parseJson(line);
       if (isSighting(value)) sightings.push(value);
-      else if (value !== "") damage ??= damageAt(path, index + 1, line);
+      else damage ??= damageAt(path, text, index);
     }
   } catch (error) {
-    damage = damageAt(path, 1, String(error));
+    damage = { path, line: 1, text: describeError(error) };
   }
   return { sightings, damage };
 }

@@ -62,9 +62,9 @@ Deno.test("a client that drops the hook's arguments still gets a hook", async ()
 
 Deno.test("a failure goes to the log, and MO_DEBUG explains on stderr", async () => {
   using box = new Sandbox();
-  box.write(join(box.moHome, "config.json"), '{"threshold": "three"}');
+  Deno.mkdirSync(join(box.moHome, "memory.lock"), { recursive: true });
   assert.equal((await committing(box, 1).stop()).output, undefined);
-  assert.match(readLog(box.moHome)[0].message, /"threshold".*whole number/);
+  assert.match(readLog(box.moHome)[0].message, /memory\.lock/);
   const { stderr } = await box.mo(["hook"], { stdin: JSON.stringify(FIX_BUG), env: { MO_DEBUG: "1" } });
   assert.match(stderr, /matched bug-fix-workflow/);
 });

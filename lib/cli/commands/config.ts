@@ -7,6 +7,8 @@ import { realPath, statIfExists } from "../../system/files.ts";
 import { moHome } from "../../system/home.ts";
 import { asObject, type JsonObject } from "../../system/json.ts";
 import { resolve } from "../../system/path.ts";
+import { ignoringEntries, readPolicy, updatePolicy } from "../../system/policy.ts";
+import { findProject } from "../../system/project.ts";
 import { formatColumns } from "../../text/columns.ts";
 import { oneLine } from "../../text/printable.ts";
 import { suggest } from "../../text/spelling.ts";
@@ -58,14 +60,21 @@ async function list(): Promise<void> {
   for (const problem of problems) print(problem, "yellow");
 }
 
-/** Stores what `change` gives for a setting, where undefined means its default, and says what now holds. */
-function update(typed: string, change: (stored: JsonObject, setting: Setting) => unknown): void {
+/**
+ * Stores what `change` gives for a setting, where undefined means its default, and says what now holds.
+ * `added` are the items that the user has just named.
+ */
+function update(typed: string, change: (stored: JsonObject, setting: Setting) => unknown, added: string[] = []): void {
   const [home, setting] = [moHome(), settingNamed(typed)];
   const before = readConfigFile(home);
   const { [setting.name]: _, ...others } = before;
   const changed = change(before, setting);
   const after = changed === undefined ? others : { ...before, [setting.name]: changed };
-  if (JSON.stringify(after) !== JSON.stringify(before)) writeConfigFile(home, after);
+  const isChange = JSON.stringify(after) !== JSON.stringify(before);
+  // An edit made by hand since the last hook has its own time, which writing the file would lose.
+  if (isChange) updatePolicy(home);
+  if (isChange) writeConfigFile(home, after);
+  if (isChange || added.length > 0) updatePolicy(home, spelt(setting, added));
   const value = valueOf(after, setting) ?? null;
   problemsIn(after).forEach(warn);
   if (wantsJson()) return printJson({ setting: typed, value });
@@ -80,6 +89,19 @@ function update(typed: string, change: (stored: JsonObject, setting: Setting) =>
 function spelt({ name }: Setting, items: string[]): string[] {
   const isFolder = (item: string): boolean => /^\.\.?(?:[\\/]|$)/.test(item) || !!statIfExists(item)?.isDirectory;
   return items.map((item) => name === "ignored_projects" && isFolder(item) ? realPath(resolve(item)) : item);
+}
+
+/** The entries that an item to be removed means. A project may have been ignored under another of its folders. */
+function entriesFor(setting: Setting, item: string): string[] {
+  const [folder = item] = spelt(setting, [item]);
+  if (setting.name !== "ignored_projects" || !statIfExists(folder)?.isDirectory) return [folder];
+  const project = findProject(folder);
+  const covering = ignoringEntries(project, readPolicy(moHome()), folder);
+  const own = covering.filter((it) => it.entry === folder || it.project === project.id).map(({ entry }) => entry);
+  if (own.length > 0 || !covering[0]) return own.length > 0 ? own : [folder];
+  throw new UserError(`"${folder}" is ignored by way of "${covering[0].entry}"`, {
+    remedy: "Remove that entry, which may cover other projects too.",
+  });
 }
 
 const listCommand = command("list", "Show every setting, and the judge's calls today", ["mo config list --json"])
@@ -99,7 +121,9 @@ const setCommand = command("set", "Change a setting", [
 ])
   .argument("<setting>", SETTING)
   .argument("<value...>", "its value, or all the items of a list")
-  .action((typed, words) => update(typed, (stored, setting) => valueFrom(stored, setting, spelt(setting, words))));
+  .action((typed, words) =>
+    update(typed, (stored, setting) => valueFrom(stored, setting, spelt(setting, words)), words)
+  );
 
 const unsetCommand = command("unset", "Go back to a setting's default", ["mo config unset threshold"])
   .argument("<setting>", SETTING)
@@ -123,7 +147,7 @@ const addCommand = command("add", "Add to a list", ["mo config add ignored_proje
     update(typed, (stored, setting) => {
       const all = [...new Set([...listOf(stored, setting), ...spelt(setting, items)])];
       return valueFrom(stored, setting, [JSON.stringify(all)]);
-    })
+    }, items)
   );
 
 const removeCommand = command("remove", "Take out of a list", ["mo config remove ignore_words confidential"])
@@ -132,7 +156,7 @@ const removeCommand = command("remove", "Take out of a list", ["mo config remove
   .action((typed, items) =>
     update(typed, (stored, setting) => {
       const present = listOf(stored, setting);
-      const going: unknown[] = items.flatMap((item) => present.includes(item) ? item : spelt(setting, [item]));
+      const going: unknown[] = items.flatMap((item) => present.includes(item) ? item : entriesFor(setting, item));
       const absent = going.find((item) => !present.includes(item));
       if (absent === undefined) return present.filter((item) => !going.includes(item));
       throw new UserError(`"${absent}" is not in ${typed}`, {

@@ -1,12 +1,11 @@
 import { findTranscripts, hostFolders } from "../../hosts/transcript_files.ts";
-import { readPolicy } from "../../patterns/intake.ts";
 import { viewContext, withMemory } from "../../patterns/proposal.ts";
 import { scan, type ScanReport } from "../../patterns/scan.ts";
 import { readyViews } from "../../patterns/view.ts";
 import { UserError } from "../../system/errors.ts";
 import { exists } from "../../system/files.ts";
-import { resolve } from "../../system/path.ts";
 import { isPaused } from "../../system/pauses.ts";
+import { assertReadable, updatePolicy } from "../../system/policy.ts";
 import type { Scope } from "../../system/project.ts";
 import { formatColumns, plural } from "../../text/columns.ts";
 import { day, projectCommand, scopeOf } from "../command.ts";
@@ -44,7 +43,8 @@ export default projectCommand("scan", "Learn from past transcripts", [
   .option("--since <date>", "leave out turns before this day", day)
   .action(async (paths, options) => {
     const scope = scopeOf(options);
-    const policy = readPolicy(scope.home);
+    const policy = updatePolicy(scope.home);
+    assertReadable(scope.project, policy);
     if (isPaused(policy.pauses)) {
       throw new UserError("Cannot scan: mo is paused", { remedy: "Run `mo pause --off` first." });
     }
@@ -53,7 +53,7 @@ export default projectCommand("scan", "Learn from past transcripts", [
       ...policy,
       home: scope.home,
       project: (options.project ?? options.from) === undefined ? undefined : scope.project,
-      from: options.from === undefined ? undefined : resolve(options.from),
+      from: options.from,
       fallback: scope.project,
       since: options.since,
       onProgress: (done, all, { turns }) =>
