@@ -34,7 +34,7 @@ async function damageNews(event: HookEvent, policy: Policy): Promise<string | un
 
 async function stop(event: HookEvent, policy: Policy): Promise<HookReply> {
   const [{ onStop }, { unfinishedNotice }] = await Promise.all([import("./stop.ts"), import("./unfinished.ts")]);
-  const { notice: announcement } = await onStop(event);
+  const { notice: announcement } = await onStop(event, policy);
   const notice = lines(await damageNews(event, policy), await unfinishedNotice(event), announcement);
   return deliverAtStop(event, notice, policy.config);
 }

@@ -1,17 +1,25 @@
 import { DamagedStoreError, needsTidying, RebuildPendingError, transact, type Transaction } from "../lib/memory/mod.ts";
 import { addToBacklog, readBacklog, removeFromBacklog, type Unfinished } from "../lib/patterns/backlog.ts";
 import { catchUp, type CaughtUp } from "../lib/patterns/catch_up.ts";
-import { isIgnored, isRecording, type Policy, readPolicy } from "../lib/patterns/intake.ts";
 import { queueCase } from "../lib/patterns/judge_queue.ts";
+import { startDetached } from "../lib/system/detach.ts";
 import { statIfExists } from "../lib/system/files.ts";
 import { LockTimeoutError } from "../lib/system/lock.ts";
-import { resolve } from "../lib/system/path.ts";
-import { findProject } from "../lib/system/project.ts";
+import { join, resolve } from "../lib/system/path.ts";
+import { isRecording, type Policy } from "../lib/system/policy.ts";
 import type { HookEvent, HookReply } from "./event.ts";
-import { startUpkeep } from "./upkeep.ts";
 
 /** Other conversations' unfinished transcripts that one hook takes on. */
 const BACKLOG_PER_HOOK = 2;
+const UPKEEP_INTERVAL_MS = 60_000;
+
+/** Hands slow work to a short-lived process of its own, at most once a minute. */
+function startUpkeep(home: string): void {
+  const stamp = join(home, "upkeep.stamp");
+  if (Math.abs(Date.now() - Number(statIfExists(stamp)?.mtime ?? 0)) < UPKEEP_INTERVAL_MS) return;
+  Deno.writeTextFileSync(stamp, new Date().toISOString());
+  startDetached(home, ["memory", "upkeep"]);
+}
 
 async function announceIfDue(event: HookEvent, caught: CaughtUp, { config }: Policy): Promise<string | undefined> {
   const { recorder, facts, last, pattern } = caught;
@@ -53,10 +61,6 @@ async function record(
   const finished: string[] = [];
   const others = readBacklog(scope.home).filter(({ transcript }) => transcript !== own.transcript);
   for (const other of others.slice(0, BACKLOG_PER_HOOK)) {
-    if (isIgnored(findProject(other.root), policy.config)) {
-      finished.push(other.transcript);
-      continue;
-    }
     const caught = await catchUp(transaction, { ...policy, ...other, deadline }).catch((error) => {
       // A transcript that has gone, or cannot be read, must not hold up this one.
       if (!(error instanceof Error && error.message.includes(other.transcript))) throw error;
@@ -76,9 +80,8 @@ async function record(
 }
 
 /** Records the turns that are new in the transcript, and announces a pattern that has become ready. */
-export async function onStop(event: HookEvent): Promise<HookReply> {
+export async function onStop(event: HookEvent, policy: Policy): Promise<HookReply> {
   const { scope: { home, project }, deadline } = event;
-  const policy = readPolicy(home);
   if (!isRecording(project, policy, event.cwd) || !event.transcript || !statIfExists(event.transcript)?.isFile) {
     event.debug("recording is off here, or there is no transcript");
     return {};

@@ -74,7 +74,14 @@ function remember(event: HookEvent): Promise<string> {
   if (!isRecording(scope.project, policy, event.cwd)) throw new Refusal((say) => say.notRecording);
   if (!exists(transcript)) throw new Refusal((say) => say.noTranscript);
   return transact(scope.home, async (transaction) => {
-    const options = { ...policy, transcript, projectId: scope.project.id, deadline, rememberLast: true };
+    const options = {
+      ...policy,
+      transcript,
+      projectId: scope.project.id,
+      root: scope.project.root,
+      deadline,
+      rememberLast: true,
+    };
     const { recorder, pattern } = await catchUp(transaction, options);
     if (!pattern) throw new Refusal((say) => say.noWork);
     const view = viewOf(pattern, await recorder.memory.invocations(pattern.id, RECENT_TURNS), viewContext(scope));

@@ -11,7 +11,7 @@ export function backupFolder(home: string): string {
 }
 
 const LEFTOVERS = /^(?:install\.json|install-backups|mo\.log(?:\.1)?|upkeep\.stamp|workflows\.lock)$/;
-const CACHES = /^(?:cache|muted|offered)$/;
+const CACHES = /^(?:cache|muted|notices|offered)$/;
 const HASHED = /^[\da-f]{16}(?:\.json)?$/;
 const WORKFLOW_TEXT = /^composition\s*:/m;
 
@@ -29,15 +29,18 @@ function isSettings(text: string): boolean {
 
 /** How mo's files are told from others, by the folder of its home that they are in. */
 const SURELY_DATA = new Map<string, FileTest>([
-  ["", (name, text) =>
-    /^(?:memory\.(?:kv|log|backup|lock).*|pauses\.json|(?:trust|projects)\.jsonl)$/.test(name) ||
-    (name === "owner.key" && /^[\da-f]{64}$/.test(text())) || (name === "config.json" && isSettings(text()))],
+  [
+    "",
+    (name, text) =>
+      /^(?:memory\.(?:kv|log|backup|lock).*|(?:pauses|opt_outs)\.json|(?:trust|projects)\.jsonl)$/.test(name) ||
+      (name === "owner.key" && /^[\da-f]{64}$/.test(text())) || (name === "config.json" && isSettings(text())),
+  ],
   ["workflows", isWorkflow],
   ["removed", named(/^\d{4}(?:-\d\d){2}T(?:\d\d-){3}\d{3}Z-.*\.ya?ml$/i)],
   ["accepted", named(/^[\da-f]{64}\.yaml$/)],
   ["reports", named(/-[\da-f]{8}\.html$/)],
-  ["cache", named(/^(?:index(?:-[\da-f]{16})?\.json|noticed-1\.txt|rows-1-.*|refined)$/)],
-  ...["health", "backlog", "muted", "offered", "requests", "run-folders"].map((
+  ["cache", named(/^(?:index(?:-[\da-f]{16})?\.json|noticed-1\.txt|damage\.txt|rows-1-.*|refined)$/)],
+  ...["health", "backlog", "muted", "notices", "offered", "requests", "run-folders"].map((
     folder,
   ): [string, FileTest] => [folder, named(HASHED)]),
 ]);

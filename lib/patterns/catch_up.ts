@@ -8,8 +8,11 @@ import {
   resumePoint,
   type Transaction,
 } from "../memory/mod.ts";
+import { exists } from "../system/files.ts";
+import { type Policy, type Subject, wasIgnored } from "../system/policy.ts";
 import type { Turn } from "../turns/turn.ts";
-import { Intake, type Intaken, type Policy } from "./intake.ts";
+import { Intake, type Intaken } from "./intake.ts";
+import { isForeign, PastProjects, type Whereabouts } from "./past_project.ts";
 import { type Recorded, Recorder } from "./recorder.ts";
 
 /** With a long backlog, a hook stops between turns after this share of its time or this many, and leaves the rest. */
@@ -18,7 +21,9 @@ const MAX_TURNS = 200;
 
 export interface CatchUpOptions extends Policy {
   transcript: string;
+  /** The project that the conversation is in now, and its folder. */
   projectId: string;
+  root: string;
   /** Set by the Stop hook for its own transcript, whose last turn has ended with this reply. */
   finalReply?: string;
   /** The `performance.now()` time at which to stop even inside a turn. */
@@ -40,6 +45,32 @@ export interface CaughtUp {
   isNew: boolean;
 }
 
+/** Tells which project each turn belongs to. Nearly always it is the conversation's, which costs no look at the disk. */
+class TurnProjects {
+  readonly #options: CatchUpOptions;
+  #past: PastProjects | undefined;
+
+  constructor(options: CatchUpOptions) {
+    this.#options = options;
+  }
+
+  of({ cwd, origin, timestamp }: Whereabouts): Subject {
+    const { projectId: id, root, home } = this.#options;
+    return !cwd || cwd === root ? { id, root } : (this.#past ??= new PastProjects(home)).of({ cwd, origin, timestamp });
+  }
+
+  wasIgnored(turn: Turn & Whereabouts): boolean {
+    const { projectId: id, root } = this.#options;
+    return [this.of(turn), { id, root }].some((project) => wasIgnored(project, this.#options, turn));
+  }
+
+  /** The host has just said where the latest turn was made, which stands if its transcript names no folder here. */
+  idOf(turn: Whereabouts, latest: Whereabouts | undefined): string {
+    const { cwd = "" } = turn;
+    return cwd === latest?.cwd && (isForeign(cwd) || !exists(cwd)) ? this.#options.projectId : this.of(turn).id;
+  }
+}
+
 /** Records what is new in a transcript since its cursor. */
 export async function catchUp(transaction: Transaction, options: CatchUpOptions): Promise<CaughtUp> {
   const { transcript, projectId, finalReply = "", deadline } = options;
@@ -59,10 +90,24 @@ export async function catchUp(transaction: Transaction, options: CatchUpOptions)
 
   const last = isDone ? read.at(-1) : undefined;
   if (last && options.rememberLast) last.arrival = intake.arrival(last.turn, true);
-  const expected = read.flatMap(({ arrival }) => arrival?.invocation ?? []);
-  const recorder = await Recorder.open(new ProjectMemory(transaction, projectId), options.config.threshold, expected);
+  const open = (id: string): Promise<Recorder> =>
+    Recorder.open(new ProjectMemory(transaction, id), options.config.threshold);
+  const recorder = await open(projectId);
+  await recorder.expect(read.flatMap(({ arrival }) => arrival?.invocation ?? []));
+  const recorders = new Map([[projectId, recorder]]);
+  const projects = new TurnProjects(options);
   let outcome: Recorded | undefined;
-  for (const { arrival } of read) outcome = arrival && await recorder.record(arrival);
+  for (const { turn: bare, arrival } of read) {
+    const turn = { ...intake.transcript.facts, ...bare };
+    outcome = undefined;
+    if (!arrival || projects.wasIgnored(turn)) continue;
+    const id = projects.idOf(turn, { ...turn, ...read.at(-1)?.turn });
+    const filer = recorders.get(id) ?? await open(id);
+    recorders.set(id, filer);
+    const recorded = await filer.record(arrival);
+    if (filer === recorder) outcome = recorded;
+  }
+  for (const other of recorders.values()) if (other !== recorder) other.save();
   if (intake.bookmark.offset !== (cursor?.bookmark.offset ?? 0)) {
     // What an older reader stored is left for `scan` to read again.
     const reader = cursor && from.offset > 0 && { reader: cursor.reader };

@@ -3,6 +3,7 @@ import { type Invocation, type JudgeCase, ProjectMemory, transact } from "../mem
 import { readConfig } from "../system/config.ts";
 import type { JsonObject } from "../system/json.ts";
 import { writeLog } from "../system/log.ts";
+import { isRecording, readPolicy } from "../system/policy.ts";
 import { oneLine } from "../text/printable.ts";
 import { redact } from "../text/redact.ts";
 import { briefSignature } from "../turns/signature.ts";
@@ -55,7 +56,10 @@ export async function judge(
 }
 
 async function settle(home: string, { projectId, turnId, candidates: ids, host }: JudgeCase): Promise<void> {
-  const config = readConfig(home);
+  const policy = readPolicy(home);
+  const { config } = policy;
+  // The user may have opted out since the case was queued, and then nothing of it goes to a model.
+  if (!isRecording({ id: projectId }, policy)) return;
   const { turn, candidates } = await transact(home, async (transaction) => {
     const memory = new ProjectMemory(transaction, projectId);
     return { turn: (await memory.turn(turnId))?.invocation, candidates: await loadCandidates(memory, ids) };

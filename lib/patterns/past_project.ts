@@ -13,13 +13,13 @@ const WINDOWS_PATH = /^(?:[a-z]:[\\/]|\\\\)/i;
 
 /** Where and when a turn was typed, as its transcript says. */
 export interface Whereabouts {
-  cwd: string;
+  cwd?: string | undefined;
   origin?: string | undefined;
   timestamp: string;
 }
 
 /** Whether a path was written on another kind of system, where it must not be taken as relative to this folder. */
-function isForeign(path: string): boolean {
+export function isForeign(path: string): boolean {
   return WINDOWS_PATH.test(path) !== isWindows;
 }
 
@@ -78,7 +78,7 @@ export class PastProjects {
     this.known = new KnownProjects(home);
   }
 
-  of({ cwd, origin, timestamp }: Whereabouts): Project {
+  of({ cwd, origin, timestamp }: Whereabouts & { cwd: string }): Project {
     const key = `${cwd} ${origin}`;
     const folder = this.#folders.get(key) ?? this.#look(mounted(cwd) ?? cwd, origin && normaliseOrigin(origin));
     this.#folders.set(key, folder);

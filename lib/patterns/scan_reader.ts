@@ -15,7 +15,6 @@ const BATCH_TURNS = 600;
 const BATCH_FILES = 100;
 
 export interface ReadingPlan extends Policy {
-  home: string;
   files: { file: TranscriptFile; cursor: Cursor | undefined }[];
   /** File every turn under this project, in place of the one it was typed in. */
   project?: Project | undefined;

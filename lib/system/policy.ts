@@ -12,17 +12,20 @@ import { readProjectRecord, type Sighting } from "./project_record.ts";
 
 /** The user's standing wishes about what is recorded. It is plain JSON. */
 export interface Policy {
+  home: string;
   config: Config;
   pauses: Period[];
   optOuts: OptOut[];
   /** Where projects have been seen, if any was ever ignored. */
   sightings: Sighting[];
+  /** When mo was first used here, if the system says. */
+  firstUse?: string | undefined;
   /** Set if one of the files behind all this cannot be read. Nothing is recorded then. */
   damage?: Damage | undefined;
 }
 
 /** A project, of which the id is enough if the record knows it. */
-type Subject = Pick<Project, "id"> & Partial<Project>;
+export type Subject = Pick<Project, "id"> & Partial<Project>;
 
 /** Notes the project in each ignored folder, so that it is known under any other, and gives its id to the `named`. */
 function withProjects(home: string, optOuts: OptOut[], named: string[]): OptOut[] {
@@ -71,7 +74,16 @@ function load(home: string, named?: string[]): Policy {
   const { optOuts } = history;
   const record = optOuts.some(({ setting }) => setting === "ignored_projects") ? readProjectRecord(home) : undefined;
   const sightings = record?.sightings ?? [];
-  return { config: config ?? DEFAULT_CONFIG, pauses, optOuts, sightings, damage: damage ?? record?.damage };
+  const firstUse = attempt(home, () => statIfExists(home)?.birthtime?.toISOString());
+  return {
+    home,
+    firstUse,
+    config: config ?? DEFAULT_CONFIG,
+    pauses,
+    optOuts,
+    sightings,
+    damage: damage ?? record?.damage,
+  };
 }
 
 /** The policy as it stands. It writes nothing and never throws. */

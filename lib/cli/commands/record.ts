@@ -1,5 +1,4 @@
 import type { Invocation } from "../../memory/mod.ts";
-import { isRecording, readPolicy } from "../../patterns/intake.ts";
 import { declaredFields } from "../../patterns/invocation.ts";
 import { judge, loadCandidates, MAX_CANDIDATES } from "../../patterns/judge.ts";
 import { anyLauncher } from "../../patterns/model_call.ts";
@@ -8,6 +7,7 @@ import { Recorder } from "../../patterns/recorder.ts";
 import { readConfig } from "../../system/config.ts";
 import { UserError } from "../../system/errors.ts";
 import { shortHash } from "../../system/hash.ts";
+import { assertReadable, isRecording, readPolicy } from "../../system/policy.ts";
 import type { Scope } from "../../system/project.ts";
 import { matchedName } from "../../turns/marker.ts";
 import { tidySignature } from "../../turns/signature.ts";
@@ -43,6 +43,7 @@ export default projectCommand("record", "Record one invocation by hand", [
     }
     const scope = scopeOf(options);
     const policy = readPolicy(scope.home);
+    assertReadable(scope.project, policy);
     if (!isRecording(scope.project, policy)) {
       throw new UserError("Cannot record: mo is paused, or this project is ignored", {
         remedy: "See `mo pause --off` and `mo config`.",

@@ -51,7 +51,6 @@ export default projectCommand("scan", "Learn from past transcripts", [
     const found = findTranscripts(paths.length > 0 ? paths : hostFolders().filter(exists));
     const report = await scan(found.files, {
       ...policy,
-      home: scope.home,
       project: (options.project ?? options.from) === undefined ? undefined : scope.project,
       from: options.from,
       fallback: scope.project,
