@@ -1,24 +1,33 @@
-import { exemptsConversation } from "../turns/directives.ts";
+import { withoutPastes } from "../text/own_words.ts";
+import { exemptsConversation, typedCommand } from "../turns/directives.ts";
+import type { Remark } from "../turns/evidence.ts";
+import type { ToolResult } from "../turns/outcome.ts";
+import { cleanPrompt, isMachineWritten } from "../turns/prompt_text.ts";
+import { relativeTo } from "../turns/shell/folders.ts";
 import { CHILD_TAG } from "../turns/tags.ts";
 import type { HostName, Turn } from "../turns/turn.ts";
-import { TurnBuilder } from "../turns/turn_builder.ts";
+import { type Opening, TurnBuilder } from "../turns/turn_builder.ts";
 
-/** What a transcript has said about itself so far. */
+/** What a transcript has said about itself so far. It is stored with each bookmark, and holds nobody's words. */
 export interface Facts {
   host?: HostName;
+  /** The conversation's folder, which changes if it is resumed in another. */
   cwd?: string;
-  /** The repository's URL, where the host records it. */
+  /** The repository that the host last recorded, and the folder that it was in then. */
   origin?: string;
+  originCwd?: string;
   /** A subagent's file or one of mo's own children: it holds no turns. */
   foreign?: true;
   /** No person was watching. */
   unattended?: true;
   muted?: true;
-  /** Codex: set for the current format. */
-  format?: "paginated";
-  /** Codex: the header's time, in the oldest format, whose other lines have none. */
+  /** The latest prompts that a rewind could undo: each one's id, and where the host attached it. */
+  trail?: [id: string, parent: string][];
+  /** The id of the last turn that was worth storing. */
+  previous?: string;
+  /** The header's time, in a format whose other lines have none. */
   began?: string;
-  /** Codex: the running total of tokens, in the legacy format. */
+  /** The running total of tokens, in a format that repeats it. */
   tokens?: number;
 }
 
@@ -34,6 +43,7 @@ export interface Bookmark extends Position {
   facts: Facts;
 }
 
+/** A turn and its place in the transcript. */
 export interface ReadTurn {
   turn: Turn;
   /** Reading from here gives this turn again. */
@@ -42,60 +52,105 @@ export interface ReadTurn {
   open: boolean;
 }
 
-export interface PromptEvent {
-  id: string;
-  host: HostName;
-  prompt: string;
-  timestamp: string;
-  line: number;
-  /** The first line that reading it again would need. */
-  from: Position;
-}
-
-interface Entry {
+interface Held {
   builder: TurnBuilder;
   start: Bookmark;
-  /** Calls that went to the background and have not reported back. */
+  /** Uses that went to the background and have not reported back. */
   awaited: Set<string>;
 }
 
 /** A turn is held back for its background work while at most this many follow it. A server may never report. */
 const MAX_HELD = 4;
+const MAX_TRAIL = 40;
+/** A folder or URL longer than this cannot be true. */
 const MAX_FACT_LENGTH = 1500;
+
+/** Whether `path` is that folder or lies in it, on whichever system both were written. */
+export function isInside(folder: string, path: string): boolean {
+  return relativeTo(folder, path) !== relativeTo("", path) || folder === "/";
+}
+
+/** mo answers such a prompt, although in some apps the model passes the answer on. */
+const isForMo = (prompt: string): boolean => (typedCommand(prompt)?.kind ?? "use") !== "use";
+
+const lastName = (path: string): string | undefined => path.split(/[\\/]/).findLast(Boolean);
 
 /** Decides which turn each event of a transcript belongs to. */
 export class Conversation {
   readonly facts: Facts;
-  readonly #entries: Entry[] = [];
+  /** The ids of the turns that were rewound. Some may have been handed out already, or lie before the bookmark. */
+  readonly undone = new Set<string>();
+  #held: Held[] = [];
   /** A prompt becomes a turn only once the model responds. */
-  #unanswered: Entry | undefined;
-  #active: Entry | undefined;
+  #unanswered: Held | undefined;
+  #active: Held | undefined;
 
   constructor(facts: Facts) {
     this.facts = { ...facts };
   }
 
-  /** Keeps the first value given. Facts are stored with each bookmark, so one too long to be true is passed over. */
-  learn(fact: "cwd" | "origin" | "began", value: string): void {
-    if (value && value.length <= MAX_FACT_LENGTH) this.facts[fact] ??= value;
+  /** The conversation goes on in this folder, from the prompt that has not been answered yet. */
+  moveTo(cwd: string, origin = ""): void {
+    if (cwd.length > MAX_FACT_LENGTH || origin.length > MAX_FACT_LENGTH) return;
+    if (cwd) this.facts.cwd = cwd;
+    if (origin) this.facts.origin = origin;
+    if (cwd && (origin || !this.facts.originCwd)) this.facts.originCwd = cwd;
+    if (this.#unanswered) this.#place(this.#unanswered.builder.turn);
   }
 
-  prompt({ from, ...event }: PromptEvent): void {
-    if (event.prompt.startsWith(CHILD_TAG)) this.facts.foreign = true;
-    const start = { ...from, facts: { ...this.facts } };
-    this.#unanswered = { builder: new TurnBuilder(event, this.facts.cwd ?? ""), start, awaited: new Set() };
-    this.#heed(event.prompt);
+  #place(turn: Turn): void {
+    const { cwd, origin, originCwd = "" } = this.facts;
+    if (!cwd) return;
+    turn.cwd = cwd;
+    // A worktree lies elsewhere under the same name.
+    if (origin && (isInside(originCwd, cwd) || lastName(originCwd) === lastName(cwd))) turn.origin = origin;
+    else delete turn.origin;
   }
 
-  /** Text typed while a turn was under way. */
-  steer(text: string): void {
-    this.latest?.turn.steering.push(text);
-    this.#heed(text);
+  /** `from` is the first line that reading it again would need. */
+  prompt(opening: Opening, from: Position): void {
+    if (opening.prompt.startsWith(CHILD_TAG)) this.facts.foreign = true;
+    if (isForMo(opening.prompt)) return this.leaveTurn();
+    const builder = new TurnBuilder(opening);
+    this.#place(builder.turn);
+    this.#unanswered = { builder, start: { ...from, facts: { ...this.facts } }, awaited: new Set() };
+    this.#heed(opening.prompt);
+  }
+
+  /** Text that came in the person's role while a turn was under way. */
+  steer(raw: string): void {
+    const text = cleanPrompt(raw);
+    if (!isMachineWritten(raw) && !isForMo(text)) this.hear({ kind: "steering", text });
+  }
+
+  /** What the person said while a turn was under way. */
+  hear(remark: Omit<Remark, "after">): void {
+    this.latest?.hear(remark);
+    this.#heed(remark.text);
   }
 
   #heed(text: string): void {
-    if (exemptsConversation(text)) this.facts.muted = true;
+    if (exemptsConversation(text) && exemptsConversation(withoutPastes(text))) this.facts.muted = true;
     if (this.facts.muted && this.latest) this.latest.turn.muted = true;
+  }
+
+  /** Notes a message that the person could go back to. One that takes another's `parent` undoes all from there on. */
+  mark(id: string, parent = ""): void {
+    const trail = this.facts.trail ?? [];
+    if (id && trail.some(([known]) => known === id)) return;
+    const sibling = parent ? trail.findIndex(([, known]) => known === parent) : -1;
+    if (sibling >= 0) this.rewind(trail.length - sibling);
+    this.facts.trail = [...(this.facts.trail ?? []).slice(1 - MAX_TRAIL), [id, parent]];
+  }
+
+  /** Undoes this many of the last marked messages. */
+  rewind(count: number): void {
+    const trail = this.facts.trail ?? [];
+    const kept = Math.max(0, trail.length - count);
+    for (const [id] of trail.slice(kept)) if (id) this.undone.add(id);
+    this.facts.trail = trail.slice(0, kept);
+    this.#held = this.#held.filter(({ builder }) => !this.undone.has(builder.turn.id));
+    this.leaveTurn();
   }
 
   /** The last prompt was handled without the model. */
@@ -113,9 +168,14 @@ export class Conversation {
     return (this.#unanswered ?? this.#active)?.builder;
   }
 
+  /** Where the latest turn or prompt starts. */
+  get latestStart(): Bookmark | undefined {
+    return (this.#unanswered ?? this.#held.at(-1))?.start;
+  }
+
   /** The turn that a response of the model at this time belongs to. */
   respond(timestamp: string): TurnBuilder | undefined {
-    if (this.#unanswered) this.#entries.push(this.#active = this.#unanswered);
+    if (this.#unanswered) this.#held.push(this.#active = this.#unanswered);
     this.#unanswered = undefined;
     if (this.#active && timestamp) this.#active.builder.turn.endedAt = timestamp;
     return this.#active?.builder;
@@ -130,28 +190,36 @@ export class Conversation {
     this.#active?.awaited.add(useId);
   }
 
-  settleBackground(useId: string): void {
-    for (const { awaited } of this.#entries) awaited.delete(useId);
+  #ownerOf(useId: string): Held | undefined {
+    return this.#held.findLast(({ builder }) => builder.has(useId));
   }
 
-  /** A background call has woken the model, so what follows belongs to the turn that made it. */
+  /** A use has a result, which may come in a later turn than its own. */
+  settle(useId: string, result: ToolResult): void {
+    const owner = this.#ownerOf(useId);
+    owner?.awaited.delete(useId);
+    owner?.builder.settle(useId, result);
+  }
+
+  /** A background use has woken the model, so what follows belongs to the turn that made it. */
   resume(useId: string): void {
-    this.settleBackground(useId);
-    const owner = this.#entries.findLast(({ builder }) => builder.has(useId));
-    if (owner && !this.#unanswered) this.#active = owner;
+    if (!this.#unanswered) this.#active = this.#ownerOf(useId) ?? this.#active;
   }
 
   /** The next turn that nothing more can be added to. */
   takeClosed(): ReadTurn | undefined {
-    const [first] = this.#entries;
-    if (!first || this.#entries.length === 1 || first === this.#active) return undefined;
-    if (first.awaited.size > 0 && this.#entries.length <= MAX_HELD) return undefined;
-    this.#entries.shift();
+    const [first] = this.#held;
+    if (!first || this.#held.length === 1 || first === this.#active) return undefined;
+    if (first.awaited.size > 0 && this.#held.length <= MAX_HELD) return undefined;
+    this.#held.shift();
     return { turn: first.builder.finish(), start: first.start, open: false };
   }
 
   /** The remaining turns, as far as they have been written. */
   takeOpen(): ReadTurn[] {
-    return this.#entries.splice(0).map(({ builder, start }) => ({ turn: builder.finish(), start, open: true }));
+    return this.#held.splice(0).map(({ builder, start, awaited }) => {
+      if (builder.turn.subagents.some((id) => awaited.has(id))) builder.turn.awaitsAgents = true;
+      return { turn: builder.finish(), start, open: true };
+    });
   }
 }

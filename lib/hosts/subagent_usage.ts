@@ -6,6 +6,7 @@ import { HOSTS } from "./hosts.ts";
 export interface Usage {
   tokens: number;
   toolCalls: number;
+  modelCalls: number;
 }
 
 /** What the subagents of one conversation used. Each of their files is read once at most. */
@@ -18,7 +19,7 @@ export class SubagentUsage {
   }
 
   during(turn: Turn): Usage {
-    const usage = { tokens: 0, toolCalls: 0 };
+    const usage = { tokens: 0, toolCalls: 0, modelCalls: 0 };
     if (turn.subagents.length === 0) return usage;
     const { subagents } = HOSTS[turn.host];
     for (const path of subagents.filesOf(this.#transcript, turn)) {
@@ -30,6 +31,7 @@ export class SubagentUsage {
         if (timestamp < turn.timestamp || timestamp > turn.endedAt) continue;
         usage.tokens += tokens;
         usage.toolCalls += toolCalls;
+        if (tokens > 0) usage.modelCalls++;
       }
     }
     return usage;

@@ -1,18 +1,15 @@
 import { UserError } from "../system/errors.ts";
 import { isObject, type JsonObject, parseJson } from "../system/json.ts";
 import { type Line, LineCutter, readChunks } from "../system/lines.ts";
-import { ClaudeLineReader } from "./claude/line_reader.ts";
-import { CodexLineReader, isCodexLine } from "./codex/line_reader.ts";
 import { type Bookmark, Conversation, type Facts, type Position, type ReadTurn } from "./conversation.ts";
-
-/** A longer line is skipped and counted. Real ones reach a few megabytes. */
-export const MAX_LINE_BYTES = 32 * 1024 * 1024;
+import type { LineReader } from "./host.ts";
+import { HOSTS } from "./hosts.ts";
+import { MAX_LINE_BYTES } from "./records.ts";
 
 export const START: Bookmark = { offset: 0, line: 0, facts: {} };
 
 /** Bulky bookkeeping, known by how its line starts, so that it need not be parsed. */
-const BULK =
-  /^\{(?:"\w+":(?:"[^"\\]*"|[\w.]+),)*"type":"(?:api-request|file-history|progress|compacted|world_state|turn_context)/;
+const BULK = /^\{(?:"\w+":(?:"[^"\\]*"|[\w.]+),)*"type":"(?:api-request|file-history|progress|compacted|world_state)/;
 const BULK_BYTES = 1024;
 const CLOSING_BRACE = 125;
 
@@ -44,11 +41,11 @@ async function* unpack(path: string): AsyncGenerator<Uint8Array> {
 export class Transcript {
   readonly path: string;
   skippedLines = 0;
-  /** Where reading was given up at the deadline. */
+  /** Where to go on from, if reading was given up at the deadline. */
   abandonedAt: Bookmark | undefined;
   readonly #options: TranscriptOptions;
   readonly #conversation: Conversation;
-  #reader: { read(record: JsonObject, at: Position): void } | undefined;
+  #reader: LineReader | undefined;
   #at: Position;
 
   constructor(path: string, options: TranscriptOptions = {}) {
@@ -63,8 +60,14 @@ export class Transcript {
     return this.#conversation.facts;
   }
 
+  /** The ids of the turns that were found to be rewound. */
+  get undone(): ReadonlySet<string> {
+    return this.#conversation.undone;
+  }
+
   async *turns(): AsyncGenerator<ReadTurn> {
     const conversation = this.#conversation;
+    const began = this.#at.offset;
     const cutter = new LineCutter(this.#at.offset, MAX_LINE_BYTES);
     for await (const chunk of this.#chunks()) {
       for (const line of cutter.cut(chunk)) {
@@ -72,8 +75,10 @@ export class Transcript {
         if (this.facts.foreign) return;
         for (let turn = conversation.takeClosed(); turn; turn = conversation.takeClosed()) yield turn;
       }
-      if (performance.now() > (this.#options.deadline ?? Infinity)) {
-        this.abandonedAt = { ...this.#at, facts: this.facts };
+      // Every reading gets further, even if one line takes all its time. A turn is cut only if it alone was too long.
+      if (this.#at.offset > began && performance.now() > (this.#options.deadline ?? Infinity)) {
+        const start = conversation.latestStart;
+        this.abandonedAt = start && start.offset > began ? start : { ...this.#at, facts: this.facts };
         return yield* conversation.takeOpen();
       }
     }
@@ -109,12 +114,10 @@ export class Transcript {
     if (this.#reader) this.#reader.read(record, at);
   }
 
-  #chooseReader(record: JsonObject): ClaudeLineReader | CodexLineReader | undefined {
-    if (isCodexLine(record)) this.facts.host ??= "codex";
-    else if (record.type === "user" || record.type === "assistant") this.facts.host ??= "claude";
-    if (!this.facts.host) return undefined;
-    return this.facts.host === "codex"
-      ? new CodexLineReader(this.#conversation)
-      : new ClaudeLineReader(this.#conversation);
+  #chooseReader(record: JsonObject): LineReader | undefined {
+    const name = this.facts.host ?? Object.values(HOSTS).find(({ transcripts }) => transcripts.isOwn(record))?.name;
+    if (!name) return undefined;
+    this.facts.host = name;
+    return HOSTS[name].transcripts.reader(this.#conversation);
   }
 }

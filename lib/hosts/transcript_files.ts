@@ -1,8 +1,8 @@
 import { describeError, UserError } from "../system/errors.ts";
 import { exists, listFolder, statIfExists } from "../system/files.ts";
-import { claudeHome, codexHome } from "../system/home.ts";
 import { readTextAt } from "../system/lines.ts";
 import { basename, join, resolve } from "../system/path.ts";
+import { PROFILES } from "./profiles.ts";
 
 export interface TranscriptFile {
   path: string;
@@ -10,9 +10,9 @@ export interface TranscriptFile {
   modified: number;
 }
 
-/** Where the two hosts keep their transcripts. */
+/** Where the hosts keep their transcripts. */
 export function hostFolders(): string[] {
-  return [join(claudeHome(), "projects"), join(codexHome(), "sessions"), join(codexHome(), "archived_sessions")];
+  return Object.values(PROFILES).flatMap(({ folders }) => folders.transcripts());
 }
 
 export interface Found {

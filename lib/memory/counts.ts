@@ -3,7 +3,7 @@ import { isWithin } from "../system/pauses.ts";
 import type { ProjectMemory } from "./project_memory.ts";
 import { type Invocation, NO_PATTERN, type Pattern } from "./records.ts";
 
-export const NO_TURNS = { count: 0, total: 0, automated: 0, remembered: 0 } as const;
+export const NO_TURNS = { count: 0, total: 0, automated: 0, headless: 0, remembered: 0 } as const;
 
 /** Whether a decision that still holds has used this invocation up. */
 export function isDrained({ drained }: Invocation, pattern: Pick<Pattern, "decisions">): boolean {
@@ -16,6 +16,7 @@ export function tally(pattern: Pattern, invocation: Invocation, sign: 1 | -1): v
   if (isDrained(invocation, pattern)) return;
   pattern.count += sign;
   if (invocation.automated) pattern.automated += sign;
+  if (invocation.headless) pattern.headless += sign;
   if (invocation.remembered) pattern.remembered += sign;
 }
 

@@ -50,6 +50,7 @@ const PatternSchema = v.object({
   count: v.number(),
   total: v.number(),
   automated: v.number(),
+  headless: v.optional(v.number(), 0),
   remembered: v.number(),
   decisions: v.array(DecisionSchema),
   /** Its count when it was last announced to a person. */

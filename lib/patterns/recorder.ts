@@ -14,7 +14,7 @@ import { PLACEHOLDER_SIGNATURE, signatureKey } from "../turns/signature.ts";
 import { keysOf } from "./grouping/keys.ts";
 import { LiveGroups, SAMPLES } from "./grouping/live_groups.ts";
 import { sampleOf } from "./grouping/sample.ts";
-import type { Arrival } from "./invocation.ts";
+import { type Arrival, supersedes } from "./invocation.ts";
 import { isDue } from "./status.ts";
 
 /** The average similarity at which a turn joins a group, and at which two groups become one. */
@@ -37,12 +37,6 @@ export interface Recorded {
 }
 
 const readerOf = ({ reader = 1 }: Invocation): number => reader;
-
-/** Whether a reading of a turn is newer or fuller than the one that is stored. */
-export function supersedes(incoming: Invocation, stored: Invocation): boolean {
-  const extent = ({ effort }: Invocation): number => (effort?.toolCalls ?? 0) + (effort?.tokens ?? 0);
-  return (readerOf(incoming) - readerOf(stored) || extent(incoming) - extent(stored)) > 0;
-}
 
 function signatureKeys(invocation: Invocation): string[] {
   return Object.values(keysOf(invocation)).filter((key) => key !== undefined);
@@ -84,10 +78,15 @@ export class Recorder {
 
   /** Records an invocation once. A fuller or newer reading of its turn takes the place of the stored one. */
   async record(arrival: Arrival): Promise<Recorded> {
-    const { invocation, patternId } = arrival;
+    const { invocation, patternId, followUps = [] } = arrival;
     if (await this.isForgotten(invocation)) {
       if (invocation.previous) await this.forgetAfterwards(invocation.previous);
       return { isNew: false, pattern: undefined };
+    }
+    for (const id of followUps) {
+      // Joined to its request, a forgotten turn would come back.
+      if (await this.isForgotten({ ...invocation, id })) return { isNew: false, pattern: undefined };
+      await this.withdraw(id);
     }
     const stored = await this.memory.turn(invocation.id);
     if (!stored) return { isNew: true, pattern: await this.#place(invocation, patternId) };

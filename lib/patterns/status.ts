@@ -2,6 +2,9 @@ import type { Decision, Pattern } from "../memory/mod.ts";
 
 export type PatternStatus = "growing" | "ready" | "automated" | "crystallized" | "declined";
 
+/** A request that was sent this often with nobody at the keyboard comes from a script. */
+const SCRIPTED_FROM = 10;
+
 /** The decisions that still hold: those since the pattern was last restored. */
 export function standingDecisions({ decisions }: Pick<Pattern, "decisions">): Decision[] {
   return decisions.slice(decisions.findLastIndex(({ outcome }) => outcome === "restored") + 1);
@@ -18,6 +21,7 @@ export function declineCount(pattern: Pattern): number {
 /** The status that a pattern's own figures give it. A workflow in the library may still make it `automated`. */
 export function statusOf(pattern: Pattern, threshold: number): PatternStatus {
   if (acceptance(pattern)) return "crystallized";
+  if (pattern.headless >= SCRIPTED_FROM && pattern.headless * 2 >= pattern.count) return "automated";
   if (pattern.remembered > 0) return "ready";
   const declines = declineCount(pattern);
   if (declines >= 2 || (declines === 1 && pattern.count === 0)) return "declined";

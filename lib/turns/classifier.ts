@@ -1,4 +1,5 @@
 import type { Config } from "../system/config.ts";
+import { withoutPastes } from "../text/own_words.ts";
 import { changesSomething, isLooking } from "./action_kinds.ts";
 import { exemptsTurn, isAcknowledgement, isStandingOrder } from "./directives.ts";
 import { parseMarker } from "./marker.ts";
@@ -15,8 +16,10 @@ const ABOUT_MO =
   /meta[- ]orchestrator|\bcrystalli[sz]\w* (?:\w+ ){0,2}(?:pattern|workflow)|(?:^|[\s`])mo (?:scan|patterns|propose|review|doctor|stats|install|uninstall|memory|config|report|trust)\b|workflow 库|结晶(?:成|提示)/i;
 const MARKDOWN = /^(?:#{1,6} |```)/m;
 
+const allSaid = ({ prompt, remarks }: Turn): string[] => [prompt, ...remarks.map(({ text }) => text)];
+
 function isAboutMo(prompt: string): boolean {
-  const start = prompt.slice(0, 500).toLowerCase();
+  const start = withoutPastes(prompt).slice(0, 500).toLowerCase();
   return ["orchestrator", "crystalli", "mo ", "workflow 库", "结晶"].some((hint) => start.includes(hint)) &&
     ABOUT_MO.test(start);
 }
@@ -24,16 +27,23 @@ function isAboutMo(prompt: string): boolean {
 /** Why nothing at all may be stored about the turn, if that is so. */
 export function exemption(turn: Turn, config: Config): string | undefined {
   if (turn.muted) return "the user exempted this conversation";
-  if (exemptsTurn(turn.prompt)) return "the user exempted this turn";
+  // A bare "skip" in mid-turn is meant for the model.
+  const isFlagged = turn.remarks.some(({ text }) => text.includes("--no") && exemptsTurn(text));
+  if (exemptsTurn(turn.prompt) || isFlagged) return "the user exempted this turn";
   const ignored = config.ignore_words.find((word) =>
-    [turn.prompt, ...turn.steering].some((text) => text.toLowerCase().includes(word.toLowerCase()))
+    allSaid(turn).some((text) => text.toLowerCase().includes(word.toLowerCase()))
   );
   return ignored && `the prompt holds the ignore word "${ignored}"`;
 }
 
-/** Whether the person said "from now on" or the like of some work, in the prompt or while it was under way. */
-export function asksToRemember({ prompt, steering, calls }: Turn): boolean {
-  return calls.length > 0 && [prompt, ...steering].some(isStandingOrder);
+/** Whether the person said "from now on" or the like, in the prompt or while the turn was under way. */
+export function hasStandingOrder(turn: Turn): boolean {
+  return allSaid(turn).map(withoutPastes).some((text) => isStandingOrder(text));
+}
+
+/** Whether they said so of some work. */
+export function asksToRemember(turn: Turn): boolean {
+  return turn.calls.length > 0 && hasStandingOrder(turn);
 }
 
 function whyComplex(turn: Turn, config: Config): string | undefined {

@@ -24,6 +24,8 @@ export const CallSchema = v.object({
   agent: v.exactOptional(v.object({ type: v.string(), model: text, task: text })),
   /** Which of the turn's `uses` it was part of. That one has the outcome. */
   use: v.exactOptional(index),
+  /** Its line succeeded, and could not have done so without it. */
+  passed: flag,
   /** Only from reader 1, which put it on the last command of a failed line, whichever was at fault. */
   failed: flag,
 });
@@ -75,7 +77,7 @@ export const InvocationSchema = v.object({
   host: v.exactOptional(v.picklist(HOST_NAMES)),
   /** Where it was typed, from the project's root and with forward slashes, if not at the root. */
   folder: text,
-  /** The id of the request before it in its conversation, which may have been too slight to be stored. */
+  /** The id of the stored turn before it in its conversation. */
   previous: text,
   /** A very long one keeps its start and its end. */
   prompt: v.string(),
@@ -85,7 +87,7 @@ export const InvocationSchema = v.object({
   /** In order. A long turn keeps every failure with what was tried next, and leaves out routine uses and repeats. */
   uses: v.exactOptional(v.array(ToolUseSchema)),
   remarks: v.exactOptional(v.array(RemarkSchema)),
-  /** The person's next few prompts, however slight, up to the first that set the model to real work. */
+  /** The person's next few prompts, however slight, up to the first that is stored as a turn of its own. */
   afterwards: v.exactOptional(v.array(v.string())),
   effort: v.exactOptional(EffortSchema),
   /** Set if `record` or a marker gave the signature, in place of the tool calls. */
@@ -102,6 +104,8 @@ export const InvocationSchema = v.object({
   withdrawn: flag,
   /** A slash command or the host did the work, or a program wrote the prompt. */
   automated: flag,
+  /** Its prompt was sent with nobody at the keyboard, as by a script that runs the host. */
+  headless: flag,
   /** The user asked for it to be remembered. */
   remembered: flag,
   /** The time of the decision that drained it. */

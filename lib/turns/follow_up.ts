@@ -1,9 +1,24 @@
+// Tells a prompt that only carries on with the request before it from a new request.
 import { words } from "../text/words.ts";
-import { exemptsTurn, isGoAhead } from "./directives.ts";
+import { changesSomething } from "./action_kinds.ts";
+import { exemptsTurn, isAcknowledgement, isGoAhead } from "./directives.ts";
+import type { Remark } from "./evidence.ts";
 import type { Turn } from "./turn.ts";
 
 /** After this long a pause, "go on" is no longer taken to mean the request before. */
 const MAX_PAUSE_MS = 12 * 3600_000;
+const MAX_ANSWER = 60;
+/** A question counts if it is this near the end of a reply, which leaves room for a list of choices. */
+const QUESTION_REACH = 400;
+
+const QUESTION_MARK = /[?؟](?=[\s*_)"”]|$)|？|[か吗嗎呢]。/g;
+
+/** The question that a reply ends on, with any choices after it. */
+function closingQuestion(reply: string): string | undefined {
+  const end = reply.slice(-QUESTION_REACH).replace(/```[^]*?```/g, "");
+  const mark = [...end.matchAll(QUESTION_MARK)].at(-1);
+  return mark && end.slice(end.slice(0, mark.index).search(/[^\n。！]*$/)).trim();
+}
 
 function isRetry(request: Turn, next: Turn): boolean {
   if (!request.interrupted) return false;
@@ -12,19 +27,39 @@ function isRetry(request: Turn, next: Turn): boolean {
   return request.prompt === next.prompt || (shared > 0 && shared >= 0.6 * before.size);
 }
 
-/** Whether `next` only carries on with `request`: "yes, go on", or the same again after an interruption. */
-export function continues(request: Turn, next: Turn): boolean {
-  if (
-    next.muted || exemptsTurn(next.prompt) || Date.parse(next.timestamp) - Date.parse(request.endedAt) > MAX_PAUSE_MS
-  ) {
-    return false;
-  }
-  return (isGoAhead(next.prompt) && next.toolCalls > 0) || isRetry(request, next);
+/**
+ * Whether a prompt answers the question before it, in any language. An answer is short, asks nothing, and brings
+ * few words that the model had not used. A prompt that names new work, which is then done, is a request.
+ */
+function isAnswer(request: Turn, { prompt, calls }: Turn, question: string): boolean {
+  if (prompt.length > MAX_ANSWER || prompt === "" || /[?？؟\n]/.test(prompt)) return false;
+  if (isGoAhead(prompt)) return true;
+  const asked = new Set(words(question));
+  const fresh = words(prompt).filter((word) => !asked.has(word));
+  // Nearly every language says yes or no in one short word, and sets it off.
+  const isLed = /^[\p{L}\p{M}]{1,5}[,，、،]/u.test(prompt) || isAcknowledgement(prompt.split(" ")[0] ?? "");
+  const isUnfinished = !request.calls.some(({ action }) => changesSomething(action));
+  if (fresh.length > 1 + (isUnfinished ? 1 : 0) + (isLed ? 2 : 0)) return false;
+  const done = calls.slice(0, 50).map(({ action, file = "" }) => fresh.length > 1 ? `${action} ${file}` : action);
+  const named = new Set(words(done.join(" ").replace(/[/._]/g, " ")));
+  return !fresh.some((word) => named.has(word));
 }
 
-/** One turn holding the request and the work of both. */
-export function joinTurns({ interrupted: _, ...request }: Turn, next: Turn): Turn {
-  const offset = (request.calls.at(-1)?.batch ?? -1) + 1;
+/** How `next` carries on with `request`, if that is all it does: as an answer, a go-ahead or a retry. */
+export function followUp(request: Turn, next: Turn): Omit<Remark, "after"> | undefined {
+  const isApart = next.muted || exemptsTurn(next.prompt) || next.cwd !== request.cwd ||
+    Date.parse(next.timestamp) - Date.parse(request.endedAt) > MAX_PAUSE_MS;
+  if (isApart) return undefined;
+  const text = next.prompt;
+  const question = next.automated ? undefined : closingQuestion(request.reply);
+  if (question && isAnswer(request, next, question)) return { kind: "answer", text, question };
+  return (isGoAhead(text) && next.toolCalls > 0) || isRetry(request, next) ? { kind: "follow_up", text } : undefined;
+}
+
+/** One turn holding the request and the work of both, with the prompt of `next` as a remark between them. */
+export function joinTurns({ interrupted: _, ...request }: Turn, next: Turn, remark: Omit<Remark, "after">): Turn {
+  const batches = (request.calls.at(-1)?.batch ?? -1) + 1;
+  const before = request.uses.length;
   const waited = Date.parse(next.timestamp) - Date.parse(request.endedAt);
   return {
     ...request,
@@ -32,12 +67,22 @@ export function joinTurns({ interrupted: _, ...request }: Turn, next: Turn): Tur
     ...(next.started && { started: next.started }),
     ...(next.continued && { continued: true }),
     ...(next.interrupted && { interrupted: true }),
+    ...(next.awaitsAgents && { awaitsAgents: true }),
     endedAt: next.endedAt,
     pausedMs: (request.pausedMs ?? 0) + (waited > 0 ? waited : 0),
-    steering: [...request.steering, next.prompt, ...next.steering],
-    calls: [...request.calls, ...next.calls.map((call) => ({ ...call, batch: call.batch + offset }))],
+    followUps: [...request.followUps, next.id],
+    remarks: [
+      ...request.remarks,
+      { ...remark, after: before },
+      ...next.remarks.map((later) => ({ ...later, after: later.after + before })),
+    ],
+    calls: [
+      ...request.calls,
+      ...next.calls.map((call) => ({ ...call, batch: call.batch + batches, use: (call.use ?? 0) + before })),
+    ],
+    uses: [...request.uses, ...next.uses],
     toolCalls: request.toolCalls + next.toolCalls,
-    failures: request.failures + next.failures,
+    modelCalls: request.modelCalls + next.modelCalls,
     tokens: request.tokens + next.tokens,
     subagents: [...request.subagents, ...next.subagents],
     reply: next.reply,

@@ -1,4 +1,4 @@
-import type { Call } from "./evidence.ts";
+import type { Call, Remark, ToolUse } from "./evidence.ts";
 import type { Offer } from "./tags.ts";
 
 export const HOST_NAMES = ["claude", "codex"] as const;
@@ -20,16 +20,24 @@ export interface Turn {
   pausedMs?: number;
   /** The person's words, without what hosts and wrappers put around them. */
   prompt: string;
-  /** What they typed while the turn was under way. */
-  steering: string[];
+  /** The conversation's folder and repository at the time, as the transcript spells them. */
+  cwd?: string;
+  origin?: string;
+  remarks: Remark[];
+  /** The ids that its answers, go-aheads and retries had as turns of their own. */
+  followUps: string[];
   calls: Call[];
+  /** All but those with which the model only organises itself. */
+  uses: ToolUse[];
   /** Tool calls as the host counts them, where one shell line is one call. */
   toolCalls: number;
-  failures: number;
+  modelCalls: number;
   /** Tokens of the conversation's own model, each message counted once. */
   tokens: number;
   /** The ids of subagents, whose usage is in transcripts of their own. */
   subagents: string[];
+  /** Set while agents that it started in the background have not reported back. */
+  awaitsAgents?: true;
   /** The model's last message. */
   reply: string;
   /** The last marker line in any of its messages. */
@@ -39,8 +47,10 @@ export interface Turn {
   started?: string;
   /** Whether it did steps of a run, which may have been started in an earlier turn. */
   continued?: boolean;
-  /** Set if a slash command, a skill named in the prompt or the host itself directed the work. */
+  /** Set if a slash command, a skill named in the prompt, the host or another program directed the work. */
   automated?: true;
+  /** Set if the prompt was sent with nobody at the keyboard. */
+  headless?: true;
   interrupted?: true;
   /** Set if the person has asked, in this prompt or an earlier one, to leave the conversation alone. */
   muted?: true;

@@ -1,20 +1,28 @@
+import type { Call, Remark, ToolUse } from "./evidence.ts";
 import { findMarkerLine } from "./marker.ts";
+import { outcomeOf, type ToolResult } from "./outcome.ts";
 import { isDirected } from "./prompt_text.ts";
-import { CONTINUE_RUN, DISPATCH, START_RUN, type Work } from "./shell/actions.ts";
+import { CONTINUE_RUN, DISPATCH, START_RUN } from "./shell/actions.ts";
 import { relativeTo } from "./shell/folders.ts";
-import type { Call, Turn } from "./turn.ts";
+import type { ToolInput } from "./tool_input.ts";
+import type { Turn } from "./turn.ts";
 
-/** One tool call as the host logged it. A shell line may do several things. */
-export interface ToolUse {
-  /** The host's id, by which a failure is reported later. */
+/** What is known of a turn from its prompt alone. */
+export type Opening = Pick<
+  Turn,
+  "id" | "host" | "line" | "timestamp" | "prompt" | "automated" | "headless" | "cwd" | "origin"
+>;
+
+interface LoggedUse {
+  /** The host's id, by which the result is reported later. */
   id: string;
   /** Neighbouring uses with the same value ran in parallel. */
   group: string;
-  work: Work[];
+  /** Undefined if it was no part of the task. */
+  input: ToolInput | undefined;
+  end?: Pick<ToolUse, "outcome" | "error">;
+  exitedWell?: boolean;
 }
-
-/** Calls past this many are counted but not kept. */
-const MAX_CALLS = 2000;
 
 /** Files that are no part of the task: scratch files, the host's plans, and those of a run that mo is stepping. */
 const BOOKKEEPING =
@@ -23,48 +31,68 @@ const BOOKKEEPING =
 /** Gathers one turn from the events in a transcript, whichever host wrote it. */
 export class TurnBuilder {
   readonly turn: Turn;
-  readonly #cwd: string;
-  readonly #uses: ToolUse[] = [];
+  readonly #uses: LoggedUse[] = [];
   readonly #tokensByMessage = new Map<string, number>();
 
-  constructor(start: Pick<Turn, "id" | "host" | "line" | "timestamp" | "prompt">, cwd: string) {
-    this.#cwd = cwd;
+  constructor(opening: Opening) {
     this.turn = {
-      ...start,
-      endedAt: start.timestamp,
-      steering: [],
+      ...opening,
+      endedAt: opening.timestamp,
+      remarks: [],
+      followUps: [],
       calls: [],
+      uses: [],
       toolCalls: 0,
-      failures: 0,
+      modelCalls: 0,
       tokens: 0,
       subagents: [],
       reply: "",
-      ...(isDirected(start.prompt) && { automated: true }),
+      ...(isDirected(opening.prompt) && { automated: true }),
     };
   }
 
-  use(use: ToolUse): void {
-    this.turn.toolCalls++;
-    const work = use.work.filter((item) => {
-      if (item.file) item.file = relativeTo(this.#cwd, item.file);
+  use(id: string, group: string, input: ToolInput): void {
+    this.#uses.push({ id, group, input: this.#ofTask(input) });
+  }
+
+  /** The host has logged more exactly what a use did. */
+  revise(id: string, input: ToolInput): void {
+    const use = this.#find(id);
+    if (use) use.input = this.#ofTask(input);
+  }
+
+  /** Notes what the use says about mo's own runs, and gives the rest of it, if there is any. */
+  #ofTask(input: ToolInput): ToolInput | undefined {
+    const work = input.work.filter((item) => {
+      if (item.file) item.file = relativeTo(this.turn.cwd ?? "", item.file);
       if (item.action === START_RUN) this.turn.started = item.file?.replace(/^.*\/|\.ya?ml$/g, "") ?? "";
       if (item.action === CONTINUE_RUN) this.turn.continued = true;
       if (item.action === DISPATCH) this.turn.automated = true;
       return ![START_RUN, CONTINUE_RUN, DISPATCH].includes(item.action) && !BOOKKEEPING.test(item.file ?? "");
     });
-    if (this.#uses.length < MAX_CALLS) this.#uses.push({ ...use, work });
+    return work.length > 0 || (input.command && input.work.length === 0) ? { ...input, work } : undefined;
+  }
+
+  #find(id: string): LoggedUse | undefined {
+    return this.#uses.findLast((use) => use.id === id);
   }
 
   has(useId: string): boolean {
-    return this.#uses.some(({ id }) => id === useId);
+    return this.#find(useId) !== undefined;
   }
 
-  fail(useId: string): void {
-    const work = this.#uses.findLast(({ id }) => id === useId)?.work.at(-1);
-    // A search that finds nothing exits with an error, and has not failed.
-    if (work?.action === "Search") return;
-    this.turn.failures++;
-    if (work) work.failed = true;
+  /** Notes how a use ended. A later result replaces an earlier one, as when a background command finishes. */
+  settle(useId: string, result: ToolResult): void {
+    const use = this.#find(useId);
+    if (!use?.input) return;
+    const { outcome, error = outcome === "ok" ? undefined : use.end?.error } = outcomeOf(use.input, result);
+    use.end = { outcome, ...(error && { error }) };
+    use.exitedWell = result.status === "ok";
+  }
+
+  /** Notes what the person said at this point. */
+  hear(remark: Omit<Remark, "after">): void {
+    if (remark.text) this.turn.remarks.push({ ...remark, after: this.#uses.filter(({ input }) => input).length });
   }
 
   say(text: string): void {
@@ -74,25 +102,37 @@ export class TurnBuilder {
     if (marker) this.turn.marker = marker;
   }
 
-  /** Notes a message's tokens. A host may repeat them on each of the message's lines. */
+  /** Notes a message of the model and its tokens. A host may repeat them on each of the message's lines. */
   spend(messageId: string, tokens: number): void {
     const counted = this.#tokensByMessage.get(messageId) ?? 0;
-    if (tokens <= counted) return;
-    this.#tokensByMessage.set(messageId, tokens);
-    this.turn.tokens += tokens - counted;
+    this.#tokensByMessage.set(messageId, Math.max(tokens, counted));
+    this.turn.tokens += Math.max(0, tokens - counted);
   }
 
   finish(): Turn {
     const calls: Call[] = [];
+    const uses: ToolUse[] = [];
     let first = 0;
     let next = 0;
-    this.#uses.forEach(({ group, work }, i) => {
+    this.#uses.forEach(({ group, input, end, exitedWell }, i) => {
       if (group !== this.#uses[i - 1]?.group) first = next;
-      work.forEach((item, step) => calls.push({ ...item, batch: first + step }));
+      if (!input) return;
+      const { work, ...line } = input;
+      work.forEach(({ hidden, ...call }, step) =>
+        calls.push({ ...call, batch: first + step, use: uses.length, ...(exitedWell && !hidden && { passed: true }) })
+      );
       next = Math.max(next, first + work.length);
+      const file = line.command ? undefined : work[0]?.file;
+      uses.push({
+        actions: work.map(({ action }) => action),
+        ...line,
+        ...(file && { file }),
+        ...(end ?? { outcome: this.turn.interrupted ? "interrupted" : "unknown" }),
+      });
     });
     // Hosts log parallel calls in the order they happen to end.
     calls.sort((a, b) => a.batch - b.batch || (a.action < b.action ? -1 : a.action > b.action ? 1 : 0));
-    return { ...this.turn, calls };
+    const modelCalls = Math.max(this.turn.modelCalls, this.#tokensByMessage.size);
+    return { ...this.turn, calls, uses, toolCalls: this.#uses.length, modelCalls };
   }
 }

@@ -1,8 +1,9 @@
 import assert from "node:assert/strict";
 import { zstdCompressSync } from "node:zlib";
-import { joinFollowUps } from "../../lib/hosts/requests.ts";
+import { requestsIn } from "../../lib/hosts/requests.ts";
+import { MAX_LINE_BYTES } from "../../lib/hosts/records.ts";
 import { SubagentUsage } from "../../lib/hosts/subagent_usage.ts";
-import { MAX_LINE_BYTES, Transcript } from "../../lib/hosts/transcript.ts";
+import { Transcript } from "../../lib/hosts/transcript.ts";
 import { signatureOf } from "../../lib/turns/signature.ts";
 import { CHILD_TAG, offerTag } from "../../lib/turns/tags.ts";
 import { agent, bash, Conversation, edit, read } from "../support/conversation.ts";
@@ -28,8 +29,8 @@ Deno.test("Claude Code: skills, steering, Esc, !commands, notifications and comp
   const turns = await turnsOf(fixture("claude/interactive-skill-queue-interrupt-compact"));
   assert.deepEqual(
     turns.map((
-      { prompt, automated, interrupted, steering, reply },
-    ) => [prompt, automated ?? interrupted ?? steering[0] ?? reply]),
+      { prompt, automated, interrupted, remarks, reply },
+    ) => [prompt, automated ?? interrupted ?? remarks[0]?.text ?? reply]),
     [
       ["/greet Ada", true],
       ["Use the greeting skill", "Hello, Bob."],
@@ -56,7 +57,11 @@ Deno.test("a subagent's usage is added from its own file, on both hosts", async 
   const parent = box.write("day/parent.jsonl", Deno.readFileSync(fixture("codex/subagent-parent")));
   const [turn] = await turnsOf(parent);
   box.write(`day/rollout-${turn.subagents[0]}.jsonl`, Deno.readFileSync(fixture("codex/subagent-child-forked")));
-  assert.deepEqual(new SubagentUsage(parent).during({ ...turn, timestamp: "2000" }), { tokens: 240, toolCalls: 1 });
+  assert.deepEqual(new SubagentUsage(parent).during({ ...turn, timestamp: "2000" }), {
+    tokens: 240,
+    toolCalls: 1,
+    modelCalls: 2,
+  });
 });
 
 Deno.test("background work belongs to the request that started it, even after a later one", async () => {
@@ -90,7 +95,9 @@ Deno.test("text beside a tool result steers the turn and starts none", async () 
     type: "text",
     text: "in src",
   }]);
-  assert.deepEqual((await turnsOf(talk.say("Found.").path)).map(({ steering }) => steering), [["in src"]]);
+  assert.deepEqual((await turnsOf(talk.say("Found.").path)).map(({ remarks }) => remarks.map(({ text }) => text)), [[
+    "in src",
+  ]]);
 });
 
 Deno.test("an offer and the start of a run are read from the transcript", async () => {
@@ -111,7 +118,7 @@ Deno.test("a go-ahead and a retry after an interruption are joined to their requ
   ])
     .turn("deploy the site", [bash("make build")]).user("[Request interrupted by user]")
     .turn("deploy the site to staging", [bash("make deploy")]).turn("thanks");
-  const requests = await Array.fromAsync(joinFollowUps(new Transcript(talk.path).turns()));
+  const requests = await Array.fromAsync(requestsIn(new Transcript(talk.path)));
   assert.deepEqual(requests.map(({ turn }) => brief(turn)), [
     "tidy the parser: Read → Edit",
     "deploy the site: build → deploy",
@@ -135,12 +142,11 @@ Deno.test("Codex: current and legacy rollouts, direct and code mode, give the sa
   assert.equal(scripted, "fix the add bug: Read|Search|Search → test → Edit → test");
   assert.equal((await briefs(fixture("codex/code-mode-two-turns")))[0], scripted);
   assert.equal(direct, "repair add directly: Read|Search → test → Edit → Edit → docs.lookup → test");
-  // A patch that does not apply leaves no item in the current format.
-  assert.deepEqual(await briefs(fixture("codex/direct-tools-parallel")), [direct.replace("Edit → ", "")]);
+  assert.deepEqual(await briefs(fixture("codex/direct-tools-parallel")), [direct]);
 });
 
 Deno.test("Codex: failures and tokens are the same in both formats", async () => {
-  const effort = ({ failures, tokens }) => [failures, tokens];
+  const effort = ({ uses, tokens }) => [uses.filter(({ outcome }) => outcome === "failed").length, tokens];
   assert.deepEqual(effort((await turnsOf(fixture("codex/legacy-0.144")))[1]), [1, 600]);
   assert.deepEqual(effort((await turnsOf(fixture("codex/code-mode-two-turns")))[0]), [1, 600]);
 });

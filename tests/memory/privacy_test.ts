@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { storable } from "../../lib/patterns/invocation.ts";
+import { storable } from "../../lib/turns/storable.ts";
 import { answersPath, recordAnswer } from "../../lib/stats/health/answers.ts";
 import { bash, committing, Conversation, edit, everythingIn, standing, uiFix } from "../support/conversation.ts";
 import { scopeIn, written } from "../stats/support.ts";

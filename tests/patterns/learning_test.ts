@@ -60,10 +60,13 @@ Deno.test("two groups that prove to be one routine are merged, and the old id st
   assert.equal(ids[0], ids[1]);
 });
 
-Deno.test("a marker's pattern outranks everything else", async () => {
+Deno.test("a marker's pattern outranks everything else, unless it was written before mo was used here", async () => {
   using box = new Sandbox();
   const marked = ["translate the menu", change("menu.ts"), "<!-- meta-orchestrator: sig=Edit family=x pattern=1 -->"];
-  assert.deepEqual(await learn(box, [["commit and push", commitAndPush("a")], marked]), [[0, 1]]);
+  assert.deepEqual(await learn(box, [["commit and push", commitAndPush("a")], marked]), [[0], [1]]);
+  new Conversation(box, { day: new Date().toISOString() }).turn(...marked);
+  await box.mo(["scan"]);
+  assert.deepEqual((await patterns(box)).map(({ count }) => count), [2, 1]);
 });
 
 Deno.test("the live groups stay within their capacity and their rows, and keep routines over one-offs", () => {

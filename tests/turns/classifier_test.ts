@@ -47,5 +47,12 @@ Deno.test("turns gives each prompt's line, signature and actions", async () => {
     class: "COMPLEX_TASK",
     signature: "Read|Search → Edit",
     actions: ["Read", "Search", "Edit"],
+    automated: false,
+    uses: [
+      { actions: ["Read"], file: "a", outcome: "ok" },
+      { actions: ["Search"], command: "rg x", outcome: "ok" },
+      { actions: ["Edit"], file: "a", outcome: "ok" },
+    ],
+    remarks: [],
   });
 });

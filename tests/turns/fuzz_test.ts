@@ -1,11 +1,13 @@
 // Seeded, so that CI is repeatable. For a longer run: FUZZ_RUNS=200000 FUZZ_SEED=7 deno test -A --no-check THIS_FILE
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
+import * as v from "valibot";
 import { Transcript } from "../../lib/hosts/transcript.ts";
 import { commandForms } from "../../lib/patterns/draft/command_form.ts";
-import { arrivalOf } from "../../lib/patterns/invocation.ts";
+import { invocationOf } from "../../lib/patterns/invocation.ts";
 import { DEFAULT_CONFIG } from "../../lib/system/config.ts";
 import { LineCutter } from "../../lib/system/lines.ts";
+import { InvocationSchema } from "../../lib/turns/evidence.ts";
 import { findMarkerLine, parseMarker } from "../../lib/turns/marker.ts";
 import { shellWork } from "../../lib/turns/shell/actions.ts";
 import { ROOT, Sandbox } from "../support/sandbox.ts";
@@ -94,10 +96,11 @@ Deno.test("a transcript with any values in any places reads into storable turns"
       }
       const transcript = box.write("t.jsonl", records.map((record) => `${JSON.stringify(record)}\n`).join(""));
       for await (const { turn } of new Transcript(transcript).turns()) {
-        const subagentUsage = () => ({ tokens: 0, toolCalls: 0 });
-        const { invocation } = arrivalOf(turn, { transcript, config: DEFAULT_CONFIG, subagentUsage, remember: true });
+        const subagentUsage = () => ({ tokens: 0, toolCalls: 0, modelCalls: 0 });
+        const invocation = invocationOf(turn, { transcript, config: DEFAULT_CONFIG, subagentUsage, remember: true });
         assert.match(invocation.timestamp, /^[+-]?\d+-\d\d-\d\dT/);
         assert.ok(Object.values(invocation.effort).every(Number.isFinite));
+        assert.deepEqual(v.parse(InvocationSchema, invocation), invocation);
       }
     }),
     { numRuns: numRuns / 10, seed },

@@ -57,8 +57,8 @@ Deno.test("the text of a here-document is neither run nor kept", () => {
   const line =
     'git commit -m "$(cat <<\'EOF\'\nFix a) the "bug"\n\ngit push\nEOF\n)" && gh pr create --body-file - <<END\nrm -rf x\nEND\ngit log';
   assert.deepEqual(shellWork(line, "sh"), [
-    { action: "git commit", command: 'git commit -m "…"' },
-    { action: "gh pr create", command: "gh pr create --body-file - < …" },
+    { action: "git commit", command: 'git commit -m "…"', hidden: true },
+    { action: "gh pr create", command: "gh pr create --body-file - < …", hidden: true },
     { action: "git log", command: "git log" },
   ]);
 });

@@ -62,7 +62,7 @@ Deno.test("a launched command keeps its whole line", () => {
 
 Deno.test("a container's files and folders are not the project's", () =>
   assert.deepEqual(shellWork("docker exec web cat /etc/app.conf; ssh box 'cd /srv'; make", "sh"), [
-    { action: "Read" },
+    { action: "Read", hidden: true },
     { action: "build", command: "make" },
   ]));
 

@@ -1,3 +1,4 @@
+import { requestsIn } from "../../hosts/requests.ts";
 import { Transcript } from "../../hosts/transcript.ts";
 import { readConfig } from "../../system/config.ts";
 import { UserError } from "../../system/errors.ts";
@@ -6,9 +7,27 @@ import { plural } from "../../text/columns.ts";
 import { oneLine, printable } from "../../text/printable.ts";
 import { redact } from "../../text/redact.ts";
 import { classify } from "../../turns/classifier.ts";
+import type { Remark, ToolUse } from "../../turns/evidence.ts";
+import { wentWrong } from "../../turns/key_evidence.ts";
 import { briefSignature, signatureOf } from "../../turns/signature.ts";
+import { storableRemark, storableUse } from "../../turns/storable.ts";
 import { projectCommand, scopeOf } from "../command.ts";
 import { print, printJson, warn } from "../output.ts";
+
+/** What went wrong and what the person said, in the order that it happened. */
+function eventsOf(uses: ToolUse[], remarks: Remark[]): string[] {
+  const said = remarks.map(({ kind, text, after }) => ({
+    at: after,
+    line: `${kind.replace("_", "-")}: ${oneLine(text, 100)}`,
+  }));
+  const faults = uses.flatMap((use, at) => {
+    const what = oneLine(use.command ?? `${use.actions.join(", ")} ${use.file ?? ""}`, 60);
+    return wentWrong(use)
+      ? [{ at, line: `${use.outcome}: ${what}${use.error ? ` (${oneLine(use.error, 100)})` : ""}` }]
+      : [];
+  });
+  return [...said, ...faults].sort((a, b) => a.at - b.at).map(({ line }) => line);
+}
 
 export default projectCommand("turns", "Show how a transcript is read", ["mo turns session.jsonl"])
   .argument("<file>", "a Claude Code transcript or a Codex rollout")
@@ -18,23 +37,27 @@ export default projectCommand("turns", "Show how a transcript is read", ["mo tur
     }
     const config = readConfig(scopeOf(options).home);
     const transcript = new Transcript(file);
-    const rows = [];
-    for await (const { turn } of transcript.turns()) {
+    const requests = await Array.fromAsync(requestsIn(transcript));
+    const rows = requests.filter(({ turn }) => !transcript.undone.has(turn.id)).map(({ turn }) => {
       const verdict = classify(turn, config);
-      rows.push({
+      return {
         line: turn.line,
         prompt: redact(printable(turn.prompt)),
         class: verdict.class,
         reason: redact(verdict.reason),
         signature: redact(signatureOf(turn.calls)),
         actions: turn.calls.map(({ action }) => redact(action)),
-      });
-    }
+        automated: turn.automated ?? false,
+        uses: turn.uses.map(storableUse),
+        remarks: turn.remarks.map(storableRemark),
+      };
+    });
     if (transcript.skippedLines > 0) warn(`Skipped ${plural(transcript.skippedLines, "unreadable line")}.`);
     if (options.json) return printJson(rows);
     for (const row of rows) {
       print(`line ${row.line}: ${oneLine(row.prompt, 100) || "(no text)"}`, "bold");
-      print(`  ${row.class}: ${row.reason}\n  ${briefSignature(row.signature)}`);
+      print(`  ${row.class}: ${row.reason}${row.automated ? " (automated)" : ""}\n  ${briefSignature(row.signature)}`);
+      for (const line of eventsOf(row.uses, row.remarks)) print(`  ${line}`);
     }
     print(rows.length > 0 ? plural(rows.length, "turn") : "No turns: nothing here is a person's request with a reply.");
   });

@@ -1,20 +1,17 @@
-import { shortHash } from "../../system/hash.ts";
 import { asArray, asNumber, asObject, asString, isObject, type JsonObject } from "../../system/json.ts";
-import { cleanPrompt, isMachineWritten } from "../../turns/prompt_text.ts";
-import type { Work } from "../../turns/shell/actions.ts";
+import { cleanPrompt, isHostNote, isMachineWritten, turnId } from "../../turns/prompt_text.ts";
 import { CHILD_TAG, findOffer, type Offer } from "../../turns/tags.ts";
+import type { TurnBuilder } from "../../turns/turn_builder.ts";
 import type { Conversation, Position } from "../conversation.ts";
-import { changeWork, codexToolWork, commandWork, scriptCalls } from "./tool_work.ts";
+import { TaskCalls, textOf } from "./calls.ts";
+import { isToolItem } from "./tool_input.ts";
 
-const FAILED_OUTPUT = /(?:exited with code|Exit code:|"exit_code":) ?[1-9]|^apply_patch verification failed/;
+/** What Codex itself tells the model, untagged, in the person's role. */
+const IN_USER_ROLE = /^(?:Warning: |Another language model started to solve)/;
 
 /** Whether this line could only open a Codex rollout. */
 export function isCodexLine(record: JsonObject): boolean {
   return isObject(record.payload) || "record_type" in record || (!("type" in record) && "instructions" in record);
-}
-
-function textOf(content: unknown): string {
-  return asString(content) || asArray(content).map((part) => asString(asObject(part).text)).join("\n");
 }
 
 /** The stretch between `task_started` and its end. */
@@ -22,37 +19,48 @@ interface Task {
   id: string;
   from: Position;
   prompted?: true;
+  /** It has made a call. Until then, what the model says without a prompt is the summary of a compaction. */
+  working?: true;
   offer?: Offer;
 }
 
-/** Feeds the lines of a Codex rollout, in any of its formats, to a conversation. */
+interface Message {
+  text: string;
+  timestamp: string;
+  at: Position;
+}
+
+/** Feeds the lines of a Codex rollout, in any of its formats or a mix of them, to a conversation. */
 export class CodexLineReader {
   readonly #conversation: Conversation;
   #task: Task | undefined;
+  /** The last task's id. An item may come after the end of its task, or even during a later one. */
+  #taskId = "";
+  #calls: TaskCalls;
   #timestamp = "";
-  /** Calls run in parallel until a result arrives (legacy), or while their times overlap (paginated). */
-  #group = 0;
-  #groupEnd = 0;
+  /** Messages in the person's role that no event has confirmed. They count if the model answers before one does. */
+  #unconfirmed: Message[] = [];
+  /** An event has given the prompt that the model is answering, so the raw messages beside it add nothing. */
+  #isConfirmed = false;
+  /** The model has been sent something since it last spoke, so its next words are a new call. */
+  #isAsked = true;
+  /** The last response's tokens have come in a record, and the count that follows only repeats them. */
+  #hasUsage = false;
 
   constructor(conversation: Conversation) {
     this.#conversation = conversation;
-  }
-
-  get #cwd(): string {
-    return this.#conversation.facts.cwd ?? "";
-  }
-
-  get #isPaginated(): boolean {
-    return this.#conversation.facts.format === "paginated";
+    this.#calls = new TaskCalls(conversation, "");
   }
 
   read(record: JsonObject, at: Position): void {
     this.#timestamp = asString(record.timestamp) || this.#timestamp;
     const payload = asObject(record.payload);
     if (record.type === "session_meta") this.#readMeta(payload);
+    else if (record.type === "turn_context") this.#conversation.moveTo(asString(payload.cwd));
     else if (record.type === "event_msg") this.#readEvent(payload, at);
-    else if (record.type === "response_item") this.#readResponse(payload);
-    else if (record.type === "token_usage_record" && this.#isPaginated) {
+    else if (record.type === "response_item") this.#readResponse(payload, at);
+    else if (record.type === "token_usage_record") {
+      this.#hasUsage = true;
       this.#spend(asString(payload.response_id) || `${at.line}`, payload.usage);
     } else if (!("payload" in record)) this.#readBare(record, at);
   }
@@ -60,10 +68,9 @@ export class CodexLineReader {
   #readMeta(meta: JsonObject): void {
     const { facts } = this.#conversation;
     if (isObject(meta.source) || /^(?:subagent|mo)$/.test(asString(meta.thread_source))) facts.foreign = true;
-    if (meta.history_mode === "paginated") facts.format = "paginated";
     if (meta.originator === "codex_exec") facts.unattended = true;
-    this.#conversation.learn("cwd", asString(meta.cwd));
-    this.#conversation.learn("origin", asString(asObject(meta.git).repository_url).replace(/\/\/[^/]*@/, "//"));
+    const origin = asString(asObject(meta.git).repository_url).replace(/\/\/[^/]*@/, "//");
+    this.#conversation.moveTo(asString(meta.cwd), origin);
   }
 
   /** The oldest rollouts have no envelope and no events, and only their header has a time. */
@@ -71,141 +78,155 @@ export class CodexLineReader {
     const { facts } = this.#conversation;
     if ("instructions" in item) {
       this.#readMeta(item);
-      this.#conversation.learn("began", this.#timestamp);
+      facts.began ??= this.#timestamp.slice(0, 40);
     }
-    if (item.role !== "user") return this.#readResponse(item);
-    const text = textOf(item.content);
-    this.#conversation.learn("cwd", /^<environment_context>[^]*?<cwd>([^<]+)/.exec(text)?.[1] ?? "");
     this.#timestamp = facts.began ?? "";
-    this.#readPrompt(text, at);
+    this.#readResponse(item, at);
   }
 
   #readEvent(event: JsonObject, at: Position): void {
     switch (event.type) {
       case "task_started":
         this.#conversation.withdrawPrompt();
-        this.#task = { id: asString(event.turn_id), from: at };
+        this.#endTask();
+        this.#taskId = asString(event.turn_id);
+        this.#task = { id: this.#taskId, from: at };
+        this.#calls = new TaskCalls(this.#conversation, `${at.line}`);
         return;
       case "turn_aborted":
         if (this.#task?.prompted ?? true) this.#conversation.interrupt();
-        this.#task = undefined;
-        return;
+        return this.#endTask();
       case "task_complete":
-        this.#task = undefined;
-        return;
+        return this.#endTask();
+      case "thread_rolled_back":
+        return this.#conversation.rewind(asNumber(event.num_turns));
       case "user_message":
-        return this.#isPaginated ? undefined : this.#readPrompt(asString(event.message), at);
+        return this.#confirm(asString(event.message), at);
       case "agent_message":
-        return this.#conversation.respond(this.#timestamp)?.say(asString(event.message));
+        return this.#say(asString(event.message));
       case "item_completed":
-        return this.#isPaginated ? this.#readItem(event, at) : undefined;
-      case "token_count": {
-        // The event is repeated without a new request, and then its running total is the same.
-        const info = asObject(event.info);
-        const total = asNumber(asObject(info.total_token_usage).total_tokens);
-        return this.#isPaginated || !this.#isNewTotal(total)
-          ? undefined
-          : this.#spend(`${total}`, info.last_token_usage);
-      }
+        return this.#readItem(event, at);
+      case "mcp_tool_call_end":
+        return this.#calls.readMcpEnd(event);
+      case "token_count":
+        return this.#readTokenCount(asObject(event.info));
     }
   }
 
-  #isNewTotal(total: number): boolean {
+  #endTask(): void {
+    this.#task = undefined;
+    this.#unconfirmed = [];
+    this.#isConfirmed = false;
+  }
+
+  #readTokenCount(info: JsonObject): void {
     const { facts } = this.#conversation;
-    if (total === facts.tokens) return false;
+    // The event is repeated without a new request, and then its running total is the same.
+    const total = asNumber(asObject(info.total_token_usage).total_tokens);
+    if (total === 0 || total === facts.tokens) return;
     facts.tokens = total;
-    return true;
+    if (!this.#hasUsage) this.#spend(`${total}`, info.last_token_usage);
+    this.#hasUsage = false;
+  }
+
+  get #isIdle(): boolean {
+    return this.#task !== undefined && !this.#task.prompted && !this.#task.working;
   }
 
   #spend(id: string, usage: unknown): void {
-    this.#conversation.latest?.spend(id, asNumber(asObject(usage).total_tokens));
+    if (!this.#isIdle) this.#conversation.latest?.spend(id, asNumber(asObject(usage).total_tokens));
   }
 
-  #readPrompt(text: string, at: Position): void {
+  #confirm(text: string, at: Position): void {
+    // A rollout that holds both formats may confirm one message twice.
+    const isRepeat = this.#task?.prompted && this.#isConfirmed && this.#isAsked &&
+      this.#conversation.latest?.turn.prompt === cleanPrompt(text);
+    this.#unconfirmed = [];
+    this.#isConfirmed = true;
+    if (!isRepeat) this.#readPrompt({ text, timestamp: this.#timestamp, at });
+  }
+
+  #readPrompt({ text, timestamp, at }: Message): void {
     const [conversation, task] = [this.#conversation, this.#task];
     if (text.trimStart().startsWith(CHILD_TAG)) conversation.facts.foreign = true;
-    if (isMachineWritten(text)) return;
-    const prompt = cleanPrompt(text);
-    if (task?.prompted) return conversation.steer(prompt);
-    const id = shortHash(`${task?.id || this.#timestamp + (conversation.facts.began ? at.line : "")} ${prompt}`);
-    const from = task?.from ?? at;
-    conversation.prompt({ id, host: "codex", prompt, timestamp: this.#timestamp, line: at.line + 1, from });
+    if (isHostNote(text)) return;
+    this.#isAsked = true;
+    if (task?.prompted) {
+      conversation.mark("");
+      return conversation.steer(text);
+    }
+    const id = turnId(task?.id || timestamp + (conversation.facts.began ? at.line : ""), text);
+    conversation.mark(id);
+    conversation.prompt({
+      id,
+      host: "codex",
+      prompt: cleanPrompt(text),
+      timestamp,
+      line: at.line + 1,
+      ...(isMachineWritten(text) && { automated: true }),
+      ...(conversation.facts.unattended && { headless: true }),
+    }, task?.from ?? at);
     if (task) task.prompted = true;
     if (task?.offer && conversation.latest) conversation.latest.turn.offer = task.offer;
   }
 
+  /** The turn that the model's output on this line belongs to. */
+  #respond(isCall: boolean): TurnBuilder | undefined {
+    for (const message of this.#unconfirmed.splice(0)) this.#readPrompt(message);
+    if (!this.#task) this.#isConfirmed = false;
+    else if (isCall) this.#task.working = true;
+    const builder = this.#isIdle ? undefined : this.#conversation.respond(this.#timestamp);
+    if (builder && this.#isAsked) builder.turn.modelCalls++;
+    this.#isAsked = false;
+    return builder;
+  }
+
+  #say(text: string): void {
+    this.#respond(false)?.say(text);
+  }
+
+  #readUserMessage(content: unknown, at: Position): void {
+    const text = textOf(content);
+    const cwd = /^<environment_context>[^]*?<cwd>([^<]+)<\/cwd>/.exec(text)?.[1];
+    if (cwd) this.#conversation.moveTo(cwd);
+    if (text.trimStart().startsWith(CHILD_TAG)) this.#conversation.facts.foreign = true;
+    const isContext = [asString(asObject(asArray(content)[0]).text), text].some(isMachineWritten) &&
+      !asArray(content).some((part) => asObject(part).type === "input_image");
+    if (this.#isConfirmed || isContext || IN_USER_ROLE.test(text)) return;
+    this.#unconfirmed.push({ text, timestamp: this.#timestamp, at });
+  }
+
   #readOffer(context: string): void {
     const offer = findOffer(context);
+    if (offer && !this.#task) { for (const message of this.#unconfirmed.splice(0)) this.#readPrompt(message); }
     const holder = this.#task && !this.#task.prompted ? this.#task : this.#conversation.latest?.turn;
     if (offer && holder) holder.offer ??= offer;
   }
 
-  #readResponse(item: JsonObject): void {
-    const [type, name, id] = [asString(item.type), asString(item.name), asString(item.call_id)];
-    if (type === "message" && item.role === "developer") return this.#readOffer(textOf(item.content));
-    // Paginated rollouts log each call again as an item, but only here with a subagent's type.
-    if (this.#isPaginated && name !== "spawn_agent") return;
-    if (type === "message" && item.role === "assistant") {
-      this.#conversation.respond(this.#timestamp)?.say(textOf(item.content));
-    } else if (type.endsWith("_call_output")) {
-      this.#group++;
-      if (FAILED_OUTPUT.test(textOf(item.output).slice(0, 300))) this.#conversation.latest?.fail(id);
-    } else if (type === "web_search_call") {
-      this.#use(id, [{ action: "Web" }]);
-      this.#group++;
-    } else if (type === "local_shell_call") {
-      const { command, working_directory } = asObject(item.action);
-      this.#use(id, commandWork(command, this.#cwd, working_directory));
-    } else if (type === "custom_tool_call" && name === "exec") {
-      for (const { work, parallel } of scriptCalls(asString(item.input), this.#cwd)) {
-        if (!parallel) this.#group++;
-        this.#use(id, work);
-      }
-    } else if (type === "function_call" || type === "custom_tool_call") {
-      const namespace = asString(item.namespace);
-      const fullName = namespace.startsWith("mcp__") ? `${namespace}__${name}` : name;
-      if (this.#isPaginated && this.#groupEnd !== -1) [this.#group, this.#groupEnd] = [this.#group + 1, -1];
-      this.#use(id, codexToolWork(fullName, asString(item.arguments) || asString(item.input), this.#cwd));
+  #readResponse(item: JsonObject, at: Position): void {
+    const type = asString(item.type);
+    if (item.role === "user") this.#readUserMessage(item.content, at);
+    else if (item.role === "developer") this.#readOffer(textOf(item.content));
+    else if (item.role === "assistant") this.#say(textOf(item.content));
+    else if (type.endsWith("_call") && this.#respond(true)) this.#calls.readRequest(item);
+    else if (type.endsWith("_output")) {
+      this.#isAsked = true;
+      this.#calls.readOutput(item);
     }
   }
 
   #readItem(event: JsonObject, at: Position): void {
     const item = asObject(event.item);
-    if (item.type === "UserMessage") return this.#readPrompt(textOf(item.content), at);
-    if (item.type === "AgentMessage") return this.#conversation.respond(this.#timestamp)?.say(textOf(item.content));
-    if (item.type === "SubAgentActivity" && item.kind === "started") {
+    if (item.type === "UserMessage") this.#confirm(textOf(item.content), at);
+    else if (item.type === "AgentMessage") this.#say(textOf(item.content));
+    else if (item.type === "SubAgentActivity" && item.kind === "started") {
       this.#conversation.latest?.turn.subagents.push(asString(item.agent_thread_id));
+    } else if (isToolItem(item) && (!this.#taskId || (event.turn_id ?? this.#taskId) === this.#taskId)) {
+      // An item is the end of a call, and no new request to the model.
+      const wasAsked = this.#isAsked;
+      this.#isAsked = false;
+      if (this.#respond(true)) this.#calls.readItem(event);
+      this.#isAsked = wasAsked;
     }
-    const work = this.#itemWork(item);
-    if (!work) return;
-    if (asNumber(event.started_at_ms) >= this.#groupEnd) this.#group++;
-    this.#groupEnd = Math.max(this.#groupEnd, asNumber(event.completed_at_ms));
-    const id = asString(item.id);
-    this.#use(id, work);
-    if (item.status === "failed" || asNumber(item.exit_code) !== 0) this.#conversation.latest?.fail(id);
-  }
-
-  #itemWork(item: JsonObject): Work[] | undefined {
-    switch (item.type) {
-      case "CommandExecution":
-        return item.source === "user_shell" ? undefined : commandWork(item.command, this.#cwd, item.cwd);
-      case "FileChange": {
-        const changes = asObject(item.changes);
-        const [file = ""] = Object.keys(changes);
-        return changeWork(asString(asObject(changes[file]).type), file);
-      }
-      case "McpToolCall":
-        return [{ action: `${asString(item.server)}.${asString(item.tool)}` }];
-      case "WebSearch":
-        return [{ action: "Web" }];
-      case "CollabAgentToolCall":
-        return [];
-      default:
-        return undefined;
-    }
-  }
-
-  #use(id: string, work: Work[]): void {
-    this.#conversation.respond(this.#timestamp)?.use({ id, group: `${this.#group}`, work });
   }
 }

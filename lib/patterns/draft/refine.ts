@@ -7,7 +7,7 @@ import { join } from "../../system/path.ts";
 import { oneLine } from "../../text/printable.ts";
 import { freeName } from "../../workflow/save.ts";
 import type { StepFile } from "../../workflow/workflow.ts";
-import { storable } from "../invocation.ts";
+import { storable } from "../../turns/storable.ts";
 import { type Answer, askForJson } from "../model_call.ts";
 import { type Draft, draftOfFile, type DraftOptions, type DraftSource } from "./draft.ts";
 import { checkedWorkflow } from "./preview.ts";

@@ -6,7 +6,8 @@ import { shortHash } from "../../system/hash.ts";
 import { asNumber, asString, type JsonObject } from "../../system/json.ts";
 import { matchedName } from "../../turns/marker.ts";
 import { signatureKey, tidySignature } from "../../turns/signature.ts";
-import { declaredFields, storable } from "../invocation.ts";
+import { storable } from "../../turns/storable.ts";
+import { declaredFields } from "../invocation.ts";
 import { listOf, parseImported, type PortableMemory, type PortablePattern, TimeSchema } from "./document.ts";
 
 /** No more than this many missing turns are made up for one stored count. */

@@ -8,7 +8,7 @@ import { isAbsolute } from "../../system/path.ts";
 import type { Project, Scope } from "../../system/project.ts";
 import { stringifyYaml } from "../../text/yaml.ts";
 import { CallSchema, InvocationSchema, ToolUseSchema } from "../../turns/evidence.ts";
-import { declaredFields, storable, storableCalls } from "../invocation.ts";
+import { storable, storableTurn } from "../../turns/storable.ts";
 import { withMemory } from "../proposal.ts";
 import { listOf, parseImported, type PortableMemory, TimeSchema } from "./document.ts";
 
@@ -20,18 +20,6 @@ const CLOCK_SKEW_MS = 3600_000;
 /** What a project is called on every machine: its origin, else its folder's name. */
 export function portableName({ identity, name }: Project): string {
   return isAbsolute(identity) ? name : identity;
-}
-
-function storableTurn(turn: Invocation): Invocation {
-  const { family = "", intent = "", matched = "", offer } = turn;
-  return {
-    ...turn,
-    prompt: storable(turn.prompt, 600),
-    signature: storable(turn.signature, 600),
-    calls: storableCalls(turn.calls),
-    ...declaredFields({ family, intent, matched }),
-    ...(offer && { offer: { ...offer, workflow: storable(offer.workflow, 80) } }),
-  };
 }
 
 const IdSchema = v.pipe(v.string("an id"), v.regex(/^[\w-]{1,64}$/, "an id"));

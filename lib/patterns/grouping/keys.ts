@@ -1,10 +1,11 @@
 // Keys that lead a turn to a pattern whatever its wording.
 import type { Invocation } from "../../memory/records.ts";
+import { shortHash } from "../../system/hash.ts";
 import { isChecking, isLooking } from "../../turns/action_kinds.ts";
 import { briefSignature, parseSignature, PLACEHOLDER_SIGNATURE, signatureKey } from "../../turns/signature.ts";
 
 export interface Keys {
-  /** Outranks similarity: a declared signature, or the command or skill that did the work. */
+  /** Outranks similarity: a declared signature, the command or skill that did the work, or the program that asked. */
   certain: string | undefined;
   /** Counts only if no group is similar. */
   distinctive: string | undefined;
@@ -15,6 +16,13 @@ function commandKey({ prompt, calls, automated }: Invocation): string | undefine
   const lead = skills.size === 1 && calls.find(({ action }) => !isLooking(action))?.action;
   const name = automated ? /^[/$]([\w:-]+)|^(Implement) the/.exec(prompt) : /^Skill\((.+)\)/.exec(lead || "");
   return name ? `/${name[1] ?? name[2]}` : undefined;
+}
+
+/** What a program sends opens the same way each time: with a tag, or with the first words of its template. */
+function senderKey({ prompt, automated, headless }: Invocation): string | undefined {
+  const tag = automated && /^<[\w-]+(?: name="[^"]*")?/.exec(prompt)?.[0];
+  const opening = tag || (headless && prompt.length >= 200 && prompt.slice(0, 50).replace(/\d+/g, ""));
+  return opening ? `<${shortHash(opening)}` : undefined;
 }
 
 /** Reading, editing and testing fit any task. It takes four different actions, two of them out of the ordinary. */
@@ -29,7 +37,9 @@ function distinctiveKey(signature: string): string | undefined {
 export function keysOf(invocation: Invocation): Keys {
   const declared = invocation.declared && signatureKey(invocation.signature);
   return {
-    certain: declared && declared !== PLACEHOLDER_SIGNATURE ? declared : commandKey(invocation),
+    certain: declared && declared !== PLACEHOLDER_SIGNATURE
+      ? declared
+      : commandKey(invocation) ?? senderKey(invocation),
     distinctive: distinctiveKey(invocation.signature),
   };
 }

@@ -4,10 +4,13 @@ import { folderAfter, relativeTo, startingFolder } from "./folders.ts";
 import { isKeyword, launchedCommand } from "./launchers.ts";
 import { programActions } from "./naming.ts";
 import { programName, SHELL } from "./programs.ts";
-import { type Dialect, splitCommand, type Stage, type Word } from "./split.ts";
+import { type Dialect, type Pipeline, splitCommand, type Stage, type Word } from "./split.ts";
 
 /** A call before it has its place in a turn. */
-export type Work = Omit<Call, "batch">;
+export type Work = Omit<Call, "batch"> & {
+  /** The line could exit with 0 although this failed. */
+  hidden?: true;
+};
 
 /** Where a command line was run. */
 export interface Place {
@@ -84,6 +87,14 @@ function mainStage(stages: Work[][]): Work[] {
     firstWith((action) => action !== "Read" && action !== "Search") ?? stages.find((work) => work.length > 0) ?? [];
 }
 
+/** How many of a script's first pipelines could fail without the script failing. */
+function countMasked(pipelines: Pipeline[], stopsOnError: boolean): number {
+  return 1 + pipelines.findLastIndex((pipeline, i) => {
+    const operator = pipeline.at(-1)?.operator ?? "&&";
+    return operator === ";" ? !stopsOnError && i < pipelines.length - 1 : operator !== "&&";
+  });
+}
+
 class LineReader {
   readonly #cwd: string;
   readonly #start: string;
@@ -105,13 +116,20 @@ class LineReader {
     // A `cd` lasts only until its script or its brackets end.
     const outer = this.#trail;
     const trails = new Map([[0, outer.slice(-1)]]);
-    for (const pipeline of splitCommand(text, dialect)) {
+    const pipelines = splitCommand(text, dialect);
+    const masked = countMasked(pipelines, /^\s*set -[a-z]*e/.test(text));
+    for (const [i, pipeline] of pipelines.entries()) {
       const subshell = pipeline[0]?.subshell ?? 0;
       this.#trail = trails.get(subshell) ?? trails.get(0)?.slice(-1) ?? [];
       trails.set(subshell, this.#trail);
-      for (const item of mainStage(pipeline.map((stage) => this.#readStage(stage, dialect, depth)))) {
+      const stages = pipeline.map((stage) => this.#readStage(stage, dialect, depth));
+      const main = mainStage(stages);
+      const isHidden = i < masked || (main !== stages.at(-1) && !/\bset -[\w -]{0,20}o pipefail/.test(text));
+      for (const item of main) {
         const last = work.at(-1);
-        if (last?.action !== item.action || last.command !== item.command) work.push(item);
+        if (last?.action !== item.action || last.command !== item.command) {
+          work.push(isHidden ? { ...item, hidden: true } : item);
+        }
       }
     }
     this.#trail = outer;
@@ -156,7 +174,9 @@ class LineReader {
     if (script !== undefined) {
       // Without its launcher, a command would run somewhere else, or with other tools.
       return this.read(script, isRemote ? "sh" : scriptDialect, depth + 1).map((item) =>
-        isLaunched ? { action: item.action, ...(item.command && { command }) } : item
+        isLaunched
+          ? { action: item.action, ...(item.command && { command }), ...(item.hidden && { hidden: true }) }
+          : item
       );
     }
     if (/^(?:cd|chdir|pushd|popd|(?:set|push|pop)-location)$/.test(program)) {

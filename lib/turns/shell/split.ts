@@ -21,6 +21,8 @@ export interface Stage {
   called?: true;
   /** Set inside round brackets, to a number that is the same throughout one pair. */
   subshell?: number;
+  /** On the last stage of a pipeline: the `;`, `&`, `&&`, `||` or `|` after it or its brackets. A new line is `;`. */
+  operator?: string;
 }
 
 export type Pipeline = Stage[];
@@ -63,7 +65,8 @@ class Splitter {
     } else if (character === "\n") {
       this.#at++;
       this.#skipHereDocuments();
-      if (this.#stage.words.length > 0) this.#endPipeline();
+      if (this.#stage.words.length > 0) this.#endPipeline(";");
+      else this.#follow(this.#pipelines.at(-1)?.at(-1)?.operator ?? ";");
     } else if (character.trim() === "") {
       this.#at++;
     } else if (character === "#") {
@@ -73,6 +76,7 @@ class Splitter {
     } else if (character === "|" && next !== "|") {
       this.#at += next === "&" ? 2 : 1;
       this.#endStage();
+      if (this.#pipeline.length === 0) this.#follow("|");
     } else if (character === "&" && next !== "&" && this.#isPowerShell && this.#stage.words.length === 0) {
       this.#at++;
       this.#stage.called = true;
@@ -85,8 +89,9 @@ class Splitter {
       this.#pipeline = [];
       this.#stage = { words: [] };
     } else if (";&|()".includes(character) || this.#isBlockBrace(character, next)) {
-      this.#at += character === next && ";&|}".includes(character) ? 2 : 1;
-      this.#endPipeline();
+      const operator = character === next && ";&|}".includes(character) ? character + next : character;
+      this.#at += operator.length;
+      this.#endPipeline(";&|".includes(character) ? operator : undefined);
       if (character === "(") this.#brackets.push(this.#at);
       else if (character === ")") this.#brackets.pop();
     } else {
@@ -215,10 +220,16 @@ class Splitter {
     this.#stage = { words: [] };
   }
 
-  #endPipeline(): void {
+  #endPipeline(operator?: string): void {
     this.#endStage();
     if (this.#pipeline.length > 0) this.#pipelines.push(this.#pipeline);
     this.#pipeline = [];
+    if (operator) this.#follow(operator);
+  }
+
+  #follow(operator: string): void {
+    const stage = this.#pipelines.at(-1)?.at(-1);
+    if (stage) stage.operator = operator;
   }
 }
 

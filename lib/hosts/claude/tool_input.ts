@@ -1,18 +1,15 @@
 import { asString, type JsonObject } from "../../system/json.ts";
 import { agentWork, mcpAction } from "../../turns/named_work.ts";
-import { type Place, shellWork, type Work } from "../../turns/shell/actions.ts";
+import type { Place, Work } from "../../turns/shell/actions.ts";
+import { shellInput, type ToolInput } from "../../turns/tool_input.ts";
 
 /** Tools with which the model organises itself. They say nothing about the task. */
 const HOUSEKEEPING =
   /^(?:Todo\w+|Task(?:Create|Update|List|Get|Output|Stop)|ToolSearch|\w+PlanMode|AskUserQuestion|BashOutput|Kill\w+|Monitor|ListAgents|SendMessage|Team\w+|ScheduleWakeup|StructuredOutput|ReportFindings|SubagentHandback)$/;
 
-/** What one Claude Code tool call does. */
-export function claudeToolWork(name: string, input: JsonObject, place: Place): Work[] {
+function workOf(name: string, input: JsonObject): Work[] {
   const file = asString(input.file_path) || asString(input.notebook_path);
   switch (name) {
-    case "Bash":
-    case "PowerShell":
-      return shellWork(asString(input.command), name === "Bash" ? "sh" : "powershell", place);
     case "Read":
     case "NotebookRead":
       return [{ action: "Read", ...(file && { file }) }];
@@ -38,4 +35,10 @@ export function claudeToolWork(name: string, input: JsonObject, place: Place): W
     default:
       return !name || HOUSEKEEPING.test(name) ? [] : [{ action: mcpAction(name) }];
   }
+}
+
+/** What one Claude Code tool call does. */
+export function claudeToolInput(name: string, input: JsonObject, place: Required<Place>): ToolInput {
+  if (name !== "Bash" && name !== "PowerShell") return { work: workOf(name, input) };
+  return shellInput(asString(input.command), name === "Bash" ? "sh" : "powershell", place);
 }

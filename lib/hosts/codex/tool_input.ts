@@ -1,0 +1,115 @@
+import { asArray, asObject, asString, type JsonObject, parseJson } from "../../system/json.ts";
+import { agentWork, mcpAction } from "../../turns/named_work.ts";
+import { innerScript, type Work } from "../../turns/shell/actions.ts";
+import { shellInput, type ToolInput } from "../../turns/tool_input.ts";
+
+export interface CodexCall {
+  input: ToolInput;
+  /** The process or script whose further output it asks for. */
+  polls?: string;
+  /** Its arguments, if it puts questions to the person. */
+  questions?: string;
+}
+
+/** Tools with which the model organises itself. They say nothing about the task. */
+const HOUSEKEEPING =
+  /^(?:update_plan|wait_agent|close_agent|send_\w+|list_\w+|followup_task|request_\w+|ask_question|\w+_goal|sleep|tool_search)$/;
+
+const SCRIPT_CALL = /\btools\.(\w+)\(/g;
+const STRING = /("(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|`(?:[^`\\]|\\.)*`)/.source;
+const SCRIPT_COMMAND = new RegExp(`\\b(?:cmd|command)["']?\\s{0,9}:\\s{0,9}${STRING}`);
+const SCRIPT_FOLDER = new RegExp(`\\bworkdir["']?\\s{0,9}:\\s{0,9}${STRING}`);
+const SHELL_TOOL = /^(?:exec_command|shell|shell_command|container\.exec)$/;
+const MAX_SCRIPT = 100_000;
+
+/** A folder that is given as a path or as a `file:` URL. */
+function folderOf(text: string): string {
+  if (!text.startsWith("file://")) return text;
+  try {
+    return decodeURIComponent(text.replace(/^file:\/\/(?:\/(?=[A-Za-z]:))?/, ""));
+  } catch {
+    return "";
+  }
+}
+
+/** What a command does, given as one string or as an argument list, and run in `workdir` if that is named. */
+export function commandInput(command: unknown, cwd: string, workdir?: unknown): ToolInput {
+  const words = asArray(command).map(asString);
+  const line = asString(command) ||
+    words.map((word) => /^[\w./=:-]+$/.test(word) ? word : JSON.stringify(word)).join(" ");
+  const [script, dialect] = innerScript(words) ?? [line, /^[A-Za-z]:/.test(cwd) ? "powershell" : "sh"];
+  return shellInput(script, dialect, { cwd, ranIn: folderOf(asString(workdir)) });
+}
+
+/** A patch is one action however many files it touches, named after what it does to the first. */
+function changeWork(verb: string, file: string): Work[] {
+  return [{ action: verb.toLowerCase() === "delete" ? "Delete" : "Edit", ...(file && { file }) }];
+}
+
+function patchWork(patch: string): Work[] {
+  const [, verb = "", file = ""] = /\*\*\* (Add|Update|Delete) File: (.{1,300}?)(?:\\n|[\r\n])/.exec(patch) ?? [];
+  return changeWork(verb, file);
+}
+
+function workOf(name: string, input: string): Work[] {
+  switch (name) {
+    case "apply_patch":
+      return patchWork(input);
+    case "view_image":
+      return [{ action: "Read" }];
+    case "spawn_agent": {
+      const { agent_type, model, task_name } = asObject(parseJson(input));
+      return [agentWork(asString(agent_type), asString(model), asString(task_name).replaceAll("_", " "))];
+    }
+    default:
+      return !name || HOUSEKEEPING.test(name) ? [] : [{ action: mcpAction(name) }];
+  }
+}
+
+/** What a directly called tool does. `input` is its arguments as JSON text, or its free text. */
+export function directCall(name: string, input: string, cwd: string): CodexCall {
+  if (SHELL_TOOL.test(name)) {
+    const { cmd, command, workdir } = asObject(parseJson(input));
+    return { input: commandInput(cmd ?? command, cwd, workdir) };
+  }
+  if (name === "write_stdin" || name === "wait") {
+    const id = /(?:session|cell)_id["']?\s{0,9}:\s{0,9}["']?(\w+)/.exec(input)?.[1];
+    return { input: { work: [] }, polls: `${name === "wait" ? "script" : "process"} ${id}` };
+  }
+  return { input: { work: workOf(name, input) }, ...(name === "request_user_input" && { questions: input }) };
+}
+
+function stringAt(pattern: RegExp, script: string): string {
+  const literal = pattern.exec(script)?.[1] ?? "";
+  return literal.slice(1, -1).replace(/\\(.)/g, (_, character) => character === "n" ? "\n" : character);
+}
+
+/** The tool calls in a code-mode script, as far as its text shows them. */
+export function scriptCalls(script: string, cwd: string): (CodexCall & { parallel: boolean })[] {
+  const text = script.slice(0, MAX_SCRIPT);
+  const calls = [...text.matchAll(SCRIPT_CALL)];
+  const usesAll = text.includes("Promise.all");
+  return calls.map(({ 1: name = "", index }, i) => {
+    const rest = text.slice(index, calls[i + 1]?.index);
+    const parallel = usesAll && !/await\s*$/.test(text.slice(Math.max(0, index - 12), index));
+    // A patch is often put in a variable first.
+    const source = name === "apply_patch" && !rest.includes("*** ") ? text : rest;
+    if (!SHELL_TOOL.test(name)) return { ...directCall(name, source, cwd), parallel };
+    return { input: commandInput(stringAt(SCRIPT_COMMAND, rest), cwd, stringAt(SCRIPT_FOLDER, rest)), parallel };
+  });
+}
+
+/** Whether a completed item is a tool call of the model's, as a command that the person typed is not. */
+export function isToolItem({ type, source }: JsonObject): boolean {
+  return /^(?:CommandExecution|FileChange|McpToolCall|WebSearch)$/.test(asString(type)) && source !== "user_shell";
+}
+
+/** What such an item did. */
+export function itemInput(item: JsonObject, cwd: string): ToolInput {
+  if (item.type === "CommandExecution") return commandInput(item.command, cwd, item.cwd);
+  if (item.type === "WebSearch") return { work: [{ action: "Web" }] };
+  if (item.type === "McpToolCall") return { work: [{ action: `${asString(item.server)}.${asString(item.tool)}` }] };
+  const changes = asObject(item.changes);
+  const [file = ""] = Object.keys(changes);
+  return { work: changeWork(asString(asObject(changes[file]).type), file) };
+}

@@ -1,0 +1,103 @@
+// How a tool use ended, from what the host reported and what the output shows.
+import { printable } from "../text/printable.ts";
+import { isLooking, isQuerying } from "./action_kinds.ts";
+import type { Outcome, ToolUse } from "./evidence.ts";
+import type { ToolInput } from "./tool_input.ts";
+
+/** What the host reported. For a shell line the status is that of its exit code, which may not tell the truth. */
+export interface ToolResult {
+  status: Outcome;
+  output: string;
+}
+
+/** A long output is searched this far from either end. */
+const SEARCHED = 20_000;
+const MAX_LINE = 1000;
+
+const anyOf = (flags: string, ...patterns: RegExp[]): RegExp =>
+  new RegExp(patterns.map(({ source }) => source).join("|"), flags);
+
+/** The shell's own complaint, which no file that was merely printed is likely to hold at the start of a line. */
+const FROM_SHELL =
+  /^(?:\S*\/)?(?:(?:ba|z|da)?sh|fish|\(eval\)|env):|is not recognized as (?:an internal|a name|the name)/;
+
+/** Something is missing or out of reach. Whatever else went wrong usually follows from it. */
+const SET_UP = anyOf(
+  "i",
+  /command not found|: not found$|is not recognized as|no such file or directory|not found in \$?PATH/,
+  /no module named|cannot find (?:module|package)|missing script|script not found|no rule to make target/,
+  /(?:unknown|unrecognized|no such|invalid|illegal|unexpected) (?:sub)?(?:command|option|flag|argument|task)/,
+  /permission denied|operation not permitted|read-only file system|externally-managed|(?:is|are) not installed/,
+  /connection refused|ECONNREFUSED|address already in use|could not resolve host|cannot connect to|not logged in/,
+  /未找到命令|找不到命令|不是内部或外部命令|无法将.{1,80}识别为|コマンドが見つかりません/,
+);
+
+/** A line that calls itself an error, as compilers, runtimes and git write one. */
+const STATED = anyOf(
+  "",
+  /^(?:\S{1,200}[: ] ?(?:- )?|E +|\[)?(?:[Ee]rror|ERROR|[Ff]atal|FATAL|panic)(?:\[\w+\]| [A-Z]+\d+)?[:\]]/,
+  /^(?:E +|Uncaught |Caused by: )?[\w.]{0,80}(?:Error|Exception)(?: \[\w+\])?: /,
+  /^npm (?:ERR!|error) |^CONFLICT |^! \[(?:remote )?rejected\]|^thread '.{1,200} panicked/,
+);
+
+const FAILING_CHECK = /^(?:--- )?FAIL(?:ED)?\b.|^\(fail\)|^not ok |^[✗✘✖×] |^\S{1,200}:\d+:\d+:? |^\d+:\d+ +error /;
+const TROUBLE =
+  /\b(?:errors?|fail(?:ed|ure|s)?|cannot|can't|could not|unable|not found|invalid|denied|timed out)\b|错误|失败/i;
+
+/** Lines that say that it failed, or how the host ran it, and not why. */
+const NO_CAUSE = anyOf(
+  "iu",
+  /^(?:error: )?exit(?:ed with)? (?:code|status):? -?\d+$|exited with (?:exit )?code|failed with exit code|ELIFECYCLE/,
+  /^make(?:\[\d+\])?: \*\*\* .*Error \d+$|^npm (?:ERR!|error) (?:code|errno|syscall|path|A complete log)/,
+  /^error: (?:could not compile|aborting due to|test failed, to rerun|failed to push some refs)|^Traceback /,
+  /^(?:npm )?warn(?:ing)?\b|^(?:hint|note|help):|^at |^[✓✔]|^ok |\b0 (?:errors?|fail)|\.\.\. ok$/,
+  /^\P{L}*$/u,
+);
+
+function linesOf(output: string): string[] {
+  const ends = output.length > 2 * SEARCHED
+    ? `${output.slice(0, SEARCHED).replace(/\n[^\n]*$/, "")}\n${output.slice(-SEARCHED).replace(/^[^\n]*/, "")}`
+    : output;
+  return ends.split(/[\r\n]+/).map((line) => printable(line.slice(0, MAX_LINE)).trim())
+    .filter((line) => !NO_CAUSE.test(line));
+}
+
+/** The line that shows beyond doubt that something went wrong. */
+function plainError(lines: string[]): string | undefined {
+  const stated = lines.filter((line) => STATED.test(line));
+  return stated.find((line) => SET_UP.test(line)) ?? lines.find((line) => SET_UP.test(line)) ?? stated[0];
+}
+
+/** The line of a failed command's output that says best why. */
+function causeIn(lines: string[]): string | undefined {
+  return plainError(lines) ?? lines.find((line) => FAILING_CHECK.test(line)) ??
+    lines.findLast((line) => TROUBLE.test(line)) ?? lines.at(-1);
+}
+
+const ending = (outcome: Outcome, error?: string): Pick<ToolUse, "outcome" | "error"> =>
+  error ? { outcome, error } : { outcome };
+
+/** The outcome of one tool use. That of a shell line is the whole line's, since no host says which command failed. */
+export function outcomeOf(
+  { work, command }: ToolInput,
+  { status, output }: ToolResult,
+): Pick<ToolUse, "outcome" | "error"> {
+  if (status === "interrupted") return ending(status);
+  if (status === "denied" || (status === "failed" && command === undefined)) return ending(status, linesOf(output)[0]);
+  if (command === undefined) return ending(status);
+
+  const doing = work.filter(({ action }) => !isLooking(action));
+  const isHidden = (doing.length > 0 ? doing : work.slice(-1)).some(({ hidden }) => hidden);
+  if (status === "ok" && !isHidden) return ending(status);
+  const lines = linesOf(output);
+  // A command that prints files or logs may show errors that are not its own.
+  const onlyShows = work.length > 0 && doing.every(({ action }) => isQuerying(action));
+  const plain = lines.find((line) => FROM_SHELL.test(line) && SET_UP.test(line)) ??
+    (onlyShows && status !== "failed" ? undefined : plainError(lines));
+  if (status !== "failed") return ending("unknown", plain);
+
+  // A search or filter that finds nothing exits with an error too.
+  const last = work.at(-1);
+  if (!plain && last?.action === "Search") return ending(doing.length > 0 ? "unknown" : "ok");
+  return !plain && last?.hidden ? ending("unknown") : ending(status, plain ?? causeIn(lines));
+}

@@ -1,0 +1,91 @@
+// Makes a turn fit to be stored and shown: no secret, no control character, and no text longer than it is of use.
+import { clip, printable } from "../text/printable.ts";
+import { redact } from "../text/redact.ts";
+import type { Call, Invocation, Remark, ToolUse } from "./evidence.ts";
+
+/** A longer prompt keeps this much of its start and of its end, where a pasted template has its rules. */
+const PROMPT_START = 5000;
+const PROMPT_END = 3000;
+const GAP = "\n…\n";
+const MAX_SAID = 1000;
+/** Secrets are looked for this far past a text's limit, so that none is cut in half first. */
+const OVERSHOOT = 400;
+/** Likewise on both sides of the gap in a long prompt, where the secret may be a whole key file. */
+const GAP_OVERSHOOT = 8000;
+
+const cleaned = (text: string): string => redact(printable(text)).toWellFormed();
+
+/** Text with no secret and no control character, and no longer than `limit`. */
+export function storable(text: string, limit: number): string {
+  const clean = cleaned(text.slice(0, limit + OVERSHOOT));
+  if (text.length <= limit + OVERSHOOT) return clip(clean, limit);
+  // Redaction shortens a text, which can bring into view a last word that was cut too short to be recognised.
+  let end = clean.length;
+  while (end > Math.max(0, clean.length - OVERSHOOT) && clean[end - 1] !== " " && clean.charCodeAt(end - 1) < 128) {
+    end--;
+  }
+  return clip(`${clean.slice(0, end)}…`, limit);
+}
+
+/** Both ends of a text, less the words that the cuts go through, since half a secret is not recognised. */
+function endsOf(text: string, start: number, end: number): string {
+  if (text.length <= start + end) return text;
+  return text.slice(0, start).replace(/(?<![!-~])[!-~]{1,400}$/, "") + GAP +
+    text.slice(-end).replace(/^[!-~]{1,400}/, "");
+}
+
+function storablePrompt(prompt: string): string {
+  const text = cleaned(endsOf(prompt, PROMPT_START + GAP_OVERSHOOT, PROMPT_END + GAP_OVERSHOOT));
+  if (text.length <= PROMPT_START + GAP.length + PROMPT_END) return text;
+  return (text.slice(0, PROMPT_START) + GAP + text.slice(-PROMPT_END)).toWellFormed();
+}
+
+function storableName(text: string): string {
+  return /^[\w ().|:-]{1,30}$/.test(text) ? text : storable(text, 60).replace(/\s+/g, " ");
+}
+
+/** A copy with each of these texts made storable within its limit, or left out if it is empty. */
+function withStorable<T extends object>(record: T, limits: { [Key in keyof T]?: number }): T {
+  const copy = { ...record } as Record<string, unknown>;
+  for (const [key, limit] of Object.entries(limits)) {
+    if (copy[key]) copy[key] = storable(`${copy[key]}`, Number(limit));
+    else if (key in copy) delete copy[key];
+  }
+  return copy as T;
+}
+
+function storableCall({ agent, ...call }: Call): Call {
+  return {
+    ...withStorable(call, { command: 400, file: 200 }),
+    action: storableName(call.action),
+    ...(agent && { agent: { ...withStorable(agent, { model: 60, task: 100 }), type: storableName(agent.type) } }),
+  };
+}
+
+export function storableUse(use: ToolUse): ToolUse {
+  const texts = withStorable(use, { command: 1000, folder: 200, file: 200, error: 300 });
+  return { ...texts, actions: use.actions.map(storableName) };
+}
+
+export function storableRemark(remark: Remark): Remark {
+  return { ...withStorable(remark, { question: 400 }), text: storableSaid(remark.text) };
+}
+
+export function storableSaid(text: string): string {
+  return storable(text, MAX_SAID);
+}
+
+/** The turn with all its text redacted and clipped, whether it comes from a transcript or from another machine. */
+export function storableTurn(turn: Invocation): Invocation {
+  const { uses, remarks, afterwards, offer, ...rest } = turn;
+  return {
+    ...withStorable(rest, { folder: 200, family: 80, intent: 300, matched: 80 }),
+    prompt: storablePrompt(turn.prompt),
+    signature: storable(turn.signature, 600),
+    calls: turn.calls.map(storableCall),
+    ...(uses?.length && { uses: uses.map(storableUse) }),
+    ...(remarks?.length && { remarks: remarks.map(storableRemark) }),
+    ...(afterwards?.length && { afterwards: afterwards.map(storableSaid) }),
+    ...(offer && { offer: { ...offer, workflow: storable(offer.workflow, 80) } }),
+  };
+}
