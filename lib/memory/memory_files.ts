@@ -1,7 +1,5 @@
-import { exists, listFolder, readTextIfExists, removeIfExists, statIfExists } from "../system/files.ts";
+import { exists, listFolder, removeIfExists, statIfExists } from "../system/files.ts";
 import { join } from "../system/path.ts";
-import { REDACTION_VERSION } from "../text/redact.ts";
-import { FORMAT } from "./migrations.ts";
 
 /** What else in mo's home may quote a prompt, by folder. The names are exact, since the home may be shared. */
 const QUOTING = {
@@ -18,8 +16,7 @@ export class MemoryFiles {
   readonly log: string;
   readonly backup: string;
   readonly lock: string;
-  /** Tells how mo last left the others. While it holds, they need no checking. */
-  readonly #seal: string;
+  readonly seal: string;
 
   constructor(home: string) {
     this.home = home;
@@ -27,7 +24,7 @@ export class MemoryFiles {
     this.log = join(home, "memory.log");
     this.backup = join(home, "memory.backup");
     this.lock = join(home, "memory.lock");
-    this.#seal = join(home, "memory.kv.seal");
+    this.seal = join(home, "memory.kv.seal");
   }
 
   sizeOf(file: "kv" | "log" | "backup"): number {
@@ -37,29 +34,6 @@ export class MemoryFiles {
   /** Zero if nothing was ever stored. Opening the store would create it. */
   get size(): number {
     return this.sizeOf("kv") + this.sizeOf("log") + this.sizeOf("backup");
-  }
-
-  #stamp(): string {
-    const files = [this.kv, `${this.kv}-wal`, this.log, this.backup].map(statIfExists);
-    return JSON.stringify([FORMAT, REDACTION_VERSION, ...files.map((info) => info && [info.size, info.mtime])]);
-  }
-
-  /** False after a crash, an upgrade, or any write to the files that was not mo's. */
-  get isSealed(): boolean {
-    return readTextIfExists(this.#seal) === this.#stamp();
-  }
-
-  /** The database must be closed. */
-  seal(): void {
-    try {
-      Deno.writeTextFileSync(this.#seal, this.#stamp(), { mode: 0o600 });
-    } catch {
-      // The next process checks the store.
-    }
-  }
-
-  unseal(): void {
-    removeIfExists(this.#seal);
   }
 
   /** Keeps a copy of damaged files for the user to look at. */

@@ -5,8 +5,17 @@ import { writeLog } from "../system/log.ts";
 import { DamagedStoreError, Database } from "./database.ts";
 import { backupRows, type Copy, detached, readJournal, writeJournal } from "./journal.ts";
 import type { MemoryFiles } from "./memory_files.ts";
-import { isOutdated, parseState, refuseNewerFormat, STATE_KEY, stateRow, upgradeRow } from "./migrations.ts";
+import {
+  isOutdated,
+  parseState,
+  refuseNewerFormat,
+  type State,
+  STATE_KEY,
+  stateRow,
+  upgradeRow,
+} from "./migrations.ts";
 import { type Row, splitKey } from "./records.ts";
+import { breakSeal, readSeal } from "./seal.ts";
 
 export interface Rebuilt {
   rows: number;
@@ -33,8 +42,13 @@ async function readDatabase(files: MemoryFiles, journal: Copy): Promise<Copy & {
   try {
     database = await Database.open(files.kv);
     for await (const row of database.list("", {}, onUnchecked)) {
-      if (row[0] === STATE_KEY) refuseNewerFormat((copy.state = parseState(row[1]) ?? copy.state).format, files.kv);
-      else if (++copy.count && (!journal.isWhole || copy.state.change > journal.state.change)) rows.push(row);
+      if (row[0] === STATE_KEY) {
+        copy.state = parseState(row[1]) ?? copy.state;
+        refuseNewerFormat(copy.state.format, files.kv);
+        continue;
+      }
+      copy.count++;
+      if (!journal.isWhole || copy.state.change > journal.state.change) rows.push(row);
     }
   } catch (error) {
     if (!(error instanceof DamagedStoreError)) throw error;
@@ -45,11 +59,35 @@ async function readDatabase(files: MemoryFiles, journal: Copy): Promise<Copy & {
   return { ...copy, isWhole: copy.isWhole && copy.state.change >= 0 };
 }
 
-/** Where the rows come from, the newest first. */
-function sourcesOf(journal: Copy, database: Copy): [Copy, Iterable<Row>][] {
-  if (journal.isWhole && journal.state.change >= database.state.change) return [[journal, journal.rows()]];
-  const beneath = database.isWhole ? [] : journal.rows();
-  return [[journal, journal.rows(database.state.change)], [database, database.rows()], [journal, beneath]];
+/** The winning copy's rows, or else the intact rows of both, the newest first. Each comes with its copy's state. */
+function* winningRows(journal: Copy, database: Copy | undefined): Generator<[Row, State]> {
+  if (!database || (journal.isWhole && journal.state.change >= database.state.change)) {
+    for (const row of journal.rows()) yield [row, journal.state];
+    return;
+  }
+  const layers: [Iterable<Row>, State][] = [
+    [journal.rows(database.state.change), journal.state],
+    [database.rows(), database.state],
+    [database.isWhole ? [] : journal.rows(), journal.state],
+  ];
+  const taken = new Set<string>();
+  for (const [rows, state] of layers) {
+    for (const row of rows) {
+      if (!taken.has(detached(row[0]))) yield [row, state];
+      taken.add(detached(row[0]));
+    }
+  }
+}
+
+async function fillDatabase(files: MemoryFiles, change: number): Promise<void> {
+  files.removeKv();
+  const database = await Database.open(files.kv);
+  try {
+    await database.write(backupRows(files));
+    await database.write([stateRow(change)]);
+  } finally {
+    database.close();
+  }
 }
 
 /**
@@ -57,57 +95,48 @@ function sourcesOf(journal: Copy, database: Copy): [Copy, Iterable<Row>][] {
  * copy. With `erase`, and on an upgrade, no other file in mo's home is left holding the old text.
  */
 export async function rebuild(files: MemoryFiles, { erase = false } = {}): Promise<Rebuilt> {
-  const isNew = files.size === 0;
-  const journal = readJournal(files);
-  const database = await readDatabase(files, journal);
-  const newest = Math.max(journal.state.change, database.state.change);
-  const isCurrent = ({ isWhole, state }: Copy): boolean => isWhole && state.change === newest;
+  const [seal, journal, hasDatabase] = [readSeal(files), readJournal(files), files.sizeOf("kv") > 0];
+  breakSeal(files, seal.change ?? journal.state.change);
+  // A database that may be damaged is not opened if it cannot win.
+  const isNeedless = !seal.holds && journal.isWhole && journal.state.change >= (seal.change ?? Infinity);
+  const database = isNeedless ? undefined : await readDatabase(files, journal);
+  const newest = Math.max(journal.state.change, database?.state.change ?? 0);
+  const isCurrent = (copy: Copy | undefined): boolean => !!copy?.isWhole && copy.state.change === newest;
   const winner = [journal, database].find(isCurrent);
   const isErasing = erase || isOutdated((winner ?? journal).state);
-  files.unseal();
   if (isErasing) files.removeCopies();
   const mayKeep = !erase && (!isErasing || !winner);
   if (mayKeep && !journal.isWhole) files.keepDamaged(files.backup, files.log);
 
-  const [taken, projects] = [new Set<string>(), new Set<string>()];
+  const projects = new Set<string>();
   let [rows, malformed] = [0, 0];
-  function* winningRows(): Generator<Row> {
-    const sources = sourcesOf(journal, database);
-    for (const [{ state }, source] of sources) {
-      for (const row of source) {
-        if (sources.length > 1 && taken.size === taken.add(detached(row[0])).size || !row[1]) continue;
-        try {
-          yield upgradeRow(row, state);
-          rows++;
-          projects.add(splitKey(row[0]).project ?? "");
-        } catch {
-          if (malformed++ === 0 && !erase) files.keepDamaged(files.backup, files.log, files.kv);
-        }
+  function* upgraded(): Generator<Row> {
+    for (const [row, state] of winningRows(journal, database)) {
+      if (!row[1]) continue;
+      try {
+        yield upgradeRow(row, state);
+        rows++;
+        projects.add(splitKey(row[0]).project ?? "");
+      } catch {
+        if (malformed++ === 0 && !erase) files.keepDamaged(files.backup, files.log, files.kv);
       }
     }
   }
-  writeJournal(files, newest + 1, winningRows());
+  writeJournal(files, newest + 1, upgraded());
 
-  const isDatabaseSound = isCurrent(database) && database.count === rows + malformed;
-  const isDatabaseDamaged = !isDatabaseSound && files.sizeOf("kv") > 0 && (!database.isWhole || isCurrent(database));
-  if (mayKeep && isDatabaseDamaged) files.keepDamaged(files.kv);
-  files.removeKv();
-  const fresh = await Database.open(files.kv);
-  try {
-    await fresh.write(backupRows(files));
-    await fresh.write([stateRow(newest + 1)]);
-  } finally {
-    fresh.close();
-  }
+  const isDatabaseDamaged = database
+    ? hasDatabase && (!database.isWhole || (isCurrent(database) && database.count !== rows + malformed))
+    : seal.isDatabaseAltered;
+  if (mayKeep && isDatabaseDamaged && hasDatabase) files.keepDamaged(files.kv);
+  await fillDatabase(files, newest + 1);
+  breakSeal(files, newest + 1);
 
   const isPartial = !winner || malformed > 0;
   const faults = [
     !isCurrent(journal) && "The backup or the log was damaged or out of date.",
-    !isDatabaseSound && !isNew && "The database was damaged or out of date.",
+    isDatabaseDamaged && "The database was damaged or out of date.",
     isPartial && "Some turns may have been in neither copy. `mo scan` reads them again.",
   ].filter((fault) => fault !== false);
-  if (!isCurrent(journal) || isDatabaseDamaged || isPartial) {
-    writeLog(files.home, "memory", `The store was rebuilt. ${faults.join(" ")}`);
-  }
+  if (faults.length > 0) writeLog(files.home, "memory", `The store was rebuilt. ${faults.join(" ")}`);
   return { rows, projects: [...projects].filter(Boolean), faults, isPartial };
 }

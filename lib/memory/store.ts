@@ -10,6 +10,7 @@ import { MemoryFiles } from "./memory_files.ts";
 import { parseState, STATE_KEY, stateRow } from "./migrations.ts";
 import { ProjectMemory } from "./project_memory.ts";
 import { rebuild, type Rebuilt } from "./rebuild.ts";
+import { breakSeal, readSeal, writeSeal } from "./seal.ts";
 import { Transaction } from "./transaction.ts";
 
 export interface StoreOptions {
@@ -51,34 +52,37 @@ async function locked<T>(home: string, deadline: number, work: (files: MemoryFil
 }
 
 /** Runs `work` on a store whose copies agree, and writes its changes to both. It is left sealed if they still do. */
-async function run<T>(files: MemoryFiles, work: Work<T>, { erase = false } = {}): Promise<[T, change: number]> {
+async function run<T>(files: MemoryFiles, work: Work<T>, { erase = false } = {}): Promise<T> {
+  let { change } = readSeal(files);
   let database: Database | undefined;
   let isSound = true;
+  breakSeal(files, change);
   try {
     database = await Database.open(files.kv);
     const state = parseState((await database.get([STATE_KEY]))[0]);
-    if (!state) throw new DamagedStoreError("its state row is missing");
+    if (!state || state.change !== change) throw new DamagedStoreError("it has lost its latest change");
     const transaction = new Transaction(database);
     const result = await work(transaction);
     const rows = transaction.changes();
     isSound = !erase;
-    if (rows.length === 0) return [result, state.change];
-    const change = state.change + 1;
-    rows.push(stateRow(change));
-    appendChange(files, change, rows);
+    if (rows.length === 0) return result;
+    rows.push(stateRow(change + 1));
+    appendChange(files, change + 1, rows);
+    change++;
     await database.write(rows).catch((error) => {
       // The change is in the log, so it stands.
       isSound = false;
       writeLog(files.home, "memory", `The database is behind its log: ${describeError(error)}`);
     });
-    return [result, change];
+    return result;
   } catch (error) {
-    if (error instanceof DamagedStoreError) isSound = false;
+    if (!(error instanceof DamagedStoreError)) throw error;
+    isSound = false;
+    writeLog(files.home, "memory", error.message);
     throw error;
   } finally {
     database?.close();
-    if (isSound) files.seal();
-    else files.unseal();
+    (isSound ? writeSeal : breakSeal)(files, change);
   }
 }
 
@@ -98,11 +102,11 @@ function isLogLong(files: MemoryFiles): boolean {
 }
 
 /** Makes a new backup from the journal alone, unless that turns out not to be all there. */
-async function foldLog(files: MemoryFiles, change: number): Promise<void> {
-  const journal = readJournal(files);
-  if (journal.isWhole && journal.state.change === change) {
+async function foldLog(files: MemoryFiles): Promise<void> {
+  const [{ change, holds }, journal] = [readSeal(files), readJournal(files)];
+  if (holds && journal.isWhole && journal.state.change === change) {
     writeJournal(files, change, journal.rows());
-    files.seal();
+    writeSeal(files, change);
   } else await renew(files);
 }
 
@@ -113,16 +117,14 @@ async function foldLog(files: MemoryFiles, change: number): Promise<void> {
 export function transact<T>(home: string, work: Work<T>, options: StoreOptions = {}): Promise<T> {
   const { deadline = Infinity, deferBackup = deadline < Infinity, erase = false } = options;
   return locked(home, deadline, async (files) => {
-    if (!files.isSealed) {
+    if (!readSeal(files).holds) {
       if (deadline < Infinity && files.size > SMALL_BYTES) throw new RebuildPendingError();
       await renew(files);
     }
-    const [result, change] = await run(files, work, { erase });
+    const result = await run(files, work, { erase });
     if (erase) await renew(files, { erase });
-    else if (!deferBackup && isLogLong(files) && files.isSealed) {
-      await foldLog(files, change).catch((error) =>
-        writeLog(home, "memory", `No backup was made: ${describeError(error)}`)
-      );
+    else if (!deferBackup && isLogLong(files)) {
+      await foldLog(files).catch((error) => writeLog(home, "memory", `No backup was made: ${describeError(error)}`));
     }
     return result;
   });

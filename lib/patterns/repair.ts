@@ -12,7 +12,7 @@ export interface RepairReport {
   kept: string[];
 }
 
-/** The turns that grouping compares, pattern by pattern. */
+/** The counted turns, pattern by pattern. */
 async function* turnsByPattern(memory: ProjectMemory): AsyncGenerator<[id: number, Invocation[]]> {
   let current: [number, Invocation[]] | undefined;
   for await (const [id, turn] of memory.eachInvocation()) {
@@ -31,32 +31,33 @@ function agrees({ samples }: LiveGroup, turns: Invocation[]): boolean {
   });
 }
 
-/** Makes the samples and signatures by which new turns find their pattern agree with the stored turns. */
-async function mendGrouping(memory: ProjectMemory): Promise<void> {
+/** Makes the samples and signatures by which turns find their pattern follow the stored turns. Tells if they did not. */
+async function mendGrouping(memory: ProjectMemory): Promise<boolean> {
   const recorder = await Recorder.open(memory, DEFAULT_CONFIG.threshold);
   const stored = new Map((await memory.liveGroups()).map((group) => [group.id, group]));
   const [live, absent]: [LiveGroup[], LiveGroup[]] = [[], []];
+  let agreeing = 0;
   for await (const [id, all] of turnsByPattern(memory)) {
     for (const turn of all) await recorder.indexSignatures(turn, id);
     const [group, turns] = [stored.get(id), all.filter(({ calls }) => calls.length > 0)];
-    if (turns.length === 0 || (!group && stored.size >= CAPACITY)) continue;
-    const ends = turns.filter((_, i) => i < SAMPLES / 2 || i >= turns.length - SAMPLES / 2);
-    const sampled = group && agrees(group, all) ? group : { id, size: turns.length, samples: ends.map(sampleOf) };
-    (group ? live : absent).push(sampled);
+    if (group && agrees(group, all)) {
+      live.push(group);
+      agreeing++;
+    } else if (turns.length > 0 && (group || stored.size < CAPACITY)) {
+      const ends = turns.filter((_, i) => i < SAMPLES / 2 || i >= turns.length - SAMPLES / 2);
+      (group ? live : absent).push({ id, size: turns.length, samples: ends.map(sampleOf) });
+    }
   }
   memory.setLiveGroups([...live, ...absent.reverse()].slice(0, CAPACITY));
+  return agreeing < stored.size || absent.length > 0;
 }
 
 /** Checks both copies of the store and all that is worked out from the turns, and mends what does not agree. */
 export async function repair(home: string): Promise<RepairReport> {
   const { rows, projects, faults, kept } = await rebuildStore(home);
-  const wasRegrouped = await transact(home, async (transaction) => {
-    for (const id of projects) await mendGrouping(new ProjectMemory(transaction, id));
-    return transaction.changes().length > 0;
-  });
-  return {
-    rows,
-    mended: [...faults, ...wasRegrouped ? ["Some grouping samples did not agree with the turns."] : []],
-    kept,
-  };
+  let wasAmiss = false;
+  for (const id of projects) {
+    if (await transact(home, (transaction) => mendGrouping(new ProjectMemory(transaction, id)))) wasAmiss = true;
+  }
+  return { rows, mended: wasAmiss ? [...faults, "Some grouping samples did not agree with the turns."] : faults, kept };
 }

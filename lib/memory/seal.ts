@@ -1,0 +1,50 @@
+// The seal tells how mo last left the store's files. While it holds they need no checking, which is what lets a hook
+// read only the rows that it wants. It holds no data: without it, the store is checked and rebuilt.
+import { readTextIfExists, statIfExists } from "../system/files.ts";
+import { asObject, parseJson } from "../system/json.ts";
+import { REDACTION_VERSION } from "../text/redact.ts";
+import type { MemoryFiles } from "./memory_files.ts";
+import { FORMAT } from "./migrations.ts";
+
+export interface Seal {
+  /** A change that the store is known to have had. */
+  change: number | undefined;
+  /** False after a crash, an upgrade, or any write that was not mo's. */
+  holds: boolean;
+  /** Whether something else has written to the database, and to it alone. */
+  isDatabaseAltered: boolean;
+}
+
+function stampsOf({ kv, log, backup }: MemoryFiles): { database: string; journal: string } {
+  const stamp = (...paths: string[]): string =>
+    paths.map(statIfExists).map((info) => info && `${info.size}@${info.mtime?.getTime()}`).join();
+  return { database: stamp(kv, `${kv}-wal`), journal: `${FORMAT} ${REDACTION_VERSION} ${stamp(log, backup)}` };
+}
+
+export function readSeal(files: MemoryFiles): Seal {
+  const { change, database, journal } = asObject(parseJson(readTextIfExists(files.seal) ?? ""));
+  const now = stampsOf(files);
+  return {
+    change: typeof change === "number" ? change : undefined,
+    holds: journal === now.journal && database === now.database,
+    isDatabaseAltered: journal === now.journal && database !== now.database,
+  };
+}
+
+function write(files: MemoryFiles, seal: object): void {
+  try {
+    Deno.writeTextFileSync(files.seal, JSON.stringify(seal), { mode: 0o600 });
+  } catch {
+    // The files will not match what is left of it.
+  }
+}
+
+/** The database must be closed, and both copies at this change. */
+export function writeSeal(files: MemoryFiles, change: number | undefined): void {
+  write(files, { change, ...stampsOf(files) });
+}
+
+/** Comes before any use of the database, since some damage to it ends the process that opens it. */
+export function breakSeal(files: MemoryFiles, change: number | undefined): void {
+  write(files, { change });
+}
