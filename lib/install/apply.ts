@@ -1,4 +1,4 @@
-import { importMemory } from "../patterns/exchange/import.ts";
+import { importMemory, readImport } from "../patterns/exchange/import.ts";
 import { exists, makePrivateFolder, replaceFile } from "../system/files.ts";
 import { basename, dirname, join } from "../system/path.ts";
 import type { Project } from "../system/project.ts";
@@ -62,7 +62,7 @@ export async function applyInstall(plan: InstallPlan, project: Project): Promise
     throw error;
   }
   for (const { path, text } of plan.memories) {
-    const { patterns, added, decisions } = await importMemory({ home, project }, text, path);
+    const { patterns, added, decisions } = await importMemory({ home, project }, readImport(text, path));
     if (patterns + added === 0) continue;
     notes.push(
       `Imported the original's memory (patterns: ${patterns}, new turns: ${added}, new decisions: ${decisions}). ` +

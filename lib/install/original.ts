@@ -1,7 +1,7 @@
 // What the original Meta-Orchestrator left in a host's folder. All of it is read, and none deleted.
 import { BRAIN_ROLE } from "../brain/roles.ts";
 import { HOSTS } from "../hosts/hosts.ts";
-import { checkImport } from "../patterns/exchange/import.ts";
+import { readImport } from "../patterns/exchange/import.ts";
 import { describeError, UserError } from "../system/errors.ts";
 import { exists, readTextIfExists } from "../system/files.ts";
 import { shortHash } from "../system/hash.ts";
@@ -82,7 +82,7 @@ function readMemories(hostFolder: HostFolder, imported: Set<string>): MemoryFile
     const text = readTextIfExists(path);
     if (text === undefined || imported.has(shortHash(text))) return [];
     try {
-      checkImport(text, path);
+      readImport(text, path);
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
       throw new UserError(describeError(error), {

@@ -1,7 +1,7 @@
 // How things stand in a project, and the one thing most worth doing. It changes nothing and creates nothing.
 import { JOURNAL_FILE } from "../brain/file_names.ts";
 import { listBrainRuns } from "../brain/listing.ts";
-import { hasStore } from "../patterns/has_store.ts";
+import { hasStore } from "../memory/mod.ts";
 import { isIgnored } from "../patterns/intake.ts";
 import { viewContext, withMemory } from "../patterns/proposal.ts";
 import { readyViews } from "../patterns/view.ts";

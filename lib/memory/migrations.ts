@@ -45,7 +45,7 @@ const MIGRATIONS: ((entry: Entry) => Entry)[] = [
 ];
 
 /** The keys of a turn that hold nobody's words, and that look-ups rely on. */
-const IDENTIFIERS = new Set(["id", "previous", "timestamp", "drained", "transcript", "turn", "turns"]);
+const IDENTIFIERS = new Set(["id", "previous", "turn", "turns", "timestamp", "drained", "transcript", "turn", "turns"]);
 
 function redactAll(value: unknown): unknown {
   if (typeof value === "string") return redact(value);

@@ -1,4 +1,5 @@
 import {
+  DamagedStoreError,
   type Decision,
   isDrained,
   type Pattern,
@@ -42,6 +43,7 @@ async function apply(recorder: Recorder, pattern: Pattern, decision: Omit<Decisi
   // Decisions are told apart by their times, so two in one millisecond must not share one.
   const at = new Date(Math.max(Date.now(), Date.parse(pattern.decisions.at(-1)?.at ?? "") + 1 || 0)).toISOString();
   const invocations = await recorder.memory.invocations(pattern.id);
+  if (invocations.length !== pattern.total) throw new DamagedStoreError("a pattern's count and its turns differ");
   const fresh = decision.outcome === "restored" ? [] : invocations.filter((one) => !isDrained(one, pattern));
   await recorder.memory.preload(fresh.map(({ id }) => id));
   for (const one of fresh) await recorder.memory.putInvocation(pattern.id, Object.assign(one, { drained: at }));

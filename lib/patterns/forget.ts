@@ -9,7 +9,6 @@ import { requirePattern } from "./view.ts";
 /** What to forget in a project: whatever any of these names. */
 export interface Forgetting {
   patternId?: number;
-  period?: Period;
   turnIds?: string[];
   /** Turns in these are forgotten whether or not they have been read yet. */
   periods?: Required<Period>[];
@@ -52,8 +51,19 @@ async function removeTurns(recorder: Recorder, what: Forgetting): Promise<number
   if (what.everything) { for (const { id } of await memory.patterns()) memory.deletePattern(id); }
   if (turns.length === 0) return 0;
   const [isQuoted, previous] = [quoting(turns), new Set(turns.map(({ previous }) => previous))];
+  const touched = new Set(ids);
   for await (const [, { id, afterwards }] of memory.eachInvocation()) {
-    if (previous.has(id) || afterwards?.some(isQuoted)) await recorder.forgetAfterwards(id);
+    if (!previous.has(id) && !afterwards?.some(isQuoted)) continue;
+    await recorder.forgetAfterwards(id);
+    touched.add(id);
+  }
+  // What a model wrote from a turn may repeat it in other words.
+  for (const pattern of await memory.patterns()) {
+    const { turns = [], rules = [] } = pattern.learned ?? {};
+    const sources = [...turns, ...rules.flatMap(({ quotes }) => quotes.map(({ turn }) => turn))];
+    if (!sources.some((id) => touched.has(id))) continue;
+    delete pattern.learned;
+    recorder.store(pattern);
   }
   return turns.length;
 }

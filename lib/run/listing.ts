@@ -1,7 +1,6 @@
 import { describeError, UserError } from "../system/errors.ts";
-import { listFolder, removeIfExists, statIfExists } from "../system/files.ts";
+import { listFolder, statIfExists } from "../system/files.ts";
 import { basename, join } from "../system/path.ts";
-import { isWithin, type Period } from "../system/pauses.ts";
 import type { Scope } from "../system/project.ts";
 import type { HostName } from "../turns/turn.ts";
 import { staysInside } from "./containment.ts";
@@ -90,8 +89,4 @@ export function runFoldersWhere(scope: Scope, test: (run: { startedAt: string; t
       return test({ startedAt, task: "" });
     }
   });
-}
-
-export function removeRuns(scope: Scope, period?: Period): number {
-  return runFoldersWhere(scope, ({ startedAt }) => !period || isWithin(startedAt, [period])).map(removeIfExists).length;
 }

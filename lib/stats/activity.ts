@@ -1,5 +1,5 @@
 // Sorts a project's history by workflow.
-import type { Invocation } from "../memory/records.ts";
+import type { Invocation } from "../memory/mod.ts";
 import { allTurns, type History, type KeptWorkflow, oldestFirst, type PastRun } from "./history.ts";
 
 /** All that has happened around one workflow. Turns are oldest first, runs newest first. */

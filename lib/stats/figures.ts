@@ -1,4 +1,4 @@
-import type { Effort, Invocation } from "../memory/records.ts";
+import type { Effort, Invocation } from "../memory/mod.ts";
 import { median } from "../patterns/majority.ts";
 import type { Activity } from "./activity.ts";
 

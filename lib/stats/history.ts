@@ -1,4 +1,4 @@
-import type { Invocation, Pattern } from "../memory/records.ts";
+import type { Invocation, Pattern } from "../memory/mod.ts";
 import { withMemory } from "../patterns/proposal.ts";
 import { listRuns, type RunSummary } from "../run/listing.ts";
 import { viewRun } from "../run/run.ts";

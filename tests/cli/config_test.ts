@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { transact } from "../../lib/memory/store.ts";
+import { transact } from "../../lib/memory/mod.ts";
 import { queueCase, takeCase } from "../../lib/patterns/judge_queue.ts";
 import { committing, standing } from "../support/conversation.ts";
 import { Sandbox } from "../support/sandbox.ts";

@@ -1,6 +1,6 @@
 import { tidyStore } from "../../memory/mod.ts";
 import type { PortableMemory } from "../../patterns/exchange/document.ts";
-import { checkImport, mergeMemory, newForgetting } from "../../patterns/exchange/import.ts";
+import { importMemory, newForgetting, readImport } from "../../patterns/exchange/import.ts";
 import { exportMemory, portableName } from "../../patterns/exchange/portable.ts";
 import { forget, type Forgetting } from "../../patterns/forget.ts";
 import { settleQueuedCases } from "../../patterns/judge.ts";
@@ -83,12 +83,12 @@ const importCommand = projectCommand("import", "Merge an export, or the original
       throw new UserError(`Cannot import "${file}": no such file`, { remedy: "Check the path." });
     }
     const scope = scopeOf(options);
-    const sides = checkImport(readTextIfExists(file) ?? "", file);
+    const sides = readImport(readTextIfExists(file) ?? "", file);
     const here = portableName(scope.project);
     const foreign = sides.map(({ project = here }) => project).find((project) => project !== here);
     if (foreign) warn(`mo: ${file} is the memory of ${foreign}, and this project is ${here}.`);
     const { note, ...erased } = await importForgetting(scope, sides, { yes: !!options.yes, isForeign: !!foreign });
-    const { patterns, added, decisions } = await mergeMemory(scope, sides);
+    const { patterns, added, decisions } = await importMemory(scope, sides);
     if (options.json) printJson({ patterns, added, decisions, ...(note && erased) });
     else {print(
         `Read ${plural(patterns, "pattern")}: ${plural(added, "new turn")}, ${plural(decisions, "new decision")}.`,

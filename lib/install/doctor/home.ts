@@ -1,6 +1,5 @@
 // What mo doctor checks in mo's own home.
-import { MemoryFiles } from "../../memory/memory_files.ts";
-import { transact } from "../../memory/store.ts";
+import { MemoryFiles, RebuildPendingError, transact } from "../../memory/mod.ts";
 import { isRecording, readPolicy } from "../../patterns/intake.ts";
 import { failed, type Finding, ok, warning } from "../../system/finding.ts";
 import { LockTimeoutError } from "../../system/lock.ts";
@@ -16,16 +15,18 @@ const RECENT_DAYS = 7;
 /** Opens the store as a hook would, which heals a damaged one. None is made where there is none. */
 export async function checkStore({ home }: Scope): Promise<Finding> {
   const files = new MemoryFiles(home);
-  const size = (): number => files.sizeOf("kv") + files.sizeOf("log") + files.sizeOf("backup");
-  if (size() === 0) return ok("Memory", "nothing is recorded yet");
+  if (files.size === 0) return ok("Memory", "nothing is recorded yet");
   try {
     await transact(home, () => Promise.resolve(), { deadline: performance.now() + STORE_WAIT_MS });
   } catch (error) {
+    if (error instanceof RebuildPendingError) {
+      return warning("Memory", "it has yet to be upgraded or rebuilt", "`mo memory repair` does that now.");
+    }
     if (!(error instanceof LockTimeoutError)) throw error;
     return warning("Memory", "another mo process is using it", "Check again when that one has finished.");
   }
   const damaged = files.leftovers().filter((path) => path.includes(".damaged-"));
-  if (damaged.length === 0) return ok("Memory", `${Math.ceil(size() / 1024)} KB in ${home}`);
+  if (damaged.length === 0) return ok("Memory", `${Math.ceil(files.size / 1024)} KB in ${home}`);
   const remedy = `If \`mo patterns\` looks right, delete ${damaged.join(", ")}.`;
   return warning("Memory", "it was damaged, and has been rebuilt", remedy);
 }

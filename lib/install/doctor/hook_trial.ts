@@ -7,7 +7,7 @@ import {
   programOf,
 } from "../../hosts/hook_settings.ts";
 import { HOSTS } from "../../hosts/hosts.ts";
-import { MemoryFiles } from "../../memory/memory_files.ts";
+import { MemoryFiles } from "../../memory/mod.ts";
 import { removeIfExists } from "../../system/files.ts";
 import { failed, type Finding, ok, warning } from "../../system/finding.ts";
 import { CHILD_VARIABLE } from "../../system/home.ts";

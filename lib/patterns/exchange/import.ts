@@ -24,7 +24,7 @@ export interface ImportReport {
  * Reads an export, or the original tool's memory: one memory, or two if it has git's conflict markers.
  * @throws {UserError} if it is neither, or malformed.
  */
-export function checkImport(text: string, fileName: string): PortableMemory[] {
+export function readImport(text: string, fileName: string): PortableMemory[] {
   return sidesOf(text).map((side) => {
     const document = parseLongYaml(side, fileName) ?? {};
     if (isObject(document) && "mo_memory" in document) return fromExport(document, fileName);
@@ -135,7 +135,7 @@ class Merger {
  * Merges turns and decisions into the project's memory, and erases nothing. Importing twice, or two files in either
  * order, counts nothing twice.
  */
-export function mergeMemory(scope: Scope, sides: PortableMemory[]): Promise<ImportReport> {
+export function importMemory(scope: Scope, sides: PortableMemory[]): Promise<ImportReport> {
   const { threshold } = readConfig(scope.home);
   const ids = new Set(sides.flatMap(({ forgottenTurns }) => forgottenTurns));
   const periods = sides.flatMap(({ forgottenPeriods }) => forgottenPeriods);
@@ -147,8 +147,4 @@ export function mergeMemory(scope: Scope, sides: PortableMemory[]): Promise<Impo
     recorder.save();
     return merger.report;
   });
-}
-
-export function importMemory(scope: Scope, text: string, fileName: string): Promise<ImportReport> {
-  return mergeMemory(scope, checkImport(text, fileName));
 }

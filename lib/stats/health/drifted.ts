@@ -1,4 +1,4 @@
-import type { Invocation } from "../../memory/records.ts";
+import type { Invocation } from "../../memory/mod.ts";
 import { LOOK, type Phase, phaseKey, stagesOf } from "../../patterns/draft/phases.ts";
 import { draftSteps } from "../../patterns/draft/steps.ts";
 import { RECENT_TURNS } from "../../patterns/view.ts";

@@ -1,4 +1,4 @@
-import type { Invocation } from "../../memory/records.ts";
+import type { Invocation } from "../../memory/mod.ts";
 import { chooseWording } from "../../patterns/draft/wording.ts";
 import { plural } from "../../text/columns.ts";
 import { allTurns, type History, oldestFirst } from "../history.ts";

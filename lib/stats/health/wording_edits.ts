@@ -1,5 +1,5 @@
 // Changes to a workflow's wording, and trying them on past prompts.
-import type { Invocation } from "../../memory/records.ts";
+import type { Invocation } from "../../memory/mod.ts";
 import { oneLine } from "../../text/printable.ts";
 import type { YamlEdit } from "../../text/yaml_edit.ts";
 import { indexEntry } from "../../workflow/index/entry.ts";

@@ -1,4 +1,4 @@
-import type { Invocation } from "../../memory/records.ts";
+import type { Invocation } from "../../memory/mod.ts";
 import { plural } from "../../text/columns.ts";
 import { oneLine } from "../../text/printable.ts";
 import type { Report } from "./contents.ts";

@@ -1,1 +1,0 @@
-export { hasStore } from "../memory/mod.ts";
