@@ -11,7 +11,7 @@ const DEADLINE_MS = 1000 * (Math.max(0, Number(Deno.env.get("MO_HOOK_SECONDS")))
 const LAST_MOMENT_MS = DEADLINE_MS + 3000;
 
 /** How long a bare `mo` waits to see whether a host is piping it a payload. */
-const GLANCE_MS = 1000;
+const GLANCE_MS = DEADLINE_MS / 3;
 
 function debug(message: string): void {
   if (Deno.env.get("MO_DEBUG")) writeAll(Deno.stderr, `mo hook: ${message}\n`);

@@ -1,8 +1,11 @@
 import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { writeLog } from "../../lib/system/log.ts";
 import { download, hookWords, install, snapshot } from "../support/installed.ts";
 import { Sandbox } from "../support/sandbox.ts";
+
+const isWindows = Deno.build.os === "windows";
 
 /** The exit code, and each finding that is not ok as one line, by check. No real client is on PATH. */
 async function doctor(box) {
@@ -40,10 +43,10 @@ Deno.test("doctor runs both hooks and records nothing", async () => {
 Deno.test("doctor fails a hook that does not start, or starts and does nothing", async () => {
   using box = new Sandbox();
   await install(box, []);
-  const [executable, ...args] = hookWords(box);
-  const script = args.find((word) => word.endsWith("mo.js"));
-  if (script) {
-    box.write(script, "");
+  const [executable] = hookWords(box);
+  const app = join(box.moHome, "bin", "mo-app");
+  if (existsSync(app)) {
+    for (const entry of ["mo.js", "hook.js"]) box.write(join(app, entry), "");
     const idle = await doctor(box);
     assert.match(idle["Claude Code prompt hook"], /^failed: it offered no workflow/);
     assert.match(idle["Claude Code Stop hook"], /^failed: it recorded nothing/);
@@ -77,11 +80,27 @@ Deno.test("doctor names each trouble with its remedy", async () => {
   assert.match((await doctor(box))["Claude Code settings"], /^failed: .*line 1, column 2/);
 });
 
-Deno.test("doctor fails a Claude Code too old for the hooks", { ignore: Deno.build.os === "windows" }, async () => {
+Deno.test("doctor fails a Claude Code too old for the hooks", { ignore: isWindows }, async () => {
   using box = new Sandbox();
   await install(box, []);
   for (const [version, expected] of [["2.1.99", /^failed: 2\.1\.99 .* 2\.1\.139/], ["2.10.0", /^none$/]]) {
     Deno.chmodSync(box.write(join(box.root, "tools/claude"), `#!/bin/sh\necho "${version} (Claude Code)"\n`), 0o755);
     assert.match((await doctor(box))["Claude Code version"] ?? "none", expected);
   }
+});
+
+Deno.test("install and doctor warn of another mo on PATH, and never run it", { ignore: isWindows }, async () => {
+  using box = new Sandbox();
+  const other = box.write(join(box.root, "tools/mo"), `#!/bin/sh\n: > "${box.path("ran")}"\n`);
+  Deno.chmodSync(other, 0o755);
+  const { stdout } = await install(box, [], { env: { PATH: join(box.root, "tools") } });
+  assert.ok(stdout.includes(`another program called \`mo\` is on PATH, ${other}`), stdout);
+  const found = await doctor(box);
+  assert.match(found.PATH, /^warning: .*`mo uninstall` and the rest would start that one .*\.mo\/bin\/mo/);
+  assert.deepEqual([found.code, existsSync(box.path("ran"))], [0, false]);
+
+  const behind = await install(box, [], { env: { PATH: `${box.moHome}/bin:${box.root}/tools` } });
+  assert.match(behind.stdout, /and this one hides it/);
+  box.write(other, '#!/bin/sh\nexec "$HOME/.mo/bin/mo" "$@"\n');
+  assert.equal((await doctor(box)).PATH, undefined, "a script that starts this mo is no other program");
 });

@@ -176,3 +176,19 @@ Deno.test("a diff names the file as it is spelt", () => {
   assert.match(unifiedDiff("a", undefined, "y\n"), /^--- \/dev\/null\n\+\+\+ a\n/);
   assert.equal(unifiedDiff("a", "x", "x"), "");
 });
+
+Deno.test("taking a hook out of Codex leaves later ones in position, or says that they moved", () => {
+  const [ours, theirs] = [CODEX_SETTINGS.handler(["/bin/mo", "hook", "--host", "codex"]), OTHER.hooks[0]];
+  for (
+    const [before, after, displacements] of [
+      [[[theirs], [ours]], [[theirs]], []],
+      [[[ours], [ours], [theirs]], [[], [], [theirs]], ["kept in place", "kept in place"]],
+      [[[theirs, ours], [theirs]], [[theirs], [theirs]], []],
+      [[[ours, theirs]], [[theirs]], ["moved"]],
+    ]
+  ) {
+    const file = new JsonFile("hooks.json", JSON.stringify({ hooks: { Stop: before.map((hooks) => ({ hooks })) } }));
+    assert.deepEqual(takeHooks(file, CODEX_SETTINGS), displacements);
+    assert.deepEqual(file.get(["hooks", "Stop"]).map(({ hooks }) => hooks), after);
+  }
+});

@@ -253,3 +253,54 @@ Deno.test("a record from a newer version is refused", async () => {
   box.write(join(box.moHome, "install.json"), '{"version": 2, "mo": "9.0.0"}');
   assert.match((await box.mo(["uninstall"])).stderr, /a newer mo wrote it \(9\.0\.0\)/);
 });
+
+Deno.test("a home that is shared keeps another program's bin/mo and install.json", { ignore: isWindows }, async () => {
+  for (const name of ["bin/mo", "install.json"]) {
+    using box = new Sandbox();
+    const env = { MO_HOME: join(box.home, ".local") };
+    const theirs = box.write(join(env.MO_HOME, name), '{"version": 7}');
+    const before = snapshot(box.home);
+    const { code, stderr } = await box.run([...await download(box), "install"], { env });
+    assert.deepEqual([code, stderr.includes(`"${theirs}" is not mo's`)], [1, true], stderr);
+    assert.equal((await box.run([...await download(box), "uninstall"], { env })).code, 0);
+    assert.deepEqual(snapshot(box.home), before);
+  }
+});
+
+Deno.test("when a container shares the settings, the second install warns and the first leaves it be", async () => {
+  using box = new Sandbox();
+  const container = { env: { MO_HOME: join(box.root, "container", ".mo") } };
+  assert.doesNotMatch((await install(box, [])).stdout, /another install/);
+  for (const flags of [["--dry-run"], []]) {
+    const { stdout } = await install(box, flags, container);
+    assert.match(stdout, /Warning: the hooks in .* started another install of mo, .*home.\.mo.bin.mo.*container/);
+  }
+  assert.match((await installed(box, ["doctor"])).stdout, /failed .* Stop hook: it starts another install of mo/);
+  const before = snapshot(join(box.home, ".claude"));
+  assert.match((await uninstall(box)).stdout, /is left as it is: its hooks start another install/);
+  assert.deepEqual(snapshot(join(box.home, ".claude")), before);
+});
+
+Deno.test("an install that is ended part way leaves no temporary file", { ignore: isWindows }, async () => {
+  const temporaries = (box) => Object.keys(snapshot(box.home)).filter((name) => name.endsWith(".tmp"));
+  using box = new Sandbox();
+  const child = box.spawn([...await download(box), "install"]);
+  // The record is the first thing written, and the long copy of the runtime comes next.
+  let hasEnded = false;
+  const output = child.output().finally(() => hasEnded = true);
+  while (!hasEnded && !existsSync(join(box.moHome, "install.json"))) await new Promise((done) => setTimeout(done, 1));
+  if (!hasEnded) child.kill("SIGTERM");
+  await output;
+  assert.deepEqual(temporaries(box), []);
+  assert.match(box.read(SETTINGS), /"Stop"/);
+
+  // Nothing can clear up after SIGKILL but the next run.
+  const theirs = ".claude/notes.md.41.tmp";
+  const written = [SETTINGS, SKILL, "../.mo/install.json", "../.mo/bin/mo-runtime", "../.mo/bin/mo-app/mo.js"];
+  box.write(`../${theirs}`, "");
+  for (const next of [() => install(box, []), () => uninstall(box)]) {
+    for (const path of written) box.write(`${path}.41.tmp`, "half");
+    await next();
+    assert.deepEqual(temporaries(box), [theirs]);
+  }
+});

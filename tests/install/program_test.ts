@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { cpSync, existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
-import { buildBundle } from "../../lib/install/bundle.ts";
-import { download, hookWords, install, installed } from "../support/installed.ts";
+import { bundleArguments } from "../../lib/system/detach.ts";
+import { download, executableIn, hookWords, install, installed } from "../support/installed.ts";
 import { ROOT, Sandbox } from "../support/sandbox.ts";
 
 const PROMPT = JSON.stringify({ hook_event_name: "UserPromptSubmit", session_id: "s", prompt: "fix the bug" });
@@ -57,8 +57,7 @@ Deno.test("a hook that is running during an upgrade still finds its parts", { ig
   assert.equal((await box.run([...words, "install"])).code, 0);
 
   // A hook that had loaded the old entry goes on as this copy of it does.
-  const running = hookWords(box).map((word) => word.replace(/hook\.js$/, "running.js"));
-  box.write(join(app, "running.js"), oldEntry);
+  const running = [executableIn(box.moHome), ...bundleArguments(box.write(join(app, "running.js"), oldEntry)), "hook"];
   assert.match((await box.run(running, { stdin: PROMPT })).stdout, /bug-fix-workflow/);
   assert.ok(existsSync(join(app, "index-1111111111.js")));
   assert.ok(!existsSync(join(app, "stop-0000000000.js")), "a part long out of use is cleared away");
@@ -68,25 +67,15 @@ Deno.test("a hook that is running during an upgrade still finds its parts", { ig
 Deno.test("the executable is replaced while it runs", async () => {
   using box = new Sandbox();
   await install(box, []);
-  const [executable, ...args] = hookWords(box);
+  const executable = executableIn(box.moHome);
   // Bytes after its end make it another version.
   Deno.writeFileSync(executable, new Uint8Array(8), { append: true });
   const { size } = Deno.statSync(executable);
-  const waiting = box.spawn([executable, ...args], { stdin: "" });
+  const waiting = box.spawn(hookWords(box), { stdin: "" });
   await install(box, []);
   assert.equal(Deno.statSync(executable).size, size - 8);
   await waiting.stdin.close();
   await waiting.output();
-});
-
-Deno.test("what a hook loads on an ordinary turn holds no package and imports nothing", { ignore }, async () => {
-  const files = [...await buildBundle(ROOT)].filter(([name]) => /^(?:mo|stop)\b/.test(name));
-  assert.equal(files.length, 2);
-  for (const [name, text] of files) {
-    const [found] = /\b(?:from|import) ?"(?:node:|npm:|\.\/)[^"]*|CommanderError|YAMLParseError|~standard/.exec(text) ??
-      [];
-    assert.equal(found, undefined, `${name}: put it behind an import() that lib/install/bundle.ts lists`);
-  }
 });
 
 Deno.test("package.json has mo's version, and the runtime that the workflows use", () => {

@@ -1,9 +1,11 @@
 // For tests of an installed mo.
 import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
-import { lstatSync, readdirSync, readFileSync, readlinkSync } from "node:fs";
+import { existsSync, lstatSync, readdirSync, readFileSync, readlinkSync } from "node:fs";
 import { join } from "node:path";
+import { CLAUDE_SETTINGS } from "../../lib/hosts/claude/settings.ts";
 import { buildBundle } from "../../lib/install/bundle.ts";
+import { runtimePath } from "../../lib/install/program/layout.ts";
 import { bundleArguments } from "../../lib/system/detach.ts";
 import { installedProgram } from "../../lib/system/model_command.ts";
 import { ROOT, type RunOptions, type Sandbox } from "./sandbox.ts";
@@ -39,8 +41,31 @@ export function installed(box: Sandbox, args: string[], { home = box.moHome, ...
 
 /** The words of Claude Code's installed hook. */
 export function hookWords(box: Sandbox, event = "UserPromptSubmit") {
-  const { command, args } = JSON.parse(box.read(join(box.home, ".claude/settings.json"))).hooks[event].at(-1).hooks[0];
-  return [command, ...args];
+  const { hooks } = JSON.parse(box.read(join(box.home, ".claude/settings.json")));
+  return CLAUDE_SETTINGS.wordsOf(hooks[event].at(-1).hooks[0]);
+}
+
+/** The program that is 100 MB: the runtime, or the binary. */
+export function executableIn(home: string) {
+  return [runtimePath(home), installedProgram(home)].find(existsSync);
+}
+
+/**
+ * Fills the sandbox with a home that mo 0.1.0 made at /home/user, installed for both hosts: memory, two trusted
+ * workflows, a failed run and a brain run that waits. The runtime is this one, and the bundle's scripts are left out.
+ */
+export function releasedHome(box: Sandbox) {
+  const sample = join(ROOT, "tests/fixtures/formats/installed-1");
+  for (const name of readdirSync(sample, { recursive: true })) {
+    if (!lstatSync(join(sample, name)).isFile()) continue;
+    const bytes = readFileSync(join(sample, name));
+    // Memory and skills are known by their hashes, so they keep the old path.
+    const isMoved = /\.(?:jsonl?|env)$|bin\/mo$/.test(name);
+    const content = isMoved ? bytes.toString().replaceAll("/home/user", box.home) : bytes;
+    box.write(join(box.home, name.replaceAll("dot-", ".")), content);
+  }
+  Deno.copyFileSync(Deno.execPath(), runtimePath(box.moHome));
+  box.write(".git/config", '[remote "origin"]\n\turl = https://example.com/acme/shop.git\n');
 }
 
 /** Every folder, file and link below `folder`, with its mode and a hash of its content. */

@@ -1,6 +1,7 @@
 import { failed, type Finding, ok, warning } from "../../system/finding.ts";
 import { claudeHome } from "../../system/home.ts";
 import { asArray, asObject, asString, type JsonObject, parseJson } from "../../system/json.ts";
+import { MODEL_COMMANDS } from "../../system/model_command.ts";
 import { isWindows, join } from "../../system/path.ts";
 import { runProcess } from "../../system/process.ts";
 import type { Project } from "../../system/project.ts";
@@ -10,9 +11,6 @@ import { HOOK_TIMEOUT_SECONDS, type HostSettings, programOf } from "../hook_sett
 import type { JsonFile } from "../json_file.ts";
 
 const FILE_NAME = "settings.json";
-
-/** What a model may run unasked. None of these executes a step, accepts a workflow or changes a setting. */
-const MODEL_COMMANDS = ["step", "brain step", "match", "show", "list", "validate"];
 
 /** Where a model writes the outputs that it hands to those commands. */
 const RUN_FOLDERS = [".mo/runs", "Notes/auto"];
