@@ -13,7 +13,7 @@ import { suggest } from "../text/spelling.ts";
 import { wording } from "../text/wording.ts";
 import { parseYaml, type YamlPath } from "../text/yaml.ts";
 import { editYaml, type YamlEdit } from "../text/yaml_edit.ts";
-import { findWorkflow, type LibraryEntry } from "./library.ts";
+import { type LibraryEntry, loadLibrary, lookUp, usable } from "./library.ts";
 import { SCHEMA_LINE } from "./render.ts";
 import { changeWorkflow, type Placement, saveWorkflow } from "./save.ts";
 import { validateWorkflow } from "./validator.ts";
@@ -82,6 +82,13 @@ function isSameRule(one: string, other: string): boolean {
   return plain(one) === plain(other);
 }
 
+/** The one in force, unless a nearer file of that name is broken: a rule put elsewhere would be lost once it is mended. */
+function workflowToChange(scope: Scope, name: string): LibraryEntry {
+  const library = loadLibrary(scope);
+  const nearest = usable(lookUp(library, name));
+  return library.entries.find((entry) => entry.name === name) ?? nearest;
+}
+
 /** The mapping that the rule goes in, and the rules that it has. */
 function holderOf({ name, workflow }: LibraryEntry, id: string | undefined): { at: YamlPath; rules: string[] } {
   if (id === undefined) return { at: [], rules: workflow.rules };
@@ -113,7 +120,7 @@ export async function addRule(scope: Scope, name: string, { text, step, global }
   makePrivateFolder(scope.home);
   const release = await acquireLock(join(scope.home, "workflows.lock"), LOCK_WAIT_MS);
   try {
-    const entry = findWorkflow(scope, name);
+    const entry = workflowToChange(scope, name);
     const { at, rules } = holderOf(entry, step);
     const addition = { name: entry.name, path: entry.path, trusted: entry.trusted, changed: entry.changed, rule };
     if ([...entry.workflow.rules, ...rules].some((known) => isSameRule(known, rule))) {

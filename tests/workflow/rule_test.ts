@@ -120,3 +120,10 @@ Deno.test("a typed rule goes to the workflow last offered or saved in that conve
   assert.deepEqual(await rulesOf(box, "ferns"), ["只用雨水", "Not at noon."]);
   assert.equal((await rulesOf(box, saved)).at(-1), "ferns are no topic for a commit message");
 });
+
+Deno.test("a rule for a broken copy of a starter names the fault, and makes no second copy", async () => {
+  using box = new Sandbox();
+  own(box, "name: [", "code-review");
+  assert.match((await box.mo(["rule", "code-review", "Be brief."])).stderr, /code-review\.yaml": line 1.*mo validate/);
+  assert.equal(existsSync(box.path(".mo")), false);
+});
