@@ -24,7 +24,9 @@ function startUpkeep(home: string): void {
 async function announceIfDue(event: HookEvent, caught: CaughtUp, { config }: Policy): Promise<string | undefined> {
   const { recorder, facts, last, pattern } = caught;
   const { due } = recorder.head;
-  if (due.length === 0 || !last || facts.muted || event.hasBackgroundWork) return undefined;
+  if (due.length === 0 || !last || facts.muted) return undefined;
+  // The host's own list of agents does not say which turn started them.
+  if (last.awaitsAgents || (event.hasBackgroundWork && !caught.hasOlderAgents)) return undefined;
   // A routine that the user has just asked to be remembered is announced whatever came before.
   const isAskedFor = pattern && pattern.remembered > 0 && due.includes(pattern.id);
   const shown = await recorder.memory.shown(event.sessionId);

@@ -1,8 +1,10 @@
 import { Command, type CommandUnknownOpts, InvalidArgumentError } from "@commander-js/extra-typings";
-import { EXIT, type ExitCode, UserError } from "../system/errors.ts";
+import { DamageError } from "../system/damage.ts";
+import { describeError, EXIT, type ExitCode, UserError } from "../system/errors.ts";
 import { exists, statIfExists } from "../system/files.ts";
 import { moHome } from "../system/home.ts";
-import { findProject, rememberProject, type Scope } from "../system/project.ts";
+import { findProject, type Project, rememberProject, type Scope } from "../system/project.ts";
+import { warn } from "./output.ts";
 
 export { Argument, Command, Option } from "@commander-js/extra-typings";
 export type { CommandUnknownOpts } from "@commander-js/extra-typings";
@@ -28,12 +30,15 @@ export function command(name: string, summary: string, examples: [string, ...str
 const LEAVE_HOME_ALONE = ["step", "match", "show", "list", "validate", "install", "uninstall"];
 
 /** Notes where the project is, unless that would be the first thing in mo's home. */
-function noteProject(acting: CommandUnknownOpts): void {
-  const { project, dryRun } = acting.opts();
+function noteProject(acting: CommandUnknownOpts): Project | undefined {
+  const { project: named, dryRun } = acting.opts();
   const isExempt = [acting, acting.parent].some((it) => LEAVE_HOME_ALONE.includes(it?.name() ?? ""));
-  const folder = typeof project === "string" ? project : ".";
+  const folder = typeof named === "string" ? named : ".";
   const home = moHome();
-  if (!isExempt && !dryRun && exists(home)) rememberProject({ home, project: findProject(folder, home) });
+  if (isExempt || dryRun || !exists(home)) return undefined;
+  const project = findProject(folder, home);
+  rememberProject({ home, project });
+  return project;
 }
 
 /** A command that acts on a project, with `--project` and `--json`. */
@@ -43,8 +48,12 @@ export function projectCommand(
   return command(...args)
     .option("--project <dir>", "act on the project in this folder")
     .option("--json", "print JSON")
-    .hook("preAction", (_, acting) => noteProject(acting))
-    .hook("postAction", (_, acting) => noteProject(acting));
+    .hook("preAction", (_, acting) => {
+      const damage = noteProject(acting)?.damage;
+      // The command may be acting on the wrong project, which matters most to one that erases.
+      if (damage) warn(`mo: ${describeError(new DamageError(damage))}`);
+    })
+    .hook("postAction", (_, acting) => void noteProject(acting));
 }
 
 /** mo's home and the project that `--project` or the working directory names. */

@@ -2,17 +2,16 @@
 import { JOURNAL_FILE } from "../brain/file_names.ts";
 import { listBrainRuns } from "../brain/listing.ts";
 import { hasStore } from "../memory/mod.ts";
-import { isIgnored } from "../patterns/intake.ts";
 import { viewContext, withMemory } from "../patterns/proposal.ts";
 import { readyViews } from "../patterns/view.ts";
 import { isHeld } from "../run/journal.ts";
 import { listRuns } from "../run/listing.ts";
 import { RunFiles } from "../run/run_files.ts";
 import { healthFindings } from "../stats/health/health.ts";
-import { readConfig } from "../system/config.ts";
 import { describeError } from "../system/errors.ts";
 import { join } from "../system/path.ts";
-import { isPaused, readPauses } from "../system/pauses.ts";
+import { isPaused } from "../system/pauses.ts";
+import { assertReadable, isIgnored, readPolicy } from "../system/policy.ts";
 import type { Scope } from "../system/project.ts";
 import { plural } from "../text/columns.ts";
 import type { HostName } from "../turns/turn.ts";
@@ -42,8 +41,10 @@ const RECENT_RUNS = 10;
 const RECENT_MS = 7 * 24 * 3600_000;
 
 function recordingOf({ home, project }: Scope): Status["recording"] {
-  if (isIgnored(project, readConfig(home))) return "ignored";
-  return isPaused(readPauses(home)) ? "paused" : "on";
+  const policy = readPolicy(home);
+  assertReadable(project, policy);
+  if (isIgnored(project, policy)) return "ignored";
+  return isPaused(policy.pauses) ? "paused" : "on";
 }
 
 function countPatterns(scope: Scope): Promise<Status["patterns"]> {

@@ -39,6 +39,8 @@ export interface CaughtUp {
   /** False if some of the transcript is still unread. */
   isDone: boolean;
   last: Turn | undefined;
+  /** Whether a turn before the last has agents that are still at work. */
+  hasOlderAgents: boolean;
   /** The pattern that the last turn counts towards. */
   pattern: Pattern | undefined;
   /** Whether the last turn was recorded just now. */
@@ -59,7 +61,7 @@ class TurnProjects {
     return !cwd || cwd === root ? { id, root } : (this.#past ??= new PastProjects(home)).of({ cwd, origin, timestamp });
   }
 
-  wasIgnored(turn: Turn & Whereabouts): boolean {
+  wasIgnored(turn: Turn): boolean {
     const { projectId: id, root } = this.#options;
     return [this.of(turn), { id, root }].some((project) => wasIgnored(project, this.#options, turn));
   }
@@ -77,7 +79,9 @@ export async function catchUp(transaction: Transaction, options: CatchUpOptions)
   const [cursors, key] = [cursorsIn(transaction), cursorKey(transcript)];
   const cursor = await cursors.get(key);
   const from = resumePoint(transcript, cursor);
-  const intake = new Intake(transcript, options, { from, finalReply, deadline });
+  const projects = new TurnProjects(options);
+  const isIgnored = (turn: Turn): boolean => projects.wasIgnored(turn);
+  const intake = new Intake(transcript, options, { from, finalReply, deadline, isIgnored });
   const stopAt = performance.now() + (deadline - performance.now()) * TIME_SHARE;
   const read: Intaken[] = [];
   let isDone = true;
@@ -95,13 +99,11 @@ export async function catchUp(transaction: Transaction, options: CatchUpOptions)
   const recorder = await open(projectId);
   await recorder.expect(read.flatMap(({ arrival }) => arrival?.invocation ?? []));
   const recorders = new Map([[projectId, recorder]]);
-  const projects = new TurnProjects(options);
   let outcome: Recorded | undefined;
-  for (const { turn: bare, arrival } of read) {
-    const turn = { ...intake.transcript.facts, ...bare };
+  for (const { turn, arrival } of read) {
     outcome = undefined;
-    if (!arrival || projects.wasIgnored(turn)) continue;
-    const id = projects.idOf(turn, { ...turn, ...read.at(-1)?.turn });
+    if (!arrival) continue;
+    const id = projects.idOf(turn, read.at(-1)?.turn);
     const filer = recorders.get(id) ?? await open(id);
     recorders.set(id, filer);
     const recorded = await filer.record(arrival);
@@ -114,5 +116,6 @@ export async function catchUp(transaction: Transaction, options: CatchUpOptions)
     cursors.set(key, { ...makeCursor(transcript, intake.bookmark, projectId), ...reader });
   }
   const { pattern, isNew = false } = (last && outcome) ?? {};
-  return { recorder, facts: intake.transcript.facts, isDone, last: last?.turn, pattern, isNew };
+  const hasOlderAgents = read.slice(0, -1).some(({ turn }) => turn.awaitsAgents);
+  return { hasOlderAgents, recorder, facts: intake.transcript.facts, isDone, last: last?.turn, pattern, isNew };
 }

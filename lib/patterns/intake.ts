@@ -2,12 +2,8 @@ import type { Bookmark, ReadTurn } from "../hosts/conversation.ts";
 import { requestsIn } from "../hosts/requests.ts";
 import { SubagentUsage } from "../hosts/subagent_usage.ts";
 import { Transcript, type TranscriptOptions } from "../hosts/transcript.ts";
-import { type Config, readConfig } from "../system/config.ts";
-import { statIfExists } from "../system/files.ts";
-import { isPaused, overlaps, type Period, readPauses } from "../system/pauses.ts";
-import { userHome } from "../system/home.ts";
-import { isAbsolute, join, relativeInside } from "../system/path.ts";
-import { normaliseOrigin, type Project } from "../system/project.ts";
+import { overlaps } from "../system/pauses.ts";
+import { configFor, type Policy } from "../system/policy.ts";
 import { exemption } from "../turns/classifier.ts";
 import { parseMarker } from "../turns/marker.ts";
 import { isMachineWritten } from "../turns/prompt_text.ts";
@@ -19,30 +15,10 @@ import { folderWithin } from "./past_project.ts";
 /** The prompts after a turn that are kept with it. */
 const MAX_AFTERWARDS = 3;
 
-/** The user's standing wishes about what is recorded. */
-export interface Policy {
-  config: Config;
-  pauses: Period[];
-  /** When mo was first used here, if the system says. */
-  firstUse?: string | undefined;
-}
-
-export function readPolicy(home: string): Policy {
-  return { config: readConfig(home), pauses: readPauses(home), firstUse: statIfExists(home)?.birthtime?.toISOString() };
-}
-
-/** False while mo is paused, and in an ignored project. */
-export function isRecording(project: Project, { config, pauses }: Policy, cwd?: string): boolean {
-  return !isPaused(pauses) && !isIgnored(project, config, cwd);
-}
-
-/** Whether `ignored_projects` names this project, its origin, or a folder that it or `cwd` is in. */
-export function isIgnored(project: Project, { ignored_projects }: Config, cwd = project.root): boolean {
-  return ignored_projects.some((entry) => {
-    const folder = /^~(?:[\\/]|$)/.test(entry) ? join(userHome(), entry.slice(1)) : entry;
-    if (!isAbsolute(folder)) return entry === project.name || normaliseOrigin(entry).toLowerCase() === project.identity;
-    return [project.root, project.identity, cwd].some((path) => relativeInside(folder, path) !== undefined);
-  });
+export interface IntakeOptions extends TranscriptOptions {
+  from: Bookmark;
+  /** Whether the turn's project is ignored, or was when the turn was made. */
+  isIgnored: (turn: Turn) => boolean;
 }
 
 /** One request of a transcript, with what is to be stored about it. */
@@ -56,15 +32,17 @@ export class Intake {
   /** Where the next reading should start. It is final once `requests` has ended or been left. */
   bookmark: Bookmark;
   readonly #policy: Policy;
+  readonly #isIgnored: IntakeOptions["isIgnored"];
   readonly #usage: SubagentUsage;
   readonly #folders = new Map<string, string>();
   /** Whether the transcript's last turn has only just ended. */
   readonly #isLive: boolean;
 
-  constructor(path: string, policy: Policy, options: TranscriptOptions & { from: Bookmark }) {
+  constructor(path: string, policy: Policy, options: IntakeOptions) {
     this.transcript = new Transcript(path, options);
     this.bookmark = options.from;
     this.#policy = policy;
+    this.#isIgnored = options.isIgnored;
     this.#usage = new SubagentUsage(path);
     this.#isLive = options.finalReply !== undefined;
   }
@@ -107,8 +85,8 @@ export class Intake {
   }
 
   #mayKeep(turn: Turn): boolean {
-    const { config, pauses } = this.#policy;
-    return !overlaps(turn.timestamp, turn.endedAt, pauses) && !exemption(turn, config);
+    return !overlaps(turn.timestamp, turn.endedAt, this.#policy.pauses) && !this.#isIgnored(turn) &&
+      !exemption(turn, configFor(turn, this.#policy));
   }
 
   arrival(turn: Turn, remember = false, isLast = true): Arrival | undefined {

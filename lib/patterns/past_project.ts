@@ -60,56 +60,56 @@ export function folderWithin(cwd: string): string {
   return relativeInside(findCheckout(here).root, realPath(here)) ?? "";
 }
 
-/** What is known of a folder that a transcript names. */
-interface Folder {
-  /** The project that is there now, and since when its git folder has existed. */
-  project: Project;
+/** What is at a folder that a transcript names, or stands in for it. */
+interface Present {
+  checkout: Checkout;
+  /** When its git folder, or else the folder, was made. Empty if that is not known. */
   born: string;
-  /** The checkouts that have held the folder, oldest first. */
-  earlier: Sighting[];
+}
+
+function presentAt(cwd: string, hasOrigin: boolean): Present {
+  if (isForeign(cwd)) return { checkout: { root: foreignFolder(standIn(cwd)), inode: "" }, born: "" };
+  const checkout = findCheckout(hasOrigin || exists(cwd) ? cwd : standIn(cwd));
+  return { checkout, born: statIfExists(checkout.git ?? checkout.root)?.birthtime?.toISOString() ?? "" };
+}
+
+function cached<T>(cache: Map<string, T>, key: string, make: () => T): T {
+  const value = cache.get(key) ?? make();
+  cache.set(key, value);
+  return value;
 }
 
 /** Finds the project that a past turn belongs to, although its folder may have moved, gone or been used again. */
 export class PastProjects {
-  readonly known: KnownProjects;
-  readonly #folders = new Map<string, Folder>();
+  readonly #known: KnownProjects;
+  readonly #present = new Map<string, Present>();
+  readonly #places = new Map<string, { project: Project; earlier: Sighting[] }>();
 
   constructor(home: string) {
-    this.known = new KnownProjects(home);
+    this.#known = new KnownProjects(home);
   }
 
-  of({ cwd, origin, timestamp }: Whereabouts & { cwd: string }): Project {
-    const key = `${cwd} ${origin}`;
-    const folder = this.#folders.get(key) ?? this.#look(mounted(cwd) ?? cwd, origin && normaliseOrigin(origin));
-    this.#folders.set(key, folder);
-    const { project, born, earlier } = folder;
+  of({ cwd, origin: url, timestamp }: Whereabouts & { cwd: string }): Project {
+    const key = `${cwd} ${url}`;
+    const { checkout, born } = cached(this.#present, key, () => presentAt(mounted(cwd) ?? cwd, Boolean(url)));
+    const { project, earlier } = cached(this.#places, `${key} ${timestamp < born}`, () => {
+      const origin = url && normaliseOrigin(url);
+      // The folder says more than a URL that may since have changed, unless it was cloned only after the turn.
+      const isAnother = !checkout.git || (checkout.cloned && timestamp < born && checkout.origin !== origin);
+      const project = this.#known.identify(origin && isAnother ? { root: checkout.root, origin, inode: "" } : checkout);
+      this.#known.remember(project);
+      return { project, earlier: isForeign(cwd) ? [] : this.#holders(realPath(cwd), checkout, origin) };
+    });
     const then = earlier.findLast(({ at }) => at <= timestamp) ?? earlier[0];
     if (!then || then.id === project.id || (timestamp >= born && born > then.at)) return project;
     const hasJoined = earlier.some(({ id, from }) => id === project.id && from === then.id);
-    if (hasJoined && !this.known.hasStored(then.id)) return project;
-    const latest = this.known.sightings.findLast(({ id }) => id === then.id) ?? then;
-    return this.known.describe(then.id, latest);
-  }
-
-  #look(cwd: string, origin: string | undefined): Folder {
-    const checkout = this.#checkoutAt(cwd, origin);
-    const project = this.known.identify(checkout);
-    this.known.remember(project);
-    const born = checkout.inode && statIfExists(checkout.git ?? checkout.root)?.birthtime?.toISOString() || "";
-    return { project, born, earlier: isForeign(cwd) ? [] : this.#holders(realPath(cwd), checkout, origin) };
-  }
-
-  #checkoutAt(cwd: string, origin: string | undefined): Checkout {
-    if (isForeign(cwd)) return { root: foreignFolder(standIn(cwd)), origin, inode: "" };
-    const checkout = findCheckout(origin || exists(cwd) ? cwd : standIn(cwd));
-    const isAnother = checkout.cloned && checkout.origin !== origin &&
-      !this.known.sightings.some((it) => it.inode === checkout.inode && it.origin === origin);
-    return origin && (!checkout.git || isAnother) ? { root: checkout.root, origin, inode: "" } : checkout;
+    if (hasJoined && !this.#known.hasStored(then.id)) return project;
+    return this.#known.describe(then.id, this.#known.sightings.findLast(({ id }) => id === then.id) ?? then);
   }
 
   /** The sightings of the innermost root that has held the folder, unless a repository further in holds it now. */
   #holders(cwd: string, now: Checkout, origin: string | undefined): Sighting[] {
-    const around = this.known.sightings.filter((it) =>
+    const around = this.#known.sightings.filter((it) =>
       (it.git ? relativeInside(it.root, cwd) !== undefined : it.root === cwd) &&
       (!origin || !it.origin || it.origin === origin)
     );

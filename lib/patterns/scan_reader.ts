@@ -4,6 +4,7 @@ import { type Cursor, cursorKey, makeCursor, resumePoint, type Sample } from "..
 import { describeError } from "../system/errors.ts";
 import { isIgnored, type Policy, wasIgnored } from "../system/policy.ts";
 import type { Project } from "../system/project.ts";
+import type { Turn } from "../turns/turn.ts";
 import { sampleOf } from "./grouping/sample.ts";
 import { Intake } from "./intake.ts";
 import type { Arrival } from "./invocation.ts";
@@ -72,19 +73,21 @@ class Reader {
 
   async *#read(file: TranscriptFile, cursor: Cursor | undefined): AsyncGenerator<Batch> {
     const { since = "", from, project: named } = this.#plan;
-    const intake = new Intake(file.path, this.#plan, { from: resumePoint(file.path, cursor) });
+    const intake = new Intake(file.path, this.#plan, {
+      from: resumePoint(file.path, cursor),
+      isIgnored: (turn) => [this.#projectOf(turn), named].some((one) => one && wasIgnored(one, this.#plan, turn)),
+    });
     let isWhole = true;
     let own = this.#plan.fallback;
     for await (const { turn, arrival } of intake.requests()) {
-      own = this.#projectOf(intake, turn.timestamp);
+      own = this.#projectOf(turn);
       const project = named ?? own;
-      const { cwd } = intake.transcript.facts;
+      const { cwd } = turn;
       const isElsewhere = from !== undefined && !isTypedIn(from, cwd ?? "");
       if (isElsewhere || turn.timestamp < since || [own, project].some((one) => isIgnored(one, this.#plan, cwd))) {
         isWhole = false;
         continue;
       }
-      if ([own, project].some((one) => wasIgnored(one, this.#plan, { ...turn, cwd }))) continue;
       const { groups } = this.#batch;
       const group = groups.find((group) => group.project.id === project.id);
       const sampled = arrival && { ...arrival, sample: sampleOf(arrival.invocation) };
@@ -98,7 +101,7 @@ class Reader {
     this.#batch.cursors.push([cursorKey(file.path), { ...next, scanned: stampOf(file) }]);
   }
 
-  #projectOf({ transcript: { facts: { cwd, origin } } }: Intake, timestamp: string): Project {
+  #projectOf({ cwd, origin, timestamp }: Turn): Project {
     return cwd ? this.#projects.of({ cwd, origin, timestamp }) : this.#plan.fallback;
   }
 }

@@ -1,10 +1,10 @@
 // What mo doctor checks in mo's own home.
 import { MemoryFiles, RebuildPendingError, transact } from "../../memory/mod.ts";
-import { isRecording, readPolicy } from "../../patterns/intake.ts";
 import { failed, type Finding, ok, warning } from "../../system/finding.ts";
 import { LockTimeoutError } from "../../system/lock.ts";
 import { logPath, readLog } from "../../system/log.ts";
-import { isPaused, readPauses } from "../../system/pauses.ts";
+import { isPaused } from "../../system/pauses.ts";
+import { assertReadable, ignoringEntries, readPolicy } from "../../system/policy.ts";
 import type { Scope } from "../../system/project.ts";
 import { oneLine } from "../../text/printable.ts";
 import { loadLibrary } from "../../workflow/library.ts";
@@ -32,9 +32,16 @@ export async function checkStore({ home }: Scope): Promise<Finding> {
 }
 
 export function checkRecording({ home, project }: Scope): Finding {
-  if (isPaused(readPauses(home))) return warning("Recording", "it is paused", "`mo pause --off` resumes it.");
-  if (isRecording(project, readPolicy(home), project.root)) return ok("Recording", `on for ${project.name}`);
-  return warning("Recording", `${project.name} is ignored`, "Take it out of `ignored_projects` with `mo config`.");
+  const policy = readPolicy(home);
+  assertReadable(project, policy);
+  if (isPaused(policy.pauses)) return warning("Recording", "it is paused", "`mo pause --off` resumes it.");
+  const [{ entry } = {}] = ignoringEntries(project, policy);
+  if (entry === undefined) return ok("Recording", `on for ${project.name}`);
+  return warning(
+    "Recording",
+    `${project.name} is ignored`,
+    `\`mo config remove ignored_projects "${entry}"\` ends that.`,
+  );
 }
 
 export function checkLibrary(scope: Scope): Finding {
