@@ -14,13 +14,12 @@ composition:
   steps:
     - id: inventory
       kind: agent
-      agent_type: Explore
-      model: haiku
+      agent_type: self
       description: Find every use of the old API
       prompt: |
         Prepare for this migration: {{input}}
         List each definition and caller of the old API with its file, and the tests that cover them.
-        Point out any caller that seems to live outside this repository.
+        Point out any caller that seems to live outside this repository. Change nothing.
 
     - id: plan
       kind: generate
@@ -49,16 +48,5 @@ composition:
       description: Carry out the plan
       prompt: |
         Carry out the approved plan in its order, running the affected tests after each part.
-        Finish by searching for uses of the old API that are left.
+        Search for uses of the old API that are left, and say what outside callers must change.
       depends_on: [plan, approve]
-      on_failure: explain_failure
-
-    - id: report
-      kind: generate
-      description: What moved and what is left
-      prompt: Say what was migrated, what the tests showed, what is left, and what outside callers must change.
-      depends_on: [migrate]
-
-    - id: explain_failure
-      kind: generate
-      prompt: Say which parts of the plan are done, where it stopped, and how to finish or go back.

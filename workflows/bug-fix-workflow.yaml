@@ -5,7 +5,6 @@ triggers:
   - fix bug
   - bugfix
   - fix crash
-  - fix regression
   - 修 bug
   - 修复 bug
   - 解决 bug
@@ -19,10 +18,8 @@ composition:
       description: How severe is it?
       prompt: |
         Rate this bug from what you already know: {{input}}
-        P0: happening in production now, with an outage, lost data or a security hole.
-        P1: a main feature is unusable, and there is no way around it.
-        P2: anything smaller, or too little is known to say.
-        P3: cosmetic.
+        P0: an outage, lost data or a security hole, in production now. P1: a main feature is unusable.
+        P2: anything smaller, or too little is known. P3: cosmetic.
       output_choices: [P0, P1, P2, P3]
       route:
         - { when: P0, to: contain }
@@ -30,23 +27,23 @@ composition:
         - { when: P2, to: quick_fix }
         - { when: P3, to: quick_fix }
 
+    - id: quick_fix
+      kind: agent
+      agent_type: self
+      description: Fix it directly
+      prompt: "Remove the cause with the smallest change, and run the nearest check: {{input}}"
+
     - id: contain
       kind: generate
       description: Limit the damage first
-      prompt: |
-        Tell the user in a few lines who is affected and the quickest safe way to stop the harm,
-        such as a rollback or a switch to turn off. Advise only: that action is theirs to take.
+      prompt: Tell the user the quickest safe way to stop the harm, such as a rollback. That action is theirs to take.
 
     - id: fix_with_test
       kind: agent
       agent_type: self
       description: Reproduce it in a test, then fix the cause
-      prompt: |
-        Fix this bug: {{input}}
-        Write a test that fails because of it. Trace the failure to its cause and make the smallest change
-        that removes the cause. Look for the same mistake nearby, then run the tests around the change.
+      prompt: "Write a test that fails because of this bug, remove the cause, and run the tests around it: {{input}}"
       depends_on: [triage, contain]
-      on_failure: explain_failure
 
     - id: review
       kind: agent
@@ -54,27 +51,5 @@ composition:
       description: A second look at a serious fix
       prompt: |
         Read the uncommitted fix for this bug: {{input}}
-        Does it remove the cause, could it break a caller, and would the new test fail without it?
-        Report real faults only, each with its file and line. Change nothing.
+        Say what it changes, whether that removes the cause, and whether it could break a caller. Change nothing.
       depends_on: [fix_with_test]
-      on_failure: explain_failure
-
-    - id: quick_fix
-      kind: agent
-      agent_type: self
-      description: Fix it directly
-      prompt: |
-        Fix this bug: {{input}}
-        Find the cause, make the smallest change that removes it, and run the nearest check.
-        Add a test if the project has a natural place for one.
-      on_failure: explain_failure
-
-    - id: report
-      kind: generate
-      description: Cause, change and proof
-      prompt: State the cause, the change and how it was checked, then any review finding that is still open.
-      depends_on: [quick_fix, fix_with_test, review]
-
-    - id: explain_failure
-      kind: generate
-      prompt: Say what is known about the bug so far, which files were changed, and what to try next.

@@ -16,35 +16,17 @@ neg-keywords:
   - review feedback
   - 审查意见
   - 评审意见
+context: [git-status, git-diff]
+rules:
+  - Change nothing.
 
 composition:
   steps:
-    - id: correctness
+    - id: review
       kind: agent
-      agent_type: code-reviewer
-      description: Faults and missing tests
-      prompt: |
-        Review what this request names, or else the changes that are not yet on the main branch: {{input}}
-        Look for wrong results, unhandled failures, broken callers and behaviour that no test covers.
-        Give each finding a file, a line and a case that shows it. Change nothing.
-      on_failure: partial_report
-
-    - id: security
-      kind: agent
-      agent_type: security-reviewer
-      description: What an attacker could use
-      prompt: |
-        Review what this request names, or else the changes that are not yet on the main branch: {{input}}
-        Follow outside input to where it is used, and check permissions and secrets on the way.
-        Give each finding a file, a line and how it could be abused. Change nothing.
-      on_failure: partial_report
-
-    - id: report
-      kind: generate
+      agent_type: self
       description: One list, worst first
-      prompt: Merge the findings into one list, worst first, each with its place and its fix. If there are none, say so.
-      depends_on: [correctness, security]
-
-    - id: partial_report
-      kind: generate
-      prompt: Give the findings that did arrive, and say which part of the review is missing and why.
+      prompt: |
+        Review what this request names, or else the changes that are not yet on the main branch: {{input}}
+        Look for wrong results, unhandled failures, broken callers, unchecked input and behaviour that no test covers.
+        List the findings worst first, each with its file, its line and a case that shows it. If there are none, say so.

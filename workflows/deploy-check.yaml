@@ -11,35 +11,16 @@ triggers:
   - 部署前检查
   - 发布前检查
   - 发版检查
+rules:
+  - Fix nothing and deploy nothing.
 
 composition:
   steps:
-    - id: build_and_test
+    - id: check
       kind: agent
       agent_type: self
-      description: The project's own checks
+      description: The project's own checks, then go or no-go
       prompt: |
         Run this project's own lint, tests and production build, as its CI does, for: {{input}}
-        Report each command and its result. A check that fails is a finding, not a failure of this step.
-        Fix nothing and deploy nothing.
-      on_failure: no_verdict
-
-    - id: risks
-      kind: agent
-      agent_type: security-reviewer
-      description: What could go wrong once it is live
-      prompt: |
-        Read the changes since the last release, for: {{input}}
-        Look for committed secrets, debug settings, new configuration that production needs,
-        and data migrations that cannot be undone. Change nothing.
-      on_failure: no_verdict
-
-    - id: verdict
-      kind: generate
-      description: Go or no-go
-      prompt: Answer GO or NO-GO in the first line. Then list what blocks the deploy, and what to watch after it.
-      depends_on: [build_and_test, risks]
-
-    - id: no_verdict
-      kind: generate
-      prompt: Answer NO-GO, since a check could not be made. Say which one, why, and what the other showed.
+        Read the changes since the last release for secrets, debug settings, new configuration and one-way migrations.
+        Answer GO or NO-GO in the first line, and list what blocks the deploy. A check that could not run is a NO-GO.

@@ -4,8 +4,6 @@ description: Survey a codebase from three angles simultaneously
 triggers:
   - parallel analysis
   - analyze the codebase
-  - analyse the codebase
-  - codebase overview
   - 并行分析
   - 分析代码库
   - 分析整个项目

@@ -168,7 +168,7 @@ Deno.test("api-migration waits for an answer, and asking for changes goes back w
   assert.deepEqual([second.status, second.steps.approve], ["waiting", "waiting"]);
   assert.match(host.calls.at(-1).prompt, /保留 v1[^]*First plan/);
   assert.equal((await resume("approve=approve")).status, "succeeded");
-  assert.deepEqual([host.calls.length, host.calls[3].prompt.includes("Second plan")], [5, true]);
+  assert.deepEqual([host.calls.length, host.calls[3].prompt.includes("Second plan")], [4, true]);
 });
 
 Deno.test("a wrong answer, an invalid workflow and a dry run start nothing and write nothing", async () => {
