@@ -9,7 +9,7 @@ export async function writeBundle(folder: string): Promise<void> {
   const bundle = await buildBundle(ROOT);
   for (const [name, text] of bundle) replaceFile(join(folder, name), text, { disposable: true });
   for (const { name } of listFolder(folder)) {
-    if (/^\w+-[0-9a-f]{10}\.js$/.test(name) && !bundle.has(name)) removeIfExists(join(folder, name));
+    if (/^\w+-[0-9a-f]{10}\.(?:js|txt)$/.test(name) && !bundle.has(name)) removeIfExists(join(folder, name));
   }
 }
 

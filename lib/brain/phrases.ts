@@ -1,7 +1,7 @@
 // What a person says to start, resume or free a brain run. The prompt hook loads this.
+import { readClause, stanceAt } from "../text/clauses.ts";
 import { fold } from "../text/fold.ts";
 import { ownWords } from "../text/own_words.ts";
-import { stanceOf } from "../workflow/matching/stance.ts";
 
 const START =
   /(?<![\w/\\.-])(?:claude-brain(?![\w/\\-]|\.\w)|brain ?\/ ?worker loop|brain ?模式|(?:use|using|in|with) (?:the )?brain mode\b)|(?:用|开启?|启动|进入)大脑模式|fable ?(?:来?[当做]主 ?agent|规划[ ,、]*opus ?执行)|主 ?agent ?只分析[ ,、]*不动手|主从 ?agent ?循环|大脑分析[ ,、]*子 ?agent ?执行|用 ?brain ?来?[跑做]|让大脑来?拆/g;
@@ -28,11 +28,10 @@ function* uses(prompt: string, phrases: RegExp): Generator<{ clause: string; at:
 
 function isAskedFor(prompt: string, phrases: RegExp): boolean {
   return [...uses(prompt, phrases)].some(({ clause, at, after }) => {
-    const { stance, aside } = stanceOf(clause, { opensWithAction: at === 0 });
+    const read = readClause(clause);
     const isOrder = at <= (ORDER.exec(clause)?.[0].length ?? -1) && !REMARK.test(after);
     // The phrase may begin with the last character of its own refusal, as in 不用大脑模式.
-    return (isOrder ? stance !== "declined" : stance === "request") &&
-      !(aside?.stance === "declined" && aside.start <= at && at < aside.end);
+    return stanceAt(read, at) !== "declined" && (isOrder || read.stance === "request");
   });
 }
 

@@ -59,11 +59,18 @@ export async function buildBundle(root: string): Promise<Bundle> {
       throw new Error(`Cannot link "${specifier}": a part is loaded only by import(), spelt as in PARTS`);
     });
   const bundle: Bundle = new Map();
-  for (const [i, { name, specifier }] of PARTS.entries()) {
-    const text = link(texts[i] ?? "");
-    const file = `${name}-${shortHash(text).slice(0, 10)}.js`;
-    files.set(specifier, file);
+  const add = (name: string, extension: string, text: string): string => {
+    const file = `${name}-${shortHash(text).slice(0, 10)}.${extension}`;
     bundle.set(file, text);
+    return file;
+  };
+  // A language's file stays a file, which every part reads only when a text needs it.
+  const linkLanguages = (text: string): string =>
+    text.replace(/"\.\/languages\/(\w+)\.txt"/g, (_, name: string) => {
+      return `"./${add(name, "txt", Deno.readTextFileSync(join(root, "lib", "text", "languages", `${name}.txt`)))}"`;
+    });
+  for (const [i, { name, specifier }] of PARTS.entries()) {
+    files.set(specifier, add(name, "js", linkLanguages(link(texts[i] ?? ""))));
   }
   return bundle.set(BUNDLE_ENTRY, link(entry));
 }
@@ -71,7 +78,7 @@ export async function buildBundle(root: string): Promise<Bundle> {
 /** The bundle in a folder, without the parts that only earlier versions load. */
 export function readBundle(folder: string, name = BUNDLE_ENTRY, bundle: Bundle = new Map()): Bundle {
   const text = Deno.readTextFileSync(join(folder, name));
-  for (const [, part = ""] of text.matchAll(/\bimport\("\.\/(\w+-[0-9a-f]{10}\.js)"/g)) {
+  for (const [, part = ""] of text.matchAll(/"\.\/(\w+-[0-9a-f]{10}\.(?:js|txt))"/g)) {
     if (!bundle.has(part)) readBundle(folder, part, bundle);
   }
   return bundle.set(name, text);

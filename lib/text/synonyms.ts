@@ -12,7 +12,7 @@ export const ENGLISH_SYNONYMS = "pr prs pull_request merge_request,fix repair,bu
   "app application,kubernetes k8s,javascript js,typescript ts,i18n internationalization,a11y accessibility," +
   "slow slower slowly slowness slowdown sluggish,fast faster,review look_over,rerun re_run,sync synchronize," +
   "summary summarize,explain explanation,install installation,implement implementation,debug troubleshoot," +
-  "benchmark bench,backup back_up,outdated out_dated,safe safety,ready readiness,create make_a make_an,lookup look_up," +
+  "benchmark bench,backup back_up,outdated out_dated,safe safety,ready readiness,create make_a make_an,lookup look_up,check make_sure," +
   "broken not_work doesn't_work doesnt_work isn't_work don't_work didn't_work won't_work stop_work busted";
 
 /** Simplified Chinese, with the words of Taiwan and Hong Kong in Simplified characters. */

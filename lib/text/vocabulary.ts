@@ -7,7 +7,6 @@ const MAX_REMEMBERED = 20_000;
 
 const remembered = new Map<string, string>();
 let englishStops: Set<string> | undefined;
-let plainEnglish: Map<string, string> | undefined;
 
 function isStop(word: string): boolean {
   return (englishStops ??= new Set(ENGLISH_STOP_WORDS.split(" "))).has(word);
@@ -75,11 +74,19 @@ export function chineseTerm(word: string): string | undefined {
   return plain && englishTerm(plain);
 }
 
+const ROWS = `,${CHINESE_WORDS},${ENGLISH_SYNONYMS}`;
+
 /** A plain English word for a term of the built-in vocabulary. */
 export function englishFor(term: string): string | undefined {
-  plainEnglish ??= new Map(
-    `${CHINESE_WORDS},${ENGLISH_SYNONYMS}`.split(",").map((row) => row.slice(0, row.indexOf(" ")))
-      .map((word) => [englishTerm(word), word]),
-  );
-  return plainEnglish.get(term);
+  // A term begins as its word does, so the other rows need not be stemmed.
+  const start = `,${term.slice(0, 3)}`;
+  for (let at = ROWS.indexOf(start); at !== -1 && term !== ""; at = ROWS.indexOf(start, at + 1)) {
+    const word = ROWS.slice(at + 1, ROWS.indexOf(" ", at));
+    if (englishTerm(word) === term) return word;
+  }
+  return undefined;
+}
+
+export function isKnownEnglish(term: string): boolean {
+  return englishFor(term) !== undefined;
 }

@@ -1,4 +1,9 @@
 // What a prompt says to mo, as opposed to the model.
+import { clausesOf, lexiconOfPiece, sentencesOf } from "../text/clauses.ts";
+import { fold } from "../text/fold.ts";
+import type { Cue, Lexicon } from "../text/lexicon.ts";
+import { ENGLISH, lexiconOf, possibleLexicons } from "../text/lexicons.ts";
+import { ownWords } from "../text/own_words.ts";
 
 /** A prompt that is wholly addressed to mo. */
 export type TypedCommand =
@@ -33,58 +38,70 @@ export function exemptsConversation(prompt: string): boolean {
     .test(prompt);
 }
 
-const VERBS = "run|use|do|add|check|make|write|start|commit|push|test|update|create|follow|keep|ask|review|format|" +
-  "lint|build|include|read|verify|finish|end|open|bump|tag|deploy|put|call|pull|rebase|remember|fix|send|show|clean";
-const STANDING_ORDER_EN = new RegExp(
-  "\\bfrom now on\\b|(?:^|[.!,;:\\n]\\s?|\\b(?:please|and|you (?:should|must)|you to|remember to|make sure (?:to|you)) )" +
-    `always (?:${VERBS})\\b`,
-  "i",
-);
-const STANDING_ORDER_ZH =
-  /(?:^|[，。！；：,.;:\s请請你]|帮我|幫我)(?:记住|記住)(?!密码|密碼|我(?![的们們])|登录|登入|了|不|[功按选選])|(?:以后|以後|今后|今後|往后|从现在|從現在)(?:开始|開始|起)?[，,]?(?:每次|都)|每次[^。！？\n]{0,30}?(?:都要|都得|都先|都请|都請|都帮|都幫|都按|都这样|都這樣|记得|記得|必须|必須)/;
-const COMPLAINT_ZH = /报错|報錯|崩溃|崩潰|失败|失敗|很慢|太慢|好久|很久|太麻烦|重新登|为什么|為什麼/;
+/** Rules are stated briefly, and near the start. */
+const RULE_LENGTH = 500;
 
-/** "from now on", "always", 记住 or 每次 used as an instruction, and not to describe a fault. */
+const LONGEST_REPLY = 60;
+
+function ordersIn(sentence: string, cue: Cue, language: Lexicon): boolean {
+  const pattern = lexiconOfPiece(sentence, language).pattern(cue);
+  const bare = sentence.replace(/^[\s*•-]+|\?$/g, "");
+  if (![bare, ...bare.split(/[,、:] ?/)].some((piece) => pattern.test(piece))) return false;
+  // A closing "ok?" asks nothing.
+  const clauses = clausesOf(sentence.replace(/,([^,]*)\?$/, (tag, words) => isGoAhead(words) ? "" : tag), language);
+  return !clauses.some(({ stance, asked }) => stance === "question" || (stance === "report" && asked));
+}
+
+/** Whether a sentence in the person's own words holds a cue, and is no question. */
+function orders(text: string, cue: Cue): boolean {
+  const own = fold(ownWords(text.slice(0, RULE_LENGTH)));
+  const languages = new Set([lexiconOf(own), ...possibleLexicons(own)]);
+  return sentencesOf(own).some((sentence) => [...languages].some((language) => ordersIn(sentence, cue, language)));
+}
+
+/** "from now on", "always", 记住 and their like used as an instruction, and not to ask or to describe a fault. */
 export function isStandingOrder(prompt: string): boolean {
-  // The patterns are slow to compile, and few prompts need them.
-  const start = prompt.slice(0, 500).toLowerCase();
-  if (!["from now", "always", "记住", "記住", "每次", "都"].some((hint) => start.includes(hint))) return false;
-  const text = prompt.slice(0, 500).replace(/```[^]*|`[^`]*`|"[^"]*"|“[^”]*”|「[^」]*」/g, " ");
-  if (STANDING_ORDER_EN.test(text)) return true;
-  const order = STANDING_ORDER_ZH.exec(text)?.[0];
-  return order !== undefined && !(order.startsWith("每次") && COMPLAINT_ZH.test(text));
+  return orders(prompt, "standing order");
 }
 
-const ACKNOWLEDGEMENTS = "ok(?:ay)?|k|y|yes|yeah|yep|yup|no|nope|sure|done|thanks|thank you|thx|great|good|nice|cool|" +
-  "perfect|lgtm|sounds good|looks good|got it|right|agreed?|please|x|好的?|好啊|好吧|是的?|对|對|嗯+|行|可以|收到|" +
-  "谢谢|謝謝|没问题|沒問題|明白了?|知道了|👌|👍|✓";
-const GO_AHEAD =
-  "go(?: on| ahead| for it)?|start|begin|continue|carry on|proceed|keep going|do (?:it|that|both|so)|retry|" +
-  "try again|let['’]?s (?:do (?:it|that)|go)|and|then|now|(?:option )?[1-9a-d]|继续|繼續|接着|開始|开始|做吧|改吧|" +
-  "就这样|就這樣|再试一次|再試一次|重试|重試|请|請|吧";
-
-function consistsOf(prompt: string, phrases: RegExp): boolean {
-  return prompt.length <= 60 && prompt !== "" && /^[\s.,!~，。！、]*$/.test(prompt.replace(phrases, ""));
+/** A standing order, or an order never to do something. */
+export function isLastingRule(sentence: string): boolean {
+  return isStandingOrder(sentence) || orders(sentence, "never");
 }
 
-const wholePhrases = (list: string): RegExp =>
-  new RegExp(
-    `(?<![a-z])(?:${list.split(/\|(?![^(]*\))/).sort((a, b) => b.length - a.length).join("|")})(?![a-z])`,
-    "gi",
-  );
+/** An order not to do something, be it for this once. */
+export function isProhibition(sentence: string): boolean {
+  return orders(sentence, "prohibition") || orders(sentence, "never");
+}
 
-let acknowledgements: RegExp | undefined;
-let goAheads: RegExp | undefined;
+/** Whether a prompt is made of these cues alone, in English and at most one other language. */
+function consistsOf(prompt: string, cues: Cue[]): boolean {
+  if (prompt === "" || prompt.length > LONGEST_REPLY) return false;
+  const text = fold(prompt);
+  const fits = (lexicons: Lexicon[]): boolean => {
+    const phrases = lexicons.flatMap((lexicon) => cues.map((cue) => lexicon.pattern(cue)));
+    // Each place that the phrases so far can end at. A pattern for the whole could backtrack without end.
+    const reached = new Set([0]);
+    for (const from of reached) {
+      if (/[\s.,!~¡。、]/.test(text.charAt(from))) reached.add(from + 1);
+      for (let to = from + 1; to <= text.length; to++) {
+        const isInWord = /^[a-zа-я]{2}/.test(text.slice(to - 1));
+        if (!isInWord && phrases.some((phrase) => phrase.test(text.slice(from, to)))) reached.add(to);
+      }
+    }
+    return reached.has(text.length);
+  };
+  return fits([ENGLISH]) || possibleLexicons(text).some((lexicon) => fits([lexicon, ENGLISH]));
+}
 
 /** "ok", "thanks", 好的 and the user's own such words, with nothing else. */
 export function isAcknowledgement(prompt: string, extraWords: string[] = []): boolean {
-  if (prompt.length > 60) return false;
+  if (prompt.length > LONGEST_REPLY) return false;
   const bare = prompt.toLowerCase().replace(/[\s.!。！]+$/, "");
-  return extraWords.some((word) => word.toLowerCase() === bare) ||
-    consistsOf(prompt, acknowledgements ??= wholePhrases(ACKNOWLEDGEMENTS));
+  return extraWords.some((word) => word.toLowerCase() === bare) || consistsOf(prompt, ["acknowledgement"]);
 }
 
 /** "yes, go on" and the like: a prompt that has no request of its own. */
 export function isGoAhead(prompt: string): boolean {
-  return prompt.length <= 60 && consistsOf(prompt, goAheads ??= wholePhrases(`${ACKNOWLEDGEMENTS}|${GO_AHEAD}`));
+  return consistsOf(prompt, ["acknowledgement", "go-ahead"]);
 }

@@ -56,7 +56,7 @@ Deno.test("unknown Chinese becomes overlapping pairs", () => {
 });
 
 Deno.test("other alphabets and names of built-in properties are ordinary words", () => {
-  assert.deepEqual(words("Ошибка constructor 버그"), ["ошибка", "constructor", "버그"]);
+  assert.deepEqual(words("Σφάλμα constructor"), ["σφάλμα", "constructor"]);
 });
 
 Deno.test("stop words and bare numbers are left out", () => {

@@ -51,6 +51,96 @@ Deno.test("a go-ahead has no request of its own", () =>
     "",
   ]));
 
+Deno.test("a standing order is one in every language, and never as a question", () =>
+  assertTells(directives.isStandingOrder, [
+    "can you use pnpm from now on?",
+    "from now on use pnpm, ok?",
+    "a partir de ahora usa pnpm",
+    "de agora em diante use pnpm",
+    "désormais, utilise pnpm",
+    "verwende ab jetzt pnpm",
+    "всегда запускай тесты перед коммитом",
+    "今後はpnpmを使ってください",
+    "앞으로 pnpm을 사용해 주세요",
+  ], [
+    "should we use pnpm from now on?",
+    "should we use pnpm from now on",
+    "from now on, is pnpm the default?",
+    "we use pnpm from now on?",
+    "以后都用 pnpm 吗？",
+    "¿usamos pnpm a partir de ahora?",
+    "devemos usar pnpm de agora em diante?",
+    "faut-il utiliser pnpm désormais ?",
+    "sollen wir ab jetzt pnpm verwenden?",
+    "тест всегда падает",
+    "今後はpnpmを使うべきですか",
+    "앞으로 pnpm을 사용할까요?",
+    "never push to main",
+  ]));
+
+Deno.test("a rule lasts if it says always or never", () =>
+  assertTells(directives.isLastingRule, [
+    ...[
+      "Never push to main",
+      "- always run lint",
+      "永远不要改 lock 文件",
+      "nunca subas a main",
+      "nunca faça push na main",
+    ],
+    ...["ne pousse jamais sur main", "pushe niemals auf main", "никогда не пушь в main", "絶対にmainにpushしないで"],
+    "절대 main에 푸시하지 마세요",
+  ], ["don't push yet", "it never finishes", "never mind", "never seen that", "nunca funciona", "先别提交"]));
+
+Deno.test("a prohibition is an order not to do something", () =>
+  assertTells(directives.isProhibition, [
+    ...["Do not amend commits", "fix it, but don't push", "avoid mocks", "stop adding comments", "never use any"],
+    ...[
+      "不要改测试",
+      "no toques los tests",
+      "não mexa nos testes",
+      "ne touche pas aux tests",
+      "bitte keine Mocks verwenden",
+    ],
+    ...["не трогай тесты", "テストを変更しないで", "테스트를 수정하지 마세요"],
+  ], [
+    ...[
+      "I don't like it",
+      "don't forget to push",
+      "stop the server",
+      "it does not work",
+      "别忘了提交",
+      "no funciona el login",
+    ],
+    ...["das funktioniert nicht", "кнопка не работает", "why don't we push?"],
+  ]));
+
+Deno.test("a go-ahead and an acknowledgement are known in every language", () => {
+  assertTells(directives.isGoAhead, [
+    ...[
+      "はい、お願いします",
+      "続行",
+      "네, 진행해 주세요",
+      "да, давай",
+      "sí, adelante",
+      "ok, dale",
+      "sim, pode continuar",
+    ],
+    ...["oui, vas-y", "ja, mach weiter", "好，繼續"],
+  ], [
+    "はい、コミットして",
+    "네, 배포해 주세요",
+    "да, удали его",
+    "sí, borra el archivo",
+    "ja, lösche die Datei",
+    "siga2x",
+  ]);
+  assertTells(
+    directives.isAcknowledgement,
+    ["ありがとうございます", "감사합니다", "спасибо!", "gracias", "obrigado", "merci beaucoup", "danke schön"],
+    ["お願いします", "продолжай", "adelante"],
+  );
+});
+
 Deno.test("only a whole prompt is a command to mo", () => {
   assert.deepEqual(directives.typedCommand("Mo yes #2"), { kind: "yes", id: 2 });
   assert.deepEqual(directives.typedCommand("ｍｏ　ｓｈｏｗ。"), { kind: "show", id: undefined });

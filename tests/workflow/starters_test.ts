@@ -11,7 +11,7 @@ import { ROOT } from "../support/sandbox.ts";
 import { valid } from "./builders.ts";
 
 const FOLDER = join(ROOT, "workflows");
-const index = indexEntries(loadFolder(FOLDER).entries);
+const index = indexEntries(loadFolder(FOLDER).entries.map((entry) => ({ ...entry, source: "built-in" })));
 const matched = (prompt) => matchPrompt(prompt, index).best?.entry.name;
 
 Deno.test("every starter is built in, has no warning, and uses only agents that every host has", () => {
@@ -39,6 +39,28 @@ Deno.test("each starter is found in English and in Chinese", () => {
   for (const [name, prompts] of Object.entries(requests)) {
     for (const prompt of prompts) assert.equal(matched(prompt), name, prompt);
   }
+});
+
+Deno.test("a starter needs a whole trigger, in the language that was typed, as the first thing asked for", () => {
+  const prompts = [
+    ...["the tag was made by release-check, put my name on it", "check it before the release", "corrige el bug"],
+    ...["list the changes, and say if I must review any", "inspect the diff", "fix the panic"],
+    "build the export page, then write tests",
+  ];
+  assert.deepEqual(prompts.filter(matched), []);
+});
+
+Deno.test("a starter yields to a skill that the prompt names", () => {
+  const prompts = ["run my deep-review skill", "review my changes with /deep-review", "用 deep-review 技能做代码审查"];
+  assert.deepEqual(prompts.filter(matched), []);
+  assert.equal(matched("review my changes in /srv/app"), "code-review");
+});
+
+Deno.test("only a serious bug, or a request for several agents, gets a subagent", () => {
+  const delegated = Object.values(STARTERS).map((text) => valid(text)).flatMap(({ name, composition }) =>
+    composition.steps.filter(({ agent_type = "self" }) => agent_type !== "self").map(() => name)
+  );
+  assert.deepEqual([...new Set(delegated)], ["bug-fix-workflow", "parallel-analysis"]);
 });
 
 Deno.test("no starter fires on an ordinary request", () => {

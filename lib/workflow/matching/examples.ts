@@ -1,9 +1,9 @@
 // How close a prompt is to the prompts that a workflow was learned from.
 import { words } from "../../text/words.ts";
-import { readRequest } from "./request.ts";
-import { isAction, isGeneric } from "./word_kinds.ts";
+import { readRequest, withoutLinks } from "./request.ts";
+import { isAction, isGeneric, isSymptom } from "./word_kinds.ts";
 
-const MAX_EXAMPLES = 20;
+export const MAX_EXAMPLES = 20;
 
 /** A request comes early in a prompt; what follows is particular to the occasion. */
 const MAX_TERMS = 16;
@@ -30,7 +30,7 @@ export interface Gist {
 const NAMED = /(?<!`)`([^`\n]{1,40})`|(?<![\w-])([\w-]{2,60})\.[a-z]{1,4}(?![\w/.])/g;
 
 function namedTerms(prompt: string): string[] {
-  const start = prompt.slice(0, 300).split("\n", 1)[0] ?? "";
+  const start = withoutLinks(prompt.slice(0, 600)).slice(0, 300).split("\n", 1)[0] ?? "";
   return /`|\.[a-z]/.test(start)
     ? [...start.matchAll(NAMED)].flatMap(([, code, file]) => words(code ?? file ?? ""))
     : [];
@@ -39,9 +39,10 @@ function namedTerms(prompt: string): string[] {
 /** The leading terms of what a prompt asks for, with its setting; if it asks for nothing, of what it asks about. */
 export function gistOf(prompt: string): Gist {
   const all = readRequest(prompt).words;
-  const isQuestion = all.length > 0 && !all.some(({ stance }) => stance === "request");
+  const isQuestion = all.some(({ stance }) => stance === "question") &&
+    !all.some(({ stance, term }) => stance === "request" || (stance === "report" && isSymptom(term)));
   const chosen = all.filter(({ stance, term }) =>
-    isQuestion ? stance === "question" : stance === "request" || (stance === "done" && !isAction(term))
+    isQuestion ? stance === "question" : stance === "request" || (stance === "report" && !isAction(term))
   );
   const own = chosen.map(({ term }) => term);
   const named = isQuestion ? [] : namedTerms(prompt).filter((term) => !own.includes(term));

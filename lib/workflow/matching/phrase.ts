@@ -1,10 +1,12 @@
 // Finding a trigger or a neg-keyword among a prompt's words.
+import { readClause, type Stance, stanceAt } from "../../text/clauses.ts";
 import { fold } from "../../text/fold.ts";
+import type { Lexicon } from "../../text/lexicon.ts";
+import { ENGLISH, lexiconOf } from "../../text/lexicons.ts";
 import { allTokens } from "../../text/words.ts";
-import { type Request, spaced, type Word } from "./request.ts";
-import { isChinese } from "./role.ts";
-import { type Stance, stanceOf } from "./stance.ts";
+import { parseRequest, type Request, spaced, type Word } from "./request.ts";
 import { isTypo } from "./typo.ts";
+import { isChinese } from "./verb.ts";
 import { isAction, nearTerms } from "./word_kinds.ts";
 
 export interface Phrase {
@@ -13,9 +15,13 @@ export interface Phrase {
   terms: string[];
   /** The folded word behind each term. */
   spelt: string[];
+  /** The one of its terms that says what is to be done, unless it only names a thing or a fault. */
+  act?: string;
+  /** The name of the language that it was read in, unless English or Chinese. */
+  language?: string;
   /** For a phrase that lives in its small words, such as "what changed": all of them, to be found as they stand. */
   literal?: string;
-  /** For a phrase that is itself a question or a refusal. */
+  /** For a phrase that is itself a question, a report or a refusal. */
   stance?: Stance;
 }
 
@@ -36,15 +42,17 @@ const MAX_GAP = 4;
 const MAX_REPEATS = 8;
 
 /** Undefined if the text has no words. */
-export function compilePhrase(text: string): Phrase | undefined {
+export function compilePhrase(text: string, language: Lexicon = lexiconOf(text)): Phrase | undefined {
   const folded = fold(text.slice(0, 200)).trim();
-  const tokens = allTokens(folded);
+  const tokens = allTokens(folded, language);
   if (tokens.length === 0) return undefined;
   const content = tokens.filter(({ term }, at) => term && tokens.findIndex((other) => other.term === term) === at);
   const phrase: Phrase = { text, terms: content.map(({ term }) => term), spelt: content.map(({ text }) => text) };
-  const { stance, aside } = stanceOf(folded);
-  const own = aside?.stance ?? stance;
-  if (own !== "request") phrase.stance = own;
+  const stance = stanceAt(readClause(folded, language), content[0]?.start ?? 0);
+  if (stance !== "request") phrase.stance = stance;
+  const act = parseRequest(folded, language).parts.find(({ act }) => act && isAction(act))?.act;
+  if (act && phrase.terms.includes(act)) phrase.act = act;
+  if (language !== ENGLISH) phrase.language = language.name;
   const needsSmallWords = spaced(tokens).replace(OPTIONAL, "").trim() !== (content[0]?.text ?? "");
   if (content.length === 0 || (content.length === 1 && needsSmallWords)) phrase.literal = spaced(tokens);
   return phrase;
@@ -56,9 +64,14 @@ export class PhraseFinder {
   #bySpelling = new Map<string, Word[]>();
   #byNearTerm = new Map<string, Word[]>();
   #words: Word[];
-  #has = (term: string): boolean => this.#byTerm.has(term);
+  #language: Lexicon;
+  /** Each term of the prompt, and what each of its words would be in a phrase too short to show its language. */
+  readonly terms: Set<string>;
 
-  constructor({ words }: Request) {
+  constructor({ words, language }: Request) {
+    this.#language = language;
+    const plain = language === ENGLISH ? [] : words.flatMap(({ text }) => allTokens(text, ENGLISH));
+    this.terms = new Set([...words, ...plain].map(({ term }) => term).filter(Boolean));
     this.#words = words;
     for (const word of words) {
       const same = this.#byTerm.get(word.term);
@@ -67,13 +80,22 @@ export class PhraseFinder {
     }
   }
 
+  #isOwnWord = (spelt: string): boolean =>
+    allTokens(spelt, this.#language).some(({ term }) =>
+      this.#byTerm.has(term) && term !== allTokens(spelt, ENGLISH)[0]?.term
+    );
+
   #same(term: string, spelt: string): Word[] {
     let found = this.#byTerm.get(term) ?? this.#bySpelling.get(spelt);
     if (found) return found;
     found = isChinese(spelt)
-      // An unknown Chinese word may have been cut in another place.
-      ? this.#words.filter(({ text, term: other }) => term === spelt && text === other && text.includes(spelt))
-      : this.#words.filter(({ text, term }) => (isTypo(text, spelt) || isTypo(term, spelt)) && !isAction(term));
+      // An unknown word of Han characters may have been cut in another place.
+      ? this.#words.filter(({ text, term: other, index }) =>
+        term === spelt && text === other && (text.includes(spelt) || `${this.#words[index - 1]?.text}${text}` === spelt)
+      )
+      : this.#words.filter(({ text, term }) =>
+        text === spelt || ((isTypo(text, spelt) || isTypo(term, spelt)) && !isAction(term))
+      );
     found = found.slice(0, MAX_REPEATS);
     this.#bySpelling.set(spelt, found);
     return found;
@@ -85,10 +107,18 @@ export class PhraseFinder {
     return found;
   }
 
-  /** Where the phrase's words stand close together in one sentence, in any order. Exact occurrences come first. */
+  /** The phrase as the prompt's language reads it, or undefined if they share no word. Nearly every phrase ends here. */
+  read(phrase: Phrase): Phrase | undefined {
+    const { terms, literal, language, text } = phrase;
+    // One of several words may be misspelt or a stand-in, but not all.
+    if (!literal && !language && terms.length > 1 && !terms.some((term) => this.terms.has(term))) return undefined;
+    // A few words without a small one, or a few Han characters, do not show their language.
+    const isOpen = !language && this.#language !== ENGLISH && phrase.spelt.some(this.#isOwnWord);
+    return isOpen ? compilePhrase(text, this.#language) : phrase;
+  }
+
+  /** Where the phrase's words stand close together, in any order. Exact occurrences come first. */
   find({ terms, spelt }: Phrase): Occurrence[] {
-    // Nearly every phrase ends here: one of several words may be misspelt or a stand-in, but not all.
-    if (terms.length > 1 && !terms.some(this.#has)) return [];
     const same: Word[][] = [];
     for (let at = 0; at < terms.length; at++) {
       const words = this.#same(terms[at] ?? "", spelt[at] ?? "");
@@ -113,7 +143,7 @@ function gather(choices: Word[][], near: boolean): Occurrence[] {
     for (const options of choices.slice(1)) {
       let best: Word | undefined;
       for (const word of options) {
-        if (word.sentence !== anchor.sentence || words.includes(word)) continue;
+        if (words.includes(word)) continue;
         if (!best || distance(word) < distance(best)) best = word;
       }
       if (best) words.push(best);

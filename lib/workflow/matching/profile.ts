@@ -1,6 +1,7 @@
 import { words } from "../../text/words.ts";
-import { compileExamples, coreOf, type Examples } from "./examples.ts";
+import { compileExamples, coreOf, type Examples, MAX_EXAMPLES } from "./examples.ts";
 import { compilePhrase, type Phrase } from "./phrase.ts";
+import { actsIn, parseRequest } from "./request.ts";
 import { isAction } from "./word_kinds.ts";
 
 /** What matching needs to know about a workflow. */
@@ -18,7 +19,7 @@ export interface Matchable {
 }
 
 /** Raised whenever a stored profile would no longer equal a fresh one. */
-export const PROFILE_VERSION = 7;
+export const PROFILE_VERSION = 8;
 
 /** A workflow's wording, analysed once. It is JSON, and opaque outside this folder. */
 export interface Profile {
@@ -28,12 +29,14 @@ export interface Profile {
   description: string;
   /** The same for the description and triggers together. */
   vocabulary: string;
-  /** The actions that the description and triggers name. */
-  actions: string[];
+  /** What it is asked to do by its triggers and examples or, without examples, says that it does. */
+  acts: string[];
   examples: Examples;
   /** The terms that most examples have. */
   core: string[];
   loose: boolean;
+  /** A built-in workflow, which nobody asked for, is held to its triggers as they stand. */
+  starter: boolean;
 }
 
 const MAX_PHRASES = 200;
@@ -41,6 +44,12 @@ const MAX_DESCRIPTION = 1000;
 
 function compilePhrases(texts: string[]): Phrase[] {
   return texts.slice(0, MAX_PHRASES).flatMap((text) => compilePhrase(text) ?? []);
+}
+
+/** A learned description lists steps, and a request for one step is no request for them all. */
+function actsOf({ description, examples }: Matchable): string[] {
+  if (examples.length === 0) return actsIn(parseRequest(description.slice(0, MAX_DESCRIPTION))).filter(isAction);
+  return examples.slice(0, MAX_EXAMPLES).flatMap((example) => actsIn(parseRequest(example))[0] ?? []);
 }
 
 export function compileProfile(workflow: Matchable): Profile {
@@ -53,9 +62,10 @@ export function compileProfile(workflow: Matchable): Profile {
     negKeywords: compilePhrases(workflow.negKeywords),
     description: ` ${[...description].join(" ")} `,
     vocabulary: ` ${vocabulary.join(" ")} `,
-    actions: vocabulary.filter(isAction),
+    acts: [...new Set([...triggers.flatMap(({ act }) => act ?? []), ...actsOf(workflow)])],
     examples,
     core: coreOf(examples),
     loose: workflow.loose,
+    starter: workflow.source === "built-in",
   };
 }

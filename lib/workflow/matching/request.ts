@@ -1,90 +1,72 @@
-// A prompt as words that know their clause and what the user means by them.
+// A prompt as its parts: each one instruction, or one remark, with the words that belong to it.
+import { type Clause, clausesOf, sentencesOf, type Stance, stanceAt } from "../../text/clauses.ts";
 import { fold } from "../../text/fold.ts";
+import type { Lexicon } from "../../text/lexicon.ts";
+import { lexiconOf } from "../../text/lexicons.ts";
 import { ownWords } from "../../text/own_words.ts";
 import { allTokens, type Token } from "../../text/words.ts";
-import { isPreposition, type Role, roleOf } from "./role.ts";
-import { type Stance, stanceOf } from "./stance.ts";
-import { isAction, isSymptom } from "./word_kinds.ts";
+import { isDefinite, isPreposition, verbAt } from "./verb.ts";
+import { isAction, isLightVerb } from "./word_kinds.ts";
 
 export interface Word {
   /** Folded, but not stemmed. */
   text: string;
   term: string;
   stance: Stance;
-  role: Role;
-  sentence: number;
-  /** Words with no preposition or clause end between them share this number. */
-  group: number;
+  part: Part;
+  /** The verb, its object, or what follows a preposition. */
+  role: "verb" | "object" | "other";
+  /** Whether it is marked as a thing that exists already, as by "the" before it. */
+  definite: boolean;
   /** Its place among the prompt's content words. */
   index: number;
-  /** The verb of the instruction that it is part of, if that is a known action. */
-  verb: string | undefined;
-  /** The content word that follows with nothing between. */
+  /** The term that follows with nothing between. */
   next: string | undefined;
 }
 
-export interface Clause {
+export interface Part {
+  stance: Stance;
+  /** The term of an instruction's verb. */
+  verb: string | undefined;
+  /** What is to be done: the verb, or with none or a light one, an action named as a noun ("do a code review"). */
+  act: string | undefined;
+  words: Word[];
+  sentence: number;
   /** Its words up to any refusal, stop words included, joined and surrounded by spaces. */
   text: string;
-  stance: Stance;
 }
 
 export interface Request {
+  language: Lexicon;
+  parts: Part[];
   words: Word[];
-  clauses: Clause[];
+  /** The sentences of a long prompt that were passed over. */
+  middle: string[];
 }
 
 /** People say what they want first or last. The middle of a long prompt is detail, full of stray trigger words. */
-const FIRST_SENTENCES = 4;
+export const FIRST_SENTENCES = 4;
 const LAST_SENTENCES = 2;
 const LONGEST_SENTENCE = 600;
 
-const SENTENCE_END = /[.!?;](?:\s|$)|[\n。!?;]/;
-const CLAUSE_END = /([,、()—]|:(?!\w)| -+ |\b(?:but|then|so(?= (?:i|we|you|can|please|just|let)))\b|但是|不过|然后)/;
-const FILLER = /^(?:[^a-z\u00df-\uffff]|(?:ok|okay|so|and|also|hey|hi|hmm+|well|oh|btw|actually|great|yes|yeah)\b)+/;
-
 /** A path, file name, flag, slash command or identifier: a name, whatever words it is made of. */
 const NAME =
-  /(?<![\w@~./\\-])(?:[@~.]{1,2}[\w-]*[/\\]|\/\w|[\w.-]+[/\\][\w-]+[/\\.]\w|[\w-]+\/(?=[\w-]+-)|[\w-]+\.(?!md\b)[a-z]{1,4}\b|--?[a-z]|[a-z]+_\w)[\w./\\-]*/g;
+  /(?<![\w@~./\\-])(?:[@~.]{1,2}[\w-]*[/\\]|\/\w|[\w.-]+[/\\][\w-]+[/\\.]\w|[\w-]+\/(?=[\w-]+-)|[\w-]+\.(?!md\b)[a-z]{1,8}\b|--?[a-z]|[a-z]+_\w)[\w./\\-]*/g;
 
-const SOLVED =
-  /(?<!be |n't |not |get \S{1,20} )\b(?:fixed|resolved|gone|no longer)\b|修[好复]了|解决了|已经?(?:修|解决)/;
+const LINKED: [RegExp, string][] = [
+  [/\/(?:actions\/runs|pipelines|checks)\b/, "CI"],
+  [/\/(?:pull|pull-requests|merge_requests)\/\d/, "PR"],
+  [/\/issues\/\d/, "issue"],
+];
 
-/** What a clause takes from those before it in the sentence. */
-interface Context {
-  sentence: number;
-  followsQuestion: boolean;
-  /** The verb before a colon, whose objects the later clauses are. */
-  listVerb: string | undefined;
-}
-
-function readClause(request: Request, clause: string, { sentence, followsQuestion, listVerb }: Context): void {
-  const tokens = allTokens(clause);
-  if (tokens.length === 0) return;
-  const troubled = tokens.some(({ term }) => isSymptom(term));
-  const solved = troubled && SOLVED.test(clause);
-  const opensWithAction = isAction(tokens[0]?.term ?? "");
-  const { stance, aside } = stanceOf(clause, { followsQuestion, opensWithAction, troubled });
-  const first = request.words.length;
-  const isItem = listVerb !== undefined && tokens.length <= 2;
-  let group = (request.words[first - 1]?.group ?? 0) + 1;
-  let verb = isItem ? listVerb : undefined;
-  tokens.forEach(({ text, term, start, end }, at) => {
-    if (isPreposition(text)) group++;
-    if (term === "") return;
-    let own = aside && start >= aside.start && start < aside.end ? aside.stance : stance;
-    // A fault is news in any tense, until it is said to be gone.
-    if (isSymptom(term) && (own === "done" || own === "request")) own = solved ? "done" : "request";
-    const role = isItem ? "other" : roleOf(tokens, at, verb !== undefined);
-    if (role === "verb" && own === stance && isAction(term)) verb = term;
-    const following = tokens[at + 1];
-    const next = following && following.start <= end + 1 ? following.term || undefined : undefined;
-    request.words.push({ text, term, stance: own, role, sentence, group, index: request.words.length, verb, next });
+/** A link stands for the kind of page that it leads to, and says nothing else. */
+export function withoutLinks(prompt: string): string {
+  if (!prompt.includes("://")) return prompt;
+  return prompt.replace(/\bhttps?:\/\/[!-~]*[^\s.,:;)?!\u0080-\uffff]/g, (link, at: number) => {
+    const page = LINKED.find(([path]) => path.test(link))?.[1] ?? "";
+    // One that opens a line is what the request is about, and no part of its sentence.
+    return page && /^\n?$/.test(prompt.charAt(at - 1)) ? `this ${page},` : page;
   });
-  // 把 puts the object before its verb.
-  if (clause.includes("把")) { for (const word of request.words.slice(first)) word.verb ??= verb; }
-  const spoken = aside?.stance === "declined" ? tokens.filter(({ start }) => start < aside.start) : tokens;
-  request.clauses.push({ text: spaced(spoken), stance });
 }
 
 /** Tokens as one string in which a phrase can be looked for. */
@@ -92,39 +74,108 @@ export function spaced(tokens: Token[]): string {
   return ` ${tokens.map(({ text }) => text).join(" ")} `;
 }
 
-let latest: { prompt: string; request: Request } | undefined;
-
-/** Reads the user's own words in a prompt. Asking again, as a match and then a tier do, gives the same object. */
-export function readRequest(prompt: string): Request {
-  if (latest?.prompt !== prompt) latest = { prompt, request: parse(prompt) };
-  return latest.request;
+/** Splits "commit it and push" before each further verb. */
+function instructionsOf(tokens: Token[], { text, lexicon }: Clause): Token[][] {
+  const lists: Token[][] = [[]];
+  tokens.forEach((token, at) => {
+    const before = tokens[at - 1];
+    const between = before && isAction(token.term) && text.slice(before.start, token.start).trim();
+    const isJoined = between && (/[&+/]$/.test(between) || lexicon.pattern("joiner").exec(between)?.[0] === between);
+    if (isJoined) lists.push([]);
+    lists.at(-1)?.push(token);
+  });
+  return lists;
 }
 
-function parse(prompt: string): Request {
-  const sentences = ownWords(prompt).split("\n").filter((line) => line.trim());
-  keepEnds(sentences);
-  const folded = sentences.flatMap((line) => withoutNames(fold(line)).split(SENTENCE_END)).filter((text) =>
-    text.trim()
-  );
-  keepEnds(folded);
-  const request: Request = { words: [], clauses: [] };
-  folded.forEach((text, sentence) => {
-    const context: Context = { sentence, followsQuestion: false, listVerb: undefined };
-    // The odd parts are the separators.
-    text.slice(0, LONGEST_SENTENCE).split(CLAUSE_END).forEach((part, at) => {
-      if (at % 2 === 0) return readClause(request, part.replace(FILLER, "").trim(), context);
-      const last = request.words[request.words.length - 1];
-      context.followsQuestion = request.clauses[request.clauses.length - 1]?.stance === "question";
-      if (part === ":" && last?.sentence === sentence) context.listVerb = last.verb;
+function addPart(request: Request, tokens: Token[], clause: Clause, sentence: number): void {
+  const stanceOf = ({ start }: Token): Stance => stanceAt(clause, start);
+  const asked = tokens.filter((token) => token.start >= clause.start && stanceOf(token) === "request");
+  const verb = asked[verbAt(asked, clause.lexicon)];
+  const stance = asked.length > 0 ? "request" : stanceOf(tokens.at(-1) ?? { text: "", term: "", start: 0, end: 0 });
+  const text = spaced(tokens.filter((token) => stanceOf(token) !== "declined" || stance === "declined"));
+  const part: Part = { stance, verb: verb && (verb.term || verb.text), act: undefined, words: [], sentence, text };
+  // Words before the verb are its object only if none follows it, as in 把依赖升级一下.
+  const after = verb && asked.slice(asked.indexOf(verb) + 1).find(({ term, text }) => term || isPreposition(text));
+  let role: Word["role"] = after?.term && !isPreposition(after.text) ? "other" : "object";
+  tokens.forEach((token, at) => {
+    const following = tokens[at + 1];
+    if (token === verb) role = "object";
+    if (isPreposition(token.text) && token.start >= (verb?.start ?? clause.start)) role = "other";
+    if (token.term === "" || (token.start < clause.start && !isAction(token.term) && verb)) return;
+    const word: Word = {
+      text: token.text,
+      term: token.term,
+      stance: stanceOf(token),
+      part,
+      role: token === verb ? "verb" : role,
+      definite: isDefinite(tokens[at - 1]?.text) || following?.text === "的",
+      index: request.words.length,
+      next: following && following.start <= token.end + 1 ? following.term || undefined : undefined,
+    };
+    part.words.push(word);
+    request.words.push(word);
+  });
+  const head = part.words.findLast(({ role, stance }) => role === "object" && stance === "request");
+  const isNamed = head && isAction(head.term) && (part.verb === undefined ? !head.definite : isLightVerb(part.verb));
+  part.act = isNamed ? head.term : part.verb;
+  request.parts.push(part);
+}
+
+/** Whether what follows this part and a colon is the thing to work on, as after "sort these:", and no order itself. */
+function isListing({ verb, text }: Part): boolean {
+  return verb === undefined ? text.includes(" 把 ") : !isLightVerb(verb);
+}
+
+/** Reads a text, in the language that it is in unless told another. */
+export function parseRequest(prompt: string, given?: Lexicon): Request {
+  const middle: string[] = [];
+  const keepEnds = (list: string[]): string[] => {
+    middle.push(...list.splice(FIRST_SENTENCES, list.length - FIRST_SENTENCES - LAST_SENTENCES));
+    return list;
+  };
+  const lines = keepEnds(ownWords(withoutLinks(prompt)).split("\n").filter((line) => line.trim()));
+  const language = given ?? lexiconOf(lines.join("\n"));
+  const request: Request = { language, parts: [], words: [], middle };
+  let isListed = false;
+  keepEnds(lines.flatMap((line) => sentencesOf(withoutNames(fold(line))))).forEach((text, sentence) => {
+    text.slice(0, LONGEST_SENTENCE).split(/:(?!\w)|(?<![!-~]):/).forEach((stretch, at) => {
+      const last = request.parts.at(-1);
+      if (at > 0) isListed = last?.sentence === sentence && isListing(last);
+      for (const clause of clausesOf(stretch, language)) {
+        if (isListed && clause.stance === "request") clause.stance = "report";
+        for (const tokens of instructionsOf(allTokens(clause.text, language), clause)) {
+          if (tokens.length > 0) addPart(request, tokens, clause, sentence);
+        }
+      }
     });
+    isListed &&= text.endsWith(":") || !text.includes(":");
   });
   return request;
 }
 
-function withoutNames(line: string): string {
-  return /[/\\_.-]\w/.test(line) ? line.replace(NAME, "it") : line;
+let latest: { prompt: string; request: Request } | undefined;
+
+/** Reads the user's own words in a prompt. Asking again, as a match and then a tier do, gives the same object. */
+export function readRequest(prompt: string): Request {
+  if (latest?.prompt !== prompt) latest = { prompt, request: parseRequest(prompt) };
+  return latest.request;
 }
 
-function keepEnds(sentences: string[]): void {
-  sentences.splice(FIRST_SENTENCES, sentences.length - FIRST_SENTENCES - LAST_SENTENCES);
+/** The acts that a request asks for, in order. A light one, such as "check", counts only if there is no other. */
+export function actsIn({ parts }: Request): string[] {
+  const acts = [...new Set(parts.flatMap(({ act }) => act ?? []))];
+  const weighty = acts.filter((act) => !isLightVerb(act));
+  return weighty.length > 0 ? weighty : acts;
+}
+
+/**
+ * The term for what a prompt chiefly asks to have done, the same in every language: "fix" for "now fix that PR" and
+ * for バグを直して. Undefined for a question, a report or a refusal.
+ */
+export function actOf(prompt: string): string | undefined {
+  return actsIn(readRequest(prompt))[0];
+}
+
+function withoutNames(line: string): string {
+  return /[/\\_.-]\w/.test(line) ? line.replace(NAME, "it") : line;
 }

@@ -1,10 +1,12 @@
 // One workflow's score for one prompt.
+import { ENGLISH } from "../../text/lexicons.ts";
 import { closeness, exampleScore, type Gist, gistOf } from "./examples.ts";
-import { type Phrase, PhraseFinder } from "./phrase.ts";
+import { type Occurrence, type Phrase, PhraseFinder } from "./phrase.ts";
 import type { Profile } from "./profile.ts";
-import { readRequest, type Request, type Word } from "./request.ts";
-import { servesOtherWork, suitsLightVerb, type Use, useOf } from "./trigger.ts";
-import { isAction, isGeneric, isLightVerb } from "./word_kinds.ts";
+import { actsIn, readRequest, type Request, type Word } from "./request.ts";
+import { speaksOf, suits, type Use, useOf } from "./trigger.ts";
+import { isChinese } from "./verb.ts";
+import { isAction, isGeneric, isLightVerb, isMending, isSymptom } from "./word_kinds.ts";
 
 export const SCORES = { trigger: 10, nearTrigger: 8, twoWords: 5, oneWord: 1 } as const;
 
@@ -14,11 +16,15 @@ const MIN_DESCRIPTION_SHARE = 0.3;
 /** Where there are examples, description words count only for a prompt at least this close to them. */
 const MIN_CLOSENESS = 0.3;
 
+/** The word "skill", or one called as either host does it: `/name` or `$name`. */
+const SKILL = /\bskills?\b|技能|(?:^|\s)[/$][a-z][a-z:-]+(?![\w/.:-]*[/.]\w)/i;
+
 export interface Score {
   score: number;
   reason: string;
   /** How many of the prompt's words the evidence covers, which settles ties. */
   covered: number;
+  byTrigger?: boolean;
 }
 
 /** A prompt, read once for all workflows. */
@@ -26,23 +32,32 @@ export interface Reading {
   request: Request;
   finder: PhraseFinder;
   gist: Gist;
-  /** The first use of each term in what is asked for. */
+  /** The first use of each term in what is asked for, or told of a fault. */
   asked: Word[];
+  namesSkill: boolean;
 }
 
 const WHY_NOT: Record<Exclude<Use, "request">, string> = {
   question: "is only asked about",
-  declined: "is turned down",
-  done: "is spoken of as past",
-  later: "is left for later",
+  declined: "is turned down or put off",
+  report: "is only told of",
   mentioned: "is only mentioned",
+  afterthought: "only ends a long request for other work",
 };
 
 export function read(prompt: string): Reading {
   const request = readRequest(prompt);
   const seen = new Set<string>();
-  const asked = request.words.filter(({ term, stance }) => stance === "request" && !seen.has(term) && seen.add(term));
-  return { request, finder: new PhraseFinder(request), gist: gistOf(prompt), asked };
+  const isWanted = ({ stance, part }: Word): boolean =>
+    stance === "request" || (stance === "report" && part.words.some(({ term }) => isSymptom(term)));
+  const asked = request.words.filter((word) => isWanted(word) && !seen.has(word.term) && seen.add(word.term));
+  return {
+    request,
+    finder: new PhraseFinder(request),
+    gist: gistOf(prompt),
+    asked,
+    namesSkill: SKILL.test(prompt.slice(0, 2000)),
+  };
 }
 
 function none(reason: string): Score {
@@ -50,13 +65,14 @@ function none(reason: string): Score {
 }
 
 function hasLiteral({ literal = "", stance }: Phrase, { request }: Reading): boolean {
-  return request.clauses.some((clause) =>
-    (clause.stance === "request" || clause.stance === stance) && clause.text.includes(literal)
+  return request.parts.some((part) =>
+    (part.stance === "request" || part.stance === stance) && part.text.includes(literal)
   );
 }
 
 /** A neg-keyword's words must stand together, and "not a database migration" does not hold one. */
-function excludes(phrase: Phrase, reading: Reading): boolean {
+function excludes(phrase: Phrase | undefined, reading: Reading): boolean {
+  if (!phrase) return false;
   if (phrase.literal) return hasLiteral(phrase, reading);
   return reading.finder.find(phrase).some(({ words, near }) => {
     const places = words.map(({ index }) => index);
@@ -72,10 +88,26 @@ interface TriggerScore extends Score {
   ruledOut?: boolean;
 }
 
-function usesOf(phrase: Phrase, profile: Profile, reading: Reading): { use: Use; near: boolean }[] {
-  if (phrase.literal) return hasLiteral(phrase, reading) ? [{ use: "request", near: false }] : [];
+/** Whether the words are the trigger's own, and no translation. */
+function isAsTyped({ spelt }: Phrase, words: Word[]): boolean {
+  return words.every(({ text }, at) =>
+    isChinese(text) === isChinese(spelt[at] ?? "") && (isChinese(text) || text < "\u0080")
+  );
+}
+
+function usesOf(trigger: Phrase, profile: Profile, reading: Reading): { use: Use; near: boolean }[] {
   const { finder, request } = reading;
-  return finder.find(phrase).map((found) => ({ use: useOf(found, phrase, { profile, request }), near: found.near }));
+  const phrase = finder.read(trigger);
+  if (!phrase) return [];
+  if (phrase.literal) return hasLiteral(phrase, reading) ? [{ use: "request", near: false }] : [];
+  const isWhole = ({ words, near }: Occurrence): boolean =>
+    !near && request.language === ENGLISH && isAsTyped(phrase, words) &&
+    words.every(({ part }) => part === words[0]?.part);
+  return finder.find(phrase)
+    .filter((found) =>
+      profile.starter ? isWhole(found) : !found.near || found.words.length > 1 || isSymptom(phrase.terms[0] ?? "")
+    )
+    .map(({ words, near }) => ({ use: useOf(words, phrase, profile, request), near }));
 }
 
 /** The best trigger's score, or else why the triggers that occur do not count. */
@@ -87,11 +119,13 @@ function scoreTriggers(profile: Profile, reading: Reading): TriggerScore {
       const score = near ? SCORES.nearTrigger : SCORES.trigger;
       if (use === "request") {
         covered.push(...phrase.terms.filter((term) => !covered.includes(term)));
-        if (score > best.score) best = { ...none(`${near ? "nearly the " : ""}trigger "${phrase.text}"`), score };
+        if (score > best.score) {
+          best = { ...none(`${near ? "nearly the " : ""}trigger "${phrase.text}"`), score, byTrigger: true };
+        }
       } else if (best.score === 0 && !near && !best.ruledOut) {
         best = {
           ...none(`the trigger "${phrase.text}" ${WHY_NOT[use]}`),
-          ruledOut: use === "declined" || use === "later",
+          ruledOut: use === "declined" || use === "afterthought",
         };
       }
     }
@@ -101,10 +135,17 @@ function scoreTriggers(profile: Profile, reading: Reading): TriggerScore {
 }
 
 function scoreDescription(profile: Profile, { asked }: Reading): Score {
-  const hits = asked.filter((word) =>
-    profile.vocabulary.includes(` ${word.term} `) &&
-    (!servesOtherWork(word, profile) || suitsLightVerb(word.verb ?? "", profile))
-  );
+  const isKnown = ({ term }: Word): boolean => profile.vocabulary.includes(` ${term} `);
+  // One must name the thing to be worked on, or all of what is only named, or a fault that the workflow is for.
+  const counts = ({ part: { stance, verb, words } }: Word): boolean => {
+    if (stance === "report") {
+      return profile.acts.some(isMending) || words.some((word) => isSymptom(word.term) && isKnown(word));
+    }
+    const object = words.filter(({ role }) => role === "object");
+    return verb === undefined ? object.every(isKnown) : object.length === 0 || object.some(isKnown);
+  };
+  const hits = asked.filter(isKnown);
+  if (!hits.some(counts)) return none("");
   const telling = hits.filter(({ term }) => !isGeneric(term)).length;
   // Words of the triggers can second a description word, but are not one.
   if (telling === 0 || !hits.some(({ term }) => profile.description.includes(` ${term} `))) return none("");
@@ -119,19 +160,30 @@ function scoreDescription(profile: Profile, { asked }: Reading): Score {
   };
 }
 
-/** An instruction in the prompt that none of a learned workflow's wording knows, as "rebase" in "rebase and push". */
-function otherWork({ vocabulary, examples }: Profile, { asked }: Reading): Word | undefined {
-  if (examples.length === 0) return undefined;
-  return asked.find(({ term, role }) =>
-    role === "verb" && isAction(term) && !isGeneric(term) && !isLightVerb(term) &&
-    ![vocabulary, ...examples].some((text) => text.includes(` ${term} `))
+/** The request's chief act, if the workflow does not do it. Only a trigger can outweigh that. */
+function otherAct(profile: Profile, { request, asked }: Reading): string | undefined {
+  const [act] = actsIn(request);
+  if (act === undefined || suits(act, profile)) return undefined;
+  const mends = isMending(act) && asked.some(({ term }) => isSymptom(term) && speaksOf(profile, term));
+  const isOwn = speaksOf(profile, act) && (profile.acts.length === 0 || !isAction(act));
+  return mends || isOwn ? undefined : act;
+}
+
+/** An act that none of a learned workflow's wording knows, as "rebase" in "rebase and push". */
+function unknownAct(profile: Profile, { request }: Reading): string | undefined {
+  if (profile.examples.length === 0) return undefined;
+  return actsIn(request).find((act) =>
+    isAction(act) && !isGeneric(act) && !isLightVerb(act) && !speaksOf(profile, act)
   );
 }
 
 function scoreWording(profile: Profile, reading: Reading): Score {
   const trigger = scoreTriggers(profile, reading);
-  if (trigger.score === SCORES.trigger || trigger.ruledOut) return trigger;
+  if (trigger.ruledOut || (profile.starter && trigger.score > 0)) return trigger;
+  if (profile.starter) return none(trigger.reason || "a starter needs one of its triggers, whole");
   const close = closeness(reading.gist, profile.examples, profile.core);
+  // Between two workflows with one trigger, the examples decide.
+  if (trigger.score === SCORES.trigger) return { ...trigger, covered: trigger.covered + close / 2 };
   const description = scoreDescription(profile, reading);
   // A learned description lists steps, and a prompt for one step is no request for them all.
   if (profile.examples.length > 0 && close < MIN_CLOSENESS) {
@@ -148,10 +200,13 @@ function scoreWording(profile: Profile, reading: Reading): Score {
 }
 
 export function scoreProfile(profile: Profile, reading: Reading): Score {
-  const excluded = profile.negKeywords.find((phrase) => excludes(phrase, reading));
+  const excluded = profile.negKeywords.find((phrase) => excludes(reading.finder.read(phrase), reading));
   if (excluded) return none(`excluded by the neg-keyword "${excluded.text}"`);
   const score = scoreWording(profile, reading);
-  const isSlight = score.score >= SCORES.twoWords && (score.score < SCORES.trigger || score.covered === 1);
-  const other = isSlight && otherWork(profile, reading);
-  return other ? none(`${score.reason}, but the prompt also asks to "${other.text}"`) : score;
+  if (profile.starter && score.score > 0 && reading.namesSkill) return none("the prompt names a skill");
+  if (score.score === 0 || (score.byTrigger && score.covered >= 2)) return score;
+  const other = unknownAct(profile, reading) ?? (score.byTrigger ? undefined : otherAct(profile, reading));
+  const word = other &&
+    reading.request.parts.find(({ act }) => act === other)?.words.find(({ term }) => term === other);
+  return other ? none(`${score.reason}, but the prompt asks to "${word ? word.text : other}"`) : score;
 }

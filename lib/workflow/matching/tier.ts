@@ -1,55 +1,55 @@
-import { readRequest, type Word } from "./request.ts";
+import { type Part, readRequest } from "./request.ts";
 import { isTypo } from "./typo.ts";
-import { isArtifact, isSymptom, kind } from "./word_kinds.ts";
+import { isLightVerb, kind } from "./word_kinds.ts";
 
 /** T0 is a look-up, T1 a small edit, T2 work across files, T3 design. */
 export type Tier = "T0" | "T1" | "T2" | "T3";
 
 const LONG_PROMPT = 200;
+const SEVERAL = 3;
 
-const isLookUp = kind("find lookup look search grep locate show list view read explain print summary count");
-const isEdit = kind("modify tweak");
+const isLookUp = kind("find lookup look search grep locate show list view read explain print summary count tell");
 const isReworking = kind("refactor modularize migrate restructure");
-const isSplitting = kind("split");
 const isUnit = kind("module file package service component class monolith");
-const isArchitecture = kind("architecture redesign rearchitect");
-const isDesigning = kind("design architect");
-const isWriting = kind("docs file diagram token");
-const leadsToLargeWork = kind("start draft improve review rewrite implement design redesign refactor");
+const isDesigning = kind("design architect architecture redesign rearchitect");
+const leadsToLargeWork = kind("start draft improve review rewrite implement plan");
 
 const MANY_FILES =
   /^ multi file | (?:(?:many|multiple|several) (?:files|modules|packages|services)|across (?:\S+ ){0,3}(?:files|modules|packages|services|codebase|repo|project)|(?:whole|entire) (?:codebase|repo|project)) |[多跨] (?:个 )?(?:文件|模块)/;
 
-/** Whether a keyword is the work asked for, and not a thing that other work touches, such as "the design doc". */
-function isTheWork({ role, verb, term, next }: Word): boolean {
-  if (role === "subject" || (next !== undefined && (isArtifact(next) || isWriting(next)))) return false;
-  return verb === undefined ? role !== "definite" : verb === term || leadsToLargeWork(verb);
+/** The work that a part asks for: its verb, or the thing named where the verb leaves that open ("start the migration"). */
+function workOf({ verb, words }: Part): string[] {
+  const named = words.filter(({ stance, role, next }) => stance === "request" && role === "object" && !next);
+  const isOpen = verb === undefined || leadsToLargeWork(verb);
+  return [...verb ? [verb] : [], ...isOpen ? named.map(({ term }) => term) : []];
 }
 
-function isMisspeltReworking({ text, role }: Word): boolean {
-  return role === "verb" && (isTypo(text, "refactor") || isTypo(text, "migrate"));
-}
-
-function keywordTier(text: string): Tier | undefined {
-  const { words, clauses } = readRequest(text);
-  const asked = words.filter(({ stance }) => stance === "request");
-  const work = asked.filter(isTheWork);
-  const isOrdered = ({ role, verb }: Word): boolean => role === "verb" || verb !== undefined;
-  if (work.some((word) => isArchitecture(word.term) || (isDesigning(word.term) && isOrdered(word)))) return "T3";
-  if (work.some((word) => isReworking(word.term) || isMisspeltReworking(word))) return "T2";
-  const splits = asked.some(({ term, verb }) => isSplitting(term) && verb === term);
-  if (splits && asked.some(({ term }) => isUnit(term))) return "T2";
-  const edits = asked.some(({ term, verb }) => (verb === term && !isLookUp(term)) || isEdit(term));
-  const wonders = clauses.some(({ text, stance }) => stance === "question" || / 看[看下一]/.test(text));
-  const spreads = clauses.some(({ text, stance }) => stance === "request" && MANY_FILES.test(text));
-  if (spreads && (edits || asked[0]?.text === "multi")) return "T2";
-  if (edits) return "T1";
-  if (asked.some(({ term, role }) => role === "verb" && isLookUp(term))) return "T0";
-  return wonders && !asked.some(({ term }) => isSymptom(term)) ? "T0" : undefined;
+function tierOfPart(part: Part): Tier | undefined {
+  const { stance, verb, words, text } = part;
+  if (stance === "question") return "T0";
+  if (stance !== "request") return undefined;
+  const work = workOf(part);
+  if (work.some(isDesigning) || (verb && words.some(({ term }) => term === "architectur") && isReworking(verb))) {
+    return "T3";
+  }
+  const isMisspelt = words.slice(0, 1).some(({ text }) => isTypo(text, "refactor") || isTypo(text, "migrate"));
+  if (work.some(isReworking) || isMisspelt || (verb === "split" && words.some(({ term }) => isUnit(term)))) return "T2";
+  if (verb ? isLookUp(verb) : / 看[看下一]/.test(text)) return "T0";
+  return MANY_FILES.test(text) ? "T2" : verb ? "T1" : undefined;
 }
 
 /** How large a request is. `byKeyword` is false when only its length was there to go by. */
 export function tierOf(text: string): { tier: Tier; byKeyword: boolean } {
-  const tier = keywordTier(text);
-  return tier ? { tier, byKeyword: true } : { tier: text.length > LONG_PROMPT ? "T2" : "T1", byKeyword: false };
+  const { parts } = readRequest(text);
+  const tier = parts.flatMap((part) => tierOfPart(part) ?? []).sort().at(-1);
+  if (tier) return { tier, byKeyword: true };
+  return { tier: text.length > LONG_PROMPT ? "T2" : "T1", byKeyword: false };
+}
+
+/** Whether a request is large and of several parts: two that are large, or one and two more that change something. */
+export function needsSubTasks(text: string): boolean {
+  const { parts } = readRequest(text);
+  const large = parts.filter((part) => (tierOfPart(part) ?? "") >= "T2");
+  const work = parts.filter((part) => large.includes(part) || (part.verb && !isLightVerb(part.verb)));
+  return large.length > 1 || (large.length === 1 && work.length >= SEVERAL);
 }

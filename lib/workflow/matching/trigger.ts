@@ -1,121 +1,122 @@
-// Whether an occurrence of a trigger asks for the workflow.
-import { englishTerm } from "../../text/vocabulary.ts";
-import type { Occurrence, Phrase } from "./phrase.ts";
+// Whether the words of a trigger, where they occur, ask for its workflow.
+import type { Stance } from "../../text/clauses.ts";
+import type { Phrase } from "./phrase.ts";
 import type { Profile } from "./profile.ts";
-import type { Request, Word } from "./request.ts";
-import { isChinese } from "./role.ts";
-import type { Stance } from "./stance.ts";
+import { actsIn, FIRST_SENTENCES, parseRequest, type Request, type Word } from "./request.ts";
+import { isChinese } from "./verb.ts";
 import {
   isAction,
   isArtifact,
   isGeneric,
-  isImproving,
   isLightVerb,
   isMaking,
+  isMending,
+  isSameAct,
   isSymptom,
-  nearTerms,
 } from "./word_kinds.ts";
 
 /** `request`, or why the words do not count. */
-export type Use = Stance | "mentioned";
+export type Use = Stance | "mentioned" | "afterthought";
 
-interface Scene {
-  phrase: Phrase;
-  profile: Profile;
-  /** The trigger's words in the prompt's order. */
-  words: Word[];
-  first: Word;
-  last: Word;
-  /** The rest of their sentence. */
-  others: Word[];
+/** Other work that takes more words than this to ask for is the request, and what follows it only its last step. */
+const MAX_OTHER_WORK = 4;
+
+/** After these, a verb is asked for though it does not open its clause. */
+const READY = / (?:(?:ready|safe|good|ok) to|to be) /;
+
+export function speaksOf({ vocabulary, examples }: Profile, term: string): boolean {
+  return vocabulary.includes(` ${term} `) || examples.some((example) => example.includes(` ${term} `));
 }
 
-function speaksOf({ vocabulary }: Profile, term: string): boolean {
-  return vocabulary.includes(` ${term} `);
+/** Whether an act is one that the workflow does. A light verb suits any, though to run tests is not to write them. */
+export function suits(act: string | undefined, { acts }: Profile): boolean {
+  if (act === undefined || acts.some((own) => isSameAct(own, act))) return true;
+  return isLightVerb(act) && !acts.some(isMaking);
 }
 
-/** Whether a word is the object of an instruction that the workflow has nothing to do with. */
-export function servesOtherWork({ verb }: Word, { actions }: Profile): boolean {
-  return verb !== undefined && !actions.some((action) => action === verb || nearTerms(action).includes(verb));
+/** Whether the word is asked for as an act, and does not name a thing, as in "revert the commit" or "deploy script". */
+function isAskedFor(act: Word, words: Word[], profile: Profile): boolean {
+  const { verb } = act.part;
+  const last = words.reduce((a, b) => a.index > b.index ? a : b);
+  const labels = last.next !== undefined && isArtifact(last.next) && !speaksOf(profile, last.next);
+  if (labels && (words.length === 1 || act.role !== "verb" || isMaking(act.term))) return false;
+  if (act.role === "verb") return true;
+  if (verb === undefined) return !act.definite && (act.role === "object" || READY.test(act.part.text));
+  const isSupported = isLightVerb(verb) || verb === "creat" || words.some(({ term }) => term === verb);
+  return isSupported && act.role === "object";
 }
 
-/** Whether a light verb can ask for the workflow: to run tests is not to write them. */
-export function suitsLightVerb(verb: string, { actions }: Profile): boolean {
-  return isLightVerb(verb) && !(verb.endsWith("run") && actions.some(isMaking));
+/** Whether the trigger's other words are what the act is done to: "add padding to the column" adds no column. */
+function areItsObject(act: Word, words: Word[], profile: Profile): boolean {
+  const others = words.filter((word) => word !== act && !(word.role === "verb" && isAction(word.term)));
+  const object = act.part.words.filter(({ role, stance }) => role === "object" && stance === "request");
+  if (others.length === 0 || others.some((word) => object.includes(word))) return true;
+  // "It" may stand for something named earlier, and one scans a thing for what one seeks.
+  if (object.length === 0 || act.role !== "verb") return true;
+  return others.every(({ part, index }) => part === act.part && index > act.index) &&
+    (isSameAct("check", act.term) ||
+      object.some(({ term }) => speaksOf(profile, term) || (isSymptom(term) && isMending(act.term))));
 }
 
-/** "the deploy script", "create a PR template" */
-function labelsSomething({ words, first, last, profile }: Scene): boolean {
-  if (last.next === undefined || !isArtifact(last.next) || speaksOf(profile, last.next)) return false;
-
-  return words.length === 1 || first.verb !== first.term || isMaking(first.term);
-}
-
-/** "revert the last commit", but not "run a security audit" or "fix the memory leak" */
-function isObjectOfOtherWork({ phrase, words, last, profile }: Scene): boolean {
-  const { verb } = last;
-  if (words.some((word) => word.role === "purpose" && isAction(word.term) && isMaking(word.verb ?? ""))) return true;
-  if (verb === undefined || words.some(({ term }) => term === verb) || !servesOtherWork(last, profile)) return false;
-  if (words.some(({ term }) => isSymptom(term))) {
-    return !isLightVerb(verb) && !isImproving(verb) && verb !== "fix" && !nearTerms("fix").includes(verb);
+function asksForAct(words: Word[], act: Word, phrase: Phrase, profile: Profile): boolean {
+  // One word has other senses in translation: 发版 is not "release the lock", nor 修复 every "fix it".
+  if (words.length === 1 && isChinese(act.text) !== isChinese(phrase.text)) {
+    const object = act.part.words.filter(({ role, term }) =>
+      role === "object" && term !== act.term && !isGeneric(term)
+    );
+    const isKnown = object.some(({ term }) => isSymptom(term) || speaksOf(profile, term));
+    if (!isKnown && (object.length > 0 || isGeneric(act.term))) return false;
   }
-  if (phrase.terms.some(isAction)) return !isLightVerb(verb);
-  if (isImproving(verb)) return false;
-  // A trigger that names only a thing takes either verb, unless the workflow says that it does the other.
-  if (isLightVerb(verb)) return !suitsLightVerb(verb, profile);
-  return verb === "add" || !isMaking(verb) || profile.actions.includes("run");
+  return isAskedFor(act, words, profile) && areItsObject(act, words, profile);
 }
 
-/** "add padding to the column" does not ask to "add column". */
-function hasOtherObject({ words, others, profile }: Scene): boolean {
-  const verb = words.find((word) => word.role === "verb" && word.verb === word.term);
-  if (!verb || words.length === 1 || words.some((word) => word !== verb && word.group === verb.group)) return false;
-  // One scans a thing for what one seeks.
-  if (verb.term === "check" || nearTerms("check").includes(verb.term)) return false;
-  const object = others.filter(({ group, index }) => group === verb.group && index > verb.index);
-  const fits = ({ term }: Word): boolean =>
-    isSymptom(term) || term === englishTerm("change") || speaksOf(profile, term);
-  return object.length > 0 && !object.some(fits);
+/** A trigger that names a thing or a fault asks for the workflow unless something else is to be done with it. */
+function asksForThing(words: Word[], profile: Profile, request: Request): boolean {
+  const isFault = words.some(({ term }) => isSymptom(term));
+  const fits = (act: string | undefined): boolean =>
+    suits(act, profile) || (isMending(act ?? "") && (isFault || act !== "fix")) ||
+    words.some(({ term }) => term === act) || (isFault && isLightVerb(act ?? ""));
+  if (words.some(({ stance }) => stance === "report")) return fits(actsIn(request)[0]);
+  return words.every(({ part, next }) => fits(part.verb) && (isFault || !isArtifact(next ?? "")));
 }
 
-/** "code review is a chore", "the tests you added": a trigger's action, but not put as one. */
-function isRemark({ phrase, words, first, last, others }: Scene): boolean {
-  if (words.some(({ term }) => isSymptom(term))) return false;
-  const isTroubled = others.some(({ term }) => isSymptom(term));
-  if (last.role === "subject" && (words.length === 1 || phrase.terms.some(isAction))) return !isTroubled;
-  const action = words.find(({ term }) => term === phrase.terms[0] || nearTerms(phrase.terms[0] ?? "").includes(term));
-  if (!action || words.length === 1 || !isAction(action.term) || action.role === "verb") return false;
-  if (/[^e]ed$/.test(action.text)) return !phrase.spelt.includes(action.text);
-  const isCompound = first.next === words[1]?.term;
-  return !isCompound && !isChinese(action.text) && isGeneric(action.term);
+/** Whether the words only end a long request for something else, as in "build all this, and then open a PR". */
+function isAfterthought({ part }: Word, profile: Profile, { parts, middle, language }: Request): boolean {
+  const isLate = part.sentence >= FIRST_SENTENCES;
+  const passed = isLate && middle.length > 0 ? parseRequest(middle.join("\n"), language).parts : [];
+  const before = [...parts.slice(0, parts.indexOf(part)), ...passed];
+  const mends = profile.acts.some(isMending);
+  const from = before.findIndex(({ act, stance, words }) =>
+    // A verb that we do not know shows only in a sentence that goes on, but so does the account of a fault.
+    act ? !suits(act, profile) : stance === "request" && words.length > MAX_OTHER_WORK && !mends
+  );
+  if (profile.starter) return from >= 0 || (isLate && !mends);
+  const other = from < 0 ? [] : before.slice(from).flatMap(({ words }) => words);
+  return other.filter(({ term, stance }) => stance === "request" && !speaksOf(profile, term)).length > MAX_OTHER_WORK;
 }
 
-/** One word has many meanings, so it must stand where it can only be the thing asked for. */
-function isStrayWord({ phrase, words, first: word, others, profile }: Scene): boolean {
-  if (words.length > 1 || isSymptom(word.term)) return false;
-  const supported = others.some(({ term }) => isSymptom(term) || (!isGeneric(term) && speaksOf(profile, term)));
-  // 修复 is a choice of word; the "fix" that it translates to opens every other request.
-  if (isGeneric(word.term) && isChinese(word.text) !== isChinese(phrase.text)) return !supported;
-  if (!isAction(phrase.terms[0] ?? "") || word.role === "verb") return false;
-  if (word.verb !== undefined) return !isLightVerb(word.verb);
-  return word.role === "definite" ? others.length > 0 : others.length > 1 && !supported;
+/** With no verb, the words must end the phrase that they are in: "unit tests take ages" asks for nothing. */
+function isHead(words: Word[]): boolean {
+  const last = words.reduce((a, b) => a.index > b.index ? a : b);
+  const following = last.part.words.find(({ index }) => index === last.index + 1);
+  return last.part.verb !== undefined || following?.role !== "object" || following.stance !== "request" ||
+    last.role !== "object";
 }
 
-const MENTIONS = [labelsSomething, isObjectOfOtherWork, hasOtherObject, isRemark, isStrayWord];
-
-/** How the prompt uses the words that make up a trigger. */
-export function useOf(
-  found: Occurrence,
-  phrase: Phrase,
-  { profile, request }: { profile: Profile; request: Request },
-): Use {
-  const words = [...found.words].sort((a, b) => a.index - b.index);
-  const off = words.find(({ stance }) => stance !== "request" && stance !== phrase.stance);
+/** How the prompt uses the words that make up a trigger, which are given in the trigger's order. */
+export function useOf(words: Word[], phrase: Phrase, profile: Profile, request: Request): Use {
+  const act = words[phrase.terms.indexOf(phrase.act ?? "")];
+  const isFault = !act && words.some(({ term }) => isSymptom(term));
+  // To tell of a fault is to ask for help with it, and what is told of may be the object of a later "fix it".
+  const off = words.find((word) =>
+    word.stance !== "request" && word.stance !== phrase.stance &&
+    !(word.stance === "report" && (isFault || (act && word.part !== act.part && word.index < act.index)))
+  );
   if (off) return off.stance;
-  const first = words[0];
-  const last = words[words.length - 1];
-  if (!first || !last || (found.near && first === last && !isSymptom(first.term))) return "mentioned";
-  const others = request.words.filter((word) => word.sentence === first.sentence && !words.includes(word));
-  const scene = { phrase, profile, words, first, last, others };
-  return MENTIONS.some((isMention) => isMention(scene)) ? "mentioned" : "request";
+  if (words.some(({ stance }) => stance !== "request" && stance === phrase.stance) && !isFault) return "request";
+  if (!isFault && act !== words[0]?.part.words[0] && !isHead(words)) return "mentioned";
+  const isAsked = act ? asksForAct(words, act, phrase, profile) : asksForThing(words, profile, request);
+  if (!isAsked) return "mentioned";
+  const lead = act ?? words[0];
+  return lead && isAfterthought(lead, profile, request) ? "afterthought" : "request";
 }

@@ -21,15 +21,19 @@ export const isAction = kind(
     "implement import improve install investigate lint list merge migrate move open optimize print profile publish " +
     "pull push read rebase redesign refactor release rename replace rerun restart revert review rewrite rollback run " +
     "scan search send set ship show sort split start summary sync tag translate undo update upgrade verify write " +
-    "announce bold count discuss draw increase insert mark mention put quote schedule spell turn wrap",
+    "announce bold count discuss draw increase insert mark mention put quote schedule spell turn wrap " +
+    "address cut describe inspect modify patch perform prepare refresh restructure solve tell tweak",
 );
 
 /** A verb that leaves the choice of work to its object, as in "run an audit". */
-export const isLightVerb = kind("run rerun start check find investigate analyze verify");
+export const isLightVerb = kind(
+  "run rerun start perform prepare finish continue handle check find investigate analyze look",
+);
 
 export const isMaking = kind("add create draft generate write");
 
-export const isImproving = kind("improve increase optimize");
+/** What one does about a fault, or about a thing that falls short. */
+export const isMending = kind("fix resolve solve debug diagnose analyze improve increase optimize");
 
 /** A word of so many requests that it tells none apart. */
 export const isGeneric = kind(
@@ -45,18 +49,21 @@ export const isSymptom = kind(`${FAULTS} slow leak timeout lag laggy flaky stuck
 /** A noun that makes the word before it a mere label, as in "deploy script" or "push notification". */
 export const isArtifact = kind(
   "script button page log message history record notification flag mode key hash form template folder guideline " +
-    "checklist bot comment feedback image icon tab table field date number policy meeting tool command link output",
+    "checklist bot comment feedback image icon tab table field date number policy meeting tool command link output " +
+    "workflow process guide target preview",
 );
 
 /** A trigger's word, then words that do nearly as well in its place. */
 const NEAR = [
   `bug ${FAULTS} regression glitch`,
-  "broken bug crash unresponsive",
+  "broken crash unresponsive",
+  "cut ship create publish",
   "fix resolve solve debug patch diagnose",
   "resolve fix solve",
   "write add create generate draft",
   "add write create",
-  "create open draft raise add",
+  "create open draft raise add cut",
+  "open create raise",
   "update upgrade refresh sync rewrite",
   "upgrade update",
   "dependency package library",
@@ -84,6 +91,10 @@ const NEAR = [
 ];
 
 const near = new Map<string, string[]>();
+
+export function isSameAct(own: string, asked: string): boolean {
+  return own === asked || nearTerms(own).includes(asked);
+}
 
 /** The terms that may stand in for one word of a trigger. */
 export function nearTerms(term: string): string[] {

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { tierOf } from "../../../lib/workflow/matching/tier.ts";
+import { needsSubTasks, tierOf } from "../../../lib/workflow/matching/tier.ts";
 
 Deno.test("a keyword gives the tier", () => {
   const prompts = {
@@ -26,6 +26,20 @@ Deno.test("a large keyword that is quoted, turned down or only named does not ra
       "按设计稿改一下间距",
     ]
   ) assert.match(tierOf(text).tier, /T[01]/, text);
+});
+
+Deno.test("only a large request of several parts needs sub-tasks", () => {
+  const several = [
+    "Refactor the session store, move the cookies to Redis and update the docs",
+    "redesign the importer, then migrate the old jobs to it",
+    "重构支付模块，迁移旧订单，并更新文档",
+  ];
+  const others = [
+    "Refactor formatDuration so it is defined once",
+    "refactor the parser and run the tests",
+    "fix the typo, rename the flag and update the docs",
+  ];
+  assert.deepEqual([...several, ...others].filter(needsSubTasks), several);
 });
 
 Deno.test("without a keyword, length decides", () => {

@@ -104,6 +104,52 @@ Deno.test("a trigger in the middle of a long prompt does not match", () => {
   assertAll("commit", [`Commit. ${detail}`, `${detail}Commit.`]);
 });
 
+Deno.test("a long request is not matched on its last clause alone", () => {
+  assertAll(undefined, [
+    "Build a cropper for avatars with zoom and rotation, store the crop on the profile, and create a PR",
+    `The header is blue.\n${
+      "It is tall.\n".repeat(4)
+    }Replace the banner, logo, footer and sidebar.\nNothing else.\nCreate a PR.`,
+    "实现头像裁剪功能，支持缩放和旋转，把结果保存到个人资料，然后创建 PR",
+  ]);
+  assertAll("pr", ["fix the typo and create a PR"]);
+});
+
+Deno.test("the act must be the one that is asked for", () => {
+  const library = [
+    entry("open", ["make a pr to fix"], { examples: ["make a pr to fix the cache", "ok make a pr to fix it"] }),
+    entry("repair", ["fix parser"], { description: "Fix the parser and its grammar" }),
+  ];
+  const prompts = ["make a PR to fix the lexer", "now fix that PR", "fix the PR", "review the parser grammar"];
+  assert.deepEqual(prompts.map((prompt) => matched(prompt, library)), ["open", undefined, undefined, undefined]);
+});
+
+Deno.test("a complaint or remark that names a trigger does not match", () =>
+  assertAll(undefined, [
+    "why did you create a PR? I never asked",
+    "you keep forgetting to push and it is annoying",
+    "the bot creates a PR every Monday",
+    "stop trying to push every time",
+    "we can't push on Fridays",
+    "tell Sam to create a PR",
+    "你怎么又提交了",
+  ]));
+
+Deno.test("a link or a pasted log beside a plain request does not spoil it", () => {
+  const log = "Run npm test\nFAIL src/a.test.ts\n  expected 1\n".repeat(9);
+  assertAll("ci", [
+    "fix this https://example.com/acme/shop/actions/runs/12/job/3",
+    "https://example.com/build?id=1 fix ci",
+    `fix ci\n${log}`,
+    `${log}fix ci`,
+  ]);
+  const library = [entry("flaky", [], { examples: ["stabilise the flaky job", "stabilise that flaky job"] })];
+  assert.equal(matched("stabilise the flaky job https://ci.example.com/a/b/report.html", library), "flaky");
+});
+
+Deno.test("a later instruction may refer to what was told of before", () =>
+  assertAll("bug", ["there is a bug in the cart. Fix it please"]));
+
 Deno.test("a vague prompt matches nothing", () => {
   assertAll(undefined, ["", "ok", "go on", "fix it", "make it better", "看一下", "改一下"]);
 });
