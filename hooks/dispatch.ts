@@ -40,7 +40,7 @@ async function stop(event: HookEvent, policy: Policy): Promise<HookReply> {
 }
 
 async function prompt(event: HookEvent, policy: Policy): Promise<HookReply> {
-  const reply = await (await import("./prompt.ts")).onPrompt(event);
+  const reply = await (await import("./prompt.ts")).onPrompt(event, policy.config);
   const notice = lines(!reply.isAside && await damageNews(event, policy), reply.notice);
   return deliverAtPrompt(event, { ...reply, notice }, policy);
 }

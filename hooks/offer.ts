@@ -41,9 +41,8 @@ export function alwaysAvailable(event: HookEvent, entries: IndexEntry[]): string
   return `mo: workflows available if needed: ${list.join("; ")}. To start one: ${startCommand(event, "NAME")}`;
 }
 
-export function tierAdvice(tier: string): string {
-  return `mo: this looks like ${tier} work. Split it into sub-tasks with their dependencies (a DAG) first, and do independent ones in parallel.`;
-}
+export const SUB_TASK_ADVICE =
+  "mo: this request has several parts. List them first, and do those that do not depend on each other in parallel.";
 
 function namesOf(files: IndexNotice[]): string {
   const names = files.slice(0, MAX_LISTED).map(({ path }) => oneLine(revealed(basename(path)), 60));

@@ -1,12 +1,13 @@
+import type { Config } from "../lib/system/config.ts";
 import { languageOf } from "../lib/text/language.ts";
 import { exemptsConversation, exemptsTurn, typedCommand } from "../lib/turns/directives.ts";
 import { cleanPrompt, isDirected, isMachineWritten } from "../lib/turns/prompt_text.ts";
 import { loadIndex } from "../lib/workflow/index/load.ts";
-import { matchPrompt } from "../lib/workflow/matching/matcher.ts";
-import { tierOf } from "../lib/workflow/matching/tier.ts";
+import { matchPrompt, offerable } from "../lib/workflow/matching/matcher.ts";
+import { needsSubTasks } from "../lib/workflow/matching/tier.ts";
 import { isMuted, mute } from "./conversation_notes.ts";
 import { type HookEvent, type HookReply, lines } from "./event.ts";
-import { alwaysAvailable, libraryNotices, offer, tierAdvice } from "./offer.ts";
+import { alwaysAvailable, libraryNotices, offer, SUB_TASK_ADVICE } from "./offer.ts";
 import { reminderFor } from "./unfinished.ts";
 
 /** Every phrase that asks for a brain run holds one of these. */
@@ -21,7 +22,7 @@ function reasonToStayOut(event: HookEvent, prompt: string): string | undefined {
 }
 
 /** Answers what is addressed to mo, and otherwise offers the workflow that a prompt asks for. */
-export async function onPrompt(event: HookEvent): Promise<HookReply> {
+export async function onPrompt(event: HookEvent, config: Config): Promise<HookReply> {
   const prompt = cleanPrompt(event.prompt);
   if (exemptsConversation(prompt) && !isMachineWritten(prompt)) mute(event);
   const typed = typedCommand(prompt);
@@ -37,13 +38,12 @@ export async function onPrompt(event: HookEvent): Promise<HookReply> {
     (await import("./brain.ts")).offerBrain(event, prompt, language);
   if (brain) return brain;
   const { entries, notices } = await loadIndex(event.scope, event.deadline);
-  const { best } = matchPrompt(prompt, entries);
+  const { best } = matchPrompt(prompt, offerable(entries, config));
   event.debug(best ? `matched ${best.entry.name}: ${best.reason}` : `none of ${entries.length} workflows matched`);
   const reminder = await reminderFor(event);
   const isAnswer = best && reminder?.waiting.includes(best.entry.name);
   const offered = best && !isAnswer ? await offer(event, best.entry, { chosen: false, language, task: prompt }) : {};
-  const tier = best ? undefined : tierOf(prompt);
-  const advice = tier?.byKeyword && /T[23]/.test(tier.tier) && tierAdvice(tier.tier);
+  const advice = !best && config.tier_advice && needsSubTasks(prompt) && SUB_TASK_ADVICE;
   return {
     notice: lines(offered.notice, ...libraryNotices(event, notices, language)),
     context: lines(

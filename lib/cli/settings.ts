@@ -16,6 +16,8 @@ export const MEANINGS: Record<keyof Config, string> = {
   codex_models: `the Codex model for each of ${MODELS.join(", ")}`,
   brain_model: "the model that the brain runs on",
   notices: "who shows mo's notices in a conversation: auto, host or model",
+  starters: "offer the built-in workflows",
+  tier_advice: "advise the model to split a large request of several parts",
   judge: "let a model settle borderline groupings",
   judge_daily_cap: "the most calls that the judge may make in a day",
 };

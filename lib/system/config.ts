@@ -27,6 +27,10 @@ export interface Config {
   brain_model: string;
   /** Who shows the hooks' notices: the host, its model, or whichever the app calls for. */
   notices: typeof NOTICE_ROUTES[number];
+  /** Whether built-in workflows are offered. */
+  starters: boolean;
+  /** Whether the model is advised to split a large request of several parts. */
+  tier_advice: boolean;
   /** Whether a model may settle borderline groupings. */
   judge: boolean;
   /** The most calls that it may make in a day. */
@@ -44,6 +48,8 @@ export const DEFAULT_CONFIG: Config = {
   codex_models: {},
   brain_model: "fable",
   notices: "auto",
+  starters: true,
+  tier_advice: true,
   judge: false,
   judge_daily_cap: 20,
 };

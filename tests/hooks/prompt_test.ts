@@ -52,11 +52,40 @@ Deno.test("pitfall: a task notification is neither matched nor counted", async (
   assert.deepEqual(await standing(box), []);
 });
 
-Deno.test("a T2 keyword without a workflow gets one line for the model and none for the user", async () => {
+Deno.test("only a large request of several parts gets a line for the model, unless tier_advice is off", async () => {
   using box = new Sandbox();
-  const { notice, context } = await new Conversation(box).type("refactor the billing module");
+  const talk = new Conversation(box);
+  const large = "refactor the billing module, move the invoices to a queue and update the docs";
+  const { notice, context } = await talk.type(large);
   assert.equal(notice, "");
-  assert.match(context, /^mo: .*T2.*DAG.*$/);
+  assert.match(context, /^mo: this request has several parts\.[^\n]*$/);
+  assert.doesNotMatch(context, /T2|DAG/);
+  assert.equal((await talk.type("Refactor formatDuration so it is defined once")).output, undefined);
+  await box.mo(["config", "set", "tier_advice", "false"]);
+  assert.equal((await talk.type(large)).output, undefined);
+});
+
+Deno.test("with starters off none is offered or matched, and one can still be picked by hand", async () => {
+  using box = new Sandbox();
+  const talk = new Conversation(box);
+  await box.mo(["config", "set", "starters", "false"]);
+  assert.equal((await talk.type("fix bug")).output, undefined);
+  assert.equal((await box.mo(["match", "--text", "fix bug"])).code, 1);
+  assert.match((await talk.type("mo use bug-fix-workflow the title is wrong")).notice, /bug-fix-workflow/);
+});
+
+Deno.test("the hook reads a prompt in another language from that language's file", async () => {
+  using box = new Sandbox();
+  box.write(
+    `${box.moHome}/workflows/revisar.yaml`,
+    "name: revisar\ndescription: Revisa\ntriggers: [revisión de código, コードレビュー]\n" +
+      "composition: {steps: [{id: a, kind: generate, prompt: x}]}",
+  );
+  const talk = new Conversation(box);
+  for (const prompt of ["revision de codigo", "コードをレビューして"]) {
+    assert.match((await talk.type(prompt)).notice, /revisar/);
+  }
+  assert.equal((await talk.type("no revises el código")).output, undefined);
 });
 
 Deno.test("don't run orchestrator silences both hooks for the rest of that conversation only", async () => {

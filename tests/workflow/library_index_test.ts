@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { basename, join } from "node:path";
 import { onPrompt } from "../../hooks/prompt.ts";
+import { DEFAULT_CONFIG } from "../../lib/system/config.ts";
 import { indexEntries } from "../../lib/workflow/index/entry.ts";
 import { loadLibrary } from "../../lib/workflow/library.ts";
 import { loadIndex, markNoticed } from "../../lib/workflow/index/load.ts";
@@ -102,8 +103,8 @@ Deno.test("a prompt hook with no time for 5,000 workflows answers, and the next 
   for (let i = 1000; i < 6000; i++) writeOwn(box, `w${i}`, text.replaceAll("NAME", `w${i}`));
   const indexed = () => box.read(cacheOf(box)).split("\n").length;
   const event = { scope: scopeIn(box), prompt: "water fern w1001", sessionId: "", deadline: 0, debug() {} };
-  assert.equal((await onPrompt(event)).notice, "");
+  assert.equal((await onPrompt(event, DEFAULT_CONFIG)).notice, "");
   const first = indexed();
-  assert.match((await onPrompt(event)).notice, /w1001/);
+  assert.match((await onPrompt(event, DEFAULT_CONFIG)).notice, /w1001/);
   assert.equal(indexed(), first + 1);
 });

@@ -1,7 +1,15 @@
 import { describeError, EXIT, UserError } from "../../system/errors.ts";
+import { moHome } from "../../system/home.ts";
+import { readPolicy } from "../../system/policy.ts";
 import { indexEntries } from "../../workflow/index/entry.ts";
 import { type Library, loadFolder, loadLibrary } from "../../workflow/library.ts";
-import { type Candidate, explainMatch, type MatchEntry, matchPrompt } from "../../workflow/matching/matcher.ts";
+import {
+  type Candidate,
+  explainMatch,
+  type MatchEntry,
+  matchPrompt,
+  offerable,
+} from "../../workflow/matching/matcher.ts";
 import { tierOf } from "../../workflow/matching/tier.ts";
 import { summariseErrors } from "../../workflow/problem.ts";
 import { projectCommand, scopeOf, setExitCode } from "../command.ts";
@@ -51,7 +59,8 @@ export default projectCommand("match", "Show which workflow a prompt would bring
       return printJson({ matched: null, tier, error: library });
     }
     for (const { path, problems } of library.broken) warn(`Skipped "${path}": ${summariseErrors(problems)}`);
-    const entries = indexEntries(library.entries);
+    const { config } = readPolicy(moHome());
+    const entries = offerable(indexEntries(library.entries), config);
     const { best, candidates } = matchPrompt(text, entries);
     const always = entries.filter((entry) => entry.always).map(({ name }) => name);
     if (!best) setExitCode(EXIT.refused);

@@ -1,3 +1,4 @@
+import type { Config } from "../../system/config.ts";
 import { type Clues, clueTest } from "./clues.ts";
 import type { Matchable, Profile } from "./profile.ts";
 import { read, type Reading, type Score, scoreProfile, SCORES } from "./score.ts";
@@ -55,6 +56,11 @@ function scoreAll<T extends MatchEntry>(reading: Reading, entries: T[]): (Score 
     const { score, reason, covered } = scoreProfile(entry.profile, reading);
     return { entry, score, reason, covered };
   });
+}
+
+/** The workflows that the settings let a prompt bring up. */
+export function offerable<T extends MatchEntry>(entries: T[], { starters }: Pick<Config, "starters">): T[] {
+  return starters ? entries : entries.filter(({ source }) => source !== "built-in");
 }
 
 /** The workflows that a prompt asks for. */
