@@ -19,6 +19,8 @@ async function compile(bundleFolder: string, target: string, output: string): Pr
   const args = [
     "compile",
     ...flags,
+    // The binary would keep compiled code in the shared temporary folder, where another user could plant some.
+    "--no-code-cache",
     ...parts.flatMap((name) => ["--include", name]),
     "--target",
     target,

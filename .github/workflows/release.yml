@@ -3,6 +3,8 @@ name: Release
 on:
   push:
     tags: ["v*"]
+  # By hand, everything is built and tested, and nothing is published.
+  workflow_dispatch:
 
 permissions:
   contents: read
@@ -19,6 +21,7 @@ jobs:
         with:
           deno-version: 2.9.6
       - name: Check that the tag is the version
+        if: github.event_name == 'push'
         run: test "$GITHUB_REF_NAME" = "v$(deno run -A main.ts --version)"
       - run: deno task compile
       - name: Pack the npm tarball
@@ -69,9 +72,10 @@ jobs:
       - name: Run the installer's tests on it
         run: |
           deno install
-          deno test -A --no-check tests/install/install_test.ts tests/install/doctor_test.ts
+          deno test -A --no-check tests/install/{install,doctor,hook_command,upgrade}_test.ts
 
   publish:
+    if: github.event_name == 'push'
     needs: [test, smoke-test]
     runs-on: ubuntu-latest
     permissions:

@@ -47,7 +47,7 @@ async function benchPrompt(): Promise<void> {
   if (!(await rig.run(ask("starters")(1))).stdout.includes("bug-fix")) {
     throw new Error("The prompt hook matched nothing");
   }
-  await reportHook("Prompt hook, starter library", "starters", ask("starters"), 1.5);
+  await reportHook("Prompt hook, starter library", "starters", ask("starters"), 2);
   const words = new History(1, "");
   for (let n = 0; n < 500; n++) {
     const phrases = (count: number, length: number): string[] =>
@@ -62,7 +62,7 @@ async function benchPrompt(): Promise<void> {
     };
     replaceFile(join(rig.root, "library", "workflows", `w${n}.yaml`), JSON.stringify(workflow), { disposable: true });
   }
-  await reportHook("Prompt hook, 500 workflows", "library", ask("library"), 2);
+  await reportHook("Prompt hook, 500 workflows", "library", ask("library"), 2.5);
 }
 
 /** Adds a turn to a transcript, and gives the Stop hook for it. */
@@ -83,7 +83,7 @@ async function benchStop(): Promise<void> {
   const transcript = join(rig.root, "usual.jsonl");
   new History(2, rig.project).write(transcript, { turns: 200 });
   await scanned("usual", transcript);
-  await reportHook("Stop hook, usual turn", "usual", stopAfterTurn("usual", transcript), 2);
+  await reportHook("Stop hook, usual turn", "usual", stopAfterTurn("usual", transcript), 4);
 }
 
 async function benchHistory(): Promise<void> {
@@ -94,7 +94,7 @@ async function benchHistory(): Promise<void> {
   report("First Stop in a 1 GB transcript", first.ms / 1000, 3, " s");
   const recorded = (await scanned("years", dense)).recorded + (await scanned("years", huge)).recorded;
   if (recorded < 100_000) throw new Error(`Only ${recorded} turns were recorded`);
-  await reportHook("Stop hook, 100,000 turns and a 1 GB transcript", "years", stopAfterTurn("years", huge), 2.5);
+  await reportHook("Stop hook, 100,000 turns and a 1 GB transcript", "years", stopAfterTurn("years", huge), 4);
   for (const path of [dense, huge]) removeIfExists(path);
 }
 

@@ -1,3 +1,5 @@
+import { appFolder, runtimePath } from "../../lib/install/program/layout.ts";
+import { bundleArguments, LEAN_HEAP, RUNTIME_SETTINGS } from "../../lib/system/detach.ts";
 import { exists } from "../../lib/system/files.ts";
 import { join } from "../../lib/system/path.ts";
 import { median } from "../../lib/patterns/majority.ts";
@@ -43,16 +45,12 @@ export class Rig {
     return { ...this.mo(home, []), words: this.#hook, stdin };
   }
 
-  /** A script on the same runtime with the same flags, less those for V8. */
+  /** A script on the installed runtime with mo's flags. The launcher is left out, so its cost counts as mo's. */
   script(name: string, text: string, args: string[] = []): Job {
-    Deno.writeTextFileSync(join(this.root, name), text);
-    return {
-      words: [
-        ...this.#hook.slice(0, this.#hook.indexOf("hook") - 1).filter((word) => !word.startsWith("--v8")),
-        join(this.root, name),
-        ...args,
-      ],
-    };
+    const [home, path] = [join(this.root, ".mo"), join(this.root, name)];
+    Deno.writeTextFileSync(path, text);
+    const flags = bundleArguments(path, join(appFolder(home), RUNTIME_SETTINGS)).filter((flag) => flag !== LEAN_HEAP);
+    return { words: [runtimePath(home), ...flags, ...args] };
   }
 
   async run(

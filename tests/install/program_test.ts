@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { cpSync, existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { bundleArguments } from "../../lib/system/detach.ts";
+import { parseYaml } from "../../lib/text/yaml.ts";
 import { download, executableIn, hookWords, install, installed } from "../support/installed.ts";
 import { ROOT, Sandbox } from "../support/sandbox.ts";
 
@@ -86,4 +87,14 @@ Deno.test("package.json has mo's version, and the runtime that the workflows use
     const versions = read(`.github/workflows/${name}`).match(/(?<=deno-version: )\S+/g);
     assert.deepEqual([...new Set(versions)], [optionalDependencies.deno]);
   }
+});
+
+Deno.test("the release can be started by hand, and then publishes nothing", () => {
+  const { on, jobs } = parseYaml(Deno.readTextFileSync(join(ROOT, ".github/workflows/release.yml")), "release.yml");
+  assert.ok("workflow_dispatch" in on);
+  const conditions = Object.entries(jobs).map(([name, job]) => [name, job.if, job.permissions?.contents]);
+  assert.deepEqual(conditions.filter(([, ...rest]) => rest.some(Boolean)), [
+    ["publish", "github.event_name == 'push'", "write"],
+  ]);
+  for (const step of jobs.build.steps) assert.equal(Boolean(step.if), /GITHUB_REF_NAME/.test(step.run));
 });

@@ -6,21 +6,11 @@ import { join } from "node:path";
 import { zstdCompressSync } from "node:zlib";
 import { writeBundle } from "../../scripts/bundle.ts";
 import { Conversation, edit } from "../support/conversation.ts";
-import { install, snapshot } from "../support/installed.ts";
+import { hookWords, install, releasedHome, snapshot } from "../support/installed.ts";
 import { ROOT, Sandbox } from "../support/sandbox.ts";
-import { bareSandbox, downloading, must, tool } from "./support.ts";
+import { bareSandbox, fromConda, isLinux, micromamba, must } from "./support.ts";
 
-const isLinux = Deno.build.target === "x86_64-unknown-linux-gnu";
 if (!isLinux) console.warn("Skipping the tests of compiled binaries: they are for Linux on x64.");
-const micromamba = isLinux && tool("micromamba");
-
-/** A program from conda-forge, kept in a git-ignored folder. */
-async function fromConda(box, name, spec) {
-  const folder = join(ROOT, ".cache", spec.replace("=", "-"));
-  const words = [...micromamba, "create", "-y", "-p", folder, "-c", "conda-forge", spec];
-  if (!existsSync(join(folder, "bin", name))) await must(box, words, { env: downloading(box, []) });
-  return join(folder, "bin", name);
-}
 
 Deno.test("the release build embeds the whole program and writes its checksum", { ignore: !isLinux }, async () => {
   using box = new Sandbox();
@@ -28,6 +18,7 @@ Deno.test("the release build embeds the whole program and writes its checksum", 
   await must(box, words, { cwd: ROOT, env: { DENORT_BIN: Deno.execPath() } });
   const binary = readFileSync(box.path("mo-linux-x64"));
   for (const piece of ["Working with mo", "bug-fix-workflow", "memory.kv"]) assert.ok(binary.includes(piece), piece);
+  assert.ok(binary.includes('"code_cache_key":null'), "it would load compiled code from the temporary folder");
   assert.equal(box.read("SHA256SUMS"), `${createHash("sha256").update(binary).digest("hex")}  mo-linux-x64\n`);
 });
 
@@ -73,6 +64,17 @@ Deno.test("a stand-alone binary works in an empty environment", { ignore: !micro
     const { turns, skipped_lines } = JSON.parse(await must(box, [own, "scan", talk.path, "--json"]));
     assert.deepEqual([turns, skipped_lines], [40, 0]);
     Deno.removeSync(join(box.home, ".claude", "projects"), { recursive: true });
+  });
+
+  await t.step("in place of the first release's runtime, whose hook command goes on working", async () => {
+    using old = bareSandbox();
+    releasedHome(old);
+    const former = hookWords(old);
+    await must(old, [mo, "install"]);
+    assert.match(await must(old, [mo, "install"]), /Nothing was changed/);
+    const stdin = JSON.stringify({ hook_event_name: "UserPromptSubmit", prompt: "fix the bug" });
+    assert.match(await must(old, former, { stdin }), /bug-fix-workflow/);
+    assert.ok(!existsSync(join(old.moHome, "bin", "mo-app")));
   });
 
   await t.step("uninstall", async () => {

@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import { cpSync, existsSync } from "node:fs";
-import { join } from "node:path";
+import { delimiter, dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { hookWords } from "../support/installed.ts";
 import { ROOT, Sandbox } from "../support/sandbox.ts";
-import { downloading, must, tool } from "./support.ts";
+import { downloading, fromConda, micromamba, must, tool } from "./support.ts";
 
 const [npm, node, git] = ["npm", "node", "git"].map(tool);
 const ignore = !npm || !node || !git;
@@ -57,10 +57,34 @@ Deno.test("the npm tarball installs outside the checkout and runs", { ignore }, 
   await assertWorks(box, { PATH: env.PATH, npm_config_prefix: env.npm_config_prefix });
 });
 
+/** The manual's arguments for npm, with this repository as the URL. */
+function fromGit(source) {
+  const [, line] = /`npm (install [^`]*git\+URL)`/.exec(Deno.readTextFileSync(join(ROOT, "docs/install.md")));
+  return line.split(" ").map((word) => word.replace("URL", pathToFileURL(source).href));
+}
+
 Deno.test("a git URL installs outside the checkout and runs", { ignore }, async () => {
   using box = new Sandbox();
   const { env, source } = await prepare(box);
-  await must(box, [...npm, "install", "--global", `git+${pathToFileURL(source)}`], { env });
+  await must(box, [...npm, ...fromGit(source)], { env });
   Deno.removeSync(source, { recursive: true });
   await assertWorks(box, env);
 });
+
+Deno.test(
+  "so it does on npm 12, which allows no git URL or script unasked",
+  { ignore: ignore || !micromamba },
+  async () => {
+    using box = new Sandbox();
+    const { env, source } = await prepare(box);
+    const newNode = await fromConda(box, "node", "nodejs=24");
+    env.PATH = dirname(newNode) + delimiter + env.PATH;
+    const prefix = join(box.root, "npm-12");
+    await must(box, [...npm, "install", "--global", "--prefix", prefix, "npm@12.2.3"], { env });
+    const newNpm = join(prefix, "bin", "npm");
+    const unasked = await box.run([newNpm, "install", "-g", fromGit(source).at(-1)], { env });
+    assert.match(unasked.stderr, /EALLOWGIT/);
+    await must(box, [newNpm, ...fromGit(source)], { env });
+    await assertWorks(box, env);
+  },
+);

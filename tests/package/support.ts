@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import { findProgram } from "../../lib/system/program.ts";
-import { Sandbox } from "../support/sandbox.ts";
+import { ROOT, Sandbox } from "../support/sandbox.ts";
 
 /** The words that start a tool of this machine's, or undefined with a printed reason. */
 export function tool(name: string) {
@@ -32,4 +33,15 @@ export function bareSandbox() {
   for (const name of ["DENO_DIR", "DENO_NO_UPDATE_CHECK", "LANG"]) delete box.env[name];
   box.env.PATH = join(box.root, "nothing");
   return box;
+}
+
+export const isLinux = Deno.build.target === "x86_64-unknown-linux-gnu";
+export const micromamba = isLinux && tool("micromamba");
+
+/** A program from conda-forge, kept in a git-ignored folder. */
+export async function fromConda(box, name, spec) {
+  const folder = join(ROOT, ".cache", spec.replace("=", "-"));
+  const words = [...micromamba, "create", "-y", "-p", folder, "-c", "conda-forge", spec];
+  if (!existsSync(join(folder, "bin", name))) await must(box, words, { env: downloading(box, []) });
+  return join(folder, "bin", name);
 }

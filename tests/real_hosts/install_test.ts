@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { modelCommand } from "../../lib/system/model_command.ts";
 import { install, installed } from "../support/installed.ts";
 import { hostSandbox, startHost } from "./support/host.ts";
-import { read, shell, write } from "./support/script.ts";
+import { parallel, read, shell, write } from "./support/script.ts";
 
 const REQUESTS = ["1.2", "1.3", "1.4"].map((version) => `Update the changelog entry for release ${version}`);
 
@@ -89,5 +89,85 @@ for (const client of ["codex", "codex-old"]) {
 
     box.write("../.codex/config.toml", box.read("../.codex/config.toml").replace("[features]", "$&\nhooks = false"));
     assert.match(troubles(await doctor(box)), /^Codex does not load mo's hooks/);
+  });
+}
+
+Deno.test("claude: the model may write in this project's run folders, and in no other's", async () => {
+  using box = profile();
+  await box.run(["git", "init"]);
+  box.write("api/index.ts", "");
+  const folders = ["project", "project/api", "other"];
+  const files = (name) =>
+    folders.flatMap((folder) => [".mo/runs", "Notes/auto"].map((runs) => join(box.home, folder, runs, name)));
+  const secret = box.write("../other/.mo/runs/result.txt", "the other project's result");
+  const script = ({ prompt, step }) =>
+    step === 0 ? parallel(read(secret), ...files(prompt.trim()).map((path) => write(path, "text"))) : undefined;
+  await using host = await startHost("claude", box, script);
+  await installAlone(box, "claude");
+  for (const [name, start] of [["root.md", 0], ["subfolder.md", 1]]) {
+    await host.ask(name, { cwd: join(box.home, folders[start]), args: ["--permission-mode", "default"] });
+    assert.deepEqual(files(name).filter(existsSync), files(name).slice(2 * start, 2 * start + 2));
+    assert.doesNotMatch(host.requests.at(-1).lastToolResult, /the other project's result/);
+  }
+});
+
+Deno.test("claude: a stepped run hands its answer over unasked, from the root and from a subfolder", async () => {
+  using box = profile();
+  await box.run(["git", "init"]);
+  box.write("api/index.ts", "");
+  const steps = [{ id: "greet", kind: "generate", prompt: "Write a greeting" }];
+  const workflow = { name: "greet", description: "Greet", triggers: ["greet them"], composition: { steps } };
+  box.write("../.mo/workflows/greet.yaml", JSON.stringify(workflow));
+  const mo = (rest) => shell(`${modelCommand(box.moHome)} ${rest}`);
+  let [cwd, run] = ["", ""];
+  const answer = ({ lastToolResult: handout }) => {
+    [run] = /\d{8}-\d{6}-\w{4}/.exec(handout);
+    return write(join(cwd, /\.mo\/runs\/\S*greet\.md/.exec(handout)[0]), "Hello there");
+  };
+  const script = { "go": [() => mo("step start greet hello"), answer, () => mo(`step done ${run} greet`)] };
+  await using host = await startHost("claude", box, script);
+  await installAlone(box, "claude");
+  for (cwd of [box.project, box.path("api")]) {
+    const { events } = await host.ask("go", { cwd, args: ["--permission-mode", "default"] });
+    assert.deepEqual(events.findLast(({ type }) => type === "result").permission_denials, []);
+    assert.match((await installed(box, ["runs", run])).stdout, /succeeded[^]*Hello there/);
+  }
+});
+
+Deno.test("claude: doctor warns exactly when an invalid value makes the client drop the settings", async () => {
+  using box = profile();
+  await using host = await startHost("claude", box);
+  await installAlone(box, "claude");
+  const sound = JSON.parse(box.read("../.claude/settings.json"));
+  for (
+    const [values, culprit] of [
+      [{ cleanupPeriodDays: "30" }, "cleanupPeriodDays"],
+      [{ permissions: { defaultMode: "never" } }, "permissions.defaultMode"],
+      [{ unknownKey: 1, effortLevel: "most" }, undefined],
+    ]
+  ) {
+    const permissions = { ...sound.permissions, ...values.permissions };
+    box.write("../.claude/settings.json", JSON.stringify({ ...sound, ...values, permissions }));
+    const { systemMessages } = await host.ask("fix the bug");
+    const calls = host.requests.length;
+    const found = troubles(await doctor(box));
+    assert.equal(/^it loads none of .* so no hook runs: ([\w.]+):/.exec(found)?.[1], culprit, found);
+    assert.deepEqual([systemMessages.length > 0, host.requests.length], [!culprit, calls]);
+  }
+});
+
+for (const client of ["codex", "codex-old"]) {
+  Deno.test(`${client}: a later hook of the user's still runs after an uninstall`, async () => {
+    using box = profile();
+    await using host = await startHost(client, box);
+    await installAlone(box, "codex");
+    const { hooks } = JSON.parse(box.read("../.codex/hooks.json"));
+    hooks.Stop.push({ hooks: [{ type: "command", command: "touch stopped" }] });
+    box.write("../.codex/hooks.json", JSON.stringify({ hooks }));
+    await host.approveHooks();
+    assert.match((await installed(box, ["uninstall"])).stdout, /your later hooks stay approved/);
+    await host.ask("hello", { args: [] });
+    assert.ok(existsSync(box.path("stopped")));
+    assert.doesNotMatch(box.read("../.codex/hooks.json"), /--host/);
   });
 }
