@@ -13,7 +13,7 @@ export type Bundle = Map<string, string>;
  * that it loads and for each byte in them, so a part holds its own copy of all that it needs. Parts share neither
  * classes nor state, so `instanceof` fails on what comes from another. A part may load those above it.
  */
-const PARTS = [
+export const PARTS = [
   { name: "ask", specifier: "./ask_widgets.ts", source: "lib/cli/ask_widgets.ts" },
   { name: "cli", specifier: "./lib/cli/program.ts", source: "lib/cli/program.ts" },
   { name: "reader", specifier: "./lib/patterns/scan_thread.ts", source: "lib/patterns/scan_thread.ts" },

@@ -122,7 +122,8 @@ Deno.test("claude: a stepped run hands its answer over unasked, from the root an
   let [cwd, run] = ["", ""];
   const answer = ({ lastToolResult: handout }) => {
     [run] = /\d{8}-\d{6}-\w{4}/.exec(handout);
-    return write(join(cwd, /\.mo\/runs\/\S*greet\.md/.exec(handout)[0]), "Hello there");
+    const [file] = /\.mo\/runs\/\S*\.md/.exec(handout);
+    return write(join(cwd, file.replace("STEP", "greet")), "Hello there");
   };
   const script = { "go": [() => mo("step start greet hello"), answer, () => mo(`step done ${run} greet`)] };
   await using host = await startHost("claude", box, script);
