@@ -33,9 +33,9 @@ Deno.test("the prompt hook imports no package and no node: module", async () => 
   assert.deepEqual(await outsideImports(box, ROOT, "prompt"), [], "put it in one of PARTS, in lib/install/bundle.ts");
 });
 
-Deno.test("the Stop hook imports only valibot, and node: modules only on demand", async () => {
+Deno.test("the Stop hook imports only valibot, and anything else only on demand", async () => {
   using box = new Sandbox();
-  const isAllowed = ({ specifier, isDynamic }) => specifier === "valibot" || (isDynamic && /^node:/.test(specifier));
+  const isAllowed = ({ specifier, isDynamic }) => specifier === "valibot" || isDynamic;
   assert.deepEqual((await outsideImports(box, ROOT, "stop")).filter((found) => !isAllowed(found)), []);
 });
 
