@@ -43,6 +43,12 @@ export interface Bookmark extends Position {
   facts: Facts;
 }
 
+/** The rest of a file, from a byte on. */
+export interface Stretch {
+  path: string;
+  offset: number;
+}
+
 /** A turn and its place in the transcript. */
 export interface ReadTurn {
   turn: Turn;
@@ -77,7 +83,10 @@ const lastName = (path: string): string | undefined => path.split(/[\\/]/).findL
 
 /** Decides which turn each event of a transcript belongs to. */
 export class Conversation {
+  readonly path: string;
   readonly facts: Facts;
+  /** Parts of other transcripts that were rewound when this one began. */
+  readonly leftBehind: Stretch[] = [];
   /** The ids of the turns that were rewound. Some may have been handed out already, or lie before the bookmark. */
   readonly undone = new Set<string>();
   #held: Held[] = [];
@@ -85,7 +94,8 @@ export class Conversation {
   #unanswered: Held | undefined;
   #active: Held | undefined;
 
-  constructor(facts: Facts) {
+  constructor(path: string, facts: Facts) {
+    this.path = path;
     this.facts = { ...facts };
   }
 

@@ -53,7 +53,7 @@ export class Transcript {
     this.path = path;
     this.#options = options;
     this.#at = { offset, line };
-    this.#conversation = new Conversation(facts);
+    this.#conversation = new Conversation(path, facts);
   }
 
   get facts(): Facts {
@@ -73,6 +73,7 @@ export class Transcript {
       for (const line of cutter.cut(chunk)) {
         this.#read(line);
         if (this.facts.foreign) return;
+        if (conversation.leftBehind.length > 0) await this.#undoLeftBehind();
         for (let turn = conversation.takeClosed(); turn; turn = conversation.takeClosed()) yield turn;
       }
       // Every reading gets further, even if one line takes all its time. A turn is cut only if it alone was too long.
@@ -86,6 +87,13 @@ export class Transcript {
     if (this.facts.foreign) return;
     if (this.#options.finalReply) conversation.respond("")?.say(this.#options.finalReply);
     yield* conversation.takeOpen();
+  }
+
+  async #undoLeftBehind(): Promise<void> {
+    const { leftBehind, undone } = this.#conversation;
+    for (const { path, offset } of leftBehind.splice(0)) {
+      for await (const { turn } of new Transcript(path, { from: { ...START, offset } }).turns()) undone.add(turn.id);
+    }
   }
 
   async *#chunks(): AsyncGenerator<Uint8Array> {

@@ -93,7 +93,7 @@ export async function catchUp(transaction: Transaction, options: CatchUpOptions)
   isDone &&= !intake.transcript.abandonedAt;
 
   const last = isDone ? read.at(-1) : undefined;
-  if (last && options.rememberLast) last.arrival = intake.arrival(last.turn, true);
+  if (last && options.rememberLast) intake.remember(last);
   const open = (id: string): Promise<Recorder> =>
     Recorder.open(new ProjectMemory(transaction, id), options.config.threshold);
   const recorder = await open(projectId);
@@ -109,7 +109,10 @@ export async function catchUp(transaction: Transaction, options: CatchUpOptions)
     const recorded = await filer.record(arrival);
     if (filer === recorder) outcome = recorded;
   }
-  for (const other of recorders.values()) if (other !== recorder) other.save();
+  for (const filer of recorders.values()) {
+    for (const id of intake.transcript.undone) await filer.withdraw(id);
+    if (filer !== recorder) filer.save();
+  }
   if (intake.bookmark.offset !== (cursor?.bookmark.offset ?? 0)) {
     // What an older reader stored is left for `scan` to read again.
     const reader = cursor && from.offset > 0 && { reader: cursor.reader };

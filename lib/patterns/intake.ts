@@ -63,7 +63,7 @@ export class Intake {
     let held: Intaken[] = [];
     for await (const { turn, start, open } of requestsIn(this.transcript)) {
       held = held.filter(({ turn }) => !this.transcript.undone.has(turn.id));
-      const arrival = this.arrival(turn, false, open);
+      const arrival = this.#arrival(turn, { isLast: open });
       const isNear = held[0]?.turn.cwd === turn.cwd;
       const earlier = isNear ? held[0]?.arrival?.invocation : undefined;
       if (earlier && turn.prompt && this.#mayKeep(turn) && !isMachineWritten(turn.prompt)) {
@@ -89,7 +89,14 @@ export class Intake {
       !exemption(turn, configFor(turn, this.#policy));
   }
 
-  arrival(turn: Turn, remember = false, isLast = true): Arrival | undefined {
+  /** Keeps the transcript's last request however slight it was, and makes its pattern ready. */
+  remember(request: Intaken): void {
+    const { previous } = request.start.facts;
+    request.arrival = this.#arrival(request.turn, { isLast: true, remember: true });
+    if (request.arrival && previous) request.arrival.invocation.previous = previous;
+  }
+
+  #arrival(turn: Turn, { isLast, remember = false }: { isLast: boolean; remember?: boolean }): Arrival | undefined {
     if (!this.#mayKeep(turn)) return undefined;
     const { config, firstUse } = this.#policy;
     const invocation = invocationOf(turn, {

@@ -22,7 +22,7 @@ export interface ScanOptions extends Omit<ReadingPlan, "files"> {
   onProgress?: (filesDone: number, filesToRead: number, report: ScanReport) => void;
 }
 
-export interface ScanReport extends Omit<Batch, "groups" | "cursors"> {
+export interface ScanReport extends Omit<Batch, "groups" | "undone" | "cursors"> {
   recorded: number;
   /** The projects in which something new was recorded. */
   projects: Map<string, Project>;
@@ -36,7 +36,10 @@ interface StoreContext {
 }
 
 /** Gives the project of each turn that was new. */
-function storeBatch({ groups, cursors }: Batch, { home, threshold, formerProjects }: StoreContext): Promise<Project[]> {
+function storeBatch(
+  { groups, undone, cursors }: Batch,
+  { home, threshold, formerProjects }: StoreContext,
+): Promise<Project[]> {
   return transact(home, async (transaction) => {
     const recorders = new Map<string, Recorder>();
     const recorderOf = async (id: string): Promise<Recorder> => {
@@ -57,6 +60,7 @@ function storeBatch({ groups, cursors }: Batch, { home, threshold, formerProject
         if ((await (isKnown ? former : own).record(arrival)).isNew) added.push(project);
       }
     }
+    for (const [projectId, turnId] of undone) await (await recorderOf(projectId)).withdraw(turnId);
     for (const recorder of recorders.values()) recorder.save();
     for (const [key, cursor] of cursors) cursorsIn(transaction).set(key, cursor);
     return added;

@@ -30,6 +30,8 @@ export interface ReadingPlan extends Policy {
 /** What has been read since the batch before. It is plain JSON. */
 export interface Batch {
   groups: { project: Project; arrivals: (Arrival & { sample: Sample })[] }[];
+  /** Turns that were rewound, and may have been stored before that was known. */
+  undone: [projectId: string, turnId: string][];
   cursors: [key: string, Cursor][];
   files: number;
   turns: number;
@@ -41,7 +43,15 @@ export function stampOf({ size, modified }: TranscriptFile): string {
   return `${size} ${modified}`;
 }
 
-const emptyBatch = (): Batch => ({ groups: [], cursors: [], files: 0, turns: 0, skippedLines: 0, unreadable: [] });
+const emptyBatch = (): Batch => ({
+  groups: [],
+  undone: [],
+  cursors: [],
+  files: 0,
+  turns: 0,
+  skippedLines: 0,
+  unreadable: [],
+});
 
 class Reader {
   readonly #plan: ReadingPlan;
@@ -95,6 +105,7 @@ class Reader {
       if (++this.#batch.turns >= BATCH_TURNS) yield this.#take();
     }
     this.#batch.skippedLines += intake.transcript.skippedLines;
+    for (const id of intake.transcript.undone) this.#batch.undone.push([(named ?? own).id, id]);
     // With turns left out, a later scan must be able to come back for them.
     if (!isWhole) return;
     const next = makeCursor(file.path, intake.bookmark, (named ?? own).id);

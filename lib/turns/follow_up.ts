@@ -27,6 +27,11 @@ function isRetry(request: Turn, next: Turn): boolean {
   return request.prompt === next.prompt || (shared > 0 && shared >= 0.6 * before.size);
 }
 
+/** Unspaced text comes as overlapping pairs of characters, two to a word. Hiragana is grammar and politeness. */
+function weightOf(word: string): number {
+  return /[\u3041-\u309f]/.test(word) ? 0.25 : /[\u30a0-\u9fff\uac00-\ud7af]/.test(word) ? 0.5 : 1;
+}
+
 /**
  * Whether a prompt answers the question before it, in any language. An answer is short, asks nothing, and brings
  * few words that the model had not used. A prompt that names new work, which is then done, is a request.
@@ -39,8 +44,9 @@ function isAnswer(request: Turn, { prompt, calls }: Turn, question: string): boo
   // Nearly every language says yes or no in one short word, and sets it off.
   const isLed = /^[\p{L}\p{M}]{1,5}[,，、،]/u.test(prompt) || isAcknowledgement(prompt.split(" ")[0] ?? "");
   const isUnfinished = !request.calls.some(({ action }) => changesSomething(action));
-  if (fresh.length > 1 + (isUnfinished ? 1 : 0) + (isLed ? 2 : 0)) return false;
-  const done = calls.slice(0, 50).map(({ action, file = "" }) => fresh.length > 1 ? `${action} ${file}` : action);
+  const news = fresh.reduce((sum, word) => sum + weightOf(word), 0);
+  if (news > 1 + (isUnfinished ? 1 : 0) + (isLed ? 2 : 0)) return false;
+  const done = calls.slice(0, 50).map(({ action, file = "" }) => news > 1 ? `${action} ${file}` : action);
   const named = new Set(words(done.join(" ").replace(/[/._]/g, " ")));
   return !fresh.some((word) => named.has(word));
 }

@@ -13,6 +13,8 @@ export interface ToolResult {
 /** A long output is searched this far from either end. */
 const SEARCHED = 20_000;
 const MAX_LINE = 1000;
+/** In an output of so few lines, the last is the cause whatever its words. */
+const SHORT_OUTPUT = 3;
 
 const anyOf = (flags: string, ...patterns: RegExp[]): RegExp =>
   new RegExp(patterns.map(({ source }) => source).join("|"), flags);
@@ -49,7 +51,7 @@ const NO_CAUSE = anyOf(
   "iu",
   /^(?:error: )?exit(?:ed with)? (?:code|status):? -?\d+$|exited with (?:exit )?code|failed with exit code|ELIFECYCLE/,
   /^make(?:\[\d+\])?: \*\*\* .*Error \d+$|^npm (?:ERR!|error) (?:code|errno|syscall|path|A complete log)/,
-  /^error: (?:could not compile|aborting due to|test failed, to rerun|failed to push some refs)|^Traceback /,
+  /^error: (?:could not compile|aborting due to|test failed, to rerun|failed to push some refs)|^Traceback |^npm (?:ERR!|error)$/,
   /^(?:npm )?warn(?:ing)?\b|^(?:hint|note|help):|^at |^[✓✔]|^ok |\b0 (?:errors?|fail)|\.\.\. ok$/,
   /^\P{L}*$/u,
 );
@@ -58,7 +60,8 @@ function linesOf(output: string): string[] {
   const ends = output.length > 2 * SEARCHED
     ? `${output.slice(0, SEARCHED).replace(/\n[^\n]*$/, "")}\n${output.slice(-SEARCHED).replace(/^[^\n]*/, "")}`
     : output;
-  return ends.split(/[\r\n]+/).map((line) => printable(line.slice(0, MAX_LINE)).trim())
+  // Some programs put the cause on the line after "Error:".
+  return ends.replace(/^(Error:)\s+/gm, "$1 ").split(/[\r\n]+/).map((line) => printable(line.slice(0, MAX_LINE)).trim())
     .filter((line) => !NO_CAUSE.test(line));
 }
 
@@ -71,7 +74,7 @@ function plainError(lines: string[]): string | undefined {
 /** The line of a failed command's output that says best why. */
 function causeIn(lines: string[]): string | undefined {
   return plainError(lines) ?? lines.find((line) => FAILING_CHECK.test(line)) ??
-    lines.findLast((line) => TROUBLE.test(line)) ?? lines.at(-1);
+    lines.findLast((line) => TROUBLE.test(line)) ?? (lines.length <= SHORT_OUTPUT ? lines.at(-1) : undefined);
 }
 
 const ending = (outcome: Outcome, error?: string): Pick<ToolUse, "outcome" | "error"> =>

@@ -41,7 +41,7 @@ function storablePrompt(prompt: string): string {
 }
 
 function storableName(text: string): string {
-  return /^[\w ().|:-]{1,30}$/.test(text) ? text : storable(text, 60).replace(/\s+/g, " ");
+  return /^[\w ().|:-]{1,30}$/.test(text) && !/[\w-]{16}/.test(text) ? text : storable(text, 60).replace(/\s+/g, " ");
 }
 
 /** A copy with each of these texts made storable within its limit, or left out if it is empty. */

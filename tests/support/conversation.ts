@@ -4,7 +4,13 @@ import { join } from "node:path";
 import { MO, type RunOptions, type Sandbox } from "./sandbox.ts";
 
 /** A tool's name and input. A list of them in a turn is a message with parallel calls. */
-export type Use = { name: string; input: Record<string, unknown>; error?: boolean; result?: Record<string, unknown> };
+export type Use = {
+  name: string;
+  input: Record<string, unknown>;
+  error?: boolean;
+  output?: string;
+  result?: Record<string, unknown>;
+};
 
 export const bash = (command: string): Use => ({ name: "Bash", input: { command } });
 export const read = (file_path: string): Use => ({ name: "Read", input: { file_path } });
@@ -73,8 +79,8 @@ export class Conversation {
   calls(...uses: Use[]) {
     const ids = uses.map(() => crypto.randomUUID());
     this.#assistant(uses.map(({ name, input }, i) => ({ type: "tool_use", id: ids[i], name, input })));
-    uses.forEach(({ error, result }, i) =>
-      this.user([{ type: "tool_result", tool_use_id: ids[i], content: "TOOL-OUTPUT", is_error: error }], {
+    uses.forEach(({ error, result, output = "TOOL-OUTPUT" }, i) =>
+      this.user([{ type: "tool_result", tool_use_id: ids[i], content: output, is_error: error }], {
         toolUseResult: result,
       })
     );

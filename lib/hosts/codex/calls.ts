@@ -4,7 +4,7 @@ import { asNumber, asObject, asString, type JsonObject } from "../../system/json
 import type { ToolInput } from "../../turns/tool_input.ts";
 import type { Conversation } from "../conversation.ts";
 import { type CodexCall, commandInput, directCall, itemInput, scriptCalls } from "./tool_input.ts";
-import { answersIn, type Output, printedResults, readOutput } from "./tool_result.ts";
+import { answersIn, type Output, printedResults, processIn, readOutput } from "./tool_result.ts";
 
 interface Request extends CodexCall {
   id: string;
@@ -119,7 +119,9 @@ export class TaskCalls {
       if (own) this.#settle(request, own);
       else if (whole.status !== "ok" && (requests.length === 1 || request === thrower)) this.#settle(request, whole);
       else if (whole.status === "ok" && !commands.includes(request)) this.#settle(request, whole);
-      else this.#settle(request, { status: "unknown", output: commands.length === 1 ? whole.output : "" });
+      else if (commands.length === 1 && commands[0] === request) {
+        this.#settle(request, { ...whole, status: "unknown", ...processIn(whole.output) });
+      }
     }
   }
 

@@ -4,10 +4,11 @@ import { CHILD_TAG, findOffer, type Offer } from "../../turns/tags.ts";
 import type { TurnBuilder } from "../../turns/turn_builder.ts";
 import type { Conversation, Position } from "../conversation.ts";
 import { TaskCalls, textOf } from "./calls.ts";
+import { leftBehind } from "./rollout_files.ts";
 import { isToolItem } from "./tool_input.ts";
 
-/** What Codex itself tells the model, untagged, in the person's role. */
-const IN_USER_ROLE = /^(?:Warning: |Another language model started to solve)/;
+/** What Codex itself tells the model in the person's role. */
+const IN_USER_ROLE = /^(?:<environment_context>|Warning: |Another language model started to solve)/;
 
 /** Whether this line could only open a Codex rollout. */
 export function isCodexLine(record: JsonObject): boolean {
@@ -69,6 +70,7 @@ export class CodexLineReader {
     const { facts } = this.#conversation;
     if (isObject(meta.source) || /^(?:subagent|mo)$/.test(asString(meta.thread_source))) facts.foreign = true;
     if (meta.originator === "codex_exec") facts.unattended = true;
+    this.#conversation.leftBehind.push(...leftBehind(this.#conversation.path, meta));
     const origin = asString(asObject(meta.git).repository_url).replace(/\/\/[^/]*@/, "//");
     this.#conversation.moveTo(asString(meta.cwd), origin);
   }

@@ -14,16 +14,30 @@ const ABORTED = /^(?:Wall time[^\n]*\n)?aborted\b/;
 const NOT_RUN =
   /^(?:apply_patch verification failed|failed to |\w+ failed\b|unsupported call|execution error|tool call error)/;
 
-const byExitCode = (code: string): Output["status"] => Number(code) === 0 ? "ok" : "failed";
+/** 130 is a shell's code for Ctrl-C, with which the model ends what it no longer waits for. */
+const byExitCode = (code: string): Output["status"] => code === "0" ? "ok" : code === "130" ? "interrupted" : "failed";
+
+/** The text of a JSON result: its `output`, or else what was printed after it. */
+function textIn(json: string): string {
+  const start = json.indexOf('"output":');
+  if (start < 0) return json.slice(json.indexOf("}") + 1);
+  return json.slice(start).replace(/^"output": ?"|(?<!\\)"(?:,\s*"\w+":[^]*|\s*\}[\s,\]]*)$/g, "")
+    .replace(/\\(u[\da-f]{4}|.)/g, (escape) => asString(parseJson(`"${escape}"`)));
+}
+
+/** The process that a script says it has left running, in whatever words it chose. */
+export function processIn(text: string): Pick<Output, "running"> {
+  const id = /\bsession(?:[_ ]?id)?\W{1,3}(\d+)/i.exec(text)?.[1];
+  return id ? { running: `process ${id}` } : {};
+}
 
 /** A result that was printed as JSON. The client may have cut it short, so it is not parsed as a whole. */
 function fromJson(text: string): Output | undefined {
   const [, code] = /[{,]\s*"exit_code": ?(-?\d+)/.exec(text) ?? [];
-  const [, session] = /[{,]\s*"session_id": ?(\d+)/.exec(text) ?? [];
-  const output = text.slice(text.indexOf('"output":') + 9).replace(/^ ?"|"(?:,\s*"\w+":[^]*|\s*\}[\s,\]]*)$/g, "")
-    .replace(/\\(u[\da-f]{4}|.)/g, (escape) => asString(parseJson(`"${escape}"`)));
-  if (code) return { status: byExitCode(code), output };
-  return session ? { status: "unknown", output, running: `process ${session}` } : undefined;
+  if (code) return { status: byExitCode(code), output: textIn(text) };
+  return /[{,]\s*"session_id": ?\d/.test(text)
+    ? { status: "unknown", output: textIn(text), ...processIn(text) }
+    : undefined;
 }
 
 /** The output of a tool that was called directly, or of a whole script. `ok` is only a guess without an exit code. */
