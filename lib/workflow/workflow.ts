@@ -73,7 +73,7 @@ export function maxLoopsOf(workflow: Workflow, step: RouterStep): number {
 /** What the workflow's tool steps run or call, and where, one entry for each. */
 export function commandsOf({ composition }: Workflow): { step: string; text: string }[] {
   return composition.steps.filter((step) => step.kind === "tool").map((step) => {
-    const { cmd = JSON.stringify(step.params), folder } = commandOf(step) ?? {};
+    const [{ folder }, cmd] = [step, commandOf(step)?.cmd ?? JSON.stringify(step.params)];
     return { step: step.id, text: `${step.tool}${folder ? ` in ${folder}` : ""}: ${cmd}` };
   });
 }

@@ -190,7 +190,7 @@ Deno.test("a conversation pauses at its limit, and a terminal can take its cance
 });
 
 Deno.test("the installer plans the skill, a brain locked to three tools and a worker without agents", () => {
-  const text = (path) => ASSETS.find((asset) => asset.path === path && asset.hosts.join() === "claude").text;
+  const text = (path) => ASSETS.find((asset) => asset.path === path).text;
   assert.match(text("agents/claude-brain.md"), /^tools: Read, Glob, Grep\nmodel: fable$/m);
   assert.match(text("agents/claude-brain-worker.md"), /^disallowedTools: Agent.*\nmodel: opus$/m);
   assert.match(text("skills/claude-brain/SKILL.md"), /not a second brain[^]*\{\{mo\}\} brain step start/);

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { modelCommand } from "../../lib/system/model_command.ts";
 import { agentStep, shellStep } from "../run/scripted.ts";
 import { install } from "../support/installed.ts";
 import { router, step, yamlOf } from "../workflow/builders.ts";
@@ -210,3 +211,17 @@ for (const name of ["claude", "codex"]) {
     assert.deepEqual((await box.json(["patterns", "--all", "--json"])).map(({ status }) => status), ["crystallized"]);
   });
 }
+
+Deno.test("claude: a model reaches another project only by a line that the user is asked about", async () => {
+  using box = hostSandbox();
+  const other = join(box.root, "other");
+  Deno.mkdirSync(other);
+  const start = `step start code-review --project ${other}`;
+  const lines = [start, `--approved ${start}`].map((line) => `${modelCommand(box.moHome)} ${line}`);
+  await using host = await installed("claude", box, { "go elsewhere": [...lines.map((line) => shell(line)), "Done."] });
+  const { events } = await host.ask("go elsewhere");
+  assert.match(host.requests[1].lastToolResult, /without the user's approval/);
+  const denials = events.findLast(({ type }) => type === "result").permission_denials;
+  assert.deepEqual(denials.map(({ tool_input }) => tool_input.command), [lines[1]]);
+  assert.ok(!existsSync(join(other, ".mo")));
+});
