@@ -102,7 +102,8 @@ Deno.test("a prompt hook with no time for 5,000 workflows answers, and the next 
   const text = named("NAME", { triggers: ["water fern NAME"] });
   for (let i = 1000; i < 6000; i++) writeOwn(box, `w${i}`, text.replaceAll("NAME", `w${i}`));
   const indexed = () => box.read(cacheOf(box)).split("\n").length;
-  const event = { scope: scopeIn(box), prompt: "water fern w1001", sessionId: "", deadline: 0, debug() {} };
+  const conversation = { host: "claude", cwd: box.project, sessionId: "one", scope: scopeIn(box) };
+  const event = { ...conversation, prompt: "water fern w1001", deadline: 0, debug() {} };
   assert.equal((await onPrompt(event, DEFAULT_CONFIG)).notice, "");
   const first = indexed();
   assert.match((await onPrompt(event, DEFAULT_CONFIG)).notice, /w1001/);
