@@ -33,7 +33,9 @@ export function lexiconOfPiece(piece: string, language: Lexicon): Lexicon {
 export function readClause(piece: string, language: Lexicon = lexiconOf(piece)): Clause {
   const lexicon = lexiconOfPiece(piece, language);
   const text = piece.replace(/^[\s¿¡*•-]+|[\s?]+$/g, "");
-  const start = lexicon.pattern("opening").exec(text)?.[0].length ?? 0;
+  const opening = lexicon.pattern("opening");
+  let start = opening.lastIndex = 0;
+  while (opening.test(text) && opening.lastIndex > start) start = opening.lastIndex;
   const rest = text.slice(start);
   const asked = /[?¿]/.test(piece);
   let stance: Stance = "request";

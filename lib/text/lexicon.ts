@@ -27,10 +27,11 @@ export type Cue =
   | "standing order"
   | "never";
 
-const LETTER = "[a-zßа-я]";
-
-/** Not inside a word. Scripts that are written without spaces have such a place everywhere. */
-const EDGE = `(?:(?<!${LETTER})|(?!${LETTER}))`;
+/** A script's letters, and the edge of a word in it. Patterns are compiled in every hook, so each is as plain as can be. */
+function lettersOf(text: string): [letter: string, edge: string] {
+  if (/[\u3040-\ud7af]/.test(text)) return ["[a-z]", ""];
+  return /[а-я]/.test(text) ? ["[а-я]", "(?:(?<![а-я])|(?![а-я]))"] : ["[a-z]", "\\b"];
+}
 
 const LONGEST_ENDING = 9;
 
@@ -43,10 +44,10 @@ export class Lexicon {
   readonly name: string;
   readonly #sections = new Map<string, string>();
   readonly #patterns = new Map<string, RegExp>();
-  #fillers: Set<string> | undefined;
+  #fillers: string | undefined;
   #endings: Set<string> | undefined;
   #spellings: string[][] | undefined;
-  #english: Map<string, string> | undefined;
+  #words: string | undefined;
 
   constructor(name: string, file: string) {
     this.name = name;
@@ -67,32 +68,38 @@ export class Lexicon {
     return (this.#sections.get("order") ?? "first").includes(place);
   }
 
-  /** The source of a pattern for any of these cues in folded text, as whole words. */
-  #source(...cues: Cue[]): string {
-    const choices = cues.flatMap((cue) => this.#lines(cue)).join("|").replaceAll("~", `${LETTER}*`);
-    return choices ? `${EDGE}(?:${choices})${EDGE}` : "(?!)";
-  }
-
-  /** Finds a cue in folded text. An opening is found only at the start, and a reply only as the whole. */
+  /** Finds a cue in folded text, as whole words. An opening is sticky, and a reply only as the whole. */
   pattern(cue: Cue): RegExp {
     let pattern = this.#patterns.get(cue);
-    if (!pattern) {
-      let source = cue === "opening" ? `^(?: |${this.#source(cue, "polite")})+` : this.#source(cue);
-      if (cue === "acknowledgement" || cue === "go-ahead") source = `^${source}$`;
-      this.#patterns.set(cue, pattern = new RegExp(source));
-    }
+    if (pattern) return pattern;
+    const lines = [...this.#lines(cue), ...cue === "opening" ? this.#lines("polite") : []].join("|") || "(?!)";
+    const [letter, edge] = lettersOf(lines);
+    const choices = `(?:${lines.replaceAll("~", `${letter}*`)})`;
+    if (cue === "opening") pattern = new RegExp(`${choices}${edge} *`, "y");
+    else if (cue === "acknowledgement" || cue === "go-ahead") pattern = new RegExp(`^${choices}$`);
+    else pattern = new RegExp(edge + choices + edge);
+    // V8 compiles a pattern twice, the first time slowly, unless its first text is this long.
+    pattern.test((/[^\0-\xff]/.test(lines) ? "\u2028" : "\n").repeat(1000));
+    this.#patterns.set(cue, pattern);
     return pattern;
   }
 
   isFiller(word: string): boolean {
-    return (this.#fillers ??= new Set([...this.#rows("fillers"), ...this.#rows("stop words")].flat())).has(word);
+    this.#fillers ??= ` ${[...this.#lines("fillers"), ...this.#lines("stop words")].join(" ")} `;
+    return this.#fillers.includes(` ${word} `);
+  }
+
+  #respelt(text: string): string {
+    return (this.#spellings ??= this.#rows("spellings")).reduce(
+      (text, [from = "", to = ""]) => text.replaceAll(from, to),
+      text,
+    );
   }
 
   /** What is left of a word without each ending that it may have, shortest first, and last the word itself. */
   #stems(word: string): string[] {
     const endings = this.#endings ??= new Set(this.#rows("endings").flat());
-    const spelt = (this.#spellings ??= this.#rows("spellings"))
-      .reduce((text, [from = "", to = ""]) => text.replaceAll(from, to), word);
+    const spelt = this.#respelt(word);
     const stems: string[] = [];
     const shortest = word >= "\uac00" ? 1 : 3;
     for (let at = Math.max(shortest, spelt.length - LONGEST_ENDING); at < spelt.length; at++) {
@@ -108,11 +115,17 @@ export class Lexicon {
 
   /** The English term for a stem, or for two joined by "_". */
   listed(stem: string): string | undefined {
-    this.#english ??= new Map(
-      this.#rows("words").flatMap(([english = "", ...words]) => words.map((word) => [this.#key(word), english])),
-    );
-    const english = this.#english.get(stem);
-    return english && englishTerm(english);
+    const rows = this.#words ??= `,${
+      this.#lines("words").join(",").replaceAll(", ", ",").replace(/ [^,]+/g, (words) => this.#respelt(words))
+    },`;
+    // A word begins as its stem does, so the other words need not be stemmed.
+    const start = ` ${stem.split("_")[0]}`;
+    for (let at = rows.indexOf(start); at !== -1; at = rows.indexOf(start, at + 1)) {
+      const [word = ""] = rows.slice(at + 1, rows.indexOf(",", at)).split(" ", 1);
+      const row = rows.lastIndexOf(",", at) + 1;
+      if (this.#key(word) === stem) return englishTerm(rows.slice(row, rows.indexOf(" ", row)));
+    }
+    return undefined;
   }
 
   /** The English term for any form of a listed word. */

@@ -66,12 +66,11 @@ function englishWeight(words: string[]): number {
 
 function latinCandidates(words: string[]): Lexicon[] {
   const english = englishWeight(words);
-  const signed = LATIN.filter(([, signs]) => {
-    const count = words.filter((word) => signs.includes(` ${word} `)).length;
-    return count > 0 && count >= english / 2;
-  });
-  const isOpen = english === 0 && words.some((word) => englishTerm(word) !== "");
-  return LATIN.filter((row, at) => signed.includes(row) || (isOpen && at < WITH_WORDS)).map(([path]) => load(path));
+  const counts = LATIN.map(([, signs]) => words.filter((word) => signs.includes(` ${word} `)).length);
+  const most = Math.max(...counts);
+  const isOpen = english === 0 && most < 2 && words.some((word) => englishTerm(word) !== "");
+  const isSigned = (count = 0): boolean => count > 0 && count >= most - 1 && count >= english / 2;
+  return LATIN.filter((_, at) => isSigned(counts[at]) || (isOpen && at < WITH_WORDS)).map(([path]) => load(path));
 }
 
 /** Small words tell most. A word that English has too only settles which of two other languages it is. */

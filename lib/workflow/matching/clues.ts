@@ -1,27 +1,44 @@
-// A quick way to rule a workflow out, so that a large library's profiles need not all be read.
+// A quick way to rule a workflow out, so that most prompts need no grammar and a large library's profiles are not read.
+import type { Glance } from "./glance.ts";
 import type { Profile } from "./profile.ts";
-import type { Reading } from "./score.ts";
+import { isTypo } from "./typo.ts";
+import { isChinese } from "./verb.ts";
+import { nearTerms } from "./word_kinds.ts";
 
-/** A workflow's trigger terms and all its terms, each joined and surrounded by spaces. */
-export type Clues = [triggers: string, all: string];
+/**
+ * The terms of which a prompt must hold one, or else those of which it must hold two, each joined and surrounded by
+ * spaces. Last come the triggers of one word, which may be misspelt.
+ */
+export type Clues = [triggers: string, all: string, ...spellings: string[]];
 
-/** Undefined for a workflow that can match with no term in common, by a typo, a spelling or small words alone. */
-export function cluesOf({ triggers, vocabulary, examples, loose }: Profile): Clues | undefined {
-  if (loose || triggers.some(({ terms, literal, language }) => terms.length < 2 || literal || language)) {
-    return undefined;
-  }
-  const joined = (terms: string[]): string => ` ${[...new Set(terms)].filter(Boolean).join(" ")} `;
-  return [joined(triggers.flatMap(({ terms }) => terms)), joined([vocabulary, ...examples].join(" ").split(" "))];
+function joined(terms: string[]): string {
+  return ` ${[...new Set(terms)].filter(Boolean).join(" ")} `;
 }
 
-/** A test that every workflow able to match this prompt passes: a word of a trigger, or two of any kind. */
-export function clueTest({ finder, gist }: Reading): (clues: Clues | undefined) => boolean {
-  const terms = new Set([...finder.terms, ...gist.terms]);
+/** Undefined for a workflow that can match with no term in common, by its spelling or by small words alone. */
+export function cluesOf({ triggers, vocabulary, examples, loose, starter }: Profile): Clues | undefined {
+  const single = triggers.filter(({ terms }) => terms.length < 2);
+  const isUncut = single.some(({ terms: [term = ""] }) => isChinese(term));
+  if (loose || isUncut || triggers.some(({ literal, language }) => literal || language)) return undefined;
+  const short = examples.map((example) => example.split(" ").filter((term) => term && term !== "?")).filter((
+    { length },
+  ) => length === 1);
+  const terms = triggers.flatMap(({ terms }) => terms);
+  if (starter && single.length === 0) return ["", joined(terms)];
+  return [
+    joined([...terms, ...single.flatMap(({ terms: [term = ""] }) => nearTerms(term)), ...short.flat()]),
+    joined([vocabulary, ...examples].join(" ").split(" ")),
+    ...single.flatMap(({ spelt }) => spelt),
+  ];
+}
+
+/** A test that every workflow able to match this prompt passes. */
+export function clueTest({ terms, spellings }: Glance): (clues: Clues | undefined) => boolean {
   const pattern = new RegExp(` (?:${[...terms].join("|")})(?= )`, "g");
-  const needed = gist.terms.length === 1 ? 1 : 2;
   return (clues) => {
     if (!clues) return true;
-    const shared = clues[1].match(pattern)?.length ?? 0;
-    return shared >= needed || (shared > 0 && clues[0].search(pattern) >= 0);
+    const [triggers, all, ...meant] = clues;
+    if (triggers.search(pattern) >= 0 || (all.match(pattern)?.length ?? 0) >= 2) return true;
+    return meant.some((word) => spellings.some((typed) => isTypo(typed, word)));
   };
 }

@@ -1,6 +1,6 @@
 // How close a prompt is to the prompts that a workflow was learned from.
-import { words } from "../../text/words.ts";
-import { readRequest, withoutLinks } from "./request.ts";
+import { namedTerms } from "./glance.ts";
+import { readRequest } from "./request.ts";
 import { isAction, isGeneric, isSymptom } from "./word_kinds.ts";
 
 export const MAX_EXAMPLES = 20;
@@ -24,16 +24,6 @@ export interface Gist {
   isQuestion: boolean;
   /** Finds the terms in an example. */
   pattern: RegExp;
-}
-
-/** Short inline code and file names. They trigger nothing, but a routine is often known by the thing it is about. */
-const NAMED = /(?<!`)`([^`\n]{1,40})`|(?<![\w-])([\w-]{2,60})\.[a-z]{1,4}(?![\w/.])/g;
-
-function namedTerms(prompt: string): string[] {
-  const start = withoutLinks(prompt.slice(0, 600)).slice(0, 300).split("\n", 1)[0] ?? "";
-  return /`|\.[a-z]/.test(start)
-    ? [...start.matchAll(NAMED)].flatMap(([, code, file]) => words(code ?? file ?? ""))
-    : [];
 }
 
 /** The leading terms of what a prompt asks for, with its setting; if it asks for nothing, of what it asks about. */

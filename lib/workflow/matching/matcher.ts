@@ -1,5 +1,6 @@
 import type { Config } from "../../system/config.ts";
 import { type Clues, clueTest } from "./clues.ts";
+import { glanceAt } from "./glance.ts";
 import type { Matchable, Profile } from "./profile.ts";
 import { read, type Reading, type Score, scoreProfile, SCORES } from "./score.ts";
 
@@ -65,10 +66,10 @@ export function offerable<T extends MatchEntry>(entries: T[], { starters }: Pick
 
 /** The workflows that a prompt asks for. */
 export function matchPrompt<T extends MatchEntry>(text: string, entries: T[]): Match<T> {
-  if (entries.length === 0) return { best: undefined, candidates: [] };
-  const reading = read(text);
-  const couldMatch = clueTest(reading);
-  const candidates = scoreAll(reading, entries.filter(({ clues }) => couldMatch(clues))).filter(qualifies).sort(compare)
+  const couldMatch = clueTest(glanceAt(text));
+  const possible = entries.filter(({ clues }) => couldMatch(clues));
+  if (possible.length === 0) return { best: undefined, candidates: [] };
+  const candidates = scoreAll(read(text), possible).filter(qualifies).sort(compare)
     .map(({ entry, score, reason }) => ({ entry, score, reason }));
   return { best: candidates[0], candidates };
 }

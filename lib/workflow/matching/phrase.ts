@@ -4,6 +4,7 @@ import { fold } from "../../text/fold.ts";
 import type { Lexicon } from "../../text/lexicon.ts";
 import { ENGLISH, lexiconOf } from "../../text/lexicons.ts";
 import { allTokens } from "../../text/words.ts";
+import type { Glance } from "./glance.ts";
 import { parseRequest, type Request, spaced, type Word } from "./request.ts";
 import { isTypo } from "./typo.ts";
 import { isChinese } from "./verb.ts";
@@ -65,13 +66,11 @@ export class PhraseFinder {
   #byNearTerm = new Map<string, Word[]>();
   #words: Word[];
   #language: Lexicon;
-  /** Each term of the prompt, and what each of its words would be in a phrase too short to show its language. */
-  readonly terms: Set<string>;
+  #terms: Set<string>;
 
-  constructor({ words, language }: Request) {
+  constructor({ words, language }: Request, { terms }: Glance) {
     this.#language = language;
-    const plain = language === ENGLISH ? [] : words.flatMap(({ text }) => allTokens(text, ENGLISH));
-    this.terms = new Set([...words, ...plain].map(({ term }) => term).filter(Boolean));
+    this.#terms = terms;
     this.#words = words;
     for (const word of words) {
       const same = this.#byTerm.get(word.term);
@@ -111,7 +110,7 @@ export class PhraseFinder {
   read(phrase: Phrase): Phrase | undefined {
     const { terms, literal, language, text } = phrase;
     // One of several words may be misspelt or a stand-in, but not all.
-    if (!literal && !language && terms.length > 1 && !terms.some((term) => this.terms.has(term))) return undefined;
+    if (!literal && !language && terms.length > 1 && !terms.some((term) => this.#terms.has(term))) return undefined;
     // A few words without a small one, or a few Han characters, do not show their language.
     const isOpen = !language && this.#language !== ENGLISH && phrase.spelt.some(this.#isOwnWord);
     return isOpen ? compilePhrase(text, this.#language) : phrase;

@@ -1,10 +1,8 @@
 // A prompt as its parts: each one instruction, or one remark, with the words that belong to it.
-import { type Clause, clausesOf, sentencesOf, type Stance, stanceAt } from "../../text/clauses.ts";
-import { fold } from "../../text/fold.ts";
+import { type Clause, clausesOf, type Stance, stanceAt } from "../../text/clauses.ts";
 import type { Lexicon } from "../../text/lexicon.ts";
-import { lexiconOf } from "../../text/lexicons.ts";
-import { ownWords } from "../../text/own_words.ts";
 import { allTokens, type Token } from "../../text/words.ts";
+import { sentencesIn } from "./glance.ts";
 import { isDefinite, isPreposition, verbAt } from "./verb.ts";
 import { isAction, isLightVerb } from "./word_kinds.ts";
 
@@ -42,31 +40,6 @@ export interface Request {
   words: Word[];
   /** The sentences of a long prompt that were passed over. */
   middle: string[];
-}
-
-/** People say what they want first or last. The middle of a long prompt is detail, full of stray trigger words. */
-export const FIRST_SENTENCES = 4;
-const LAST_SENTENCES = 2;
-const LONGEST_SENTENCE = 600;
-
-/** A path, file name, flag, slash command or identifier: a name, whatever words it is made of. */
-const NAME =
-  /(?<![\w@~./\\-])(?:[@~.]{1,2}[\w-]*[/\\]|\/\w|[\w.-]+[/\\][\w-]+[/\\.]\w|[\w-]+\/(?=[\w-]+-)|[\w-]+\.(?!md\b)[a-z]{1,8}\b|--?[a-z]|[a-z]+_\w)[\w./\\-]*/g;
-
-const LINKED: [RegExp, string][] = [
-  [/\/(?:actions\/runs|pipelines|checks)\b/, "CI"],
-  [/\/(?:pull|pull-requests|merge_requests)\/\d/, "PR"],
-  [/\/issues\/\d/, "issue"],
-];
-
-/** A link stands for the kind of page that it leads to, and says nothing else. */
-export function withoutLinks(prompt: string): string {
-  if (!prompt.includes("://")) return prompt;
-  return prompt.replace(/\bhttps?:\/\/[!-~]*[^\s.,:;)?!\u0080-\uffff]/g, (link, at: number) => {
-    const page = LINKED.find(([path]) => path.test(link))?.[1] ?? "";
-    // One that opens a line is what the request is about, and no part of its sentence.
-    return page && /^\n?$/.test(prompt.charAt(at - 1)) ? `this ${page},` : page;
-  });
 }
 
 /** Tokens as one string in which a phrase can be looked for. */
@@ -128,17 +101,11 @@ function isListing({ verb, text }: Part): boolean {
 
 /** Reads a text, in the language that it is in unless told another. */
 export function parseRequest(prompt: string, given?: Lexicon): Request {
-  const middle: string[] = [];
-  const keepEnds = (list: string[]): string[] => {
-    middle.push(...list.splice(FIRST_SENTENCES, list.length - FIRST_SENTENCES - LAST_SENTENCES));
-    return list;
-  };
-  const lines = keepEnds(ownWords(withoutLinks(prompt)).split("\n").filter((line) => line.trim()));
-  const language = given ?? lexiconOf(lines.join("\n"));
+  const { language, sentences, middle } = sentencesIn(prompt, given);
   const request: Request = { language, parts: [], words: [], middle };
   let isListed = false;
-  keepEnds(lines.flatMap((line) => sentencesOf(withoutNames(fold(line))))).forEach((text, sentence) => {
-    text.slice(0, LONGEST_SENTENCE).split(/:(?!\w)|(?<![!-~]):/).forEach((stretch, at) => {
+  sentences.forEach((text, sentence) => {
+    text.split(/:(?!\w)|(?<![!-~]):/).forEach((stretch, at) => {
       const last = request.parts.at(-1);
       if (at > 0) isListed = last?.sentence === sentence && isListing(last);
       for (const clause of clausesOf(stretch, language)) {
@@ -174,8 +141,4 @@ export function actsIn({ parts }: Request): string[] {
  */
 export function actOf(prompt: string): string | undefined {
   return actsIn(readRequest(prompt))[0];
-}
-
-function withoutNames(line: string): string {
-  return /[/\\_.-]\w/.test(line) ? line.replace(NAME, "it") : line;
 }

@@ -1,6 +1,7 @@
 // One workflow's score for one prompt.
 import { ENGLISH } from "../../text/lexicons.ts";
 import { closeness, exampleScore, type Gist, gistOf } from "./examples.ts";
+import { glanceAt } from "./glance.ts";
 import { type Occurrence, type Phrase, PhraseFinder } from "./phrase.ts";
 import type { Profile } from "./profile.ts";
 import { actsIn, readRequest, type Request, type Word } from "./request.ts";
@@ -53,7 +54,7 @@ export function read(prompt: string): Reading {
   const asked = request.words.filter((word) => isWanted(word) && !seen.has(word.term) && seen.add(word.term));
   return {
     request,
-    finder: new PhraseFinder(request),
+    finder: new PhraseFinder(request, glanceAt(prompt)),
     gist: gistOf(prompt),
     asked,
     namesSkill: SKILL.test(prompt.slice(0, 2000)),

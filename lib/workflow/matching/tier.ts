@@ -1,3 +1,4 @@
+import { glanceAt } from "./glance.ts";
 import { type Part, readRequest } from "./request.ts";
 import { isTypo } from "./typo.ts";
 import { isLightVerb, kind } from "./word_kinds.ts";
@@ -16,6 +17,8 @@ const leadsToLargeWork = kind("start draft improve review rewrite implement plan
 
 const MANY_FILES =
   /^ multi file | (?:(?:many|multiple|several) (?:files|modules|packages|services)|across (?:\S+ ){0,3}(?:files|modules|packages|services|codebase|repo|project)|(?:whole|entire) (?:codebase|repo|project)) |[多跨] (?:个 )?(?:文件|模块)/;
+
+const MANY_FILES_HINT = /many|multi|several|across|whole|entire|[多跨]/i;
 
 /** The work that a part asks for: its verb, or the thing named where the verb leaves that open ("start the migration"). */
 function workOf({ verb, words }: Part): string[] {
@@ -48,6 +51,10 @@ export function tierOf(text: string): { tier: Tier; byKeyword: boolean } {
 
 /** Whether a request is large and of several parts: two that are large, or one and two more that change something. */
 export function needsSubTasks(text: string): boolean {
+  const hasKeyword = [...glanceAt(text).terms].some((term) =>
+    isReworking(term) || isDesigning(term) || term === "split"
+  );
+  if (!hasKeyword && !MANY_FILES_HINT.test(text)) return false;
   const { parts } = readRequest(text);
   const large = parts.filter((part) => (tierOfPart(part) ?? "") >= "T2");
   const work = parts.filter((part) => large.includes(part) || (part.verb && !isLightVerb(part.verb)));

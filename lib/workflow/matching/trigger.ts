@@ -1,8 +1,9 @@
 // Whether the words of a trigger, where they occur, ask for its workflow.
 import type { Stance } from "../../text/clauses.ts";
+import { FIRST_SENTENCES } from "./glance.ts";
 import type { Phrase } from "./phrase.ts";
 import type { Profile } from "./profile.ts";
-import { actsIn, FIRST_SENTENCES, parseRequest, type Request, type Word } from "./request.ts";
+import { actsIn, parseRequest, type Request, type Word } from "./request.ts";
 import { isChinese } from "./verb.ts";
 import {
   isAction,

@@ -12,6 +12,7 @@ const phrase = (most) =>
 
 Deno.test("ruling workflows out by their clues never changes a match", () => {
   const wording = fc.record({
+    source: fc.constantFrom("user", "user", "built-in"),
     description: phrase(5),
     triggers: fc.array(phrase(4), { minLength: 1, maxLength: 2 }),
     examples: fc.array(phrase(4), { maxLength: 3 }),
@@ -22,7 +23,6 @@ Deno.test("ruling workflows out by their clues never changes a match", () => {
       const entry = {
         name: "a",
         path: "",
-        source: "user",
         always: false,
         priority: 0,
         loose: false,
