@@ -24,7 +24,7 @@ function between(text: string, tag: string): string | undefined {
 }
 
 /** Stored ids are made from this text, so its results must never change. Further cleaning goes in `cleanPrompt`. */
-function withoutKnownWrappers(raw: string): string {
+function unwrap(raw: string): string {
   const command = /^\s*<command-(?:name|message)>/.test(raw) && between(raw, "command-name");
   if (command) return `/${command.replace(/^\//, "")} ${between(raw, "command-args") ?? ""}`.trim();
   const request = raw.indexOf(EARLY_HEADING);
@@ -38,6 +38,14 @@ function withoutKnownWrappers(raw: string): string {
     rest = rest.slice(end + closing.length);
   }
   return (kept + rest).trim();
+}
+
+let last = { raw: "", text: "" };
+
+/** Several questions are asked of each prompt in a row, and one may be many megabytes long. */
+function withoutKnownWrappers(raw: string): string {
+  if (raw !== last.raw) last = { raw, text: unwrap(raw) };
+  return last.text;
 }
 
 /** The id of the turn that a prompt opens. `place` is what the host knows the prompt by. */

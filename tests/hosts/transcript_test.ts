@@ -226,3 +226,12 @@ Deno.test("a Codex command keeps its working folder, in the legacy and the curre
     assert.equal(turn.calls[0].command, "cd 前端 && make");
   }
 });
+
+Deno.test("turns have the ids that the first release stored them under", async () => {
+  const ids = {
+    "claude/multi-turn-parallel": "39a34e1abcacfa66",
+    "codex/legacy-0.144": "dd6f7f02703df69f",
+    "codex/code-mode-two-turns": "22efc2c315597b20",
+  };
+  for (const [name, id] of Object.entries(ids)) assert.equal((await turnsOf(fixture(name)))[0].id, id);
+});

@@ -96,3 +96,11 @@ Deno.test("a program's prompts are automated: tagged ones, and a template that i
   assert.deepEqual((await standing(box)).sort(), ["automated 25", "automated 3", "ready 3"]);
   assert.equal((await new Conversation(box).type(tagged)).output, undefined);
 });
+
+Deno.test("mo answers what is typed after an app's preamble, and a paste alone is offered nothing", async () => {
+  using box = new Sandbox();
+  const talk = new Conversation(box);
+  assert.ok((await talk.type("# Files mentioned by the user:\n\n## a.ts: /a.ts\n\n## My request:\nmo show")).answered);
+  assert.notEqual((await talk.type("fix bug")).context, "");
+  assert.equal((await talk.type('<pasted_content id="1">fix bug</pasted_content id="1">')).context, "");
+});
