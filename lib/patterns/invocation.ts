@@ -89,5 +89,6 @@ export function supersedes(incoming: Invocation, stored: Invocation): boolean {
     lead(({ uses = [], remarks = [], afterwards = [] }) =>
       uses.filter(({ outcome }) => outcome !== "unknown").length + remarks.length + afterwards.length
     );
-  return difference > 0;
+  // Copies in two transcripts may follow different turns. Any fixed choice lets two memories agree.
+  return difference === 0 ? (incoming.previous ?? "") > (stored.previous ?? "") : difference > 0;
 }
