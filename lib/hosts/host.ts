@@ -88,6 +88,8 @@ export interface Transcripts {
 export interface Subagents {
   /** The transcripts of the subagents that may have worked for a turn. */
   filesOf(transcript: string, turn: Turn): string[];
+  /** The subagent's own lines in such a file, in the form that the host's `reader` takes. */
+  ownRecords(path: string): Iterable<JsonObject>;
   /** What each step in such a file used. */
   usageIn(path: string): { timestamp: string; tokens: number; toolCalls: number }[];
   /** Those of a conversation that were active since that time, the latest first. Only where it `dispatchesBrain`. */

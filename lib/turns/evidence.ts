@@ -65,6 +65,20 @@ export const EffortSchema = v.object({
   modelCalls: v.exactOptional(count),
 });
 
+/** How a turn went through the workflow that it was offered, as its tool calls show. */
+export const ObservedRunSchema = v.object({
+  /** A hash of the steps as they were written then. */
+  version: v.string(),
+  steps: v.array(v.object({
+    id: v.string(),
+    state: v.picklist(["succeeded", "failed", "missed", "skipped", "unverified"]),
+    /** The error of a failed step, or why another is in its state where that is not plain. */
+    note: text,
+  })),
+  /** The missed steps that the user was told of. They stay here if the model then does them. */
+  caught: v.exactOptional(v.array(v.string())),
+});
+
 /** One recorded turn, or one `mo record`. All its text is redacted, and an empty list of evidence is left out. */
 export const InvocationSchema = v.object({
   id: v.string(),
@@ -95,7 +109,16 @@ export const InvocationSchema = v.object({
   family: text,
   intent: text,
   /** The workflow that the prompt hook put before the model, and whether it is the user's own and no starter. */
-  offer: v.exactOptional(v.object({ workflow: v.string(), own: v.boolean() })),
+  offer: v.exactOptional(v.object({
+    workflow: v.string(),
+    own: v.boolean(),
+    /** The bytes of text that it took. */
+    size: v.exactOptional(count),
+    /** A hash of each rule that it held. */
+    rules: v.exactOptional(v.array(v.string())),
+  })),
+  /** Set if the model followed that workflow by itself, with no `mo step`. The workflow is then `matched`. */
+  run: v.exactOptional(ObservedRunSchema),
   /** The workflow that was run. Such a turn is not ad hoc, and counts towards no pattern. */
   matched: text,
   /** Logged, but not counted. */
@@ -117,4 +140,6 @@ export type ToolUse = v.InferOutput<typeof ToolUseSchema>;
 export type Outcome = ToolUse["outcome"];
 export type Remark = v.InferOutput<typeof RemarkSchema>;
 export type Effort = v.InferOutput<typeof EffortSchema>;
+export type ObservedRun = v.InferOutput<typeof ObservedRunSchema>;
+export type ObservedStep = ObservedRun["steps"][number];
 export type Invocation = v.InferOutput<typeof InvocationSchema>;

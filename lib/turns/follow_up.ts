@@ -14,7 +14,7 @@ const QUESTION_REACH = 400;
 const QUESTION_MARK = /[?؟](?=[\s*_)"”]|$)|？|[か吗嗎呢]。/g;
 
 /** The question that a reply ends on, with any choices after it. */
-function closingQuestion(reply: string): string | undefined {
+export function closingQuestion(reply: string): string | undefined {
   const end = reply.slice(-QUESTION_REACH).replace(/```[^]*?```/g, "");
   const mark = [...end.matchAll(QUESTION_MARK)].at(-1);
   return mark && end.slice(end.slice(0, mark.index).search(/[^\n。！]*$/)).trim();
@@ -69,6 +69,8 @@ export function joinTurns({ interrupted: _, ...request }: Turn, next: Turn, rema
   const waited = Date.parse(next.timestamp) - Date.parse(request.endedAt);
   return {
     ...request,
+    ...(next.offer && !request.offer && { offer: next.offer }),
+    ...(next.ranByHand && { ranByHand: [...request.ranByHand ?? [], ...next.ranByHand] }),
     ...(next.marker && { marker: next.marker }),
     ...(next.started && { started: next.started }),
     ...(next.continued && { continued: true }),
@@ -87,6 +89,7 @@ export function joinTurns({ interrupted: _, ...request }: Turn, next: Turn, rema
       ...next.calls.map((call) => ({ ...call, batch: call.batch + batches, use: (call.use ?? 0) + before })),
     ],
     uses: [...request.uses, ...next.uses],
+    traces: [...request.traces, ...next.traces],
     toolCalls: request.toolCalls + next.toolCalls,
     modelCalls: request.modelCalls + next.modelCalls,
     tokens: request.tokens + next.tokens,

@@ -1,7 +1,7 @@
 // Makes a turn fit to be stored and shown: no secret, no control character, and no text longer than it is of use.
 import { clip, printable } from "../text/printable.ts";
 import { redact } from "../text/redact.ts";
-import type { Call, Invocation, Remark, ToolUse } from "./evidence.ts";
+import type { Call, Invocation, ObservedRun, Remark, ToolUse } from "./evidence.ts";
 
 /** A longer prompt keeps this much of its start and of its end, where a pasted template has its rules. */
 const PROMPT_START = 5000;
@@ -75,9 +75,21 @@ export function storableSaid(text: string): string {
   return storable(text, MAX_SAID);
 }
 
+function storableOffer({ workflow, own, size, rules }: Required<Invocation>["offer"]): Required<Invocation>["offer"] {
+  return { workflow: storable(workflow, 80), own, ...(size && { size }), ...(rules?.length && { rules }) };
+}
+
+export function storableRun({ steps, caught, version }: ObservedRun): ObservedRun {
+  return {
+    version: storableName(version),
+    steps: steps.map((step) => ({ ...withStorable(step, { note: 300 }), id: storableName(step.id) })),
+    ...(caught?.length && { caught: caught.map(storableName) }),
+  };
+}
+
 /** The turn with all its text redacted and clipped, whether it comes from a transcript or from another machine. */
 export function storableTurn(turn: Invocation): Invocation {
-  const { uses, remarks, afterwards, offer, ...rest } = turn;
+  const { uses, remarks, afterwards, offer, run, ...rest } = turn;
   return {
     ...withStorable(rest, { folder: 200, family: 80, intent: 300, matched: 80 }),
     prompt: storablePrompt(turn.prompt),
@@ -86,6 +98,7 @@ export function storableTurn(turn: Invocation): Invocation {
     ...(uses?.length && { uses: uses.map(storableUse) }),
     ...(remarks?.length && { remarks: remarks.map(storableRemark) }),
     ...(afterwards?.length && { afterwards: afterwards.map(storableSaid) }),
-    ...(offer && { offer: { ...offer, workflow: storable(offer.workflow, 80) } }),
+    ...(offer && { offer: storableOffer(offer) }),
+    ...(run && { run: storableRun(run) }),
   };
 }

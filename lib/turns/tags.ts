@@ -11,11 +11,20 @@ export interface Offer {
   own: boolean;
 }
 
+/** An offer as a transcript shows it. */
+export interface FoundOffer extends Offer {
+  /** All that the model was given for it. This is never stored. */
+  text: string;
+  /** The length of that in bytes. */
+  size: number;
+}
+
 export function offerTag({ workflow, own }: Offer): string {
   return `<mo workflow="${workflow}" source="${own ? "own" : "starter"}">`;
 }
 
-export function findOffer(context: string): Offer | undefined {
-  const [, workflow, source] = /<mo workflow="([^"\n]{1,200})" source="(\w+)">/.exec(context) ?? [];
-  return workflow ? { workflow, own: source === "own" } : undefined;
+export function findOffer(context: string): FoundOffer | undefined {
+  const [text, workflow, source] = /<mo workflow="([^"\n]{1,200})" source="(\w+)">(?:[^]*<\/mo>)?/.exec(context) ?? [];
+  if (!text || !workflow) return undefined;
+  return { workflow, own: source === "own", text, size: new TextEncoder().encode(text).length };
 }

@@ -1,11 +1,20 @@
 import type { Call, Remark, ToolUse } from "./evidence.ts";
-import type { Offer } from "./tags.ts";
+import type { FoundOffer } from "./tags.ts";
 
 export const HOST_NAMES = ["claude", "codex"] as const;
 
 export type HostName = typeof HOST_NAMES[number];
 
 export type { Call };
+
+/** What observing a run needs to know of a tool use, beyond what is stored. */
+export interface Trace {
+  time: string;
+  /** The actions that could have failed without the line failing. */
+  hidden: string[];
+  /** For a commit or a push: the output, which shows what git's hooks ran. */
+  output?: string;
+}
 
 /** One human request and all the work done for it. It holds raw text: redact it before it is stored or shown. */
 export interface Turn {
@@ -29,6 +38,10 @@ export interface Turn {
   calls: Call[];
   /** All but those with which the model only organises itself. */
   uses: ToolUse[];
+  /** One for each of the uses. */
+  traces: Trace[];
+  /** The shell lines that the person ran in the host, between the prompt before and this one. */
+  ranByHand?: string[];
   /** Tool calls as the host counts them, where one shell line is one call. */
   toolCalls: number;
   modelCalls: number;
@@ -42,7 +55,7 @@ export interface Turn {
   reply: string;
   /** The last marker line in any of its messages. */
   marker?: string;
-  offer?: Offer;
+  offer?: FoundOffer;
   /** The workflow of which a run was started. */
   started?: string;
   /** Whether it did steps of a run, which may have been started in an earlier turn. */

@@ -5,7 +5,7 @@ import { isDirected } from "./prompt_text.ts";
 import { CONTINUE_RUN, DISPATCH, START_RUN } from "./shell/actions.ts";
 import { relativeTo } from "./shell/folders.ts";
 import type { ToolInput } from "./tool_input.ts";
-import type { Turn } from "./turn.ts";
+import type { Trace, Turn } from "./turn.ts";
 
 /** What is known of a turn from its prompt alone. */
 export type Opening = Pick<
@@ -22,11 +22,14 @@ interface LoggedUse {
   input: ToolInput | undefined;
   end?: Pick<ToolUse, "outcome" | "error">;
   exitedWell?: boolean;
+  trace: Omit<Trace, "hidden">;
 }
 
 /** Files that are no part of the task: scratch files, the host's plans, and those of a run that mo is stepping. */
 const BOOKKEEPING =
   /^(?:\$|(?:\/private)?\/(?:tmp|var\/folders)\/(?!.*\/.*\/))|(?:^|\/)(?:\.mo\/runs|Notes\/auto|\.claude\/plans|AppData\/Local\/Temp)\//;
+
+const MAX_OUTPUT = 30_000;
 
 /** Gathers one turn from the events in a transcript, whichever host wrote it. */
 export class TurnBuilder {
@@ -42,6 +45,7 @@ export class TurnBuilder {
       followUps: [],
       calls: [],
       uses: [],
+      traces: [],
       toolCalls: 0,
       modelCalls: 0,
       tokens: 0,
@@ -52,7 +56,7 @@ export class TurnBuilder {
   }
 
   use(id: string, group: string, input: ToolInput): void {
-    this.#uses.push({ id, group, input: this.#ofTask(input) });
+    this.#uses.push({ id, group, input: this.#ofTask(input), trace: { time: this.turn.endedAt } });
   }
 
   /** The host has logged more exactly what a use did. */
@@ -88,6 +92,8 @@ export class TurnBuilder {
     const { outcome, error = outcome === "ok" ? undefined : use.end?.error } = outcomeOf(use.input, result);
     use.end = { outcome, ...(error && { error }) };
     use.exitedWell = result.status === "ok";
+    const runsHooks = use.input.work.some(({ action }) => action === "git commit" || action === "git push");
+    if (runsHooks) use.trace.output = result.output.slice(0, MAX_OUTPUT);
   }
 
   /** Notes what the person said at this point. */
@@ -112,9 +118,10 @@ export class TurnBuilder {
   finish(): Turn {
     const calls: Call[] = [];
     const uses: ToolUse[] = [];
+    const traces: Trace[] = [];
     let first = 0;
     let next = 0;
-    this.#uses.forEach(({ group, input, end, exitedWell }, i) => {
+    this.#uses.forEach(({ group, input, end, exitedWell, trace }, i) => {
       if (group !== this.#uses[i - 1]?.group) first = next;
       if (!input) return;
       const { work, ...line } = input;
@@ -123,6 +130,7 @@ export class TurnBuilder {
       );
       next = Math.max(next, first + work.length);
       const file = line.command ? undefined : work[0]?.file;
+      traces.push({ ...trace, hidden: work.filter(({ hidden }) => hidden).map(({ action }) => action) });
       uses.push({
         actions: work.map(({ action }) => action),
         ...line,
@@ -133,6 +141,6 @@ export class TurnBuilder {
     // Hosts log parallel calls in the order they happen to end.
     calls.sort((a, b) => a.batch - b.batch || (a.action < b.action ? -1 : a.action > b.action ? 1 : 0));
     const modelCalls = Math.max(this.turn.modelCalls, this.#tokensByMessage.size);
-    return { ...this.turn, calls, uses, toolCalls: this.#uses.length, modelCalls };
+    return { ...this.turn, calls, uses, traces, toolCalls: this.#uses.length, modelCalls };
   }
 }

@@ -103,12 +103,13 @@ Deno.test("text beside a tool result steers the turn and starts none", async () 
 Deno.test("an offer and the start of a run are read from the transcript", async () => {
   using box = new Sandbox();
   const offer = { workflow: "ship", own: true };
+  const text = `${offerTag(offer)}\n规则\n</mo>`;
   const talk = new Conversation(box).user("ship it")
-    .line({ type: "attachment", attachment: { type: "hook_additional_context", content: [offerTag(offer)] } });
+    .line({ type: "attachment", attachment: { type: "hook_additional_context", content: [`${text}\nAnother hook.`] } });
   talk.calls(bash("'/home/a b/.mo/bin/mo' step start ship"));
   talk.calls(edit(`${box.project}/.mo/runs/1/out.md`));
   const [turn] = await turnsOf(talk.path);
-  assert.deepEqual([turn.offer, turn.started, turn.calls], [offer, "ship", []]);
+  assert.deepEqual([turn.offer, turn.started, turn.calls], [{ ...offer, text, size: text.length + 4 }, "ship", []]);
 });
 
 Deno.test("a go-ahead and a retry after an interruption are joined to their request", async () => {

@@ -124,6 +124,9 @@ function sessionPaths(session: string): string[] {
 
 export const CLAUDE_SUBAGENTS: Subagents = {
   filesOf: (transcript) => filesBelow(join(transcript.replace(/\.jsonl$/, ""), "subagents")),
+  *ownRecords(path) {
+    for (const record of recordsIn(path)) yield { ...record, isSidechain: false };
+  },
   usageIn(path) {
     const reader = new WorkReader();
     for (const record of recordsIn(path, /"usage"/)) reader.read(record);

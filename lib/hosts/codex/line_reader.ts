@@ -1,6 +1,6 @@
 import { asArray, asNumber, asObject, asString, isObject, type JsonObject } from "../../system/json.ts";
 import { cleanPrompt, isHostNote, isMachineWritten, turnId } from "../../turns/prompt_text.ts";
-import { CHILD_TAG, findOffer, type Offer } from "../../turns/tags.ts";
+import { CHILD_TAG, findOffer, type FoundOffer } from "../../turns/tags.ts";
 import type { TurnBuilder } from "../../turns/turn_builder.ts";
 import type { Conversation, Position } from "../conversation.ts";
 import { TaskCalls, textOf } from "./calls.ts";
@@ -22,7 +22,7 @@ interface Task {
   prompted?: true;
   /** It has made a call. Until then, what the model says without a prompt is the summary of a compaction. */
   working?: true;
-  offer?: Offer;
+  offer?: FoundOffer;
 }
 
 interface Message {
@@ -221,6 +221,7 @@ export class CodexLineReader {
     const item = asObject(event.item);
     if (item.type === "UserMessage") this.#confirm(textOf(item.content), at);
     else if (item.type === "AgentMessage") this.#say(textOf(item.content));
+    else if (item.source === "user_shell") this.#conversation.runByHand(asString(asArray(item.command).at(-1)));
     else if (item.type === "SubAgentActivity" && item.kind === "started") {
       this.#conversation.latest?.turn.subagents.push(asString(item.agent_thread_id));
     } else if (isToolItem(item) && (!this.#taskId || (event.turn_id ?? this.#taskId) === this.#taskId)) {

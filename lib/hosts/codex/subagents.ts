@@ -1,28 +1,31 @@
 // Each of Codex's subagents has a rollout of its own, among those of the conversations.
-import { asNumber, asObject, asString } from "../../system/json.ts";
+import { asNumber, asObject, asString, type JsonObject } from "../../system/json.ts";
 import type { Subagents } from "../host.ts";
 import { recordsIn } from "../records.ts";
 import { rolloutsNear } from "./rollout_files.ts";
+
+/** A child's rollout opens with a copy of its parent's history, which is left out. */
+function* ownRecords(path: string, mustHold?: RegExp): Generator<JsonObject> {
+  let firstOwn: number | undefined;
+  for (const record of recordsIn(path, mustHold)) {
+    firstOwn ??= asNumber(asObject(record.payload).subagent_history_start_ordinal);
+    if (asNumber(record.ordinal) >= firstOwn) yield record;
+  }
+}
 
 export const CODEX_SUBAGENTS: Subagents = {
   filesOf(transcript, { subagents, timestamp }) {
     return rolloutsNear(transcript, Date.parse(timestamp) || 0)
       .filter((path) => subagents.some((id) => id && path.endsWith(`${id}.jsonl`)));
   },
-  usageIn(path) {
-    const steps = [];
-    let firstOwn: number | undefined;
-    for (const record of recordsIn(path, /"(?:session_meta|token_usage_record|item_completed)"/)) {
-      const payload = asObject(record.payload);
-      // A child's rollout opens with a copy of its parent's history.
-      firstOwn ??= asNumber(payload.subagent_history_start_ordinal);
-      if (asNumber(record.ordinal) < firstOwn) continue;
-      steps.push({
-        timestamp: asString(record.timestamp),
-        tokens: asNumber(asObject(payload.usage).total_tokens),
-        toolCalls: /^(?:CommandExecution|FileChange|McpToolCall)$/.test(asString(asObject(payload.item).type)) ? 1 : 0,
-      });
-    }
-    return steps;
-  },
+  ownRecords,
+  usageIn: (path) =>
+    [...ownRecords(path, /"(?:session_meta|token_usage_record|item_completed)"/)].map(({ timestamp, payload }) => {
+      const { usage, item } = asObject(payload);
+      return {
+        timestamp: asString(timestamp),
+        tokens: asNumber(asObject(usage).total_tokens),
+        toolCalls: /^(?:CommandExecution|FileChange|McpToolCall)$/.test(asString(asObject(item).type)) ? 1 : 0,
+      };
+    }),
 };
