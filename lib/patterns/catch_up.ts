@@ -11,7 +11,7 @@ import {
 import { exists } from "../system/files.ts";
 import { type Policy, type Subject, wasIgnored } from "../system/policy.ts";
 import type { Turn } from "../turns/turn.ts";
-import { Intake, type Intaken } from "./intake.ts";
+import { Intake, type ReadRequest } from "./intake.ts";
 import { isForeign, PastProjects, type Whereabouts } from "./past_project.ts";
 import { type Recorded, Recorder } from "./recorder.ts";
 
@@ -83,7 +83,7 @@ export async function catchUp(transaction: Transaction, options: CatchUpOptions)
   const isIgnored = (turn: Turn): boolean => projects.wasIgnored(turn);
   const intake = new Intake(transcript, options, { from, finalReply, deadline, isIgnored });
   const stopAt = performance.now() + (deadline - performance.now()) * TIME_SHARE;
-  const read: Intaken[] = [];
+  const read: ReadRequest[] = [];
   let isDone = true;
   for await (const request of intake.requests()) {
     read.push(request);
@@ -97,16 +97,16 @@ export async function catchUp(transaction: Transaction, options: CatchUpOptions)
   const open = (id: string): Promise<Recorder> =>
     Recorder.open(new ProjectMemory(transaction, id), options.config.threshold);
   const recorder = await open(projectId);
-  await recorder.expect(read.flatMap(({ arrival }) => arrival?.invocation ?? []));
+  await recorder.expect(read.flatMap(({ entry }) => entry?.invocation ?? []));
   const recorders = new Map([[projectId, recorder]]);
   let outcome: Recorded | undefined;
-  for (const { turn, arrival } of read) {
+  for (const { turn, entry } of read) {
     outcome = undefined;
-    if (!arrival) continue;
+    if (!entry) continue;
     const id = projects.idOf(turn, read.at(-1)?.turn);
     const filer = recorders.get(id) ?? await open(id);
     recorders.set(id, filer);
-    const recorded = await filer.record(arrival);
+    const recorded = await filer.record(entry);
     if (filer === recorder) outcome = recorded;
   }
   for (const filer of recorders.values()) {

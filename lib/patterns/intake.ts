@@ -9,7 +9,7 @@ import { parseMarker } from "../turns/marker.ts";
 import { isMachineWritten } from "../turns/prompt_text.ts";
 import { storableSaid } from "../turns/storable.ts";
 import type { Turn } from "../turns/turn.ts";
-import { type Arrival, invocationOf } from "./invocation.ts";
+import { type Entry, invocationOf } from "./invocation.ts";
 import { folderWithin } from "./past_project.ts";
 
 /** The prompts after a turn that are kept with it. */
@@ -22,8 +22,8 @@ export interface IntakeOptions extends TranscriptOptions {
 }
 
 /** One request of a transcript, with what is to be stored about it. */
-export interface Intaken extends ReadTurn {
-  arrival: Arrival | undefined;
+export interface ReadRequest extends ReadTurn {
+  entry: Entry | undefined;
 }
 
 /** Reads a transcript into what memory keeps, the same way for the hook and for `scan`. */
@@ -47,7 +47,7 @@ export class Intake {
     this.#isLive = options.finalReply !== undefined;
   }
 
-  async *requests(): AsyncGenerator<Intaken> {
+  async *requests(): AsyncGenerator<ReadRequest> {
     let isPinned = false;
     for await (const request of this.#withAfterwards()) {
       if (!isPinned) this.bookmark = request.start;
@@ -58,26 +58,26 @@ export class Intake {
   }
 
   /** The requests, each linked to the stored one before it, which is held back until what was said after it is known. */
-  async *#withAfterwards(): AsyncGenerator<Intaken> {
+  async *#withAfterwards(): AsyncGenerator<ReadRequest> {
     let { previous } = this.bookmark.facts;
-    let held: Intaken[] = [];
+    let held: ReadRequest[] = [];
     for await (const { turn, start, open } of requestsIn(this.transcript)) {
       held = held.filter(({ turn }) => !this.transcript.undone.has(turn.id));
-      const arrival = this.#arrival(turn, { isLast: open });
+      const entry = this.#entryOf(turn, { isLast: open });
       const isNear = held[0]?.turn.cwd === turn.cwd;
-      const earlier = isNear ? held[0]?.arrival?.invocation : undefined;
+      const earlier = isNear ? held[0]?.entry?.invocation : undefined;
       if (earlier && turn.prompt && this.#mayKeep(turn) && !isMachineWritten(turn.prompt)) {
         (earlier.afterwards ??= []).push(storableSaid(turn.prompt));
       }
-      if (arrival && previous) arrival.invocation.previous = previous;
+      if (entry && previous) entry.invocation.previous = previous;
       const request = {
         turn,
-        arrival,
+        entry,
         open,
         start: { ...start, facts: { ...start.facts, ...(previous && { previous }) } },
       };
-      if (arrival) previous = turn.id;
-      if (arrival || !earlier || held.length >= MAX_AFTERWARDS) yield* held.splice(0);
+      if (entry) previous = turn.id;
+      if (entry || !earlier || held.length >= MAX_AFTERWARDS) yield* held.splice(0);
       held.push(request);
     }
     // The last of these is open, and the next prompt may add to the first.
@@ -90,13 +90,13 @@ export class Intake {
   }
 
   /** Keeps the transcript's last request however slight it was, and makes its pattern ready. */
-  remember(request: Intaken): void {
+  remember(request: ReadRequest): void {
     const { previous } = request.start.facts;
-    request.arrival = this.#arrival(request.turn, { isLast: true, remember: true });
-    if (request.arrival && previous) request.arrival.invocation.previous = previous;
+    request.entry = this.#entryOf(request.turn, { isLast: true, remember: true });
+    if (request.entry && previous) request.entry.invocation.previous = previous;
   }
 
-  #arrival(turn: Turn, { isLast, remember = false }: { isLast: boolean; remember?: boolean }): Arrival | undefined {
+  #entryOf(turn: Turn, { isLast, remember = false }: { isLast: boolean; remember?: boolean }): Entry | undefined {
     if (!this.#mayKeep(turn)) return undefined;
     const { config, firstUse } = this.#policy;
     const invocation = invocationOf(turn, {

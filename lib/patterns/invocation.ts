@@ -23,7 +23,7 @@ export function declaredFields({ signature, family, intent, matched, trivial }: 
 }
 
 /** An invocation on its way into memory. */
-export interface Arrival {
+export interface Entry {
   invocation: Invocation;
   /** The pattern that it was told to join. */
   patternId?: number | undefined;

@@ -14,7 +14,7 @@ import { PLACEHOLDER_SIGNATURE, signatureKey } from "../turns/signature.ts";
 import { keysOf } from "./grouping/keys.ts";
 import { LiveGroups, SAMPLES } from "./grouping/live_groups.ts";
 import { sampleOf } from "./grouping/sample.ts";
-import { type Arrival, supersedes } from "./invocation.ts";
+import { type Entry, supersedes } from "./invocation.ts";
 import { isDue } from "./status.ts";
 
 /** The average similarity at which a turn joins a group, and at which two groups become one. */
@@ -77,8 +77,8 @@ export class Recorder {
   }
 
   /** Records an invocation once. A fuller or newer reading of its turn takes the place of the stored one. */
-  async record(arrival: Arrival): Promise<Recorded> {
-    const { invocation, patternId, followUps = [] } = arrival;
+  async record(entry: Entry): Promise<Recorded> {
+    const { invocation, patternId, followUps = [] } = entry;
     if (await this.isForgotten(invocation)) {
       if (invocation.previous) await this.forgetAfterwards(invocation.previous);
       return { isNew: false, pattern: undefined };
@@ -92,27 +92,27 @@ export class Recorder {
     if (!stored) return { isNew: true, pattern: await this.#place(invocation, patternId) };
     const { withdrawn, remembered } = stored.invocation;
     const hasNews = !withdrawn && ((invocation.remembered && !remembered) || supersedes(invocation, stored.invocation));
-    return { isNew: false, pattern: hasNews ? await this.#update(stored, arrival) : stored.pattern };
+    return { isNew: false, pattern: hasNews ? await this.#update(stored, entry) : stored.pattern };
   }
 
   async isForgotten({ id, timestamp }: Invocation): Promise<boolean> {
     return isWithin(timestamp, this.head.forgotten) || "forgotten" in (await this.memory.location(id) ?? {});
   }
 
-  async #update(stored: StoredTurn, arrival: Arrival): Promise<Pattern | undefined> {
+  async #update(stored: StoredTurn, entry: Entry): Promise<Pattern | undefined> {
     const { invocation: before, pattern } = stored;
     const { timestamp, drained, remembered } = before;
-    const isAskedFor = arrival.invocation.remembered && !remembered;
-    const invocation = { ...arrival.invocation, timestamp, ...(remembered && { remembered }) };
+    const isAskedFor = entry.invocation.remembered && !remembered;
+    const invocation = { ...entry.invocation, timestamp, ...(remembered && { remembered }) };
     if (drained && !isAskedFor) invocation.drained = drained;
     if (remembered && !before.trivial) delete invocation.trivial;
-    const named = arrival.patternId === undefined ? undefined : await this.memory.pattern(arrival.patternId);
+    const named = entry.patternId === undefined ? undefined : await this.memory.pattern(entry.patternId);
     const isUnmoved = (named ?? pattern)?.id === pattern?.id && groupingBasis(before) === groupingBasis(invocation);
     // A newer reader words the same work otherwise, which is no reason to regroup what the user may have seen.
     const isReread = readerOf(invocation) > readerOf(before) && !invocation.trivial && !invocation.matched;
     if (!pattern || !(drained || isUnmoved || isReread)) {
       await this.#uncount(stored);
-      return this.#place(invocation, arrival.patternId);
+      return this.#place(invocation, entry.patternId);
     }
     if (isAskedFor) delete pattern.announced;
     await this.replace(stored, invocation);

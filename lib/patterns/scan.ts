@@ -48,16 +48,16 @@ function storeBatch(
       return recorder;
     };
     const added: Project[] = [];
-    for (const { project, arrivals } of groups) {
+    for (const { project, entries } of groups) {
       const own = await recorderOf(project.id);
-      await own.expect(arrivals.map(({ invocation }) => invocation));
-      for (const arrival of arrivals) {
-        const { invocation, sample } = arrival;
+      await own.expect(entries.map(({ invocation }) => invocation));
+      for (const entry of entries) {
+        const { invocation, sample } = entry;
         keepSample(invocation, sample);
         // A turn that is read again stays with its pattern and decisions, wherever it would be filed today.
         const former = await recorderOf(formerProjects.get(invocation.transcript ?? "") ?? project.id);
         const isKnown = await former.memory.location(invocation.id) || await former.isForgotten(invocation);
-        if ((await (isKnown ? former : own).record(arrival)).isNew) added.push(project);
+        if ((await (isKnown ? former : own).record(entry)).isNew) added.push(project);
       }
     }
     for (const [projectId, turnId] of undone) await (await recorderOf(projectId)).withdraw(turnId);

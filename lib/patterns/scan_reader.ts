@@ -7,7 +7,7 @@ import type { Project } from "../system/project.ts";
 import type { Turn } from "../turns/turn.ts";
 import { sampleOf } from "./grouping/sample.ts";
 import { Intake } from "./intake.ts";
-import type { Arrival } from "./invocation.ts";
+import type { Entry } from "./invocation.ts";
 import { isTypedIn, PastProjects } from "./past_project.ts";
 
 /** Turns are stored this many at a time. Between batches the lock is free, so hooks are not held up. */
@@ -29,7 +29,7 @@ export interface ReadingPlan extends Policy {
 
 /** What has been read since the batch before. It is plain JSON. */
 export interface Batch {
-  groups: { project: Project; arrivals: (Arrival & { sample: Sample })[] }[];
+  groups: { project: Project; entries: (Entry & { sample: Sample })[] }[];
   /** Turns that were rewound, and may have been stored before that was known. */
   undone: [projectId: string, turnId: string][];
   cursors: [key: string, Cursor][];
@@ -89,7 +89,7 @@ class Reader {
     });
     let isWhole = true;
     let own = this.#plan.fallback;
-    for await (const { turn, arrival } of intake.requests()) {
+    for await (const { turn, entry } of intake.requests()) {
       own = this.#projectOf(turn);
       const project = named ?? own;
       const { cwd } = turn;
@@ -100,8 +100,8 @@ class Reader {
       }
       const { groups } = this.#batch;
       const group = groups.find((group) => group.project.id === project.id);
-      const sampled = arrival && { ...arrival, sample: sampleOf(arrival.invocation) };
-      if (sampled && !group?.arrivals.push(sampled)) groups.push({ project, arrivals: [sampled] });
+      const sampled = entry && { ...entry, sample: sampleOf(entry.invocation) };
+      if (sampled && !group?.entries.push(sampled)) groups.push({ project, entries: [sampled] });
       if (++this.#batch.turns >= BATCH_TURNS) yield this.#take();
     }
     this.#batch.skippedLines += intake.transcript.skippedLines;
