@@ -29,13 +29,16 @@ export function lexiconOfPiece(piece: string, language: Lexicon): Lexicon {
   return lexiconOfScript(piece, language) ?? (language.name === "japanese" ? ENGLISH : language);
 }
 
+function withoutOpening(text: string, lexicon: Lexicon): string {
+  const found = lexicon.pattern("opening").exec(text) ?? lexicon.pattern("polite").exec(text);
+  return found?.index === 0 && found[0] ? withoutOpening(text.slice(found[0].length).trimStart(), lexicon) : text;
+}
+
 /** Reads one folded clause of a text that is in `language`. */
 export function readClause(piece: string, language: Lexicon = lexiconOf(piece)): Clause {
   const lexicon = lexiconOfPiece(piece, language);
   const text = piece.replace(/^[\s¿¡*•-]+|[\s?]+$/g, "");
-  const opening = lexicon.pattern("opening");
-  let start = opening.lastIndex = 0;
-  while (opening.test(text) && opening.lastIndex > start) start = opening.lastIndex;
+  const start = text.length - withoutOpening(text, lexicon).length;
   const rest = text.slice(start);
   const asked = /[?¿]/.test(piece);
   let stance: Stance = "request";

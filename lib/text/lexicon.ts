@@ -68,18 +68,16 @@ export class Lexicon {
     return (this.#sections.get("order") ?? "first").includes(place);
   }
 
-  /** Finds a cue in folded text, as whole words. An opening is sticky, and a reply only as the whole. */
+  /** Finds a cue in folded text, as whole words. An opening is found only at the start, and a reply only as the whole. */
   pattern(cue: Cue): RegExp {
     let pattern = this.#patterns.get(cue);
     if (pattern) return pattern;
-    const lines = [...this.#lines(cue), ...cue === "opening" ? this.#lines("polite") : []].join("|") || "(?!)";
+    const lines = this.#lines(cue).join("|") || "(?!)";
     const [letter, edge] = lettersOf(lines);
     const choices = `(?:${lines.replaceAll("~", `${letter}*`)})`;
-    if (cue === "opening") pattern = new RegExp(`${choices}${edge} *`, "y");
+    if (cue === "opening") pattern = new RegExp(`^${choices}${edge}`);
     else if (cue === "acknowledgement" || cue === "go-ahead") pattern = new RegExp(`^${choices}$`);
     else pattern = new RegExp(edge + choices + edge);
-    // V8 compiles a pattern twice, the first time slowly, unless its first text is this long.
-    pattern.test((/[^\0-\xff]/.test(lines) ? "\u2028" : "\n").repeat(1000));
     this.#patterns.set(cue, pattern);
     return pattern;
   }
