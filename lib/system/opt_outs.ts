@@ -70,9 +70,10 @@ export function writeHistory(home: string, history: OptOutHistory): void {
 /** The earliest and the latest time at which the last change to `config.json` can have been made. */
 function lastChange(home: string): { earliest: string; latest: string } {
   const info = statIfExists(configPath(home));
-  const times = [info?.mtime, info?.ctime ?? info?.mtime].map((time) => Math.min(Number(time ?? Infinity), Date.now()));
-  const [earliest, latest] = [Math.min(...times), Math.max(...times)];
-  return { earliest: new Date(earliest).toISOString(), latest: new Date(latest).toISOString() };
+  const written = Math.min(Number(info?.mtime ?? Infinity), Date.now());
+  // An older copy that was put back keeps its own time of writing.
+  const placed = Math.min(Number(info?.ctime ?? 0), Date.now());
+  return { earliest: new Date(written).toISOString(), latest: new Date(Math.max(written, placed)).toISOString() };
 }
 
 /**

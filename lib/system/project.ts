@@ -121,6 +121,7 @@ export class KnownProjects {
     return this.sightings.findLast((it) => latest.get(it.inode) === it && fits(it));
   }
 
+  /** Which project the checkout is in now, given the one that it was in before and the one that has its origin. */
   #membership(checkout: Checkout, before: Sighting | undefined): Membership {
     const { origin } = checkout;
     if (before && (!origin || (origin === before.origin && before.apart))) {
@@ -128,7 +129,10 @@ export class KnownProjects {
     }
     const owner = origin && this.#ownerOf(origin);
     const own = before?.id ?? this.#unrecordedId(checkout);
-    if (own === undefined) return { id: owner || this.#unusedId(checkout) };
+    if (own === undefined && owner) return { id: owner };
+    if (own === undefined) {
+      return { id: this.#unusedId(checkout), from: origin && this.sightings.findLast((it) => it.left === origin)?.id };
+    }
     const staysWithOrigin = before && origin === before.origin;
     if (owner === own && staysWithOrigin) return { id: own };
     if (staysWithOrigin) return { id: owner || this.#unusedId(checkout), from: own };

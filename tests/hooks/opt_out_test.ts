@@ -1,11 +1,16 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { ProjectMemory, transact } from "../../lib/memory/mod.ts";
 import { addToBacklog } from "../../lib/patterns/backlog.ts";
+import { queueCase } from "../../lib/patterns/judge_queue.ts";
 import { jsonFaultOffset } from "../../lib/system/damage.ts";
+import { readLog } from "../../lib/system/log.ts";
+import { configFor, isIgnored, readPolicy } from "../../lib/system/policy.ts";
+import { KnownProjects } from "../../lib/system/project.ts";
 import { bash, committing, Conversation, everythingIn, standing } from "../support/conversation.ts";
 import { git, hasGit, makeClone, makeRepository } from "../support/git.ts";
-import { Sandbox } from "../support/sandbox.ts";
+import { ROOT, Sandbox } from "../support/sandbox.ts";
 
 const SHOP = "git@github.com:acme/shop.git";
 const SECRET = /merger/;
@@ -44,7 +49,8 @@ for (const how of ["mo config", "an edit"]) {
     await git(box, shop, "worktree", "remove", "--force", tree);
     Deno.renameSync(shop, renamed);
     await git(box, renamed, "remote", "set-url", "origin", "https://example.com/elsewhere");
-    for (const cwd of [renamed, clone]) assert.equal(await keptIn(box, cwd), false, cwd);
+    const unseen = await makeClone(box, join(box.home, "unseen"), SHOP);
+    for (const cwd of [renamed, unseen, clone]) assert.equal(await keptIn(box, cwd), false, cwd);
     await assertNeverStored(box);
     assert.equal((await box.json(["status", "--json"], { cwd: renamed })).recording, "ignored");
     assert.equal(await keptIn(box, box.project), true);
@@ -178,6 +184,38 @@ Deno.test("mending pauses.json keeps the pauses before the damage, and the time 
   for (const day of ["2026-01-15", "2026-03-15", "2026-04-15"]) committing(box, 1, { day });
   await box.mo(["pause", "--off"]);
   assert.equal((await box.json(["scan", "--json"])).recorded, 1);
+});
+
+Deno.test("the first formats of the project record and of the opt-outs' history are read whole", () => {
+  const home = join(ROOT, "tests", "fixtures", "formats", "projects-1");
+  const [known, policy] = [new KnownProjects(home), readPolicy(home)];
+  assert.deepEqual([known.sightings.length, known.damage, policy.damage], [10, undefined, undefined]);
+  const cloneOf = (origin) => known.identify({ root: "/new", git: "/new/.git", origin, inode: "1-1", cloned: true });
+  assert.equal(cloneOf("github.com/acme/store").id, "4f5a430bef7c57cb");
+  assert.equal(cloneOf("github.com/acme/shop").news.from, "4f5a430bef7c57cb");
+  assert.deepEqual(["x.org/secret", "x.org/local"].map((origin) => isIgnored(cloneOf(origin), policy)), [true, false]);
+  const wordsAt = (timestamp) => configFor({ timestamp, endedAt: timestamp }, policy).ignore_words;
+  assert.deepEqual(["2026-12-25T13:39:09.500Z", "2026-12-26T00:00:00.000Z"].map(wordsAt), [["merger"], []]);
+});
+
+Deno.test("the judge is sent nothing of a project that has been ignored since its case was queued", async () => {
+  using box = new Sandbox();
+  await config(box, "set judge true");
+  await committing(box, 1).stop();
+  const [{ id: projectId }] = new KnownProjects(box.moHome).sightings;
+  const triesTheJudge = async () => {
+    await transact(box.moHome, async (transaction) => {
+      const [{ id: turnId }] = await new ProjectMemory(transaction, projectId).invocations(1);
+      await queueCase(transaction, { projectId, turnId, candidates: [1], host: "claude" }, 5);
+    });
+    const before = readLog(box.moHome).length;
+    await box.mo(["memory", "upkeep"]);
+    // No host is installed here, so an attempt ends in the log.
+    return readLog(box.moHome).length > before;
+  };
+  assert.equal(await triesTheJudge(), true);
+  await config(box, "add ignored_projects .");
+  assert.equal(await triesTheJudge(), false);
 });
 
 Deno.test("the fault in a JSON text is found wherever it is", () => {

@@ -132,10 +132,24 @@ for (const kind of ["folder", "repository"]) {
   });
 }
 
+test("format 1's id is found where the origin is now read differently, and new clones join it", async (box, at) => {
+  await makeClone(box, at("old"), "ssh://git@ssh.github.com:443/acme/shop.git");
+  const line = { version: 1, project: shortHash("ssh.github.com/acme/shop"), name: "code-review", enabled: false };
+  box.write(join(box.moHome, "trust.jsonl"), `${JSON.stringify(line)}\n`);
+  await makeClone(box, at("new"), SHOP);
+  const offers = [];
+  for (const cwd of [at("old"), at("new"), box.project]) {
+    offers.push(/code-review/.test((await committing(box, 0, { cwd }).type("do a code review")).context));
+  }
+  assert.deepEqual(offers, [false, false, true]);
+});
+
 test("a transcript from another kind of system is not filed under the folder that scan runs in", async (box) => {
   await makeRepository(box, box.project, SHOP);
   for (const cwd of ["Q:\\work\\shop", "q:/work/Shop/", "Q:\\work\\shop\\.worktrees\\a"]) committing(box, 1, { cwd });
   committing(box, 1, { cwd: "Q:\\work\\blog" });
   assert.match((await box.mo(["scan"])).stdout, /shop +1 ready +gone: mo scan --from q:\/work\/shop\n/);
   assert.deepEqual(await standing(box), []);
+  await box.mo(["scan", "--from", "Q:\\work\\shop"]);
+  assert.deepEqual(await standing(box), ["ready 3"]);
 });
