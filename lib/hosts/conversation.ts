@@ -89,11 +89,12 @@ export class Conversation {
   readonly leftBehind: Stretch[] = [];
   /** The ids of the turns that were rewound. Some may have been handed out already, or lie before the bookmark. */
   readonly undone = new Set<string>();
+  /** The shell lines that the person ran in the host, which belong to no turn. */
+  readonly ranByHand: { line: string; time: string }[] = [];
   #held: Held[] = [];
   /** A prompt becomes a turn only once the model responds. */
   #unanswered: Held | undefined;
   #active: Held | undefined;
-  #ranByHand: string[] = [];
 
   constructor(path: string, facts: Facts) {
     this.path = path;
@@ -123,7 +124,6 @@ export class Conversation {
     if (opening.prompt.startsWith(CHILD_TAG)) this.facts.foreign = true;
     if (isForMo(opening.prompt)) return this.leaveTurn();
     const builder = new TurnBuilder(opening);
-    if (this.#ranByHand.length > 0) builder.turn.ranByHand = this.#ranByHand.splice(0);
     this.#place(builder.turn);
     this.#unanswered = { builder, start: { ...from, facts: { ...this.facts } }, awaited: new Set() };
     this.#heed(opening.prompt);
@@ -173,11 +173,6 @@ export class Conversation {
   /** What the model does next answers no request, as after a command that the person ran. */
   leaveTurn(): void {
     this.#unanswered = this.#active = undefined;
-  }
-
-  /** The person ran this shell line in the host. */
-  runByHand(line: string): void {
-    this.#ranByHand.push(line);
   }
 
   /** The turn or prompt that events now belong to. */

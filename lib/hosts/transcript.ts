@@ -65,6 +65,10 @@ export class Transcript {
     return this.#conversation.undone;
   }
 
+  get ranByHand(): Readonly<Conversation["ranByHand"]> {
+    return this.#conversation.ranByHand;
+  }
+
   async *turns(): AsyncGenerator<ReadTurn> {
     const conversation = this.#conversation;
     const began = this.#at.offset;

@@ -70,7 +70,6 @@ export function joinTurns({ interrupted: _, ...request }: Turn, next: Turn, rema
   return {
     ...request,
     ...(next.offer && !request.offer && { offer: next.offer }),
-    ...(next.ranByHand && { ranByHand: [...request.ranByHand ?? [], ...next.ranByHand] }),
     ...(next.marker && { marker: next.marker }),
     ...(next.started && { started: next.started }),
     ...(next.continued && { continued: true }),

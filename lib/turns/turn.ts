@@ -40,8 +40,6 @@ export interface Turn {
   uses: ToolUse[];
   /** One for each of the uses. */
   traces: Trace[];
-  /** The shell lines that the person ran in the host, between the prompt before and this one. */
-  ranByHand?: string[];
   /** Tool calls as the host counts them, where one shell line is one call. */
   toolCalls: number;
   modelCalls: number;

@@ -73,7 +73,9 @@ export class ClaudeLineReader {
     const launcher = this.#readReport(text);
     if (launcher) return conversation.resume(launcher);
     if (record.isMeta === true || record.isCompactSummary === true || blocks.length === 0) return;
-    if (text.startsWith("<bash-input>")) conversation.runByHand(text.replace(/<\/?bash-input>/g, ""));
+    if (text.startsWith("<bash-input>")) {
+      conversation.ranByHand.push({ line: text.replace(/<\/?bash-input>/g, ""), time: asString(record.timestamp) });
+    }
     if (text.startsWith("<bash-")) return conversation.leaveTurn();
     if (text.startsWith("<local-command-std")) return this.#withdrawBuiltInCommand();
     if (!isHostNote(text)) this.#readPrompt(text, record, at);

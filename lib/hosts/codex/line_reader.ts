@@ -221,8 +221,9 @@ export class CodexLineReader {
     const item = asObject(event.item);
     if (item.type === "UserMessage") this.#confirm(textOf(item.content), at);
     else if (item.type === "AgentMessage") this.#say(textOf(item.content));
-    else if (item.source === "user_shell") this.#conversation.runByHand(asString(asArray(item.command).at(-1)));
-    else if (item.type === "SubAgentActivity" && item.kind === "started") {
+    else if (item.source === "user_shell") {
+      this.#conversation.ranByHand.push({ line: asString(asArray(item.command).at(-1)), time: this.#timestamp });
+    } else if (item.type === "SubAgentActivity" && item.kind === "started") {
       this.#conversation.latest?.turn.subagents.push(asString(item.agent_thread_id));
     } else if (isToolItem(item) && (!this.#taskId || (event.turn_id ?? this.#taskId) === this.#taskId)) {
       // An item is the end of a call, and no new request to the model.
