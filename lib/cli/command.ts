@@ -26,8 +26,8 @@ export function command(name: string, summary: string, examples: [string, ...str
     .addHelpText("after", `\nExample${examples.length > 1 ? "s" : ""}:\n${examples.map((e) => `  ${e}`).join("\n")}`);
 }
 
-/** Commands that a model runs, which write only inside the project, and those that set up or clear mo's home. */
-const LEAVE_HOME_ALONE = ["step", "match", "show", "list", "validate", "install", "uninstall"];
+/** Commands that a model runs, which write only inside the project, and those that set up, check or clear mo's home. */
+const LEAVE_HOME_ALONE = ["step", "match", "show", "list", "validate", "install", "uninstall", "doctor"];
 
 /** Notes where the project is, unless that would be the first thing in mo's home. */
 function noteProject(acting: CommandUnknownOpts): Project | undefined {

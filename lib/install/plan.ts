@@ -10,8 +10,11 @@ import { HostFiles } from "./host_files.ts";
 import {
   currentFolder,
   distinctFolders,
+  handlersIn,
   hookedFolders,
   instructionPaths,
+  isInstalledElsewhere,
+  readSettings,
   settingsPath,
   wantedFiles,
 } from "./host_folders.ts";
@@ -134,7 +137,12 @@ export function planUninstall(home: string, hosts: HostName[]): Plan {
   const earlier = before?.files ?? [];
   const staying = earlier.filter(({ host }) => !hosts.includes(host));
   const going = earlier.filter(({ host }) => hosts.includes(host));
-  const strays = hookedFolders().filter((hostFolder) => !earlier.some(({ path }) => path === settingsPath(hostFolder)));
+  // With no record, hooks that start another copy are taken for those of a home that has been moved.
+  const strays = hookedFolders().filter((found) =>
+    !earlier.some(({ path }) => path === settingsPath(found)) &&
+    !(before &&
+      handlersIn(readSettings(settingsPath(found)), found.host).some((hook) => isInstalledElsewhere(hook, home)))
+  );
   const unrecorded = before ? strays.filter(({ host }) => hosts.includes(host)) : hosts.map(currentFolder);
   const files = new HostFiles(home, layoutOf(home, before?.program ?? "bundle"));
   const takenOver = going.filter((file) => file.kind === "settings" && files.isTakenOver(file));

@@ -271,6 +271,7 @@ Deno.test("when a container shares the settings, the second install warns and th
   using box = new Sandbox();
   const container = { env: { MO_HOME: join(box.root, "container", ".mo") } };
   assert.doesNotMatch((await install(box, [])).stdout, /another install/);
+  await install(box, ["--target=codex"], container);
   for (const flags of [["--dry-run"], []]) {
     const { stdout } = await install(box, flags, container);
     assert.match(stdout, /Warning: the hooks in .* started another install of mo, .*home.\.mo.bin.mo.*container/);
@@ -279,6 +280,7 @@ Deno.test("when a container shares the settings, the second install warns and th
   const before = snapshot(join(box.home, ".claude"));
   assert.match((await uninstall(box)).stdout, /is left as it is: its hooks start another install/);
   assert.deepEqual(snapshot(join(box.home, ".claude")), before);
+  assert.match(box.read(HOOKS), /container/);
 });
 
 Deno.test("an install that is ended part way leaves no temporary file", { ignore: isWindows }, async () => {
