@@ -42,6 +42,8 @@ const LATIN: [path: string, signs: string][] = [
   ["./languages/vietnamese.txt", " va cua cho cac khong nay trong voi mot nhung la "],
 ];
 
+let allSigns: Set<string> | undefined;
+
 /** So many of those have words besides their small ones, and are tried on a text that gives no sign. */
 const WITH_WORDS = 4;
 
@@ -52,11 +54,15 @@ function isEnglishFiller(word: string): boolean {
   return englishTerm(word) === "" && word.length > 1 && !SHARED.includes(` ${word} `);
 }
 
-/** The opening words of a text, less paths, links and the like. */
+/** How much of a text's start is enough to tell its language. */
+const TELLING_LENGTH = 240;
+
+/** A word that is no part of a path, a link or the like. */
+const PLAIN_WORD =
+  /(?<=^|[\s,;!¿¡(]|\b[cdjlns]'|[a-z]-)[a-z\u00df-\u024f]+(?:'[a-z]{1,2})?(?=$|[\s,;!?)-]|[.:](?!\w))/g;
+
 function plainWords(text: string): string[] {
-  return fold(text.slice(0, 400)).split(/[\s,;!?¿¡()]+|[.:](?!\w)/)
-    .flatMap((word) => /^[a-z\u00df-\u024f'-]+$/.test(word) ? word.replace(/^[cdjlns]'/, "").split("-") : [])
-    .filter(Boolean);
+  return fold(text.slice(0, TELLING_LENGTH)).match(PLAIN_WORD) ?? [];
 }
 
 /** How much speaks for English: its small words, and an opening word of its own. */
@@ -66,7 +72,10 @@ function englishWeight(words: string[]): number {
 
 function latinCandidates(words: string[]): Lexicon[] {
   const english = englishWeight(words);
-  const counts = LATIN.map(([, signs]) => words.filter((word) => signs.includes(` ${word} `)).length);
+  const signs = words.filter((word) =>
+    (allSigns ??= new Set(LATIN.flatMap(([, signs]) => signs.split(" ")))).has(word)
+  );
+  const counts = LATIN.map(([, own]) => signs.filter((word) => own.includes(` ${word} `)).length);
   const most = Math.max(...counts);
   const isOpen = english === 0 && most < 2 && words.some((word) => englishTerm(word) !== "");
   const isSigned = (count = 0): boolean => count > 0 && count >= most - 1 && count >= english / 2;
@@ -99,7 +108,7 @@ export function possibleLexicons(text: string): Lexicon[] {
  * them than English does, or else as English and Chinese. Other scripts speak for themselves, word by word.
  */
 export function lexiconOf(text: string): Lexicon {
-  const start = text.slice(0, 400);
+  const start = text.slice(0, TELLING_LENGTH);
   if (/[\u0400-\u1dff\u3040-\ud7af\uff66-\uff9d]/.test(start)) {
     return isJapanese(start) ? load("./languages/japanese.txt") : ENGLISH;
   }

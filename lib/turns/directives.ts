@@ -2,7 +2,7 @@
 import { clausesOf, lexiconOfPiece, sentencesOf } from "../text/clauses.ts";
 import { fold } from "../text/fold.ts";
 import type { Cue, Lexicon } from "../text/lexicon.ts";
-import { ENGLISH, lexiconOf, possibleLexicons } from "../text/lexicons.ts";
+import { ENGLISH, possibleLexicons } from "../text/lexicons.ts";
 import { ownWords } from "../text/own_words.ts";
 
 /** A prompt that is wholly addressed to mo. */
@@ -43,10 +43,14 @@ const RULE_LENGTH = 500;
 
 const LONGEST_REPLY = 60;
 
-function ordersIn(sentence: string, cue: Cue, language: Lexicon): boolean {
+function holds(sentence: string, cue: Cue, language: Lexicon): boolean {
   const pattern = lexiconOfPiece(sentence, language).pattern(cue);
   const bare = sentence.replace(/^[\s*•-]+|\?$/g, "");
-  if (![bare, ...bare.split(/[,、:] ?/)].some((piece) => pattern.test(piece))) return false;
+  return pattern.test(bare) || bare.split(/[,、:] ?/).some((piece) => pattern.test(piece));
+}
+
+function ordersIn(sentence: string, cue: Cue, language: Lexicon): boolean {
+  if (!holds(sentence, cue, language)) return false;
   // A closing "ok?" asks nothing.
   const clauses = clausesOf(sentence.replace(/,([^,]*)\?$/, (tag, words) => isGoAhead(words) ? "" : tag), language);
   return !clauses.some(({ stance, asked }) => stance === "question" || (stance === "report" && asked));
@@ -54,9 +58,12 @@ function ordersIn(sentence: string, cue: Cue, language: Lexicon): boolean {
 
 /** Whether a sentence in the person's own words holds a cue, and is no question. */
 function orders(text: string, cue: Cue): boolean {
-  const own = fold(ownWords(text.slice(0, RULE_LENGTH)));
-  const languages = new Set([lexiconOf(own), ...possibleLexicons(own)]);
-  return sentencesOf(own).some((sentence) => [...languages].some((language) => ordersIn(sentence, cue, language)));
+  const start = text.slice(0, RULE_LENGTH);
+  const languages = [ENGLISH, ...possibleLexicons(start)];
+  const isOrder = (folded: string, test: typeof ordersIn): boolean =>
+    sentencesOf(folded).some((sentence) => languages.some((language) => test(sentence, cue, language)));
+  // Few prompts hold a cue at all, and only those are read closely.
+  return isOrder(fold(start), holds) && isOrder(fold(ownWords(start)), ordersIn);
 }
 
 /** "from now on", "always", 记住 and their like used as an instruction, and not to ask or to describe a fault. */

@@ -13,7 +13,7 @@ const LONGEST_SENTENCE = 600;
 
 /** A path, file name, flag, slash command or identifier: a name, whatever words it is made of. */
 const NAME =
-  /(?<![\w@~./\\-])(?:[@~.]{1,2}[\w-]*[/\\]|\/\w|[\w.-]+[/\\][\w-]+[/\\.]\w|[\w-]+\/(?=[\w-]+-)|[\w-]+\.(?!md\b)[a-z]{1,8}\b|--?[a-z]|[a-z]+_\w)[\w./\\-]*/g;
+  /(?<![\w@~./\\-])(?:@\w|[@~.]{1,2}[\w-]*[/\\]|\/\w|[\w.-]+[/\\][\w-]+[/\\.]\w|[\w-]+\/(?=[\w-]+-)|[\w-]+\.(?!md\b)[a-z]{1,8}\b|--?[a-z]|[a-z]+_\w)[\w./\\-]*/g;
 
 const LINKED: [RegExp, string][] = [
   [/\/(?:actions\/runs|pipelines|checks)\b/, "CI"],
@@ -31,8 +31,9 @@ function withoutLinks(prompt: string): string {
   });
 }
 
+/** A name that opens a line is what the request is about, and not the subject of a remark. */
 function withoutNames(line: string): string {
-  return /[/\\_.-]\w/.test(line) ? line.replace(NAME, "it") : line;
+  return /[/\\_.@-]\w/.test(line) ? line.replace(NAME, (_, at: number) => at === 0 ? "it," : "it") : line;
 }
 
 /** Short inline code and file names. They trigger nothing, but a routine is often known by the thing it is about. */

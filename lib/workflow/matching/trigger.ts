@@ -114,6 +114,10 @@ export function useOf(words: Word[], phrase: Phrase, profile: Profile, request: 
     !(word.stance === "report" && (isFault || (act && word.part !== act.part && word.index < act.index)))
   );
   if (off) return off.stance;
+  // "merged" brings news, and is no order to merge.
+  const isNews = phrase.stance === "report" &&
+    phrase.terms.some((term, at) => isAction(term) && phrase.spelt[at]?.endsWith("ed"));
+  if (isNews && !isFault && words.every(({ stance }) => stance === "request")) return "mentioned";
   if (words.some(({ stance }) => stance !== "request" && stance === phrase.stance) && !isFault) return "request";
   if (!isFault && act !== words[0]?.part.words[0] && !isHead(words)) return "mentioned";
   const isAsked = act ? asksForAct(words, act, phrase, profile) : asksForThing(words, profile, request);

@@ -1,7 +1,7 @@
 // Just enough grammar to find the verb of an instruction.
 import type { Lexicon } from "../../text/lexicon.ts";
 import type { Token } from "../../text/words.ts";
-import { isAction, isSymptom } from "./word_kinds.ts";
+import { isAction, isMending, isSymptom } from "./word_kinds.ts";
 
 function among(list: string): (word: string | undefined) => boolean {
   return (word) => word !== undefined && list.includes(` ${word} `);
@@ -25,6 +25,8 @@ export function isChinese(text: string): boolean {
 function chineseVerbAt(tokens: Token[]): number {
   // After 做 or 进行 the work is named as a noun.
   if (/^(?:做|进行)/.test(tokens[0]?.text ?? "")) return -1;
+  // A sentence that ends in a fault tells of it, whatever it opens with: 导出功能太慢.
+  if (isSymptom(tokens.at(-1)?.term ?? "") && !tokens.some(({ term }) => isMending(term))) return -1;
   return tokens.findIndex(({ term }, at) => {
     const before = tokens[at - 1]?.text;
     return isAction(term) && !isDefinite(before) && !leadsToChineseNoun(before) && tokens[at + 1]?.text !== "的";

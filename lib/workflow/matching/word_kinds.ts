@@ -33,7 +33,7 @@ export const isLightVerb = kind(
 export const isMaking = kind("add create draft generate write");
 
 /** What one does about a fault, or about a thing that falls short. */
-export const isMending = kind("fix resolve solve debug diagnose analyze improve increase optimize");
+export const isMending = kind("fix resolve solve debug diagnose hunt track analyze improve increase optimize");
 
 /** A word of so many requests that it tells none apart. */
 export const isGeneric = kind(

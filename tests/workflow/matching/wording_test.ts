@@ -147,6 +147,26 @@ Deno.test("a link or a pasted log beside a plain request does not spoil it", () 
   assert.equal(matched("stabilise the flaky job https://ci.example.com/a/b/report.html", library), "flaky");
 });
 
+Deno.test("news and an order are told apart, and a question matches a trigger or example that is one", () => {
+  const library = [
+    entry("tidy", ["merged"]),
+    entry("advice", ["what is the best way to fix these issues"]),
+    entry("triage", [], { examples: ["why is the nightly job failing", "which nightly jobs are still queued?"] }),
+  ];
+  const expected = {
+    "merged": "tidy",
+    "merge the PR": undefined,
+    "what is the best way to fix these issues?": "advice",
+    "why is the nightly job failing?": "triage",
+    "which nightly jobs are still queued?": "triage",
+  };
+  for (const [prompt, name] of Object.entries(expected)) assert.equal(matched(prompt, library), name, prompt);
+  assert.equal(matched("merged", [entry("merge", ["merge"])]), undefined);
+});
+
+Deno.test("a file or a condition may come before the instruction", () =>
+  assertAll("commit", ["@NOTES.md commit this", "src/app.ts commit it", "does it pass now? if so commit and push"]));
+
 Deno.test("a later instruction may refer to what was told of before", () =>
   assertAll("bug", ["there is a bug in the cart. Fix it please"]));
 
