@@ -111,8 +111,11 @@ export class KnownProjects {
     const copied = (it: Sighting): boolean => it.reflog === reflog && (it.git === git || !exists(it.git ?? ""));
     const known = same ?? (reflog ? this.#stillInPlace(copied) : undefined);
     if (known || cloned) return known;
-    const folder = inodeOf(mainFolderOf(checkout));
-    return this.sightings.findLast((it) => it.inode === folder && isPlain(it));
+    const folder = mainFolderOf(checkout);
+    const current = inodeOf(folder);
+    // Some file systems give a folder a new time of birth when it gains an entry.
+    const isReborn = (it: Sighting): boolean => it.root === folder && it.inode.split("-")[0] === current.split("-")[0];
+    return this.sightings.findLast((it) => (it.inode === current || isReborn(it)) && isPlain(it));
   }
 
   /** The last sighting that fits, among those of folders that have not been seen anywhere else since. */
