@@ -34,9 +34,9 @@ async function damageNews(event: HookEvent, policy: Policy): Promise<string | un
 
 async function stop(event: HookEvent, policy: Policy): Promise<HookReply> {
   const [{ onStop }, { unfinishedNotice }] = await Promise.all([import("./stop.ts"), import("./unfinished.ts")]);
-  const { notice: announcement } = await onStop(event, policy);
-  const notice = lines(await damageNews(event, policy), await unfinishedNotice(event), announcement);
-  return deliverAtStop(event, notice, policy.config);
+  const reply = await onStop(event, policy);
+  const notice = lines(await damageNews(event, policy), await unfinishedNotice(event), reply.notice);
+  return { ...reply, notice: "", ...deliverAtStop(event, notice, policy.config) };
 }
 
 async function prompt(event: HookEvent, policy: Policy): Promise<HookReply> {
@@ -58,10 +58,11 @@ export async function dispatch(event: HookEvent): Promise<HookReply> {
 }
 
 /** A reply in the form that both hosts accept. Codex discards the whole of it over one unknown field. */
-export function outputOf({ notice, context, answered }: HookReply): JsonObject | undefined {
-  if (!notice && !context) return undefined;
+export function outputOf({ notice, context, answered, sendBack }: HookReply): JsonObject | undefined {
+  if (!notice && !context && !sendBack) return undefined;
   return {
     ...(answered && { continue: false, stopReason: "mo answered this." }),
+    ...(sendBack && { decision: "block", reason: printable(sendBack) }),
     ...(notice && { systemMessage: printable(notice) }),
     ...(context &&
       { hookSpecificOutput: { hookEventName: "UserPromptSubmit", additionalContext: withinLimit(context) } }),

@@ -14,6 +14,8 @@ export interface HookEvent {
   transcript: string;
   prompt: string;
   finalReply: string;
+  /** At Stop: whether a hook has sent the model back in this turn already. */
+  wasSentBack: boolean;
   /** Whether agents are still at work. A command in the background does not count: a server never ends. */
   hasBackgroundWork: boolean;
   /** False if the host says that nobody is watching. */
@@ -32,6 +34,8 @@ export interface HookReply {
   notice?: string;
   /** For the model. Only the prompt hook has any: at Stop it would cost a model call. */
   context?: string;
+  /** At Stop: what the model is sent back to do, which costs a call. */
+  sendBack?: string;
   /** The notice answers the prompt, which then never reaches the model. */
   answered?: boolean;
   /** mo stays out of this prompt, so what is held for the user goes on waiting. */
@@ -76,6 +80,7 @@ export function parseEvent(
     transcript: asString(payload.transcript_path),
     prompt: asString(payload.prompt),
     finalReply: asString(payload.last_assistant_message),
+    wasSentBack: payload.stop_hook_active === true,
     hasBackgroundWork: asArray(payload.background_tasks).map(asObject).some(isWorkingAgent),
     attended: host.payloads.isAttended(Deno.env),
     showsNotices: () => host.abilities.showsNotices(payload, Deno.env),

@@ -4,7 +4,7 @@ import type { Config } from "../system/config.ts";
 import { clip } from "../text/printable.ts";
 import { asksToRemember, classify, hasStandingOrder } from "../turns/classifier.ts";
 import { typedCommand } from "../turns/directives.ts";
-import { type Invocation, READER_VERSION } from "../turns/evidence.ts";
+import { type Invocation, type ObservedRun, READER_VERSION } from "../turns/evidence.ts";
 import { keyEvidence } from "../turns/key_evidence.ts";
 import { type Marker, parseMarker } from "../turns/marker.ts";
 import { signatureOf } from "../turns/signature.ts";
@@ -79,6 +79,33 @@ export function invocationOf(
     ...(turn.headless && { headless: true }),
     ...((remember || asksToRemember(turn)) && { remembered: true }),
   });
+}
+
+/**
+ * The invocation with what observing its turn found. A turn that followed a workflow is no longer ad hoc, unless the
+ * user asked for it to be remembered.
+ */
+export function withObservation(
+  invocation: Invocation,
+  { rules = [], run }: { rules?: string[] | undefined; run?: ObservedRun | undefined },
+): Invocation {
+  const { offer, remembered } = invocation;
+  if (!offer) return invocation;
+  return {
+    ...invocation,
+    offer: { ...(rules.length > 0 && { rules }), ...offer },
+    ...(run && !invocation.run && !invocation.matched && { run, ...(!remembered && { matched: offer.workflow }) }),
+  };
+}
+
+/** Whether observing a turn again has found something else. */
+export function isObservedAnew({ run, offer }: Invocation, stored: Invocation): boolean {
+  return Boolean(offer?.rules && !stored.offer?.rules) ||
+    (run !== undefined && summaryOf(run) !== summaryOf(stored.run));
+}
+
+function summaryOf(run: ObservedRun | undefined): string {
+  return `${run?.steps.map(({ state }) => state)} ${run?.caught}`;
 }
 
 /** Whether a reading of a turn is newer or fuller than the one that is stored. */

@@ -14,7 +14,7 @@ import { PLACEHOLDER_SIGNATURE, signatureKey } from "../turns/signature.ts";
 import { keysOf } from "./grouping/keys.ts";
 import { LiveGroups, SAMPLES } from "./grouping/live_groups.ts";
 import { sampleOf } from "./grouping/sample.ts";
-import { type Entry, supersedes } from "./invocation.ts";
+import { type Entry, isObservedAnew, supersedes, withObservation } from "./invocation.ts";
 import { isDue } from "./status.ts";
 
 /** The average similarity at which a turn joins a group, and at which two groups become one. */
@@ -91,7 +91,8 @@ export class Recorder {
     const stored = await this.memory.turn(invocation.id);
     if (!stored) return { isNew: true, pattern: await this.#place(invocation, patternId) };
     const { withdrawn, remembered } = stored.invocation;
-    const hasNews = !withdrawn && ((invocation.remembered && !remembered) || supersedes(invocation, stored.invocation));
+    const isFuller = supersedes(invocation, stored.invocation) || isObservedAnew(invocation, stored.invocation);
+    const hasNews = !withdrawn && ((invocation.remembered && !remembered) || isFuller);
     return { isNew: false, pattern: hasNews ? await this.#update(stored, entry) : stored.pattern };
   }
 
@@ -103,7 +104,9 @@ export class Recorder {
     const { invocation: before, pattern } = stored;
     const { timestamp, drained, remembered } = before;
     const isAskedFor = entry.invocation.remembered && !remembered;
-    const invocation = { ...entry.invocation, timestamp, ...(remembered && { remembered }) };
+    // Only a hook observes, and only a turn that has grown.
+    const observed = { rules: before.offer?.rules, run: before.run };
+    const invocation = withObservation({ ...entry.invocation, timestamp, ...(remembered && { remembered }) }, observed);
     if (drained && !isAskedFor) invocation.drained = drained;
     if (remembered && !before.trivial) delete invocation.trivial;
     const named = entry.patternId === undefined ? undefined : await this.memory.pattern(entry.patternId);
