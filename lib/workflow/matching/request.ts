@@ -73,7 +73,8 @@ function addPart(request: Request, tokens: Token[], clause: Clause, sentence: nu
   tokens.forEach((token, at) => {
     const following = tokens[at + 1];
     if (token === verb) role = "object";
-    if (isPreposition(token.text) && token.start >= (verb?.start ?? clause.start)) role = "other";
+    const opensClause = token.text === "that" && part.words.at(-1)?.role === "object";
+    if ((isPreposition(token.text) || opensClause) && token.start >= (verb?.start ?? clause.start)) role = "other";
     if (token.term === "" || (token.start < clause.start && !isAction(token.term) && verb)) return;
     const word: Word = {
       text: token.text,

@@ -10,7 +10,11 @@ function among(list: string): (word: string | undefined) => boolean {
 export const isDefinite = among(" the this that these those my our your its their last 的 这个 那个 这次 ");
 
 /** A word that ends a verb's direct object. */
-export const isPreposition = among(" to in on for from with of about into at as by before like 到 至 成 为 ");
+export function isPreposition(word: string): boolean {
+  // 到 may have been read together with an unknown word after it.
+  return word.startsWith("到") ||
+    " to in on for from with of about into at as by before like next 至 成 为 ".includes(` ${word} `);
+}
 
 const leadsToObject = among(" a an all some any every it them me us ");
 const leadsToChineseNoun = among(" 给 在 把 将 对 ");
