@@ -1,12 +1,16 @@
-// What `mo memory forget` and an imported forgetting share: finding all that would go, saying so, and erasing it.
+// What the commands that erase memory share: finding all that would go, saying so, and erasing it.
 import { forget, type Forgetting, quoting, turnsToForget } from "../patterns/forget.ts";
 import { withMemory } from "../patterns/proposal.ts";
 import { runFoldersWhere } from "../run/listing.ts";
 import { answersPath } from "../stats/health/answers.ts";
-import { removeIfExists } from "../system/files.ts";
+import { UserError } from "../system/errors.ts";
+import { exists, removeIfExists } from "../system/files.ts";
 import { isWithin } from "../system/pauses.ts";
-import type { Scope } from "../system/project.ts";
+import { findProject, type Project, type Scope } from "../system/project.ts";
+import { readProjectRecord } from "../system/project_record.ts";
 import { plural } from "../text/columns.ts";
+import { confirm } from "./ask.ts";
+import { isInteractive, print } from "./output.ts";
 
 export const KEPT = "Workflows, exports, brain notes under Notes/auto and the hosts' own transcripts stay.";
 
@@ -17,14 +21,30 @@ export interface Erasure {
   runs: string[];
 }
 
+/** This worktree, and every other worktree or clone in which the project has been seen and still is. */
+function checkoutsOf({ home, project }: Scope): Project[] {
+  const seen = readProjectRecord(home).sightings.filter(({ id, root }) => id === project.id && exists(root));
+  const others = seen.map(({ root }) => findProject(root, home)).filter(({ id }) => id === project.id);
+  return [...new Map([...others, project].map((one) => [one.root, one])).values()];
+}
+
 export async function planErasure(scope: Scope, what: Forgetting): Promise<Erasure> {
   const turns = await withMemory(scope, (memory) => turnsToForget(memory, what));
   const isQuoted = quoting(turns);
-  const runs = runFoldersWhere(
-    scope,
-    ({ startedAt, task }) => what.everything || isWithin(startedAt, what.periods ?? []) || isQuoted(task),
+  const runs = checkoutsOf(scope).flatMap((project) =>
+    runFoldersWhere(
+      { ...scope, project },
+      ({ startedAt, task }) => what.everything || isWithin(startedAt, what.periods ?? []) || isQuoted(task),
+    )
   );
-  return { what, turns: turns.length, runs };
+  return { what, turns: turns.length, runs: [...new Set(runs)] };
+}
+
+/** @throws {UserError} unless a person at a terminal agrees to erase it. */
+export async function requireConsent(doomed: string, note: string): Promise<void> {
+  if (!isInteractive()) throw new UserError(`This would erase ${doomed}`, { remedy: `${note} Add --yes to go ahead.` });
+  print(note);
+  if (!await confirm(`Erase ${doomed}?`)) throw new UserError("Nothing was erased");
 }
 
 export function describeErasure({ project }: Scope, { what, turns, runs }: Erasure): string {

@@ -245,7 +245,8 @@ export class Recorder {
     for (const id of ids) {
       const stored = await this.memory.turn(id);
       const from = stored?.pattern;
-      if (!stored || stored.invocation.matched || from?.id === into.id || from?.decisions.length) continue;
+      if (!stored || from?.id === into.id || from?.decisions.length) continue;
+      if (stored.invocation.matched || stored.invocation.withdrawn) continue;
       const { trivial: _, ...invocation } = stored.invocation;
       await this.#uncount(stored);
       await this.file(invocation, into);

@@ -1,6 +1,6 @@
 import { tidyStore } from "../../memory/mod.ts";
 import type { PortableMemory } from "../../patterns/exchange/document.ts";
-import { importMemory, newForgetting, readImport } from "../../patterns/exchange/import.ts";
+import { countUnknown, importMemory, newForgetting, readImport } from "../../patterns/exchange/import.ts";
 import { exportMemory, portableName } from "../../patterns/exchange/portable.ts";
 import { forget, type Forgetting } from "../../patterns/forget.ts";
 import { settleQueuedCases } from "../../patterns/judge.ts";
@@ -14,7 +14,7 @@ import type { Scope } from "../../system/project.ts";
 import { plural } from "../../text/columns.ts";
 import { confirm } from "../ask.ts";
 import { command, day, Option, positiveInteger, projectCommand, scopeOf } from "../command.ts";
-import { describeErasure, erase, KEPT, planErasure } from "../erasing.ts";
+import { describeErasure, erase, KEPT, planErasure, requireConsent } from "../erasing.ts";
 import { isInteractive, print, printJson, warn } from "../output.ts";
 
 const EARLIEST = new Date(0).toISOString();
@@ -23,14 +23,24 @@ const exportCommand = projectCommand("export", "Write this project's memory as Y
   "mo memory export .mo/memory.yaml",
 ])
   .argument("[file]", "where to write it; by default standard output")
+  .option("--yes", "replace an earlier export even if it has turns that were never imported")
   .action(async (file, options) => {
-    const text = await exportMemory(scopeOf(options));
+    const scope = scopeOf(options);
+    const text = await exportMemory(scope);
     if (file === undefined || file === "-") return options.json ? printJson({ yaml: text }) : print(text.trimEnd());
     const old = readTextIfExists(file)?.trim();
     if (old && !/^mo_memory:/m.test(old)) {
       throw new UserError(`Cannot export to "${file}": it exists, and is not an earlier export`, {
         remedy: "Name another file.",
       });
+    }
+    const isChecked = old && old !== text.trim() && !options.yes;
+    const unknown = isChecked
+      ? await withMemory(scope, (memory) => countUnknown(memory, readImport(`${old}\n`, file)))
+      : 0;
+    if (unknown > 0) {
+      const note = `\`mo memory import ${file}\` brings them in first.`;
+      await requireConsent(`${plural(unknown, "turn")} in ${file} that this project does not have`, note);
     }
     replaceFile(realPath(resolve(file)), text);
     if (options.json) printJson({ path: resolve(file) });
@@ -141,14 +151,7 @@ const forgetCommand = projectCommand(
     const what = forgettingOf(options);
     const scope = scopeOf(options);
     const plan = await planErasure(scope, what);
-    if (!options.yes) {
-      const doomed = describeErasure(scope, plan);
-      if (!isInteractive()) {
-        throw new UserError(`This would erase ${doomed}`, { remedy: `${KEPT} Add --yes to go ahead.` });
-      }
-      print(KEPT);
-      if (!await confirm(`Erase ${doomed}?`)) throw new UserError("Nothing was erased");
-    }
+    if (!options.yes) await requireConsent(describeErasure(scope, plan), KEPT);
     const done = await erase(scope, plan);
     if (options.json) return printJson({ forgotten: done.turns, runs: done.runs.length });
     print(`Erased ${describeErasure(scope, done)}.\n${KEPT}`);

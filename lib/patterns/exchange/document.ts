@@ -81,7 +81,8 @@ export function parseLongYaml(text: string, fileName: string): unknown {
   };
   try {
     const outline = text.replaceAll("\r\n", "\n").replace(ITEM, (item, indent) => {
-      items.push(...parseYaml(item, fileName) as unknown[]);
+      // The parser's texts are chains of small pieces, many times the size of a copy.
+      items.push(...structuredClone(parseYaml(item, fileName)) as unknown[]);
       return `${indent}- ${marker}\n`;
     });
     const document = restore(parseYaml(outline, fileName));

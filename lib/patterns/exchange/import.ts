@@ -1,4 +1,4 @@
-import { type Invocation, NO_PATTERN, type Pattern, type ProjectMemory, recount } from "../../memory/mod.ts";
+import { type Invocation, NO_PATTERN, type Pattern, type ProjectMemory, recount, tidyStore } from "../../memory/mod.ts";
 import { readConfig } from "../../system/config.ts";
 import { UserError } from "../../system/errors.ts";
 import { isObject } from "../../system/json.ts";
@@ -11,6 +11,9 @@ import { Recorder } from "../recorder.ts";
 import { parseLongYaml, type PortableMemory, type PortablePattern, sidesOf } from "./document.ts";
 import { fromOriginal } from "./original.ts";
 import { fromExport } from "./portable.ts";
+
+/** Turns are stored this many at a time, which bounds the memory used and frees the lock for hooks in between. */
+const BATCH_TURNS = 500;
 
 export interface ImportReport {
   /** Patterns in the file. */
@@ -51,6 +54,26 @@ export async function newForgetting(memory: ProjectMemory, sides: PortableMemory
   return news.length + turnIds.length > 0 ? { periods: news, turnIds } : undefined;
 }
 
+function turnsOf(sides: PortableMemory[]): Invocation[] {
+  return sides.flatMap((side) => [...side.patterns.flatMap(({ turns }) => turns), ...side.uncounted]);
+}
+
+/** Tells the turns that one side of a conflict has and the other has forgotten. */
+function forgottenBy(sides: PortableMemory[]): (turn: Invocation) => boolean {
+  const ids = new Set(sides.flatMap(({ forgottenTurns }) => forgottenTurns));
+  const periods = sides.flatMap(({ forgottenPeriods }) => forgottenPeriods);
+  return ({ id, timestamp }) => ids.has(id) || isWithin(timestamp, periods);
+}
+
+/** How many turns an import of the file would add. */
+export async function countUnknown(memory: ProjectMemory, sides: PortableMemory[]): Promise<number> {
+  const [{ forgotten }, locations, isDropped] = [await memory.head(), await memory.locations(), forgottenBy(sides)];
+  const unknown = turnsOf(sides).filter((turn) =>
+    !locations.has(turn.id) && !isWithin(turn.timestamp, forgotten) && !isDropped(turn)
+  );
+  return new Set(unknown.map(({ id }) => id)).size;
+}
+
 /** One turn from two copies of it: the fuller one, with the later decision. */
 function combine(local: Invocation, foreign: Invocation): Invocation {
   const { timestamp, transcript, line } = local;
@@ -62,68 +85,83 @@ function combine(local: Invocation, foreign: Invocation): Invocation {
   };
 }
 
+/** Some of the turns of one pattern in the file, or of those that count towards none. */
+interface Part {
+  source: PortablePattern | undefined;
+  turns: Invocation[];
+}
+
+function* batchesOf({ patterns, uncounted }: PortableMemory): Generator<Part[]> {
+  let [batch, room]: [Part[], number] = [[], BATCH_TURNS];
+  for (const source of [...patterns, undefined]) {
+    const all = source?.turns ?? uncounted;
+    for (let at = 0; at < all.length;) {
+      const turns = all.slice(at, at += room);
+      batch.push({ source, turns });
+      if ((room -= turns.length) > 0) continue;
+      yield batch;
+      [batch, room] = [[], BATCH_TURNS];
+    }
+  }
+  yield batch;
+}
+
+/** Merges one memory into a project, part by part. */
 class Merger {
-  readonly report: ImportReport = { patterns: 0, added: 0, decisions: 0 };
-  readonly #recorder: Recorder;
-  /** Patterns that one memory keeps apart stay apart, however alike they look here. */
+  readonly #report: ImportReport;
+  /** The pattern here that each of the file's has joined. */
+  readonly #targets = new Map<PortablePattern, number>();
+  /** Patterns that the file keeps apart stay apart, however alike they look here. */
   readonly #taken = new Set<number>();
-  readonly #isDropped: (turn: Invocation) => boolean;
 
-  /** `isDropped` tells the turns that one side of a conflict has and the other has forgotten. */
-  constructor(recorder: Recorder, isDropped: (turn: Invocation) => boolean) {
-    this.#recorder = recorder;
-    this.#isDropped = isDropped;
+  constructor(report: ImportReport) {
+    this.#report = report;
   }
 
-  async add({ patterns, uncounted }: PortableMemory): Promise<void> {
-    this.#taken.clear();
-    for (const pattern of patterns) await this.#addPattern(pattern);
-    for (const turn of await this.#unforgotten(uncounted)) await this.#addTurn(turn, undefined);
-  }
-
-  async #unforgotten(turns: Invocation[]): Promise<Invocation[]> {
-    const kept = [];
-    for (const turn of turns) if (!this.#isDropped(turn) && !await this.#recorder.isForgotten(turn)) kept.push(turn);
-    return kept;
+  async add(recorder: Recorder, { source, turns: all }: Part): Promise<void> {
+    const turns = [];
+    for (const turn of all) if (!await recorder.isForgotten(turn)) turns.push(turn);
+    if (turns.length === 0) return;
+    const pattern = source && await this.#target(recorder, source, turns);
+    for (const turn of turns) await this.#addTurn(recorder, turn, pattern);
+    if (pattern && pattern.total + pattern.decisions.length > 0) recorder.store(pattern);
   }
 
   /** The pattern here that already has one of these turns, else the one that they would join. */
-  async #counterpart(turns: Invocation[]): Promise<Pattern | undefined> {
+  async #counterpart(recorder: Recorder, turns: Invocation[]): Promise<Pattern | undefined> {
     for (const { id } of turns) {
-      const pattern = (await this.#recorder.memory.turn(id))?.pattern;
+      const pattern = (await recorder.memory.turn(id))?.pattern;
       if (pattern) return pattern;
     }
     for (const turn of turns.slice(0, 3)) {
-      const found = await this.#recorder.find(turn);
+      const found = await recorder.find(turn);
       if (found && (turn.declared || !this.#taken.has(found.id))) return found;
     }
     return undefined;
   }
 
-  async #addPattern({ decisions, turns: all }: PortablePattern): Promise<void> {
-    const turns = await this.#unforgotten(all);
-    this.report.patterns++;
-    if (turns.length === 0) return;
-    const pattern = await this.#counterpart(turns) ?? this.#recorder.newPattern();
+  /** The pattern that these turns go to, with the file's decisions added to its own. */
+  async #target(recorder: Recorder, source: PortablePattern, turns: Invocation[]): Promise<Pattern> {
+    const pattern = await recorder.memory.pattern(this.#targets.get(source) ?? NO_PATTERN) ??
+      await this.#counterpart(recorder, turns) ?? recorder.newPattern();
+    this.#targets.set(source, pattern.id);
     this.#taken.add(pattern.id);
-    const news = decisions.filter(({ at, outcome }) =>
+    const news = source.decisions.filter(({ at, outcome }) =>
       !pattern.decisions.some((own) => own.at === at && own.outcome === outcome)
     );
     pattern.decisions = [...pattern.decisions, ...news].sort((a, b) => a.at < b.at ? -1 : 1).slice(-40);
-    this.report.decisions += news.length;
+    this.#report.decisions += news.length;
     if (pattern.total > 0 && news.some(({ outcome }) => outcome === "restored")) {
-      recount(pattern, await this.#recorder.memory.invocations(pattern.id));
+      recount(pattern, await recorder.memory.invocations(pattern.id));
     }
-    for (const turn of turns) await this.#addTurn(turn, pattern);
-    if (pattern.total > 0 || pattern.decisions.length > 0) this.#recorder.store(pattern);
+    return pattern;
   }
 
-  async #addTurn(turn: Invocation, pattern: Pattern | undefined): Promise<void> {
-    const recorder = this.#recorder;
+  async #addTurn(recorder: Recorder, turn: Invocation, pattern: Pattern | undefined): Promise<void> {
     const local = await recorder.memory.turn(turn.id);
     if (!local) {
       await (pattern ? recorder.file(turn, pattern) : recorder.memory.putInvocation(NO_PATTERN, turn));
-      this.report.added++;
+      this.#report.added++;
     } else if (turn.withdrawn) await recorder.withdraw(turn.id);
     else if (local.pattern?.id === pattern?.id && !local.invocation.withdrawn) {
       await recorder.replace(local, combine(local.invocation, turn));
@@ -133,18 +171,24 @@ class Merger {
 
 /**
  * Merges turns and decisions into the project's memory, and erases nothing. Importing twice, or two files in either
- * order, counts nothing twice.
+ * order, counts nothing twice, so an import that was cut off is finished by running it again.
  */
-export function importMemory(scope: Scope, sides: PortableMemory[]): Promise<ImportReport> {
+export async function importMemory(scope: Scope, sides: PortableMemory[]): Promise<ImportReport> {
   const { threshold } = readConfig(scope.home);
-  const ids = new Set(sides.flatMap(({ forgottenTurns }) => forgottenTurns));
-  const periods = sides.flatMap(({ forgottenPeriods }) => forgottenPeriods);
-  return withMemory(scope, async (memory) => {
-    const incoming = sides.flatMap((side) => [...side.patterns.flatMap(({ turns }) => turns), ...side.uncounted]);
-    const recorder = await Recorder.open(memory, threshold, incoming);
-    const merger = new Merger(recorder, ({ id, timestamp }) => ids.has(id) || isWithin(timestamp, periods));
-    for (const side of sides) await merger.add(side);
-    recorder.save();
-    return merger.report;
-  });
+  const report = { patterns: sides.flatMap(({ patterns }) => patterns).length, added: 0, decisions: 0 };
+  const isDropped = forgottenBy(sides);
+  for (const side of sides) {
+    const merger = new Merger(report);
+    for (const batch of batchesOf(side)) {
+      await withMemory(scope, async (memory) => {
+        const recorder = await Recorder.open(memory, threshold, batch.flatMap(({ turns }) => turns));
+        for (const { source, turns } of batch) {
+          await merger.add(recorder, { source, turns: turns.filter((turn) => !isDropped(turn)) });
+        }
+        recorder.save();
+      }, { deferBackup: true });
+    }
+  }
+  await tidyStore(scope.home);
+  return report;
 }
