@@ -16,7 +16,7 @@ import { Transaction } from "./transaction.ts";
 export interface StoreOptions {
   /** The `performance.now()` time by which a hook must be done waiting. Slow work is then left to others. */
   deadline?: number;
-  /** Set by a caller that makes many changes in a row and calls `tidyStore` after the last. */
+  /** Leave a long log as it is, for a caller that makes many changes in a row. */
   deferBackup?: boolean;
   /** Leave no file in mo's home that holds what the transaction removed. */
   erase?: boolean;

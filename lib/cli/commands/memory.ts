@@ -35,9 +35,7 @@ const exportCommand = projectCommand("export", "Write this project's memory as Y
       });
     }
     const isChecked = old && old !== text.trim() && !options.yes;
-    const unknown = isChecked
-      ? await withMemory(scope, (memory) => countUnknown(memory, readImport(`${old}\n`, file)))
-      : 0;
+    const unknown = isChecked ? await withMemory(scope, (memory) => countUnknown(memory, readImport(old, file))) : 0;
     if (unknown > 0) {
       const note = `\`mo memory import ${file}\` brings them in first.`;
       await requireConsent(`${plural(unknown, "turn")} in ${file} that this project does not have`, note);
@@ -93,7 +91,7 @@ const importCommand = projectCommand("import", "Merge an export, or the original
       throw new UserError(`Cannot import "${file}": no such file`, { remedy: "Check the path." });
     }
     const scope = scopeOf(options);
-    const sides = readImport(readTextIfExists(file) ?? "", file);
+    const sides = readImport(Deno.readFileSync(file), file);
     const here = portableName(scope.project);
     const foreign = sides.map(({ project = here }) => project).find((project) => project !== here);
     if (foreign) warn(`mo: ${file} is the memory of ${foreign}, and this project is ${here}.`);

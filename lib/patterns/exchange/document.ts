@@ -3,6 +3,7 @@ import * as v from "valibot";
 import type { Decision, Invocation } from "../../memory/mod.ts";
 import { UserError } from "../../system/errors.ts";
 import { isObject } from "../../system/json.ts";
+import { LineCutter } from "../../system/lines.ts";
 import type { Period } from "../../system/pauses.ts";
 import { parseYaml } from "../../text/yaml.ts";
 
@@ -54,41 +55,66 @@ export function parseImported<T extends v.GenericSchema>(
   );
 }
 
-/** The two sides of a git conflict, which merge like any two exports; else just the text. */
-export function sidesOf(text: string): string[] {
-  if (!/^<{7} /m.test(text)) return [text];
-  const sides = { "<": [] as string[], "=": [] as string[] };
-  let mark = ">";
-  for (const line of text.split("\n")) {
-    if (/^(?:<{7}|\|{7}|={7}|>{7})(?:\s|$)/.test(line)) mark = line.charAt(0);
-    else for (const side of ["<", "="] as const) if (mark === side || mark === ">") sides[side].push(line);
+function* linesOf(bytes: Uint8Array): Generator<string> {
+  const [cutter, decoder] = [new LineCutter(0, Infinity), new TextDecoder()];
+  for (const lines of [cutter.cut(bytes), cutter.rest()]) {
+    for (const line of lines) yield `${decoder.decode(line.bytes).replace(/\r$/, "")}\n`;
   }
-  return Object.values(sides).map((lines) => lines.join("\n"));
 }
 
-/** A list item that starts with an id, and all the lines that are indented under it. */
-const ITEM = /^( *)- id: .*\n(?:\1 .*\n| *\n)*/gm;
+/** The lines of a file, with only one side of each git conflict: "<" is ours and "=" theirs. */
+function* sideOf(bytes: Uint8Array, side: string): Generator<string> {
+  let mark = ">";
+  for (const line of linesOf(bytes)) {
+    if (/^(?:<{7}|\|{7}|={7}|>{7})\s/.test(line)) mark = line.charAt(0);
+    else if (mark === side || mark === ">") yield line;
+  }
+}
+
+/** The text in pieces: each list item that starts with an id, with its indentation, and each other line alone. */
+function* piecesOf(lines: Iterable<string>): Generator<{ text: string; indent: string | undefined }> {
+  let piece: { text: string; indent: string | undefined } | undefined;
+  for (const line of lines) {
+    if (piece?.indent !== undefined && (line.startsWith(`${piece.indent} `) || !line.trim())) piece.text += line;
+    else {
+      if (piece) yield piece;
+      piece = { text: line, indent: /^( *)- id: /.exec(line)?.[1] };
+    }
+  }
+  if (piece) yield piece;
+}
 
 /** The parser takes some sixty times a text's size, so each turn is parsed alone and then put back in its place. */
-export function parseLongYaml(text: string, fileName: string): unknown {
+function parseByItem(lines: Iterable<string>, fileName: string): unknown {
   const marker = crypto.randomUUID();
   const items: unknown[] = [];
-  let restored = 0;
+  const outline: string[] = [];
+  for (const { text, indent } of piecesOf(lines)) {
+    // The parser's texts are chains of small pieces, many times the size of a copy.
+    if (indent !== undefined) items.push(...structuredClone(parseYaml(text, fileName)) as unknown[]);
+    outline.push(indent === undefined ? text : `${indent}- ${marker}\n`);
+  }
+  items.reverse();
   const restore = (value: unknown): unknown => {
-    if (value === marker) return items[restored++];
+    if (value === marker) return items.pop();
     if (!isObject(value)) return Array.isArray(value) ? value.map(restore) : value;
     return Object.fromEntries(Object.entries(value).map(([key, inner]) => [key, restore(inner)]));
   };
-  try {
-    const outline = text.replaceAll("\r\n", "\n").replace(ITEM, (item, indent) => {
-      // The parser's texts are chains of small pieces, many times the size of a copy.
-      items.push(...structuredClone(parseYaml(item, fileName)) as unknown[]);
-      return `${indent}- ${marker}\n`;
-    });
-    const document = restore(parseYaml(outline, fileName));
-    if (restored === items.length) return document;
-  } catch {
-    // Items that refer to each other need the whole text, and so does the position of a fault.
+  const document = restore(parseYaml(outline.join(""), fileName));
+  if (items.length > 0) throw new SyntaxError("What looked like an item was part of a text");
+  return document;
+}
+
+/** The YAML in a file, or in each side of it if it has git's conflict markers. @throws {YamlError} */
+export function* documentsIn(bytes: Uint8Array, fileName: string): Generator<unknown> {
+  let hasConflict = false;
+  for (const line of linesOf(bytes)) hasConflict ||= line.startsWith("<<<<<<< ");
+  for (const side of hasConflict ? "<=" : "<") {
+    try {
+      yield parseByItem(sideOf(bytes, side), fileName);
+    } catch {
+      // Items that refer to each other need the whole text, and so does the position of a fault.
+      yield parseYaml([...sideOf(bytes, side)].join(""), fileName);
+    }
   }
-  return parseYaml(text, fileName);
 }

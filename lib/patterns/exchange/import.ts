@@ -1,4 +1,4 @@
-import { type Invocation, NO_PATTERN, type Pattern, type ProjectMemory, recount, tidyStore } from "../../memory/mod.ts";
+import { type Invocation, NO_PATTERN, type Pattern, type ProjectMemory, recount } from "../../memory/mod.ts";
 import { readConfig } from "../../system/config.ts";
 import { UserError } from "../../system/errors.ts";
 import { isObject } from "../../system/json.ts";
@@ -8,7 +8,7 @@ import type { Forgetting } from "../forget.ts";
 import { withMemory } from "../proposal.ts";
 import { supersedes } from "../invocation.ts";
 import { Recorder } from "../recorder.ts";
-import { parseLongYaml, type PortableMemory, type PortablePattern, sidesOf } from "./document.ts";
+import { documentsIn, type PortableMemory, type PortablePattern } from "./document.ts";
 import { fromOriginal } from "./original.ts";
 import { fromExport } from "./portable.ts";
 
@@ -27,9 +27,10 @@ export interface ImportReport {
  * Reads an export, or the original tool's memory: one memory, or two if it has git's conflict markers.
  * @throws {UserError} if it is neither, or malformed.
  */
-export function readImport(text: string, fileName: string): PortableMemory[] {
-  return sidesOf(text).map((side) => {
-    const document = parseLongYaml(side, fileName) ?? {};
+export function readImport(content: Uint8Array | string, fileName: string): PortableMemory[] {
+  const bytes = typeof content === "string" ? new TextEncoder().encode(content) : content;
+  return Array.from(documentsIn(bytes, fileName), (parsed) => {
+    const document = parsed ?? {};
     if (isObject(document) && "mo_memory" in document) return fromExport(document, fileName);
     const isOriginal = isObject(document) &&
       Object.keys(document).every((key) => /^(?:next_id|(?:archived_)?patterns|invocations)$/.test(key));
@@ -171,7 +172,8 @@ class Merger {
 
 /**
  * Merges turns and decisions into the project's memory, and erases nothing. Importing twice, or two files in either
- * order, counts nothing twice, so an import that was cut off is finished by running it again.
+ * order, counts nothing twice, so an import that was cut off is finished by running it again. The next process to open
+ * the store makes the backup, which here would add a third to the memory used.
  */
 export async function importMemory(scope: Scope, sides: PortableMemory[]): Promise<ImportReport> {
   const { threshold } = readConfig(scope.home);
@@ -189,6 +191,5 @@ export async function importMemory(scope: Scope, sides: PortableMemory[]): Promi
       }, { deferBackup: true });
     }
   }
-  await tidyStore(scope.home);
   return report;
 }
