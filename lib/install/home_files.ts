@@ -2,7 +2,7 @@
 import { isSetting } from "../system/config.ts";
 import { listFolder, readTextIfExists, statIfExists } from "../system/files.ts";
 import { isObject, parseJson } from "../system/json.ts";
-import { basename, dirname, join } from "../system/path.ts";
+import { basename, join } from "../system/path.ts";
 import { SCHEMA_FILE } from "../workflow/render.ts";
 import type { InstallRecord } from "./record.ts";
 
@@ -62,12 +62,6 @@ function surelyOurs(home: string, folder: string): string[] {
   const own = pathsIn(path, (name) => isOurs?.(name, () => textOf(name)) ?? false);
   const isWhole = folder !== "" && statIfExists(path)?.isDirectory && own.length === listFolder(path).length;
   return isWhole ? [path] : own;
-}
-
-/** What may be deleted of a folder directly under mo's home. */
-export function ownPathsAt(folder: string): string[] {
-  const home = dirname(folder);
-  return isOursAlone(home, undefined) ? [folder] : surelyOurs(home, basename(folder));
 }
 
 /** What has no use once the program is gone. */

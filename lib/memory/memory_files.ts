@@ -6,6 +6,7 @@ const QUOTING = {
   "": /^mo\.log(?:\.1)?$/,
   "reports": /-[\da-f]{8}\.html$/,
   "requests": /^[\da-f]{16}\.json/,
+  "notices": /^[\da-f]{16}(?:\.json)?$/,
   "cache": /^(?:refined|rows-1-.*)$/,
 };
 

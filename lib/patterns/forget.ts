@@ -45,7 +45,8 @@ async function removeTurns(recorder: Recorder, what: Forgetting): Promise<number
   const ids = [...turns.map(({ id }) => id), ...what.turnIds ?? []];
   await memory.preload(ids);
   for (const id of ids) await recorder.forget(id);
-  head.forgotten.push(...what.periods ?? []);
+  const now = new Date().toISOString();
+  head.forgotten.push(...what.periods?.map(({ from, to }) => ({ from, to: to < now ? to : now })) ?? []);
   // A period stands for its turns, whose ids need not be kept.
   for (const { id, timestamp } of turns) if (isWithin(timestamp, head.forgotten)) memory.setLocation(id, undefined);
   if (what.everything) { for (const { id } of await memory.patterns()) memory.deletePattern(id); }

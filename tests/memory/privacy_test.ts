@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { storable } from "../../lib/turns/storable.ts";
+import { withMemory } from "../../lib/patterns/proposal.ts";
 import { answersPath, recordAnswer } from "../../lib/stats/health/answers.ts";
 import { bash, committing, Conversation, edit, everythingIn, standing, uiFix } from "../support/conversation.ts";
 import { scopeIn, written } from "../stats/support.ts";
@@ -161,4 +162,48 @@ Deno.test("a secret that is cut short where a long prompt is clipped is still le
     );
     assert.doesNotMatch(stored, /li:o|aB3/);
   }
+});
+
+Deno.test("forgetting reaches the turn before, a model's draft, and runs for the prompt in another clone", async () => {
+  using box = new Sandbox();
+  const clone = join(box.home, "clone");
+  for (const root of [box.project, clone]) {
+    box.write(join(root, ".git", "config"), '[remote "origin"]\n\turl = https://example.com/shop.git\n');
+  }
+  const talk = committing(box, 3).turn("repair the zeppelin", uiFix("a.ts"));
+  await talk.stop();
+  await withMemory(scopeIn(box), async (memory) => {
+    const [{ id }] = await memory.invocations(2);
+    const rules = [{ text: "zeppelin", basis: "remark", times: 1, quotes: [{ turn: id, date: "", text: "zeppelin" }] }];
+    const learned = { name: "a", description: "", turns: [], triggers: [], steps: [], rules };
+    memory.setPattern({ ...await memory.pattern(1), learned });
+  });
+  written(box, "greet", ["greet"]);
+  for (const task of ["repair the zeppelin", "say hello"]) {
+    await box.mo(["run", "greet", task, "--yes"], { cwd: clone });
+  }
+  assert.match(everythingIn(clone), /zeppelin/);
+
+  const forgotten = await box.json(["memory", "forget", "--pattern-id", "2", "--yes", "--json"]);
+  assert.deepEqual(forgotten, { forgotten: 1, runs: 1 });
+  await talk.turn("thanks").stop();
+  await new Conversation(box).raw(box.read(talk.path)).stop();
+  assert.doesNotMatch(everythingIn(box.moHome) + everythingIn(clone), /zeppelin/);
+  assert.match(everythingIn(clone), /say hello/);
+});
+
+Deno.test("no date in the future stops recording, be it typed, imported or stored by a wrong clock", async () => {
+  using box = new Sandbox();
+  const record = () => box.json(["record", "--signature", "A → B", "--family", "a"]);
+  await box.mo(["memory", "forget", "--since", "2026-01-01", "--until", "2062-01-01", "--yes"]);
+  assert.equal((await box.mo(["memory", "forget", "--since", "2062-01-01", "--yes"])).code, 2);
+  const soon = new Date(Date.now() + 3_000_000).toISOString();
+  const file = box.write("in.yaml", `mo_memory: 2\nforgotten_periods: [{ from: 2020-01-01, to: "${soon}" }]\n`);
+  assert.equal((await box.mo(["memory", "import", file, "--yes"])).code, 0);
+  assert.equal((await record()).count, 1);
+
+  const period = { from: new Date().toISOString(), to: "2062-01-01T00:00:00.000Z" };
+  await withMemory(scopeIn(box), async (memory) => (await memory.head()).forgotten.push(period));
+  await record();
+  assert.equal((await record()).count, 2);
 });

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { parseYaml } from "../../lib/text/yaml.ts";
 import { writeLog } from "../../lib/system/log.ts";
 import {
   commitAndPush,
@@ -9,7 +10,8 @@ import {
   standing,
   uiFix,
 } from "../support/conversation.ts";
-import { Sandbox } from "../support/sandbox.ts";
+import { MO, Sandbox } from "../support/sandbox.ts";
+import { HAS_TMUX, inTerminal } from "../support/terminal.ts";
 
 const exported = async (box) => (await box.mo(["memory", "export"])).stdout;
 const importing = (box, text, ...flags) => box.mo(["memory", "import", box.write("in.yaml", text), ...flags]);
@@ -142,4 +144,80 @@ Deno.test("forgetting that arrives by import reaches the log as well", async () 
   writeLog(box.moHome, "hook", "zeppelin");
   await merge(box, "mo_memory: 1\nforgotten_periods: [{ from: 2026-03-01, to: 2026-03-03 }]\n", "--yes");
   assert.doesNotMatch(everythingIn(box.moHome), /zeppelin/);
+});
+
+/** The export of a machine that forgot everything, and then did one more thing. */
+async function afterForgettingAll() {
+  using box = new Sandbox();
+  await box.mo(["memory", "forget", "--all", "--yes"]);
+  await box.mo(["record", "--signature", "A → B", "--family", "later"]);
+  return await exported(box);
+}
+
+Deno.test("an imported forgetting erases nothing without a yes, and says what it left", async () => {
+  using box = new Sandbox();
+  await committing(box, 3).stop();
+  const file = await afterForgettingAll();
+  const { code, stdout } = await importing(box, file);
+  assert.equal(code, 0);
+  assert.match(stdout, /1 new turn.*\nLeft out .* would erase 3 turns of project.*--yes/);
+  await committing(box, 1).stop();
+  assert.deepEqual(await standing(box), ["ready 4", "growing 1"]);
+  assert.equal((await merge(box, file)).not_forgotten, 4);
+  assert.match((await importing(box, file, "--yes")).stdout, /Erased 4 turns/);
+  assert.deepEqual(await standing(box), ["growing 1"]);
+  assert.doesNotMatch(everythingIn(box.moHome), /commit and push/);
+});
+
+Deno.test("at a terminal an imported forgetting is counted and asked about", { ignore: !HAS_TMUX }, async () => {
+  using box = new Sandbox();
+  await committing(box, 3).stop();
+  await using terminal = await inTerminal(box, ["memory", "import", box.write("in.yaml", await afterForgettingAll())]);
+  await terminal.when(/Erase 3 turns/, "y");
+  await terminal.when(/Erased 3 turns/);
+  assert.deepEqual(await standing(box), ["growing 1"]);
+});
+
+Deno.test("an export names its project, and another project does not take on its forgetting unasked", async () => {
+  using box = new Sandbox();
+  box.write(".git/config", '[remote "origin"]\n\turl = https://me:secret@example.com/shop.git\n');
+  assert.equal(parseYaml(await exported(box), "export").project, "example.com/shop");
+  const { stdout, stderr } = await importing(box, await afterForgettingAll());
+  assert.match(stderr, /memory of project, and this project is example\.com\/shop/);
+  assert.match(stdout, /Left out/);
+  await committing(box, 3).stop();
+  assert.deepEqual(await standing(box), ["growing 1", "ready 3"]);
+});
+
+Deno.test("one routine on both sides of a conflict becomes one pattern", async () => {
+  const sides = [];
+  for (const day of ["2026-03-02", "2026-03-09"]) {
+    using box = new Sandbox();
+    await committing(box, 2, { day }).stop();
+    sides.push((await exported(box)).split("patterns:\n"));
+  }
+  using box = new Sandbox();
+  await merge(box, `${sides[0][0]}patterns:\n<<<<<<< HEAD\n${sides[0][1]}=======\n${sides[1][1]}>>>>>>> theirs\n`);
+  assert.deepEqual(await standing(box), ["ready 4"]);
+});
+
+Deno.test("an export does not replace turns that were never imported, unless told to", async () => {
+  using box = new Sandbox();
+  const file = box.write("out.yaml", "mo_memory: 1\nuncounted: [{ id: a, timestamp: 2026-01-01 }]\n");
+  assert.match((await box.mo(["memory", "export", file])).stderr, /would erase 1 turn in .*memory import.*--yes/s);
+  await box.mo(["memory", "import", file]);
+  assert.equal((await box.mo(["memory", "export", file])).code, 0);
+  assert.match(box.read(file), /mo_memory: 2[^]*id: a/);
+});
+
+Deno.test("a long import fits in a heap that its text, parsed whole, would not", async () => {
+  using box = new Sandbox();
+  const calls = `          - '{"action":"Read","batch":0}'\n`.repeat(20);
+  const turn = (n) =>
+    `      - id: t${n}\n        timestamp: 2026-01-01\n        prompt: tidy up\n        calls:\n${calls}`;
+  const text = `mo_memory: 1\npatterns:\n  - turns:\n${Array.from({ length: 2200 }, (_, n) => turn(n)).join("")}`;
+  const words = [...MO.slice(0, 2), "--v8-flags=--max-old-space-size=64", ...MO.slice(2)];
+  const { stdout } = await box.run([...words, "memory", "import", box.write("in.yaml", text)]);
+  assert.match(stdout, /2,?200 new turns/);
+  assert.deepEqual(await standing(box), ["ready 2200"]);
 });

@@ -2,7 +2,7 @@
 import * as v from "valibot";
 import type { Decision, Invocation } from "../../memory/mod.ts";
 import { UserError } from "../../system/errors.ts";
-import { isObject } from "../../system/json.ts";
+import { isObject, parseJson } from "../../system/json.ts";
 import { LineCutter } from "../../system/lines.ts";
 import type { Period } from "../../system/pauses.ts";
 import { parseYaml } from "../../text/yaml.ts";
@@ -31,9 +31,18 @@ export const TimeSchema = v.pipe(
   v.transform((time) => new Date(time).toISOString()),
 );
 
+/** A list item, which may be a mapping packed into one line of JSON. */
+export function itemOf<T extends v.GenericSchema>(schema: T): v.GenericSchema<unknown, v.InferOutput<T>> {
+  const unpack = (item: unknown): unknown =>
+    typeof item === "string" && item.startsWith("{") ? parseJson(item) ?? item : item;
+  return v.pipe(v.unknown(), v.transform(unpack), schema);
+}
+
+type ListSchema<T> = v.NullishSchema<v.ArraySchema<v.GenericSchema<unknown, T>, "a list">, []>;
+
 /** A list, which may be left out. */
-export function listOf<T extends v.GenericSchema>(item: T): v.NullishSchema<v.ArraySchema<T, "a list">, []> {
-  return v.nullish(v.array(item, "a list"), []);
+export function listOf<T extends v.GenericSchema>(schema: T): ListSchema<v.InferOutput<T>> {
+  return v.nullish(v.array(itemOf(schema), "a list"), []);
 }
 
 /** @throws {UserError} naming the first value that is wrong. A schema's message says what was wanted. */
@@ -58,7 +67,7 @@ export function parseImported<T extends v.GenericSchema>(
 function* linesOf(bytes: Uint8Array): Generator<string> {
   const [cutter, decoder] = [new LineCutter(0, Infinity), new TextDecoder()];
   for (const lines of [cutter.cut(bytes), cutter.rest()]) {
-    for (const line of lines) yield `${decoder.decode(line.bytes).replace(/\r$/, "")}\n`;
+    for (const line of lines) yield decoder.decode(line.bytes).replace(/\r$/, "") + (line.complete ? "\n" : "");
   }
 }
 
@@ -66,7 +75,7 @@ function* linesOf(bytes: Uint8Array): Generator<string> {
 function* sideOf(bytes: Uint8Array, side: string): Generator<string> {
   let mark = ">";
   for (const line of linesOf(bytes)) {
-    if (/^(?:<{7}|\|{7}|={7}|>{7})\s/.test(line)) mark = line.charAt(0);
+    if (/^(?:<{7}|\|{7}|={7}|>{7})(?:\s|$)/.test(line)) mark = line.charAt(0);
     else if (mark === side || mark === ">") yield line;
   }
 }
@@ -84,14 +93,13 @@ function* piecesOf(lines: Iterable<string>): Generator<{ text: string; indent: s
   if (piece) yield piece;
 }
 
-/** The parser takes some sixty times a text's size, so each turn is parsed alone and then put back in its place. */
+/** The parser takes some sixty times a text's size, so each turn is parsed alone and put back packed. */
 function parseByItem(lines: Iterable<string>, fileName: string): unknown {
   const marker = crypto.randomUUID();
-  const items: unknown[] = [];
+  const items: string[] = [];
   const outline: string[] = [];
   for (const { text, indent } of piecesOf(lines)) {
-    // The parser's texts are chains of small pieces, many times the size of a copy.
-    if (indent !== undefined) items.push(...structuredClone(parseYaml(text, fileName)) as unknown[]);
+    if (indent !== undefined) items.push(JSON.stringify(parseYaml(text, fileName)).slice(1, -1));
     outline.push(indent === undefined ? text : `${indent}- ${marker}\n`);
   }
   items.reverse();

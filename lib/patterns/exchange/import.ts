@@ -13,7 +13,7 @@ import { fromOriginal } from "./original.ts";
 import { fromExport } from "./portable.ts";
 
 /** Turns are stored this many at a time, which bounds the memory used and frees the lock for hooks in between. */
-const BATCH_TURNS = 500;
+const BATCH_TURNS = 250;
 
 export interface ImportReport {
   /** Patterns in the file. */

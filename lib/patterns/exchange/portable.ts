@@ -3,14 +3,14 @@
 import * as v from "valibot";
 import { DecisionSchema, type Invocation, NO_PATTERN } from "../../memory/mod.ts";
 import { UserError } from "../../system/errors.ts";
-import { type JsonObject, parseJson } from "../../system/json.ts";
+import type { JsonObject } from "../../system/json.ts";
 import { isAbsolute } from "../../system/path.ts";
 import type { Project, Scope } from "../../system/project.ts";
 import { stringifyYaml } from "../../text/yaml.ts";
 import { CallSchema, InvocationSchema, ToolUseSchema } from "../../turns/evidence.ts";
 import { storable, storableTurn } from "../../turns/storable.ts";
 import { withMemory } from "../proposal.ts";
-import { listOf, parseImported, type PortableMemory, TimeSchema } from "./document.ts";
+import { itemOf, listOf, parseImported, type PortableMemory, TimeSchema } from "./document.ts";
 
 const EXPORT_FORMAT = 2;
 
@@ -24,9 +24,6 @@ export function portableName({ identity, name }: Project): string {
 
 const IdSchema = v.pipe(v.string("an id"), v.regex(/^[\w-]{1,64}$/, "an id"));
 
-/** Calls and uses are each one line of JSON, which keeps the file a fifth of the length. */
-const fromLine = v.transform((line: unknown) => typeof line === "string" ? parseJson(line) ?? line : line);
-
 const TurnSchema = v.pipe(
   v.record(v.string(), v.unknown(), "a mapping"),
   v.transform((turn) => Object.fromEntries(Object.entries(turn).filter(([, value]) => (value ?? false) !== false))),
@@ -37,10 +34,11 @@ const TurnSchema = v.pipe(
     drained: v.exactOptional(TimeSchema),
     prompt: v.optional(v.string("text"), ""),
     signature: v.optional(v.string("text"), ""),
-    calls: listOf(v.pipe(v.unknown(), fromLine, CallSchema)),
-    uses: v.exactOptional(v.array(v.pipe(v.unknown(), fromLine, ToolUseSchema))),
+    calls: listOf(CallSchema),
+    uses: v.exactOptional(v.array(itemOf(ToolUseSchema))),
   }),
-  v.transform((turn): Invocation => storableTurn(turn)),
+  // All turns are held at once, and the copy is much the smaller.
+  v.transform((turn): Invocation => JSON.parse(JSON.stringify(storableTurn(turn)))),
 );
 
 const name = v.exactOptional(v.pipe(v.string("a name"), v.transform((text) => storable(text, 200))));
@@ -88,6 +86,7 @@ function listText(key: string, items: unknown[], depth = 0): string {
   return items.length === 0 ? "" : `${indent}${key}:\n${lines.join("")}`;
 }
 
+/** Calls and uses are each one line of JSON, which keeps the file a fifth of the length. */
 function turnDocument(turn: Invocation): JsonObject {
   const [calls, uses] = [turn.calls, turn.uses].map((list) => list?.map((item) => JSON.stringify(item)));
   return withoutEmpty({ ...turn, transcript: undefined, line: undefined, calls, uses });
