@@ -1,7 +1,9 @@
-import { withMemory } from "../lib/patterns/proposal.ts";
+import { type Judged, judged } from "../lib/drafts/proposals.ts";
+import { isKept } from "../lib/drafts/routine.ts";
+import { withMemory } from "../lib/memory/mod.ts";
 import { Recorder } from "../lib/patterns/recorder.ts";
 import { isDue } from "../lib/patterns/status.ts";
-import { type PatternView, RECENT_TURNS, viewOf } from "../lib/patterns/view.ts";
+import { RECENT_TURNS, viewOf } from "../lib/patterns/view.ts";
 import { describeError } from "../lib/system/errors.ts";
 import { isRecording, type Policy, readPolicy } from "../lib/system/policy.ts";
 import { oneLine } from "../lib/text/printable.ts";
@@ -14,12 +16,15 @@ import { NOTICES } from "./wording.ts";
 /** The prompt hook waits no longer than this for the store. */
 const STORE_WAIT_MS = 300;
 
-export function announcementText(
-  { pattern: { id, remembered }, count, family, signature, language }: PatternView,
-): string {
-  const shape = oneLine(briefSignature(signature), 100);
+const SHOWN_RULES = 2;
+
+/** What was noticed, with the first of the rules that it would keep. */
+export function announcementText({ view, routine }: Judged): string {
+  const { pattern: { id, remembered }, count, family, signature, language } = view;
+  const rules = routine.rules.filter(isKept).slice(0, SHOWN_RULES).map(({ text }) => `- ${oneLine(text, 100)}`);
+  const gist = [oneLine(briefSignature(signature), 100), ...rules].join("\n  ");
   const say = NOTICES(language);
-  return say.announcement(remembered ? say.noted : say.repeated(count), family, id, shape);
+  return say.announcement(remembered ? say.noted : say.repeated(count), family, id, gist);
 }
 
 export interface Occasion {
@@ -30,7 +35,7 @@ export interface Occasion {
   attended: boolean;
 }
 
-/** Announces the first candidate that is still due and that no workflow of the user's already covers. */
+/** Announces the first candidate that is still due and worth proposing. */
 export async function announce(event: HookEvent, recorder: Recorder, occasion: Occasion): Promise<string | undefined> {
   const { candidates, threshold, attended } = occasion;
   const { entries: library } = await loadIndex(event.scope, event.deadline);
@@ -38,7 +43,8 @@ export async function announce(event: HookEvent, recorder: Recorder, occasion: O
     const pattern = await recorder.memory.pattern(id);
     const view = pattern && isDue(pattern, threshold) &&
       viewOf(pattern, await recorder.memory.invocations(pattern.id, RECENT_TURNS), { threshold, library });
-    if (!view || view.status !== "ready") {
+    const proposal = view && view.status === "ready" && await judged(recorder.memory, view);
+    if (!proposal || proposal.view.status !== "ready") {
       recorder.dropDue(id);
       continue;
     }
@@ -48,7 +54,7 @@ export async function announce(event: HookEvent, recorder: Recorder, occasion: O
     }
     if (attended) recorder.store({ ...pattern, announced: pattern.count });
     recorder.memory.setShown(event.sessionId, { pattern: pattern.id, announced: true });
-    return announcementText(view);
+    return announcementText(proposal);
   }
   return undefined;
 }

@@ -1,12 +1,12 @@
 // Prompts that are addressed to mo itself. All but `mo use` are answered here, with no model call.
-import { type ProjectMemory, transact } from "../lib/memory/mod.ts";
+import { draftOf } from "../lib/drafts/draft.ts";
+import { previewText } from "../lib/drafts/preview.ts";
+import { acceptDraft, judged, loadProposal, readyViews } from "../lib/drafts/proposals.ts";
+import { type ProjectMemory, transact, withMemory } from "../lib/memory/mod.ts";
 import { catchUp } from "../lib/patterns/catch_up.ts";
 import { decline } from "../lib/patterns/decisions.ts";
-import { draftOf } from "../lib/patterns/draft/draft.ts";
-import { previewText } from "../lib/patterns/draft/preview.ts";
-import { acceptDraft, loadDraftSource, viewContext, withMemory } from "../lib/patterns/proposal.ts";
 import { declineCount } from "../lib/patterns/status.ts";
-import { readyViews, RECENT_TURNS, viewOf } from "../lib/patterns/view.ts";
+import { RECENT_TURNS, viewContext, viewOf } from "../lib/patterns/view.ts";
 import { describeError, UserError } from "../lib/system/errors.ts";
 import { exists } from "../lib/system/files.ts";
 import { writeLog } from "../lib/system/log.ts";
@@ -55,17 +55,17 @@ async function pointAt(memory: ProjectMemory, { sessionId }: HookEvent, pattern:
 
 async function decide(event: HookEvent, kind: "yes" | "no" | "show", named: number | undefined): Promise<string> {
   const { scope, deadline } = event;
-  const source = await loadDraftSource(scope, named ?? await intendedPattern(event, kind), { deadline });
-  const [{ id }, say] = [source.view.pattern, NOTICES(source.view.language)];
+  const proposal = await loadProposal(scope, named ?? await intendedPattern(event, kind), { deadline });
+  const [{ id }, say] = [proposal.view.pattern, NOTICES(proposal.view.language)];
   await withMemory(scope, (memory) => pointAt(memory, event, id), { deadline });
   if (kind === "no") {
     return declineCount((await decline(scope, id, { deadline })).pattern) > 1 ? say.silenced(id) : say.declined(id);
   }
-  const draft = draftOf(source);
-  if (kind === "show") return `${previewText(draft, source)}\n\n${say.decide(id)}`;
-  const { path } = await acceptDraft(draft, source, { deadline });
-  noteWorkflow(event, String(draft.file.name));
-  return say.saved(String(draft.file.name), path);
+  const draft = draftOf(proposal);
+  if (kind === "show") return `${previewText(draft, proposal)}\n\n${say.decide(id)}`;
+  const { path } = await acceptDraft(draft, proposal, { deadline });
+  noteWorkflow(event, draft.name);
+  return say.saved(draft.name, path);
 }
 
 function remember(event: HookEvent): Promise<string> {
@@ -90,7 +90,7 @@ function remember(event: HookEvent): Promise<string> {
     recorder.store({ ...pattern, announced: pattern.count });
     recorder.save();
     await pointAt(recorder.memory, event, pattern.id);
-    return announcementText(view);
+    return announcementText(await judged(recorder.memory, view));
   }, { deadline });
 }
 
@@ -135,10 +135,10 @@ export async function answerTyped(event: HookEvent, typed: TypedCommand): Promis
   try {
     if (typed.kind === "use") return await use(event, typed.name, typed.task);
     if (typed.kind === "rule") return await rule(event, typed.text);
-    return {
-      answered: true,
-      notice: await (typed.kind === "remember" ? remember(event) : decide(event, typed.kind, typed.id)),
-    };
+    if (typed.kind === "learn") {
+      return { answered: true, notice: NOTICES(await spokenLanguage(event, "")).learnInTerminal };
+    }
+    return { answered: true, notice: await ("id" in typed ? decide(event, typed.kind, typed.id) : remember(event)) };
   } catch (error) {
     const words = typed.kind === "use" ? typed.task : typed.kind === "rule" ? typed.text : "";
     return { answered: true, notice: explain(event, error, await spokenLanguage(event, words)) };

@@ -6,7 +6,9 @@ export const NOTICES = wording({
   repeated: (count: number) => `you have done this ${count} times`,
   announcement: (news: string, family: string, id: number, shape: string) =>
     `mo: ${news}: ${family} (pattern ${id})\n  ${shape}\n` +
-    '  Type "mo show" to preview it as a workflow, "mo yes" to save it, or "mo no".',
+    '  Type "mo show" to preview it as a workflow, "mo yes" to save it, or "mo no".\n' +
+    "  In a terminal, `mo learn` has a model write a fuller draft.",
+  learnInTerminal: "mo: run `mo learn` in a terminal, where it can show what it would send and ask you first.",
 
   decide: (id: number) => `Type "mo yes ${id}" to save it, or "mo no ${id}" to decline.`,
   saved: (name: string, path: string) =>
@@ -52,7 +54,9 @@ export const NOTICES = wording({
   noted: "已记下这个套路",
   repeated: (count) => `这件事你已经做了 ${count} 次`,
   announcement: (news, family, id, shape) =>
-    `mo：${news}：${family}（模式 ${id}）\n  ${shape}\n  输入 "mo show" 预览工作流，"mo yes" 保存，"mo no" 拒绝。`,
+    `mo：${news}：${family}（模式 ${id}）\n  ${shape}\n  输入 "mo show" 预览工作流，"mo yes" 保存，"mo no" 拒绝。\n` +
+    "  在终端运行 `mo learn`，可以让模型写出更完整的草稿。",
+  learnInTerminal: "mo：请在终端运行 `mo learn`，它会先说明要发送的内容并征求你的同意。",
 
   decide: (id: number) => `输入 "mo yes ${id}" 保存，或 "mo no ${id}" 拒绝。`,
   saved: (name: string, path: string) =>

@@ -3,7 +3,7 @@ import { readdirSync } from "node:fs";
 import { posix } from "node:path";
 import { ROOT } from "./support/sandbox.ts";
 
-const LAYERS = "system text turns hosts workflow memory patterns run brain stats install cli".split(" ");
+const LAYERS = "system text turns hosts workflow observe memory patterns drafts run brain stats install cli".split(" ");
 
 // valibot is not listed: a schema lives beside the data that it describes, in any folder.
 const PACKAGE_FOLDERS = {

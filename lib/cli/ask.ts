@@ -21,6 +21,21 @@ export async function choose<T extends string>(message: string, choices: Choice<
   return choices.find(({ value }) => value === answer)?.value;
 }
 
+/** The items that the person leaves ticked, or undefined if they cancel. */
+export async function tick<T>(
+  message: string,
+  items: { item: T; label: string; isTicked: boolean }[],
+): Promise<T[] | undefined> {
+  const prompts = await import("./ask_widgets.ts");
+  const answer = await prompts.multiselect({
+    message: printable(message),
+    options: items.map(({ label }, value) => ({ value, label: printable(label) })),
+    initialValues: items.flatMap(({ isTicked }, at) => isTicked ? at : []),
+    required: false,
+  });
+  return prompts.isCancel(answer) ? undefined : items.filter((_, at) => answer.includes(at)).map(({ item }) => item);
+}
+
 /** A line of text, asked again while `fault` finds one; undefined if the person cancels. */
 export async function askText(
   message: string,

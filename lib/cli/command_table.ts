@@ -15,6 +15,7 @@ export const COMMAND_GROUPS: Record<string, Record<string, Loader>> = {
   },
   "Learn:": {
     scan: () => import("./commands/scan.ts"),
+    learn: () => import("./commands/learn.ts"),
     review: () => import("./commands/review.ts"),
     patterns: () => import("./commands/patterns.ts"),
     propose: () => import("./commands/propose.ts"),

@@ -1,3 +1,4 @@
+import type { CommandFinding } from "../stats/health/failing_commands.ts";
 import { type EditFix, type Fix, type HealthFinding, KIND_NAMES } from "../stats/health/finding.ts";
 import { unifiedDiff } from "../text/diff.ts";
 import { printDiff } from "./diff_output.ts";
@@ -29,4 +30,13 @@ export function findingJson({ kind, entry, summary, evidence, fixes }: HealthFin
     ...(fix.type === "edit" && { path: fix.entry.path, diff: diffOf(fix) }),
   });
   return { kind, workflow: entry.name, summary, evidence, fixes: fixes().map(fixJson) };
+}
+
+export function printCommandFinding({ summary, line, path }: CommandFinding): void {
+  print(summary, "yellow");
+  print(`  One line in ${shortPath(path)} would spare the model that:\n  ${line}`);
+}
+
+export function commandFindingJson({ command, error, instead, conversations, line, path }: CommandFinding): object {
+  return { command, error, worked: instead ?? null, conversations, line, path };
 }

@@ -31,12 +31,17 @@ export async function readAssignment(what: "task" | "goal", words: string[], fil
       exitCode: EXIT.usage,
     });
   }
+  return await readTextArgument(file, `--${what}-file`);
+}
+
+/** The text of the file that a flag names, in any Unicode encoding. `-` is standard input. */
+export async function readTextArgument(file: string, flag: string): Promise<string> {
   try {
     const bytes = file === "-" ? await new Response(Deno.stdin.readable).arrayBuffer() : Deno.readFileSync(file);
     return decodeExact(new Uint8Array(bytes)).text;
   } catch (error) {
     throw new UserError(`Cannot read "${file}": ${describeError(error).replace(/: \w+ '.*$/, "")}`, {
-      remedy: `Give --${what}-file a file that you may read.`,
+      remedy: `Give ${flag} a file that you may read.`,
       cause: error,
     });
   }

@@ -26,6 +26,11 @@ export async function trustWarning(host: HostName, { root, isHome }: Project): P
     `To change that, start \`${host}\` here once and accept.`;
 }
 
+/** A prompt with the line by which `scan` knows that mo wrote it. */
+export function promptAsSent(prompt: string): string {
+  return `${CHILD_TAG}\n${prompt}`;
+}
+
 function refusal(host: HostName, { resume, maxCostUsd, access, cwd }: LaunchRequest): Failure | undefined {
   // Both hosts take any other text for a title, and Codex then starts a new conversation without a word.
   if (resume !== undefined && !UUID.test(resume)) return failureOf(host, "unknown-session", resume);
@@ -59,7 +64,7 @@ export function launcherFor(
       ...request,
       config,
       trusted: !emptyFolder && await HOSTS[host].trusts(request.cwd, env),
-      prompt: `${CHILD_TAG}\n${request.prompt}`,
+      prompt: promptAsSent(request.prompt),
       cwd: emptyFolder ?? request.cwd,
       env: { ...env, [CHILD_VARIABLE]: "1" },
       timeoutMs: request.timeoutMs ?? 30 * 60_000,

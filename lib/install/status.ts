@@ -1,13 +1,13 @@
 // How things stand in a project, and the one thing most worth doing. It changes nothing and creates nothing.
 import { JOURNAL_FILE } from "../brain/file_names.ts";
 import { listBrainRuns } from "../brain/listing.ts";
-import { hasStore } from "../memory/mod.ts";
-import { viewContext, withMemory } from "../patterns/proposal.ts";
-import { readyViews } from "../patterns/view.ts";
+import { readyViews } from "../drafts/proposals.ts";
+import { hasStore, withMemory } from "../memory/mod.ts";
+import { viewContext } from "../patterns/view.ts";
 import { isHeld } from "../run/journal.ts";
 import { listRuns } from "../run/listing.ts";
 import { RunFiles } from "../run/run_files.ts";
-import { healthFindings } from "../stats/health/health.ts";
+import { type Health, loadHealth } from "../stats/health/health.ts";
 import { describeError } from "../system/errors.ts";
 import { join } from "../system/path.ts";
 import { isPaused } from "../system/pauses.ts";
@@ -30,6 +30,7 @@ export interface Status {
   patterns: { all: number; turns: number; ready: number };
   workflows: { own: number; starters: number; untrusted: number; broken: number };
   unfinished: NextStep[];
+  failingCommands: Health["commands"];
   /** What could not be read. */
   problems: string[];
   next: NextStep | undefined;
@@ -88,7 +89,7 @@ async function unfinishedRuns(scope: Scope, cwd: string): Promise<NextStep[]> {
 }
 
 function pressingStep(
-  { hosts, recording, patterns, workflows, unfinished, problems }: Omit<Status, "next">,
+  { hosts, recording, patterns, workflows, unfinished, problems }: Omit<Status, "next" | "failingCommands">,
 ): NextStep | undefined {
   const steps: [unknown, string, string][] = [
     [problems.length, "Something cannot be read", "mo doctor"],
@@ -104,10 +105,10 @@ function pressingStep(
   return reason && command ? { reason, command } : undefined;
 }
 
-async function healthStep(scope: Scope): Promise<NextStep | undefined> {
-  const { length } = await healthFindings(scope);
-  return length > 0
-    ? { reason: `mo has ${plural(length, "finding")} about your workflows`, command: "mo review" }
+function healthStep({ workflows, commands }: Health): NextStep | undefined {
+  const count = workflows.length + commands.length;
+  return count > 0
+    ? { reason: `mo has ${plural(count, "finding")} about this project`, command: "mo review" }
     : undefined;
 }
 
@@ -131,7 +132,7 @@ export async function statusOf(scope: Scope, cwd: string): Promise<Status> {
     unfinished: await attempt(() => unfinishedRuns(scope, cwd), []),
     problems,
   };
-  // Health reads every turn, so it is left until nothing else is pressing.
-  const next = pressingStep(state) ?? (isStored ? await attempt(() => healthStep(scope), undefined) : undefined);
-  return { ...state, next };
+  const sound = { workflows: [], commands: [] };
+  const health = isStored && problems.length === 0 ? await attempt(() => loadHealth(scope), sound) : sound;
+  return { ...state, failingCommands: health.commands, next: pressingStep(state) ?? healthStep(health) };
 }

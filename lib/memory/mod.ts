@@ -27,5 +27,6 @@ export {
   type StoreOptions,
   tidyStore,
   transact,
+  withMemory,
 } from "./store.ts";
 export type { Transaction } from "./transaction.ts";

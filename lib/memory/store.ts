@@ -2,6 +2,7 @@ import { describeError, UserError } from "../system/errors.ts";
 import { makePrivateFolder } from "../system/files.ts";
 import { acquireLock } from "../system/lock.ts";
 import { writeLog } from "../system/log.ts";
+import type { Scope } from "../system/project.ts";
 import { mendCounts } from "./counts.ts";
 import { removeCursors } from "./cursors.ts";
 import { DamagedStoreError, Database } from "./database.ts";
@@ -148,4 +149,13 @@ export function tidyStore(home: string): Promise<void> {
 /** Checks every row of both copies, and writes them afresh. Also tells which damaged files are being kept. */
 export function rebuildStore(home: string): Promise<Rebuilt & { kept: string[] }> {
   return locked(home, Infinity, async (files) => ({ ...await renew(files), kept: files.leftovers() }));
+}
+
+/** Runs `work` on one project's memory, in a transaction. */
+export function withMemory<T>(
+  { home, project }: Scope,
+  work: (memory: ProjectMemory) => Promise<T>,
+  options?: StoreOptions,
+): Promise<T> {
+  return transact(home, (transaction) => work(new ProjectMemory(transaction, project.id)), options);
 }

@@ -63,9 +63,11 @@ export function declaredFamily(invocations: Invocation[]): string | undefined {
 }
 
 /** A readable kebab-case name for a routine, in English whatever the prompts' language. */
-export function nameOf(invocations: Invocation[]): string {
+export function nameOf(invocations: Invocation[], trigger = ""): string {
   const family = declaredFamily(invocations);
   if (family && /^[ -~]+$/.test(family) && kebab([family])) return kebab([family]);
+  const asked = tokens(trigger).map((token) => nameWord(token.term, [token]) ?? "");
+  if (asked.length > 0 && asked.every(Boolean)) return kebab(asked);
   const words = sharedWords(family ? [family] : invocations.map(({ prompt }) => prompt));
   const [first, second] = actionWords(invocations).filter((word) =>
     !words.some((own) => word.toLowerCase().includes(own))

@@ -1,8 +1,11 @@
-import type { ProjectMemory } from "../memory/project_memory.ts";
-import type { Invocation, Pattern } from "../memory/records.ts";
+import type { Invocation, Pattern, ProjectMemory } from "../memory/mod.ts";
+import { readConfig } from "../system/config.ts";
 import { UserError } from "../system/errors.ts";
+import type { Scope } from "../system/project.ts";
 import { type Language, languageOf } from "../text/language.ts";
 import { parseSignature } from "../turns/signature.ts";
+import { indexEntries } from "../workflow/index/entry.ts";
+import { loadLibrary } from "../workflow/library.ts";
 import { type MatchEntry, matchPrompt } from "../workflow/matching/matcher.ts";
 import { byFrequency, commonest } from "./majority.ts";
 import { declaredFamily, nameOf } from "./naming.ts";
@@ -24,11 +27,18 @@ export interface PatternView {
   language: Language;
   /** The user's own workflow that it became, or that already does this. */
   workflow: string | undefined;
+  /** Why it is still growing, though it has turns enough. */
+  reason?: string;
 }
 
 export interface ViewContext {
   threshold: number;
   library: MatchEntry[];
+}
+
+/** The threshold and the library, by which patterns are judged. */
+export function viewContext(scope: Scope): ViewContext {
+  return { threshold: readConfig(scope.home).threshold, library: indexEntries(loadLibrary(scope).entries) };
 }
 
 /** The signature seen most often, or failing that the one of middling length. */
@@ -50,7 +60,9 @@ function coveringWorkflow(invocations: Invocation[], library: MatchEntry[]): str
 export function viewOf(pattern: Pattern, invocations: Invocation[], { threshold, library }: ViewContext): PatternView {
   const recent = invocations.slice(-RECENT_TURNS);
   const status = statusOf(pattern, threshold);
-  const covering = status === "ready" && pattern.remembered === 0 ? coveringWorkflow(recent, library) : undefined;
+  const covering = status === "ready" && pattern.remembered === 0 && !pattern.learned
+    ? coveringWorkflow(recent, library)
+    : undefined;
   const accepted = acceptance(pattern)?.workflow;
   return {
     pattern,
@@ -79,12 +91,6 @@ export async function allViews(
     views.push(viewOf(pattern, all ? all.get(pattern.id) ?? [] : await memory.invocations(pattern.id), context));
   }
   return views;
-}
-
-/** The patterns that are ready for a decision, largest first. */
-export async function readyViews(memory: ProjectMemory, context: ViewContext): Promise<PatternView[]> {
-  const views = await allViews(memory, context, (pattern) => statusOf(pattern, context.threshold) === "ready");
-  return views.filter(({ status }) => status === "ready").sort((a, b) => b.count - a.count);
 }
 
 /** @throws {UserError} if the project has no such pattern. */

@@ -1,5 +1,4 @@
-import type { Invocation, Pattern } from "../memory/mod.ts";
-import { withMemory } from "../patterns/proposal.ts";
+import { type Invocation, type Pattern, withMemory } from "../memory/mod.ts";
 import { listRuns, type RunSummary } from "../run/listing.ts";
 import { viewRun } from "../run/run.ts";
 import { statIfExists } from "../system/files.ts";

@@ -8,11 +8,11 @@ import { ownWords } from "../text/own_words.ts";
 /** A prompt that is wholly addressed to mo. */
 export type TypedCommand =
   | { kind: "yes" | "no" | "show"; id: number | undefined }
-  | { kind: "remember" }
+  | { kind: "remember" | "learn" }
   | { kind: "rule"; text: string }
   | { kind: "use"; name: string; task: string };
 
-/** Reads `mo yes|no|show [id]`, `mo remember`, `mo rule TEXT` and `mo use NAME task`, typed with a Chinese keyboard too. */
+/** Reads `mo yes|no|show [id]`, `mo remember|learn`, `mo rule TEXT` and `mo use NAME task`, in full-width letters too. */
 export function typedCommand(prompt: string): TypedCommand | undefined {
   if (!/^[mｍ][oｏ]\s/i.test(prompt)) return undefined;
   const [, name, task = ""] = /^\S+\s+use\s+([^\s:：,，]+)[\s:：,，]*([^]*)$/i.exec(prompt) ?? [];
@@ -20,8 +20,8 @@ export function typedCommand(prompt: string): TypedCommand | undefined {
   const rule = /^\S+\s+rule(?:$|[\s:：]+)([^]*)$/i.exec(prompt);
   if (rule) return { kind: "rule", text: rule[1] ?? "" };
   const text = prompt.length > 40 ? "" : prompt.normalize("NFKC").toLowerCase();
-  const [, kind, id] = /^mo\s+(yes|no|show|remember)(?:\s+#?(\d{1,9}))?[.!。]?$/.exec(text) ?? [];
-  if (kind === "remember") return id ? undefined : { kind };
+  const [, kind, id] = /^mo\s+(yes|no|show|remember|learn)(?:\s+#?(\d{1,9}))?[.!。]?$/.exec(text) ?? [];
+  if (kind === "remember" || kind === "learn") return id ? undefined : { kind };
   return kind === "yes" || kind === "no" || kind === "show" ? { kind, id: id ? Number(id) : undefined } : undefined;
 }
 

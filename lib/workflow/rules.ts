@@ -101,12 +101,16 @@ function holderOf({ name, workflow }: LibraryEntry, id: string | undefined): { a
   });
 }
 
-function withRule({ name, path, text }: LibraryEntry, at: YamlPath, rule: string): string {
+/** The edits that add rules to the mapping at this place: the workflow's own, or a step's. */
+export function additionOf({ path, text }: LibraryEntry, at: YamlPath, rules: string[]): YamlEdit[] {
   const written = asObject(at.reduce((value, key) => Object(value)[key], parseYaml(text, path))).rules;
-  const edit: YamlEdit = Array.isArray(written)
-    ? { op: "insert", path: [...at, "rules", written.length], value: rule }
-    : { op: "set", path: [...at, "rules"], value: [rule] };
-  const edited = editYaml(text, [edit]);
+  if (!Array.isArray(written)) return [{ op: "set", path: [...at, "rules"], value: rules }];
+  return rules.map((value, n) => ({ op: "insert", path: [...at, "rules", written.length + n], value }));
+}
+
+function withRule(entry: LibraryEntry, at: YamlPath, rule: string): string {
+  const { name, path, text } = entry;
+  const edited = editYaml(text, additionOf(entry, at, [rule]));
   if (edited !== undefined && validateWorkflow(edited, path).workflow) return edited;
   throw new UserError(`Cannot add the rule to "${path}" without changing more than that`, {
     remedy: `A YAML alias may share its rules. Add it with \`mo edit ${name}\`.`,

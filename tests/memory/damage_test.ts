@@ -1,14 +1,13 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import * as fc from "fast-check";
-import { DamagedStoreError, tidyStore } from "../../lib/memory/mod.ts";
+import { DamagedStoreError, tidyStore, withMemory } from "../../lib/memory/mod.ts";
 import { decline, restore } from "../../lib/patterns/decisions.ts";
-import { withMemory } from "../../lib/patterns/proposal.ts";
 import { Recorder } from "../../lib/patterns/recorder.ts";
 import { repair } from "../../lib/patterns/repair.ts";
 import { committing, standing } from "../support/conversation.ts";
 import { Sandbox } from "../support/sandbox.ts";
+import * as fc from "fast-check";
 
 const FILES = ["memory.kv", "memory.kv-wal", "memory.kv.seal", "memory.log", "memory.backup"];
 

@@ -1,7 +1,6 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { parseYaml } from "../../lib/text/yaml.ts";
-import { bash, committing, Conversation, standing } from "../support/conversation.ts";
+import { bash, Conversation, standing } from "../support/conversation.ts";
 import { fakeHost } from "../support/fake_host.ts";
 import { eventually } from "../support/processes.ts";
 import { Sandbox } from "../support/sandbox.ts";
@@ -56,45 +55,4 @@ Deno.test("pitfall: the background judge is off by default, takes no backlog fro
   await borderline(box, 2).stop();
   await box.mo(["memory", "upkeep"]);
   assert.equal(host.calls.length, 1);
-});
-
-async function refined(box, answer, ...flags) {
-  const host = fakeHost(box, "claude", { "": typeof answer === "string" ? answer : JSON.stringify(answer) });
-  await committing(box, 3).stop();
-  const { stdout, stderr } = await box.mo(["propose", "--pattern-id", "1", "--refine", "--json", ...flags]);
-  return { host, stderr, file: parseYaml(JSON.parse(stdout).yaml, "draft") };
-}
-
-Deno.test("refine changes only the name, triggers and prompts, and what was previewed is what is saved", async () => {
-  using box = new Sandbox();
-  const steps = [{ id: "x", kind: "tool", tool: "shell", params: { cmd: "make clean" } }];
-  const answer = {
-    name: "ship-it",
-    triggers: ["ship it"],
-    prompts: { push: "Push the branch.", x: "New" },
-    composition: { steps },
-  };
-  const { host, file } = await refined(box, answer);
-  assert.deepEqual([file.name, file.triggers], ["ship-it", ["ship it"]]);
-  assert.deepEqual(file.composition.steps.map(({ id }) => id), ["inspect", "commit", "push"]);
-  assert.deepEqual(file.composition.steps[2].commands, ["git push"]);
-  assert.equal(file.composition.steps[2].prompt, "Push the branch.\n{{input}}\n");
-  const { workflow_path } = await box.json(["propose", "--pattern-id", "1", "--refine", "--yes"]);
-  assert.deepEqual([parseYaml(box.read(workflow_path), "saved"), host.calls.length], [file, 1]);
-});
-
-Deno.test("a refinement that adds a command, is invalid or is no JSON falls back to the plain draft", async () => {
-  const answers = [
-    [{ name: "a", prompts: { push: "Push with --force." } }, /put a command into the step "push"/],
-    [{ name: "a", prompts: { push: "Then run `make clean`." } }, /put a command/],
-    [{ name: "../a" }, /Cannot name/],
-    [{ name: "a", prompts: { push: "Use {{steps.gone.output}}" } }, /Cannot use this draft/],
-    ["I would rather not.", /JSON/],
-  ];
-  for (const [answer, cause] of answers) {
-    using box = new Sandbox();
-    const { file, stderr } = await refined(box, answer);
-    assert.equal(file.name, "commit-push");
-    assert.match(stderr, cause);
-  }
 });

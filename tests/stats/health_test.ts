@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { answersPath, recordAnswer } from "../../lib/stats/health/answers.ts";
 import { applyFix } from "../../lib/stats/health/apply.ts";
-import { healthFindings } from "../../lib/stats/health/health.ts";
+import { loadHealth } from "../../lib/stats/health/health.ts";
 import { decodeExact, encodeExact } from "../../lib/text/exact_text.ts";
 import { findWorkflow } from "../../lib/workflow/library.ts";
 import { bash, commitAndPush, committing, Conversation, edit, read } from "../support/conversation.ts";
@@ -9,7 +9,7 @@ import { Sandbox } from "../support/sandbox.ts";
 import { HAS_TMUX, inTerminal } from "../support/terminal.ts";
 import { acceptOn, offered, scopeIn, written } from "./support.ts";
 
-const findings = (box) => healthFindings(scopeIn(box));
+const findings = async (box) => (await loadHealth(scopeIn(box))).workflows;
 const kinds = async (box) => (await findings(box)).map(({ kind, entry }) => `${kind} ${entry.name}`);
 const stepsOf = (box, name) => findWorkflow(scopeIn(box), name).workflow.composition.steps;
 const matched = async (box, text) => (await box.mo(["match", "--text", text])).code === 0;

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { withMemory } from "../../lib/patterns/proposal.ts";
+import { withMemory } from "../../lib/memory/mod.ts";
 import { findProject } from "../../lib/system/project.ts";
 import { offerTag } from "../../lib/turns/tags.ts";
 import { bash, type Conversation } from "../support/conversation.ts";

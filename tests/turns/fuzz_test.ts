@@ -3,7 +3,8 @@ import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import * as v from "valibot";
 import { Transcript } from "../../lib/hosts/transcript.ts";
-import { commandForms } from "../../lib/patterns/draft/command_form.ts";
+import { commandOf } from "../../lib/drafts/evidence.ts";
+import { formsOf } from "../../lib/drafts/plain/command_forms.ts";
 import { invocationOf } from "../../lib/patterns/invocation.ts";
 import { DEFAULT_CONFIG } from "../../lib/system/config.ts";
 import { LineCutter } from "../../lib/system/lines.ts";
@@ -38,7 +39,13 @@ Deno.test("any command line gives named actions", () => {
   fc.assert(
     fc.property(soup(pieces), fc.constantFrom("sh", "powershell"), (line, dialect) => {
       for (const { action } of shellWork(line, dialect)) assert.match(action, /^\S[^\n\t]*$/);
-      assert.ok(commandForms("git push", [[line], [line]]).length <= 1);
+      assert.ok(
+        formsOf(
+          [{ timestamp: "" }, { timestamp: "" }].flatMap((turn) =>
+            commandOf(turn, { action: "git push", command: line }) ?? []
+          ),
+        ).length <= 1,
+      );
     }),
     { numRuns, seed },
   );

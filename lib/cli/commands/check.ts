@@ -1,10 +1,11 @@
-import { viewContext, withMemory } from "../../patterns/proposal.ts";
+import { readyViews } from "../../drafts/proposals.ts";
+import { withMemory } from "../../memory/mod.ts";
 import { statusOf } from "../../patterns/status.ts";
-import { readyViews } from "../../patterns/view.ts";
+import { viewContext } from "../../patterns/view.ts";
 import { EXIT, UserError } from "../../system/errors.ts";
 import { projectCommand, scopeOf, setExitCode } from "../command.ts";
 import { printJson } from "../output.ts";
-import { patternJson } from "../pattern_json.ts";
+import { patternJson } from "../pattern_output.ts";
 
 function parseThreshold(text: string): number {
   if (/^\d+$/.test(text) && Number(text) >= 1) return Number(text);

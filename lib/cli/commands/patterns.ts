@@ -1,18 +1,21 @@
+import { patternViews } from "../../drafts/proposals.ts";
+import { withMemory } from "../../memory/mod.ts";
 import { restore } from "../../patterns/decisions.ts";
-import { viewContext, withMemory } from "../../patterns/proposal.ts";
 import { statusOf } from "../../patterns/status.ts";
-import { allViews, type PatternView } from "../../patterns/view.ts";
+import { type PatternView, viewContext } from "../../patterns/view.ts";
 import { formatColumns, plural } from "../../text/columns.ts";
 import { oneLine } from "../../text/printable.ts";
 import { positiveInteger, projectCommand, scopeOf } from "../command.ts";
 import { print, printJson } from "../output.ts";
-import { patternJson } from "../pattern_json.ts";
+import { patternJson } from "../pattern_output.ts";
 
 const ORDER = ["ready", "growing", "crystallized", "automated", "declined"];
 
 function printTable(views: PatternView[], all: boolean): void {
   const shown = views.filter(({ status, count }) => all || status === "ready" || count > 1)
-    .sort((a, b) => ORDER.indexOf(a.status) - ORDER.indexOf(b.status) || b.count - a.count);
+    .sort((a, b) =>
+      ORDER.indexOf(a.status) - ORDER.indexOf(b.status) || (a.status === "ready" ? 0 : b.count - a.count)
+    );
   const rows = shown.map(({ pattern, status, count, family, signature, invocations }) => [
     `${pattern.id}`,
     status,
@@ -24,6 +27,9 @@ function printTable(views: PatternView[], all: boolean): void {
   if (views.length === 0) print("No open patterns in this project. `mo scan` learns from your past conversations.");
   if (shown.length < views.length) {
     print(`${plural(views.length - shown.length, "task")} seen only once; --all lists them.`, "dim");
+  }
+  for (const { pattern, reason } of shown) {
+    if (reason) print(`Pattern ${pattern.id} is not proposed: ${reason}.`, "dim");
   }
   if (shown[0]?.status === "ready") print("`mo review` walks you through the ready ones.");
 }
@@ -50,16 +56,18 @@ export default projectCommand("patterns", "List the routines that mo has noticed
   .action(async (options) => {
     const scope = scopeOf(options);
     const context = viewContext(scope);
-    const views = (await withMemory(scope, (memory) => allViews(memory, context)))
+    const views = (await withMemory(scope, (memory) => patternViews(memory, context)))
       .filter(({ status }) => options.all || status === "ready" || status === "growing");
     if (!options.json) return printTable(views, options.all ?? false);
-    printJson(views.map((view) => ({
-      ...patternJson(view),
-      invocations: view.invocations.map(({ transcript = null, line = null, timestamp, prompt }) => ({
-        transcript,
-        line,
-        timestamp,
-        prompt,
+    printJson(
+      views.sort((a, b) => a.pattern.id - b.pattern.id).map((view) => ({
+        ...patternJson(view),
+        invocations: view.invocations.map(({ transcript = null, line = null, timestamp, prompt }) => ({
+          transcript,
+          line,
+          timestamp,
+          prompt,
+        })),
       })),
-    })));
+    );
   });

@@ -1,18 +1,19 @@
+import { draftOf, type Proposal } from "../../drafts/draft.ts";
+import { askForRoutines, prepareStudy, takeAnswer } from "../../drafts/model/learn.ts";
+import { backTest, previewText } from "../../drafts/preview.ts";
+import { acceptDraft, loadProposal } from "../../drafts/proposals.ts";
 import { decline } from "../../patterns/decisions.ts";
-import { type Draft, draftOf, type DraftOptions, type DraftSource } from "../../patterns/draft/draft.ts";
-import { backTest, previewText } from "../../patterns/draft/preview.ts";
-import { refine } from "../../patterns/draft/refine.ts";
 import { anyLauncher } from "../../patterns/model_call.ts";
-import { acceptDraft, loadDraftSource } from "../../patterns/proposal.ts";
 import { declineCount } from "../../patterns/status.ts";
 import { readConfig } from "../../system/config.ts";
 import { Option, positiveInteger, projectCommand, repeated, scopeOf } from "../command.ts";
+import { untilInterrupted } from "../interruption.ts";
 import { print, printJson, warn } from "../output.ts";
-import { patternJson } from "../pattern_json.ts";
+import { droppedLine, patternJson } from "../pattern_output.ts";
 
 // The original tool gives `pattern_id` as a string in both answers, and scripts written for it expect that.
 
-async function declinePattern({ scope, view }: DraftSource): Promise<void> {
+async function declinePattern({ scope, view }: Proposal): Promise<void> {
   const { pattern, drained } = await decline(scope, view.pattern.id);
   printJson({
     declined: true,
@@ -24,11 +25,20 @@ async function declinePattern({ scope, view }: DraftSource): Promise<void> {
   });
 }
 
-async function refinedDraft(source: DraftSource, options: DraftOptions): Promise<Draft> {
-  const draft = draftOf(source, options);
-  const refined = await refine(draft, source, { ...options, launcher: anyLauncher(readConfig(source.scope.home)) });
-  if (!refined.ok) warn(`mo: not refined, so this is the plain draft: ${refined.cause}.`);
-  return refined.ok ? refined.value : draft;
+/** The proposal with a model's draft. One that is stored already is not paid for again. */
+async function refined(proposal: Proposal): Promise<Proposal> {
+  const { scope, view: { pattern, invocations } } = proposal;
+  if (pattern.learned) return proposal;
+  const study = await prepareStudy(scope, { patternId: pattern.id });
+  const launcher = anyLauncher(readConfig(scope.home), invocations.at(-1)?.host);
+  const answer = await untilInterrupted((signal) => askForRoutines(launcher, study.request, { signal }));
+  const lesson = answer.ok ? await takeAnswer(study, answer.value) : undefined;
+  for (const dropped of lesson?.dropped ?? []) warn(`mo: left out ${droppedLine(dropped)}.`);
+  if (lesson?.routines.length) return loadProposal(scope, pattern.id);
+  warn(
+    `mo: not refined, so this is the plain draft: ${answer.ok ? "the model found no routine in it" : answer.cause}.`,
+  );
+  return proposal;
 }
 
 export default projectCommand("propose", "Preview a pattern's workflow, then accept or decline it", [
@@ -42,31 +52,37 @@ export default projectCommand("propose", "Preview a pattern's workflow, then acc
   .option("--trigger <phrase>", "a trigger, in place of the learned ones; may be repeated", repeated)
   .option("--global", "write it to your own library, for every project")
   .option("--no-examples", "keep your whole prompts out of the file")
-  .option("--refine", "have a model polish the name, triggers and prompts; this makes one call on your login")
+  .option("--refine", "have a model write the draft, as mo learn does; this makes one call on your login")
   .action(async (options) => {
-    const source = await loadDraftSource(scopeOf(options), options.patternId);
-    if (options.no) return declinePattern(source);
-    const draftOptions = { ...options, triggers: options.trigger };
-    const draft = options.refine ? await refinedDraft(source, draftOptions) : draftOf(source, draftOptions);
-    if (options.refine && options.yes) warn(previewText(draft, source));
-    const { id } = source.view.pattern;
+    const stored = await loadProposal(scopeOf(options), options.patternId);
+    if (options.no) return declinePattern(stored);
+    const proposal = options.refine ? await refined(stored) : stored;
+    const draft = draftOf(proposal, { ...options, triggers: options.trigger });
+    if (options.refine && options.yes) warn(previewText(draft, proposal));
+    const { id } = proposal.view.pattern;
     if (options.yes) {
-      const { path, drained } = await acceptDraft(draft, source);
+      const { path, drained } = await acceptDraft(draft, proposal);
       return printJson({
         autonomous: true,
         workflow_path: path,
         pattern_id: `${id}`,
-        warning: draft.file.examples
+        warning: options.examples && proposal.routine.examples.length > 0
           ? "The file quotes your prompts under `examples`. Read it before you share it."
           : "",
         drained_invocations: drained,
       });
     }
     if (options.json) {
-      const { own, others, overlaps } = backTest(draft, source);
+      const { own, others, overlaps } = backTest(draft, proposal);
       const found = { would_match: own, would_also_match: others, overlaps: overlaps.map(({ name }) => name) };
-      return printJson({ ...patternJson(source.view), workflow_path: draft.path, yaml: draft.text, ...found });
+      return printJson({
+        ...patternJson(proposal.view),
+        workflow_path: draft.path,
+        yaml: draft.text,
+        rules: proposal.routine.rules,
+        ...found,
+      });
     }
-    print(previewText(draft, source));
+    print(previewText(draft, proposal));
     print("\nNothing has been written. Add --yes to save it, or --no to decline.", "bold");
   });

@@ -1,8 +1,7 @@
-import type { Invocation } from "../../memory/mod.ts";
+import { type Invocation, withMemory } from "../../memory/mod.ts";
 import { declaredFields } from "../../patterns/invocation.ts";
 import { judge, loadCandidates, MAX_CANDIDATES } from "../../patterns/judge.ts";
 import { anyLauncher } from "../../patterns/model_call.ts";
-import { withMemory } from "../../patterns/proposal.ts";
 import { Recorder } from "../../patterns/recorder.ts";
 import { readConfig } from "../../system/config.ts";
 import { UserError } from "../../system/errors.ts";

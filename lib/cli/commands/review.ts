@@ -1,18 +1,18 @@
-import { loadDraftSource, viewContext, withMemory } from "../../patterns/proposal.ts";
-import { type PatternView, readyViews } from "../../patterns/view.ts";
-import type { HealthFinding } from "../../stats/health/finding.ts";
-import { healthFindings } from "../../stats/health/health.ts";
+import { loadProposal, readyViews } from "../../drafts/proposals.ts";
+import { withMemory } from "../../memory/mod.ts";
+import { type PatternView, viewContext } from "../../patterns/view.ts";
+import { type Health, loadHealth } from "../../stats/health/health.ts";
 import { EXIT } from "../../system/errors.ts";
 import type { Scope } from "../../system/project.ts";
 import { formatColumns, plural } from "../../text/columns.ts";
 import { projectCommand, scopeOf, setExitCode } from "../command.ts";
-import { findingJson, printFinding, printFix } from "../health_output.ts";
+import { commandFindingJson, findingJson, printCommandFinding, printFinding, printFix } from "../health_output.ts";
 import { isInteractive, print, printJson } from "../output.ts";
-import { patternJson } from "../pattern_json.ts";
-import { reviewHealth } from "../review/health_review.ts";
+import { LEARN_HINT, patternJson } from "../pattern_output.ts";
+import { reviewCommands, reviewHealth } from "../review/health_review.ts";
 import { type ReviewOutcome, reviewPattern } from "../review/pattern_review.ts";
 
-function listForLater(ready: PatternView[], findings: HealthFinding[]): void {
+function listForLater(ready: PatternView[], { workflows: findings, commands }: Health): void {
   if (ready.length > 0) {
     print(formatColumns(ready.map(({ pattern, family, count }) => [`${pattern.id}`, family, plural(count, "turn")])));
     print("`mo review` needs a terminal. Without one: mo propose --pattern-id ID [--yes | --no]");
@@ -22,20 +22,26 @@ function listForLater(ready: PatternView[], findings: HealthFinding[]): void {
     printFinding(finding);
     finding.fixes().forEach(printFix);
   }
-  if (findings.length > 0) print("\nNothing was changed. `mo review` in a terminal applies the fixes that you choose.");
+  for (const finding of commands) {
+    print();
+    printCommandFinding(finding);
+  }
+  if (findings.length + commands.length > 0) {
+    print("\nNothing was changed. `mo review` in a terminal applies the fixes that you choose.");
+  }
   setExitCode(EXIT.waiting);
 }
 
 async function walk(scope: Scope, ready: PatternView[]): Promise<ReviewOutcome | undefined> {
   const outcomes: ReviewOutcome[] = [];
   for (const [at, { pattern }] of ready.entries()) {
-    const source = await loadDraftSource(scope, pattern.id);
+    const proposal = await loadProposal(scope, pattern.id);
     print(`\n── ${at + 1} of ${ready.length} ──`, "bold");
-    if (source.view.workflow) {
-      print(`Pattern ${pattern.id} is now covered by ${source.view.workflow}.`);
+    if (proposal.view.workflow) {
+      print(`Pattern ${pattern.id} is now covered by ${proposal.view.workflow}.`);
       continue;
     }
-    const outcome = await reviewPattern(source);
+    const outcome = await reviewPattern(proposal);
     outcomes.push(outcome);
     if (outcome === "quit") break;
   }
@@ -53,10 +59,19 @@ export default projectCommand("review", "Walk through the ready patterns, then t
   .action(async (options) => {
     const scope = scopeOf(options);
     const ready = await withMemory(scope, (memory) => readyViews(memory, viewContext(scope)));
-    const findings = await healthFindings(scope, { all: options.all });
-    if (options.json) return printJson({ patterns: ready.map(patternJson), findings: findings.map(findingJson) });
+    const health = await loadHealth(scope, options);
+    const { workflows, commands } = health;
+    if (options.json) {
+      return printJson({
+        patterns: ready.map(patternJson),
+        findings: workflows.map(findingJson),
+        failing_commands: commands.map(commandFindingJson),
+      });
+    }
     if (ready.length === 0) print("No pattern is ready in this project. `mo scan` learns from past conversations.");
-    if (ready.length + findings.length === 0) return;
-    if (!isInteractive()) return listForLater(ready, findings);
-    if (ready.length === 0 || await walk(scope, ready) !== "quit") await reviewHealth(scope, { all: options.all });
+    if (!ready.some(({ pattern }) => pattern.learned)) print(LEARN_HINT, "dim");
+    if (ready.length + workflows.length + commands.length === 0) return;
+    if (!isInteractive()) return listForLater(ready, health);
+    if (ready.length > 0 && await walk(scope, ready) === "quit") return;
+    if (await reviewCommands(scope, commands)) await reviewHealth(scope, { all: options.all });
   });

@@ -1,7 +1,8 @@
+import { readyViews } from "../../drafts/proposals.ts";
 import { findTranscripts, hostFolders } from "../../hosts/transcript_files.ts";
-import { viewContext, withMemory } from "../../patterns/proposal.ts";
+import { withMemory } from "../../memory/mod.ts";
 import { scan, type ScanReport } from "../../patterns/scan.ts";
-import { readyViews } from "../../patterns/view.ts";
+import { viewContext } from "../../patterns/view.ts";
 import { UserError } from "../../system/errors.ts";
 import { exists } from "../../system/files.ts";
 import { isPaused } from "../../system/pauses.ts";
@@ -10,6 +11,7 @@ import type { Scope } from "../../system/project.ts";
 import { formatColumns, plural } from "../../text/columns.ts";
 import { day, projectCommand, scopeOf } from "../command.ts";
 import { print, printJson, showProgress, warn } from "../output.ts";
+import { LEARN_HINT } from "../pattern_output.ts";
 
 const GONE = "gone:";
 
@@ -26,8 +28,9 @@ async function printNextSteps({ home, project: here }: Scope, { projects }: Scan
   if (rows.length > 0) {
     print(`\nRoutines that could become workflows. \`mo review\` walks you through them:\n${formatColumns(rows)}`);
   } else if (projects.size > 0) {
-    print("No routine has come up often enough yet. `mo patterns` shows the ones that are growing.");
+    print("No routine is worth a workflow yet. `mo patterns` shows the ones that are growing.");
   }
+  if (projects.size > 0) print(LEARN_HINT, "dim");
   if (rows.some((row) => row[2]?.startsWith(GONE))) {
     print("For a folder that is gone, run that scan where the project is now.");
   }

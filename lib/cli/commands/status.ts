@@ -3,11 +3,14 @@ import { type Status, statusOf } from "../../install/status.ts";
 import { VERSION } from "../../system/version.ts";
 import { formatColumns, plural } from "../../text/columns.ts";
 import { projectCommand, scopeOf } from "../command.ts";
+import { commandFindingJson, printCommandFinding } from "../health_output.ts";
 import { print, printJson } from "../output.ts";
 
 const RECORDING = { on: "on", paused: "paused", ignored: "off: this is one of ignored_projects", unknown: "unknown" };
 
-function rowsOf({ hosts, recording, patterns, workflows, unfinished, problems }: Status): string[][] {
+function rowsOf(
+  { hosts, recording, patterns, workflows, unfinished, problems }: Omit<Status, "failingCommands">,
+): string[][] {
   const learned = `${plural(patterns.all, "pattern")} from ${plural(patterns.turns, "turn")}, ${patterns.ready} ready`;
   const library = [
     `${workflows.own} of your own`,
@@ -29,12 +32,16 @@ export default projectCommand("status", "Show this project's state and the next 
   "mo status --json",
 ]).action(async (options) => {
   const scope = scopeOf(options);
-  const status = await statusOf(scope, Deno.cwd());
+  const { failingCommands, ...status } = await statusOf(scope, Deno.cwd());
   const { next, problems } = status;
-  if (options.json) return printJson({ project: scope.project.name, ...status, next: next ?? null });
+  if (options.json) {
+    const failing_commands = failingCommands.map(commandFindingJson);
+    return printJson({ project: scope.project.name, ...status, failing_commands, next: next ?? null });
+  }
   print(`mo ${VERSION} in ${scope.project.name}`, "bold");
   print(formatColumns(rowsOf(status).map((row) => ["", ...row])));
   for (const problem of problems) print(problem, "yellow");
+  failingCommands.forEach(printCommandFinding);
   print(next ? `\nNext: ${next.command}` : "\nNothing needs you.", "bold");
   print(next ? `  ${next.reason}.` : "  Keep working: mo speaks up when a routine repeats.");
   print("\n`mo --help` lists the commands.", "dim");

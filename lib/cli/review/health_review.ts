@@ -1,12 +1,13 @@
 import { recordAnswer } from "../../stats/health/answers.ts";
 import { applyFix } from "../../stats/health/apply.ts";
+import { addLine, type CommandFinding } from "../../stats/health/failing_commands.ts";
 import type { HealthFinding } from "../../stats/health/finding.ts";
-import { FINAL_DECLINES, healthFindings } from "../../stats/health/health.ts";
+import { FINAL_DECLINES, loadHealth } from "../../stats/health/health.ts";
 import { describeError, UserError } from "../../system/errors.ts";
 import type { Scope } from "../../system/project.ts";
 import { oneLine } from "../../text/printable.ts";
 import { choose } from "../ask.ts";
-import { printFinding, printFix } from "../health_output.ts";
+import { printCommandFinding, printFinding, printFix } from "../health_output.ts";
 import { shortPath } from "../library_output.ts";
 import { print } from "../output.ts";
 
@@ -53,10 +54,28 @@ async function reviewFinding(scope: Scope, finding: HealthFinding): Promise<Outc
   return "fixed";
 }
 
+/** Offers each command's line for the project's instructions. Tells whether the person went through them all. */
+export async function reviewCommands(scope: Scope, findings: CommandFinding[]): Promise<boolean> {
+  for (const finding of findings) {
+    print();
+    printCommandFinding(finding);
+    const choice = await choose(`What about ${finding.command}?`, [
+      { value: "later", label: "Leave it for later" },
+      { value: "fixed", label: `Add the line to ${shortPath(finding.path)}` },
+      { value: "declined", label: "Decline" },
+      { value: "quit", label: "Quit" },
+    ]) ?? "quit";
+    if (choice === "quit") return false;
+    if (choice === "fixed") addLine(finding, scope.project);
+    if (choice !== "later") recordAnswer(scope, finding.key, choice);
+  }
+  return true;
+}
+
 /** Puts each finding to the person with its fixes, and does what they choose. */
 export async function reviewHealth(scope: Scope, options: { all: boolean | undefined }): Promise<void> {
   const outcomes = new Map<string, Outcome>();
-  let findings = await healthFindings(scope, options);
+  let findings = (await loadHealth(scope, options)).workflows;
   for (;;) {
     const [finding, ...rest] = findings.filter(({ key }) => !outcomes.has(key));
     if (!finding) break;
@@ -65,7 +84,7 @@ export async function reviewHealth(scope: Scope, options: { all: boolean | undef
     outcomes.set(finding.key, outcome);
     if (outcome === "quit") break;
     // One fix can settle another finding, or change the text that the next diff is made from.
-    if (outcome === "fixed") findings = await healthFindings(scope, options);
+    if (outcome === "fixed") findings = (await loadHealth(scope, options)).workflows;
   }
   const count = (kind: Outcome): number => [...outcomes.values()].filter((outcome) => outcome === kind).length;
   if (outcomes.size > 0) print(`\n${count("fixed")} fixed, ${count("declined")} declined.`, "bold");

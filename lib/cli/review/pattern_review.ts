@@ -1,46 +1,48 @@
+import { type Draft, draftOf, type Proposal } from "../../drafts/draft.ts";
+import { previewText } from "../../drafts/preview.ts";
+import { acceptDraft } from "../../drafts/proposals.ts";
+import { isKept } from "../../drafts/routine.ts";
 import { decline } from "../../patterns/decisions.ts";
-import { type Draft, draftOf, type DraftSource } from "../../patterns/draft/draft.ts";
-import { previewText } from "../../patterns/draft/preview.ts";
-import { acceptDraft } from "../../patterns/proposal.ts";
 import { declineCount } from "../../patterns/status.ts";
 import { describeError, UserError } from "../../system/errors.ts";
 import { readTextIfExists, removeIfExists } from "../../system/files.ts";
 import { join } from "../../system/path.ts";
+import { oneLine } from "../../text/printable.ts";
 import { nameFault } from "../../workflow/name.ts";
 import { summariseErrors } from "../../workflow/problem.ts";
 import { nameHolder, workflowPath } from "../../workflow/save.ts";
 import { validateWorkflow } from "../../workflow/validator.ts";
-import { askText, choose, confirm } from "../ask.ts";
+import { askText, choose, confirm, tick } from "../ask.ts";
 import { openInEditor } from "../editor.ts";
 import { print } from "../output.ts";
 
 export type ReviewOutcome = "accepted" | "declined" | "later" | "quit";
 
 /** The draft with this text, if that is a valid workflow. */
-function withText(draft: Draft, text: string, { scope }: DraftSource): Draft | string {
+function withText(draft: Draft, text: string, { scope }: Proposal): Draft | string {
   const { workflow, problems } = validateWorkflow(text, draft.path);
   if (!workflow) return summariseErrors(problems);
-  return { ...draft, file: workflow, text, path: workflowPath(scope, workflow.name, draft) };
+  return { ...draft, name: workflow.name, text, path: workflowPath(scope, workflow.name, draft) };
 }
 
-async function rename(draft: Draft, source: DraftSource): Promise<Draft> {
+async function rename(draft: Draft, proposal: Proposal): Promise<Draft> {
   const fault = (name: string): string | undefined => {
-    const reason = nameFault(name) ?? (nameHolder(source.scope, name, draft) && "a workflow already has it");
+    const reason = nameFault(name) ?? (nameHolder(proposal.scope, name, draft) && "a workflow already has it");
     return reason && `Cannot use that name: ${reason}.`;
   };
   const name = await askText("New name", fault);
   // The text is changed in place, so that earlier edits and comments stay.
-  const renamed = name && withText(draft, draft.text.replace(/^name:.*$/m, `name: ${name}`), source);
+  const renamed = name && withText(draft, draft.text.replace(/^name:.*$/m, `name: ${name}`), proposal);
   return typeof renamed === "object" ? renamed : draft;
 }
 
-async function edit(draft: Draft, source: DraftSource): Promise<Draft> {
+async function edit(draft: Draft, proposal: Proposal): Promise<Draft> {
   const folder = Deno.makeTempDirSync({ prefix: "mo-draft-" });
-  const path = join(folder, `${draft.file.name}.yaml`);
+  const path = join(folder, `${draft.name}.yaml`);
   Deno.writeTextFileSync(path, draft.text);
   for (;;) {
     await openInEditor(path);
-    const edited = withText(draft, readTextIfExists(path) ?? "", source);
+    const edited = withText(draft, readTextIfExists(path) ?? "", proposal);
     if (typeof edited === "object") {
       removeIfExists(folder);
       return edited;
@@ -52,17 +54,35 @@ async function edit(draft: Draft, source: DraftSource): Promise<Draft> {
   }
 }
 
-async function act(choice: string, draft: Draft, source: DraftSource): Promise<Draft | ReviewOutcome> {
+/** The rules and steps that the person leaves ticked, or undefined if they cancel or leave no step. */
+async function untick(
+  { routine: { rules, stages } }: Proposal,
+  ticked: Set<unknown>,
+): Promise<Set<unknown> | undefined> {
+  const items = [
+    ...rules.map((rule) => ({ item: rule, label: `Rule: ${oneLine(rule.text, 70)}` })),
+    ...stages.flat().map((step) => ({ item: step, label: `Step: ${step.id}` })),
+  ];
+  const kept = await tick(
+    "Space ticks and unticks, and Enter ends",
+    items.map(({ item, label }) => ({ item: item as unknown, label, isTicked: ticked.has(item) })),
+  );
+  if (!kept || stages.flat().some((step) => kept.includes(step))) return kept && new Set(kept);
+  print("A workflow needs at least one step.", "red");
+  return undefined;
+}
+
+async function act(choice: string, draft: Draft, proposal: Proposal): Promise<Draft | ReviewOutcome> {
   switch (choice) {
     case "accept":
-      print(`Saved ${(await acceptDraft(draft, source)).path}`, "green");
+      print(`Saved ${(await acceptDraft(draft, proposal)).path}`, "green");
       return "accepted";
     case "rename":
-      return rename(draft, source);
+      return rename(draft, proposal);
     case "edit":
-      return edit(draft, source);
+      return edit(draft, proposal);
     case "decline": {
-      const { pattern } = await decline(source.scope, source.view.pattern.id);
+      const { pattern } = await decline(proposal.scope, proposal.view.pattern.id);
       const undo = `\`mo patterns restore ${pattern.id}\``;
       print(
         declineCount(pattern) > 1 ? `Declined again: it stays silent until ${undo}.` : `Declined. ${undo} undoes that.`,
@@ -75,20 +95,30 @@ async function act(choice: string, draft: Draft, source: DraftSource): Promise<D
 }
 
 /** Shows one pattern's draft and does what the person chooses, until they have decided or left it. */
-export async function reviewPattern(source: DraftSource): Promise<ReviewOutcome> {
-  let draft = draftOf(source);
+export async function reviewPattern(proposal: Proposal): Promise<ReviewOutcome> {
+  let draft = draftOf(proposal);
+  let ticked = new Set<unknown>([...proposal.routine.rules.filter(isKept), ...proposal.routine.stages.flat()]);
   for (let shown: Draft | undefined;;) {
-    if (shown !== draft) print(`${previewText(shown = draft, source)}\n`);
-    const choice = await choose(`What about ${draft.file.name}?`, [
+    if (shown !== draft) print(`${previewText(shown = draft, proposal)}\n`);
+    const choice = await choose(`What about ${draft.name}?`, [
       { value: "accept", label: "Accept: save it as a workflow" },
       { value: "rename", label: "Rename it" },
       { value: "edit", label: "Edit the YAML" },
       { value: "decline", label: "Decline" },
       { value: "later", label: "Leave it for later" },
+      // The draft is written afresh from what is ticked, which would undo an edit.
+      ...draft.text === draftOf(proposal, { name: draft.name, ticked }).text
+        ? [{ value: "untick", label: "Tick or untick rules and steps" }]
+        : [],
       { value: "quit", label: "Quit" },
     ]);
+    if (choice === "untick") {
+      ticked = await untick(proposal, ticked) ?? ticked;
+      draft = draftOf(proposal, { name: draft.name, ticked });
+      continue;
+    }
     try {
-      const result = await act(choice ?? "quit", draft, source);
+      const result = await act(choice ?? "quit", draft, proposal);
       if (typeof result === "string") return result;
       draft = result;
     } catch (error) {

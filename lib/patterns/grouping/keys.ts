@@ -26,7 +26,7 @@ function senderKey({ prompt, automated, headless }: Invocation): string | undefi
 }
 
 /** Reading, editing and testing fit any task. It takes four different actions, two of them out of the ordinary. */
-function distinctiveKey(signature: string): string | undefined {
+export function distinctiveKey(signature: string): string | undefined {
   const actions = [...new Set(parseSignature(signature).flat())];
   const telling = actions.filter((action) =>
     !isLooking(action) && !isChecking(action) && !/^(?:Edit|Run|…|git add|git commit|git push)$/.test(action)

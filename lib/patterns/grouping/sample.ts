@@ -3,6 +3,7 @@ import { shortHash } from "../../system/hash.ts";
 import { words } from "../../text/words.ts";
 import { isLooking } from "../../turns/action_kinds.ts";
 import type { Call } from "../../turns/turn.ts";
+import { actOf } from "../../workflow/matching/request.ts";
 import { isAction, isGeneric } from "../../workflow/matching/word_kinds.ts";
 import { MARK } from "./similarity.ts";
 
@@ -10,7 +11,7 @@ import { MARK } from "./similarity.ts";
 const PROMPT_START = 80;
 const MAX_FILES = 3;
 
-/** A sample is stored, and a page of them must fit in one row. */
+/** In characters. The Stop hook reads the samples of every live group. */
 const ROOM = { words: 120, tools: 30, actions: 150, files: 50 };
 
 /** How a prompt opens when it answers the model, or adds to the prompt before. */
@@ -60,9 +61,11 @@ export function sampleOf(invocation: Invocation): Sample {
 }
 
 function sampled({ id, prompt, calls, transcript, timestamp }: Invocation): Sample {
+  const start = plainly(prompt.slice(0, 400));
+  const act = actOf(start.slice(0, 2 * PROMPT_START));
   return [
     id,
-    packed(words(plainly(prompt.slice(0, 400)).slice(0, PROMPT_START)).map(marked), ROOM.words).join("\t"),
+    packed([...act ? [MARK.act + act] : [], ...words(start.slice(0, PROMPT_START)).map(marked)], ROOM.words).join("\t"),
     deedsOf(calls).join("\t"),
     transcript ? shortHash(transcript).slice(0, 6) : "",
     Math.round(Date.parse(timestamp) / 60_000),

@@ -1,8 +1,9 @@
 import type { Sample } from "../../memory/records.ts";
 import { isLooking } from "../../turns/action_kinds.ts";
+import { isSameAct } from "../../workflow/matching/word_kinds.ts";
 
 /** The first character of a stored term that is not a plain word or action. */
-export const MARK = { common: "~", verb: "!", tool: "+", file: "/" } as const;
+export const MARK = { act: "=", common: "~", verb: "!", tool: "+", file: "/" } as const;
 
 /** A verb fits more tasks than its object does, and nearly every task looks around and edits. */
 const WEIGHT = { common: 0.5, verb: 0.75, tool: 0.8, files: 0.9, looking: 0.2, editing: 0.6 };
@@ -19,6 +20,7 @@ const REPLY = 0.6;
 export type Rarity = (kind: "words" | "deeds", term: string) => number;
 
 export function wordWeight(term: string): number {
+  if (term[0] === MARK.act) return 0;
   return term[0] === MARK.common ? WEIGHT.common : term[0] === MARK.verb ? WEIGHT.verb : 1;
 }
 
@@ -34,12 +36,15 @@ export interface Terms {
   deeds: Weighted;
   /** The different actions in order, if there are enough for a match to mean something. */
   steps: string | undefined;
+  /** What the request chiefly asks to have done. */
+  act: string | undefined;
   conversation: string;
   isReply: boolean;
 }
 
 export function termsOf([, joinedWords, joinedDeeds, conversation, , reply]: Sample): Terms {
-  const [words = [], deeds = []] = [joinedWords, joinedDeeds].map((text) => text ? text.split("\t") : []);
+  const [marked = [], deeds = []] = [joinedWords, joinedDeeds].map((text) => text ? text.split("\t") : []);
+  const words = marked.filter((term) => term[0] !== MARK.act);
   const files = deeds.filter((term) => term[0] === MARK.file).length;
   const actions = deeds.filter((term) => term[0] !== MARK.file && term[0] !== MARK.tool);
   const deedWeight = (term: string): number => {
@@ -51,9 +56,17 @@ export function termsOf([, joinedWords, joinedDeeds, conversation, , reply]: Sam
     words: { terms: words, weights: words.map(wordWeight) },
     deeds: { terms: deeds, weights: deeds.map(deedWeight) },
     steps: actions.length >= 3 ? actions.join() : undefined,
+    act: marked.find((term) => term[0] === MARK.act)?.slice(1),
     conversation,
     isReply: reply === 1,
   };
+}
+
+/** Whether two requests may be for the same act: "fix the PR" and "make a PR" share all but that. */
+function mayShareAct(a: Terms, b: Terms): boolean {
+  const says = ({ words }: Terms, act: string): boolean =>
+    words.terms.some((term) => term.replace(/^[~!]/, "") === act);
+  return !a.act || !b.act || isSameAct(a.act, b.act) || isSameAct(b.act, a.act) || says(a, b.act) || says(b, a.act);
 }
 
 /** Compares turns under one reckoning of rarity, weighing each turn once. */
@@ -68,7 +81,7 @@ export class Comparer {
   /** From 0 to 1: the geometric mean of how alike two turns are in wording and in deeds. */
   similarity(a: Terms, b: Terms): number {
     const wording = this.#cosine("words", a.words, b.words);
-    if (wording < FLOOR.words) return 0;
+    if (wording < FLOOR.words || !mayShareAct(a, b)) return 0;
     const deeds = this.#cosine("deeds", a.deeds, b.deeds);
     if (deeds < FLOOR.deeds) return 0;
     const isOneTask = a.conversation !== "" && a.conversation === b.conversation && !(a.steps && a.steps === b.steps);

@@ -1,11 +1,11 @@
 import type { Invocation } from "../../memory/mod.ts";
-import { LOOK, type Phase, phaseKey, stagesOf } from "../../patterns/draft/phases.ts";
-import { draftSteps } from "../../patterns/draft/steps.ts";
+import { type Phase, stagesOf, WORK } from "../../drafts/plain/phases.ts";
+import { stepOf } from "../../drafts/plain/steps.ts";
 import { RECENT_TURNS } from "../../patterns/view.ts";
 import { type Language, languageOf } from "../../text/language.ts";
 import { oneLine } from "../../text/printable.ts";
 import type { YamlEdit } from "../../text/yaml_edit.ts";
-import { isAgent } from "../../turns/action_kinds.ts";
+import { isAgent, isQuerying } from "../../turns/action_kinds.ts";
 import type { LibraryEntry } from "../../workflow/library.ts";
 import type { Step, StepFile } from "../../workflow/workflow.ts";
 import { oldestFirst } from "../history.ts";
@@ -41,9 +41,10 @@ interface Routine {
 
 function draftedStages(turns: Invocation[], language: Language): Drafted[][] {
   return stagesOf(turns).map((stage) =>
-    [...new Set(stage)].flatMap((phase) =>
-      draftSteps([[phase]], language).map((step) => ({ phase, step, id: String(step.id) }))
-    )
+    [...new Set(stage)].flatMap((phase) => {
+      const step = !isQuerying(phase.key) && stepOf(phase, { language, isAllowed: () => true });
+      return step ? { phase, step, id: String(step.id) } : [];
+    })
   );
 }
 
@@ -63,12 +64,12 @@ function isCovered({ phase, step, id }: Drafted, steps: Step[]): boolean {
 
 function additions({ steps, turns, then, now }: Routine): Change[] {
   const isNew = (one: Drafted): boolean =>
-    one.phase.key !== LOOK && one.phase.callsByTurn.length >= Math.max(MIN_TURNS, HABIT_SHARE * turns.length) &&
+    one.phase.key !== WORK && one.phase.turns.length >= Math.max(MIN_TURNS, HABIT_SHARE * turns.length) &&
     !then.flat().some(({ phase }) => phase.key === one.phase.key) && !isCovered(one, steps);
   return now.flatMap((stage, at) =>
     stage.filter(isNew).map(({ phase, step, id }): Change => ({
       what: `add the step "${id}"`,
-      why: `${phase.key} is in ${phase.callsByTurn.length} of them, and in no step`,
+      why: `${phase.key} is in ${phase.turns.length} of them, and in no step`,
       edits: (current) => {
         const present = (earlier: Drafted[]): string[] =>
           current.filter((own) => !("route" in own) && earlier.some((one) => isCovered(one, [own]))).map(({ id }) =>
@@ -84,7 +85,7 @@ function newCommands({ steps, turns, now }: Routine): Change[] {
   const run = turns.flatMap(({ calls }) => calls.map(({ command }) => command ?? ""));
   return now.flat().flatMap(({ phase, step, id }): Change[] => {
     const own = steps.find((one) => one.id === id);
-    if (step.kind !== "tool" || own?.kind !== "tool" || phase.callsByTurn.length < MIN_TURNS) return [];
+    if (step.kind !== "tool" || own?.kind !== "tool" || phase.turns.length < MIN_TURNS) return [];
     const [[old = ""], [cmd = ""]] = [commandsOf(own), commandsOf(step)];
     // A command that the user has built on, as with `&&`, is recorded in its parts.
     if (run.includes(old) || old.includes(cmd)) return [];
@@ -97,9 +98,9 @@ function newCommands({ steps, turns, now }: Routine): Change[] {
 }
 
 function removals({ steps, turns, then, now }: Routine): Change[] {
-  const done = new Set(turns.flatMap(({ calls }) => calls.map(phaseKey)));
+  const done = new Set(turns.flatMap(({ calls }) => calls.map(({ action }) => action)));
   const isGone = ({ phase, id }: Drafted): boolean =>
-    phase.key !== LOOK && !phase.isOptional && !done.has(phase.key) && steps.some((step) => step.id === id) &&
+    phase.key !== WORK && !phase.isOptional && !done.has(phase.key) && steps.some((step) => step.id === id) &&
     !now.flat().some((one) => one.id === id);
   const gone = turns.length < MIN_TURNS_TO_DROP ? [] : then.flat().filter(isGone);
   return [...new Map(gone.map(({ id, phase }) => [id, phase.key]))].map(([id, key]) => ({

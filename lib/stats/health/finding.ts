@@ -5,7 +5,7 @@ import type { Workflow } from "../../workflow/workflow.ts";
 import type { Activity } from "../activity.ts";
 import type { History, KeptWorkflow } from "../history.ts";
 
-export type FindingKind = "failing" | "drifted" | "missed" | "ignored" | "overlapping" | "unused";
+export type FindingKind = "corrected" | "failing" | "drifted" | "missed" | "ignored" | "overlapping" | "unused";
 
 export interface EditFix {
   type: "edit";
@@ -66,6 +66,7 @@ export function quoted(texts: string[]): string {
 }
 
 export const KIND_NAMES: Record<FindingKind, string> = {
+  corrected: "lacks something that you said",
   failing: "often fails",
   drifted: "has drifted from your routine",
   missed: "misses your requests",

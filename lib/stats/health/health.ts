@@ -2,8 +2,10 @@ import type { Scope } from "../../system/project.ts";
 import { activitiesOf } from "../activity.ts";
 import { type History, loadHistory } from "../history.ts";
 import { type Answers, readAnswers } from "./answers.ts";
+import { findCorrections } from "./corrected.ts";
 import { checkDrifted } from "./drifted.ts";
 import { checkFailing } from "./failing.ts";
+import { type CommandFinding, commandFindings } from "./failing_commands.ts";
 import type { Check, FindingKind, HealthFinding, Subject } from "./finding.ts";
 import { checkIgnored } from "./ignored.ts";
 import { checkMissed } from "./missed.ts";
@@ -24,9 +26,8 @@ const CHECKS: [FindingKind, Check][] = [
 /** What is amiss with the workflows in use, apart from what these answers have settled. */
 export function findingsIn(history: History, answers: Answers): HealthFinding[] {
   const subjects = activitiesOf(history).filter((one): one is Subject => !!one.entry?.trusted && one.entry.enabled);
-  const findings: HealthFinding[] = findOverlaps(subjects.map(({ entry }) => entry)).filter(({ key }) =>
-    !answers.has(key)
-  );
+  const findings: HealthFinding[] = [...findCorrections(history), ...findOverlaps(subjects.map(({ entry }) => entry))]
+    .filter(({ key }) => !answers.has(key));
   for (const [kind, check] of CHECKS) {
     for (const subject of subjects) {
       const key = `${kind} ${subject.name}`;
@@ -41,11 +42,14 @@ export function findingsIn(history: History, answers: Answers): HealthFinding[] 
   return findings;
 }
 
+export interface Health {
+  workflows: HealthFinding[];
+  commands: CommandFinding[];
+}
+
 /** The project's open findings; with `all`, also those that were declined. It changes nothing. Never for a hook. */
-export async function healthFindings(
-  scope: Scope,
-  { all }: { all?: boolean | undefined } = {},
-): Promise<HealthFinding[]> {
-  const answers = [...readAnswers(scope)].filter(([, { declines }]) => !all || declines === 0);
-  return findingsIn(await loadHistory(scope), new Map(answers));
+export async function loadHealth(scope: Scope, { all }: { all?: boolean | undefined } = {}): Promise<Health> {
+  const answers = new Map([...readAnswers(scope)].filter(([, { declines }]) => !all || declines === 0));
+  const history = await loadHistory(scope);
+  return { workflows: findingsIn(history, answers), commands: commandFindings(history, scope.project, answers) };
 }

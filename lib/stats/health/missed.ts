@@ -1,5 +1,5 @@
 import type { Invocation } from "../../memory/mod.ts";
-import { chooseWording } from "../../patterns/draft/wording.ts";
+import { PastPrompts } from "../../drafts/triggers.ts";
 import { plural } from "../../text/columns.ts";
 import { allTurns, type History, oldestFirst } from "../history.ts";
 import { type Check, type EditFix, editFix, quoted, type Subject, WINDOW } from "./finding.ts";
@@ -15,7 +15,9 @@ function widening(subject: Subject, missed: Invocation[], history: History): Edi
   const own = new Set([...before, ...bypassed, ...started]);
   const others = allTurns(history).filter((turn) => !own.has(turn) && turn.prompt && !turn.automated)
     .slice(-OTHER_PROMPTS);
-  const fresh = chooseWording(missed, others, missed.flatMap(({ calls }) => calls.map(({ action }) => action)));
+  const prompts = new PastPrompts(missed, others, missed.flatMap(({ calls }) => calls.map(({ action }) => action)));
+  const shared = prompts.sharedTriggers();
+  const fresh = prompts.wordingWith(shared.length > 0 ? shared : prompts.ownOpenings());
   // A file without examples was kept free of the user's prompts on purpose.
   const withExamples = { examples: examples.length > 0 ? [...new Set([...examples, ...fresh.examples])] : [] };
   const matchesNow = matcherFor(entry);

@@ -1,4 +1,4 @@
-import { type HealthFinding, KIND_NAMES } from "../health/finding.ts";
+import { KIND_NAMES } from "../health/finding.ts";
 import type { Report } from "./contents.ts";
 import { day, type Markup, markup, userText } from "./markup.ts";
 import { readyMarkup } from "./ready.ts";
@@ -10,13 +10,17 @@ import { workflowsMarkup } from "./workflows.ts";
 /** The page can load nothing and run nothing, whatever it holds. */
 const POLICY = "default-src 'none'; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'";
 
-function findingsMarkup(findings: HealthFinding[]): Markup {
+function findingsMarkup({ findings, failingCommands }: Report): Markup {
+  const commands = failingCommands.map(({ command, summary, line }) =>
+    markup`<li><h3><code>${userText(command)}</code> keeps failing</h3><p>${userText(summary)}</p>
+      <small>${userText(line)}</small></li>`
+  );
   const items = findings.map(({ entry: { name }, kind, summary, evidence }) =>
     markup`<li><h3><a href="#workflow-${name}">${name}</a> ${KIND_NAMES[kind]}</h3><p>${summary}</p>
       ${evidence.map((line) => markup`<small>${userText(line)}</small>`)}</li>`
   );
   return markup`<p class="lead"><code>mo review</code> shows the fixes, and changes nothing without a yes.</p>
-    <ul class="card findings">${items}</ul>`;
+    <ul class="card findings">${commands}${items}</ul>`;
 }
 
 function totalsMarkup({ history, routines, figures }: Report, ready: number): Markup {
@@ -33,10 +37,10 @@ function totalsMarkup({ history, routines, figures }: Report, ready: number): Ma
 
 /** The whole report, as one HTML document that needs no other file. */
 export function renderReport(report: Report): string {
-  const { project, findings, history } = report;
+  const { project, findings, failingCommands, history } = report;
   const ready = report.routines.filter(({ status }) => status === "ready");
   const sections: [id: string, link: string, title: string, body: Markup | false][] = [
-    ["health", "Health", "Needs attention", findings.length > 0 && findingsMarkup(findings)],
+    ["health", "Health", "Needs attention", findings.length + failingCommands.length > 0 && findingsMarkup(report)],
     ["routines", "Routines", "Routines over time", timelineMarkup(report)],
     ["workflows", "Workflows", "Workflows, before and after", workflowsMarkup(report.figures)],
     ["ready", "Ready", "Ready to become workflows", readyMarkup(ready)],

@@ -28,10 +28,10 @@ function cardMarkup({ pattern, family, count, invocations }: PatternView): Marku
     <p class="next"><code>mo propose --pattern-id ${pattern.id}</code></p></article>`;
 }
 
-/** The ready patterns, largest first, each with the turns that it was seen in. */
+/** The ready patterns, each with the turns that it was seen in. */
 export function readyMarkup(ready: PatternView[]): Markup {
   if (ready.length === 0) return emptyNote("No routine is waiting for a decision.");
-  const shown = [...ready].sort((a, b) => b.count - a.count).slice(0, MAX_PATTERNS);
+  const shown = ready.slice(0, MAX_PATTERNS);
   return markup`<p class="lead">You have repeated these often enough to make workflows of them.
     <code>mo review</code> shows each draft${
     ready.length > shown.length && `, also for the ${ready.length - shown.length} left out here`

@@ -1,6 +1,15 @@
+import type { Dropped } from "../drafts/model/checks.ts";
 import { declineCount } from "../patterns/status.ts";
 import type { PatternView } from "../patterns/view.ts";
 import type { JsonObject } from "../system/json.ts";
+
+export const LEARN_HINT =
+  "`mo learn` has a model find more routines and your rules for them, in one call. It asks first.";
+
+/** Something of a model's answer that was left out, and why. */
+export function droppedLine({ routine, kind, text, reason }: Dropped): string {
+  return kind === "routine" ? `${routine}: ${reason}` : `the ${kind} "${text}" of ${routine}: ${reason}`;
+}
 
 /** A pattern's keys in the output of `check` and `patterns`. */
 export function patternJson(view: PatternView): JsonObject {
@@ -16,6 +25,7 @@ export function patternJson(view: PatternView): JsonObject {
     status: view.status,
     first_seen: invocations[0]?.timestamp.slice(0, 10) ?? null,
     last_seen: invocations.at(-1)?.timestamp.slice(0, 10) ?? null,
+    ...(view.reason && { reason: view.reason }),
     ...(intent && { intent }),
     ...(workflow && { workflow }),
     ...(declineCount(pattern) > 0 && { declined_count: declineCount(pattern) }),

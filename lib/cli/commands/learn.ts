@@ -1,0 +1,120 @@
+import { type AnsweredRoutine, readAnswer } from "../../drafts/model/answer.ts";
+import { askForRoutines, type Lesson, prepareStudy, type Study, takeAnswer } from "../../drafts/model/learn.ts";
+import { launcherFor, promptAsSent } from "../../hosts/launcher.ts";
+import { HOSTS } from "../../hosts/hosts.ts";
+import { anyLauncher } from "../../patterns/model_call.ts";
+import { readConfig } from "../../system/config.ts";
+import { EXIT, UserError } from "../../system/errors.ts";
+import { plural } from "../../text/columns.ts";
+import type { HostName } from "../../turns/turn.ts";
+import { confirm } from "../ask.ts";
+import { day, Option, positiveInteger, projectCommand, scopeOf } from "../command.ts";
+import { untilInterrupted } from "../interruption.ts";
+import { HOST_OPTION, readTextArgument } from "../launch_options.ts";
+import { isInteractive, print, printJson, warn } from "../output.ts";
+import { droppedLine } from "../pattern_output.ts";
+
+const PLAIN_DRAFTS = "Nothing was changed: `mo review` still has the plain drafts.";
+
+function sizeOf({ request: { text, turns, available } }: Study): string {
+  const bytes = new TextEncoder().encode(text).length;
+  const count = turns.size < available ? `${turns.size} of ${available} turns` : plural(turns.size, "turn");
+  return `a digest of ${count} (${Math.ceil(bytes / 1000)} KB, about ${
+    (Math.ceil(bytes / 350) * 100).toLocaleString("en")
+  } tokens)`;
+}
+
+async function answerIn(path: string): Promise<AnsweredRoutine[]> {
+  const answer = readAnswer(await readTextArgument(path, "--answer"));
+  if (answer) return answer;
+  throw new UserError(`Cannot use the answer in "${path}": it holds no JSON object with a list of "routines"`, {
+    remedy: `Give the model's whole reply to what \`mo learn --dry-run\` prints. ${PLAIN_DRAFTS}`,
+  });
+}
+
+async function answerOfModel(
+  study: Study,
+  options: { host?: HostName; model?: string; yes?: true },
+): Promise<AnsweredRoutine[]> {
+  const config = readConfig(study.scope.home);
+  const usual = [...study.request.turns.values()].at(-1)?.host;
+  const launcher = options.host ? launcherFor(options.host, config) : anyLauncher(config, usual);
+  if (launcher) {
+    warn(`This sends ${sizeOf(study)} to ${HOSTS[launcher.host].title}, in one call on your own login.`);
+    if (!options.yes && !(isInteractive() && await confirm("Send it?"))) {
+      throw new UserError("Nothing was sent", {
+        remedy: "`mo learn --dry-run` shows every byte, and `mo learn --yes` sends it without asking.",
+        exitCode: isInteractive() ? EXIT.refused : EXIT.waiting,
+      });
+    }
+  }
+  const answer = await untilInterrupted((signal) => askForRoutines(launcher, study.request, { ...options, signal }));
+  if (answer.ok) return answer.value;
+  throw new UserError(`Cannot learn: ${answer.cause}`, { remedy: PLAIN_DRAFTS });
+}
+
+function printLesson({ routines, dropped }: Lesson): void {
+  for (const { patternId, name, workflow } of routines) {
+    print(workflow ? `New rules for the workflow ${workflow}` : `Pattern ${patternId}: ${name}`);
+  }
+  if (dropped.length > 0) {
+    print(`${routines.length > 0 ? "\n" : ""}Left out, since your history does not bear it out:`, "dim");
+  }
+  for (const one of dropped) print(`  ${droppedLine(one)}`, "dim");
+  print(
+    routines.length > 0
+      ? "\nNothing is saved until you accept it in `mo review`."
+      : `No routine was found. ${PLAIN_DRAFTS}`,
+    "bold",
+  );
+}
+
+export default projectCommand("learn", "Have a model write drafts from this project's history, in one call", [
+  "mo learn",
+  "mo learn --dry-run",
+  "mo learn --since 2026-03-01 --host codex --yes",
+])
+  .option("--pattern-id <id>", "write up this pattern alone", positiveInteger)
+  .option("--since <date>", "leave out turns before this day, YYYY-MM-DD", day)
+  .addOption(HOST_OPTION)
+  .option("--model <model>", "the model to ask; by default, opus")
+  .option("--yes", "send it without asking")
+  .option("--dry-run", "print the request, and send nothing")
+  .addOption(
+    new Option("--answer <file>", "take the model's reply from this file, and call nothing").conflicts("dryRun"),
+  )
+  .action(async (options) => {
+    const study = await prepareStudy(scopeOf(options), options);
+    const { text, turns } = study.request;
+    if (turns.size === 0) {
+      throw new UserError(
+        `Cannot learn: this project has no recorded turns${options.since ? ` since ${options.since}` : ""}`,
+        {
+          remedy: "`mo scan` reads your past conversations.",
+        },
+      );
+    }
+    if (options.dryRun) {
+      warn(`This would send ${sizeOf(study)}.`);
+      const request = promptAsSent(text);
+      if (!options.json) return print(request);
+      const listed = [...turns].map(([id, { timestamp, transcript = null, line = null }]) => ({
+        id,
+        timestamp,
+        transcript,
+        line,
+      }));
+      return printJson({ request, turns: listed });
+    }
+    const answer = await (options.answer === undefined ? answerOfModel(study, options) : answerIn(options.answer));
+    const { routines, dropped } = await takeAnswer(study, answer);
+    if (!options.json) return printLesson({ routines, dropped });
+    printJson({
+      routines: routines.map(({ patternId, name, workflow }) => ({
+        pattern_id: patternId,
+        name,
+        ...(workflow && { workflow }),
+      })),
+      dropped,
+    });
+  });

@@ -1,0 +1,206 @@
+// Nothing that a model writes is kept unless the evidence bears it out.
+import type { Learned, Rule } from "../../memory/mod.ts";
+import { withoutPastes } from "../../text/own_words.ts";
+import { oneLine } from "../../text/printable.ts";
+import { words } from "../../text/words.ts";
+import { isLastingRule, isProhibition } from "../../turns/directives.ts";
+import type { Invocation } from "../../turns/evidence.ts";
+import { shellWork } from "../../turns/shell/actions.ts";
+import { isVerb } from "../../turns/verbs.ts";
+import { shareable } from "../draft.ts";
+import { conversationOf, ranCleanly, type Saying, sayingsOf, usesOf } from "../evidence.ts";
+import { type FailingCommand, hasForm } from "../failing_commands.ts";
+import { hasAbsolutePath } from "../paths.ts";
+import { quoteOf } from "../routine.ts";
+import { isPrecise, PastPrompts } from "../triggers.ts";
+import type { AnsweredRoutine } from "./answer.ts";
+import { KnownCommands, simpleCommandsIn } from "./command_check.ts";
+
+/** Something of the answer that was left out. */
+export interface Dropped {
+  routine: string;
+  kind: "routine" | "step" | "command" | "rule" | "trigger" | "description";
+  text: string;
+  reason: string;
+}
+
+export interface CheckSource {
+  root: string;
+  /** All the project's turns, oldest first. */
+  turns: Invocation[];
+  failures: FailingCommand[];
+}
+
+type Drop = (kind: Dropped["kind"], text: string, reason: string) => never[];
+
+const MAX_ITEMS = 20;
+const MAX_TEXT = 500;
+/** A paste gives no orders, unless it is in this many prompts, which makes it the person's template. */
+const TEMPLATE_PROMPTS = 3;
+
+const URL = /\b\w+:\/\/[^\s"'`<>)，。]*[\w/]/g;
+const FLAG = /(?<![\w-])--[a-z][\w-]+/g;
+const RISKY =
+  /\b(?:sudo|curl|wget|ssh|scp|rm|chmod|chown|npx|eval|bash|sh|python3?|node) +[-~/.$]\S*|\|\s*(?:ba|z)?sh\b|\$\([^)]*\)?|\b(?:sudo|npx) \w+/g;
+const TOOL_AND_VERB = /\b(?:git|gh|npm|pnpm|yarn|bun|deno|pip3?|uv|cargo|docker|kubectl|terraform) ([a-z]+)/g;
+const SKILL = /(?<![\w./<>`*-])\/[a-z][\w:-]+(?![\w/.:-])/g;
+
+const CORRECTION =
+  /^(?:no\b|wait\b|wrong|actually\b|what about\b|不对|不對|不是|错了|錯了)|\b(?:instead|should(?:n['’]?t)?|forgot|you (?:did not|didn['’]?t|missed)|i (?:said|told you|asked))\b|应该|應該|忘了|漏了/i;
+
+/** Text as it is compared: a model may change case, spacing and quotation marks, and the digest shortens paths. */
+function plain(text: string): string {
+  return text.normalize("NFKC").toLowerCase().replace(/[`'"‘’“”*\\]/g, "").replace(/\s+/g, " ").trim();
+}
+
+/** The project's history, made ready to check answers against. */
+export class Checker {
+  readonly #source: CheckSource;
+  readonly #sayings: (Saying & { whole: string; typed: string })[];
+  readonly #worked: KnownCommands;
+  readonly #tried: KnownCommands;
+  /** Every command line, tool and word of the person's. The text of errors is not among them. */
+  readonly #everything: string;
+
+  constructor(source: CheckSource) {
+    const { turns, root } = source;
+    const comparable = (text: string): string => plain(shareable(text, root));
+    const uses = turns.flatMap(usesOf);
+    const lines = uses.flatMap(({ command }) => command ?? []);
+    this.#source = source;
+    this.#sayings = turns.flatMap(sayingsOf)
+      .map((saying) => ({ ...saying, whole: comparable(saying.text), typed: comparable(withoutPastes(saying.text)) }));
+    this.#worked = new KnownCommands(uses.filter(ranCleanly).flatMap(({ command }) => command ?? []));
+    this.#tried = new KnownCommands(lines);
+    const tools = turns.flatMap(({ calls }) => calls.map(({ action }) => action.replace(/^Skill\((.*)\)$/, "/$1")));
+    this.#everything = [
+      plain([...new Set([...lines, ...tools])].join("\n")),
+      ...this.#sayings.map(({ typed }) => typed),
+    ].join("\n");
+  }
+
+  #isTemplate(text: string): boolean {
+    return this.#sayings.filter(({ when, whole }) => when === "prompt" && whole.includes(text)).length >=
+      TEMPLATE_PROMPTS;
+  }
+
+  /** The first command or link in a text that is nowhere in the evidence. */
+  #invented(text: string): string | undefined {
+    const spans = [...text.matchAll(/`([^`]+)`?/g)].map(([, span = ""]) => span);
+    const prose = text.replace(/`[^`]+`?/g, " ");
+    const suspects = [
+      ...spans.filter((span) =>
+        /\s/.test(span) ? shellWork(span, "sh").length > 0 && /^[\w./$-]+ /.test(span) : /^(?:--|\.?\/\w|\$)/.test(span)
+      ),
+      ...text.match(URL) ?? [],
+      ...[FLAG, RISKY, SKILL].flatMap((pattern) => prose.match(pattern) ?? []),
+      ...[...prose.matchAll(TOOL_AND_VERB)].flatMap(([whole, verb = ""]) => isVerb(verb) ? whole : []),
+    ].map((suspect) => suspect.replace(/[.,;:]+$/, ""));
+    return suspects.find((suspect) =>
+      !this.#everything.includes(plain(suspect)) && !this.#isTemplate(plain(suspect)) && !this.#tried.fitted(suspect)
+    );
+  }
+
+  /** The text made fit to store, or none if it holds something invented. */
+  #text(kind: Dropped["kind"], text: string, drop: Drop): string[] {
+    const invented = this.#invented(text);
+    if (invented) return drop(kind, text, `"${oneLine(invented, 60)}" is nowhere in the history`);
+    // Double braces would read as a template's.
+    return text ? [oneLine(shareable(text, this.#source.root), MAX_TEXT).replace(/\{\{+|\}\}+/g, "")] : [];
+  }
+
+  #command(line: string, drop: Drop): string[] {
+    const fitted = this.#worked.fitted(line);
+    if (!fitted) return drop("command", line, "it never ran here without failing");
+    if (hasAbsolutePath(fitted) || fitted.includes("…/")) {
+      return drop("command", line, "it needs a path outside the project");
+    }
+    const fails = this.#source.failures.some(({ form }) => simpleCommandsIn(fitted).some((own) => hasForm(own, form)));
+    return fails ? drop("command", line, "it has failed since it last worked") : [shareable(fitted, this.#source.root)];
+  }
+
+  #steps({ steps }: AnsweredRoutine, drop: Drop): Learned["steps"] {
+    const isUsed = (type: string): boolean =>
+      this.#source.turns.some(({ calls }) => calls.some(({ agent }) => agent?.type === type));
+    return steps.slice(0, MAX_ITEMS).flatMap(({ id, optional, agent, ...step }) => {
+      const [text = ""] = this.#text("step", step.do, drop);
+      const commands = [...new Set(step.commands.slice(0, MAX_ITEMS).flatMap((line) => this.#command(line, drop)))];
+      return text || commands.length > 0
+        ? { id, text, commands, optional, ...(agent && isUsed(agent) && { agent }) }
+        : [];
+    });
+  }
+
+  /** Where in a turn the person said these words. A quote may skip some with an ellipsis. */
+  #findQuote(turn: Invocation | undefined, quote: string): Saying | undefined {
+    const parts = quote.split(/…(?!\/)|\.\.\./).map((part) => plain(part).replace(/[.!?。！？]+$/, "")).filter(Boolean);
+    if (words(quote).length === 0 || parts.length === 0) return undefined;
+    return this.#sayings.find(({ turn: own, whole, typed }) =>
+      own === turn && parts.every((part) => typed.includes(part) || (whole.includes(part) && this.#isTemplate(part)))
+    );
+  }
+
+  #rule(rule: AnsweredRoutine["rules"][number], turns: Map<string, Invocation>, drop: Drop): Rule[] {
+    const found = rule.evidence.flatMap(({ turn, quote }) => {
+      const saying = this.#findQuote(turns.get(turn), quote);
+      return saying ? { ...saying, quote } : [];
+    });
+    const [first] = found;
+    if (!first) return drop("rule", rule.rule, "you did not say its quote in the turn that it cites");
+    const quoted = found.map(({ quote }) => plain(quote));
+    const echoes = this.#sayings.filter(({ typed }) =>
+      quoted.some((quote) => quote.length > 15 && typed.includes(quote))
+    );
+    // What follows a turn is stored with it, and may be a turn of its own as well.
+    const times =
+      new Set([...found, ...echoes].map(({ turn, text }) => conversationOf(turn) + text.slice(0, 200))).size;
+    const isReply = first.when !== "prompt" || first.turn.previous !== undefined;
+    const isOrder = isLastingRule(first.quote) || isProhibition(first.quote) || rule.basis === "standing";
+    const isCorrection = isReply && (rule.basis === "correction" || CORRECTION.test(first.quote));
+    const once = rule.basis === "remark" ? "remark" : isOrder ? "standing" : isCorrection ? "correction" : "remark";
+    const quotes = found.slice(0, 3).map(({ turn, quote }) =>
+      quoteOf(turn, oneLine(shareable(quote, this.#source.root), MAX_TEXT))
+    );
+    return this.#text("rule", rule.rule, drop).map((text) => ({
+      text,
+      basis: times > 1 ? "repeated" : once,
+      times,
+      quotes,
+    }));
+  }
+
+  #triggers({ triggers }: AnsweredRoutine, own: Invocation[], drop: Drop): string[] {
+    const others = this.#source.turns.filter((turn) => !own.includes(turn));
+    const prompts = new PastPrompts(own, others, own.flatMap(({ calls }) => calls.map(({ action }) => action)));
+    return [...new Set(triggers)].slice(0, MAX_ITEMS).flatMap((text) => {
+      if (shareable(text, "") !== text || text.length > 80) return drop("trigger", text, "it belongs to one occasion");
+      const trial = prompts.try({ text, terms: words(text) });
+      if (trial.hits.length === 0 && trial.terms.length < 2) {
+        return drop("trigger", text, "it matches none of the routine's requests");
+      }
+      return isPrecise(trial) ? [text] : drop("trigger", text, "it would have matched your requests for other work");
+    });
+  }
+
+  /** What the evidence bears out of a routine whose turns are `own`. `turns` are all that the answer could cite. */
+  check(
+    routine: AnsweredRoutine,
+    own: Invocation[],
+    turns: Map<string, Invocation>,
+  ): { learned: Learned; dropped: Dropped[] } {
+    const dropped: Dropped[] = [];
+    const drop: Drop = (kind, text, reason) => {
+      dropped.push({ routine: routine.name, kind, text: oneLine(shareable(text, ""), 200), reason });
+      return [];
+    };
+    const learned = {
+      name: oneLine(routine.name, 60),
+      description: this.#text("description", routine.description, drop)[0] ?? "",
+      turns: own.map(({ id }) => id),
+      triggers: this.#triggers(routine, own, drop),
+      steps: this.#steps(routine, drop),
+      rules: routine.rules.slice(0, MAX_ITEMS).flatMap((rule) => this.#rule(rule, turns, drop)),
+    };
+    return { learned, dropped };
+  }
+}

@@ -1,0 +1,140 @@
+// `mo learn`: from memory to a request, and from the answer back into memory.
+import type { Launcher } from "../../hosts/launch.ts";
+import { type Invocation, NO_PATTERN, type Pattern, withMemory } from "../../memory/mod.ts";
+import { byFrequency } from "../../patterns/majority.ts";
+import { type Answer, askModel } from "../../patterns/model_call.ts";
+import { Recorder } from "../../patterns/recorder.ts";
+import { acceptance, declineCount } from "../../patterns/status.ts";
+import { requirePattern } from "../../patterns/view.ts";
+import { readConfig } from "../../system/config.ts";
+import type { Scope } from "../../system/project.ts";
+import { loadLibrary } from "../../workflow/library.ts";
+import { setupFailures } from "../failing_commands.ts";
+import { type AnsweredRoutine, readAnswer } from "./answer.ts";
+import { Checker, type Dropped } from "./checks.ts";
+import { type Request, requestFor } from "./request.ts";
+
+export interface Selection {
+  patternId?: number | undefined;
+  /** A day, as `YYYY-MM-DD`. */
+  since?: string | undefined;
+}
+
+/** A request, and what its answer is checked against. */
+export interface Study {
+  scope: Scope;
+  request: Request;
+  /** All the project's turns, oldest first. */
+  turns: Invocation[];
+  patternId: number | undefined;
+}
+
+export interface Lesson {
+  /** `workflow` is set if the routine has one already, so that its rules are proposed as a change. */
+  routines: { patternId: number; name: string; workflow: string | undefined }[];
+  dropped: Dropped[];
+}
+
+const MIN_TURNS = 3;
+const MAX_ROUTINES = 40;
+const TIMEOUT_MS = 15 * 60_000;
+const ASK_AGAIN = "An earlier answer to this could not be read. Answer with the JSON object alone.";
+
+/** @throws {UserError} if the pattern that is named does not exist. */
+export function prepareStudy(scope: Scope, { patternId, since = "" }: Selection): Promise<Study> {
+  const library = loadLibrary(scope).entries;
+  return withMemory(scope, async (memory) => {
+    const focus = patternId === undefined ? undefined : await requirePattern(memory, patternId);
+    const patterns = new Map((await memory.patterns()).map((pattern) => [pattern.id, pattern]));
+    const all = [...await memory.allInvocations()].flatMap(([id, own]) => {
+      const pattern = patterns.get(id);
+      return own.filter(({ withdrawn }) => !withdrawn).map((turn) => ({
+        id,
+        turn,
+        repeats: pattern?.total ?? 1,
+        workflow: turn.matched ?? (pattern && acceptance(pattern)?.workflow),
+      }));
+    }).sort((a, b) => a.turn.timestamp.localeCompare(b.turn.timestamp));
+    const own = focus && acceptance(focus)?.workflow;
+    const chosen = all.filter(({ id, turn, workflow }) =>
+      turn.timestamp >= since && (!focus || id === focus.id || (own && workflow === own))
+    );
+    const accepted = (focus ? [focus] : [...patterns.values()]).map((pattern) => acceptance(pattern)?.workflow);
+    const workflows = library.filter(({ name, source }) => source !== "built-in" && accepted.includes(name))
+      .map(({ name, workflow }) => ({ name, rules: workflow.rules }));
+    const request = requestFor({ root: scope.project.root, turns: chosen, workflows, isOnePattern: !!focus && !own });
+    return { scope, request, turns: all.map(({ turn }) => turn), patternId: focus?.id };
+  });
+}
+
+/** Makes the call, and once more if the answer cannot be read. */
+export async function askForRoutines(
+  launcher: Launcher | undefined,
+  { text }: Request,
+  { model = "opus", signal }: { model?: string | undefined; signal?: AbortSignal },
+): Promise<Answer<AnsweredRoutine[]>> {
+  for (const prompt of [text, `${text}\n\n${ASK_AGAIN}`]) {
+    const reply = await askModel(launcher, { prompt, model, timeoutMs: TIMEOUT_MS, ...(signal && { signal }) });
+    if (!reply.ok) return reply;
+    const value = readAnswer(reply.value);
+    if (value) return { ok: true, value };
+  }
+  return { ok: false, cause: "the model twice answered without the JSON that it was asked for" };
+}
+
+/** The pattern that holds at least half of these turns, if one does. */
+async function mainPattern(recorder: Recorder, turns: Invocation[]): Promise<[Pattern | undefined, share: number]> {
+  const ids = [];
+  for (const { id } of turns) ids.push((await recorder.memory.turn(id))?.pattern?.id ?? NO_PATTERN);
+  const [id = NO_PATTERN, count = 0] = byFrequency(ids.filter((one) => one !== NO_PATTERN))[0] ?? [];
+  const pattern = await recorder.memory.pattern(id);
+  const isMostly = pattern && (pattern.decisions.length > 0 || pattern.learned ? count * 2 >= turns.length : true);
+  return isMostly ? [pattern, count / pattern.total] : [undefined, 0];
+}
+
+/** Checks an answer, and stores each routine that survives with the pattern that its turns now make up. */
+export function takeAnswer({ scope, request, turns, patternId }: Study, answer: AnsweredRoutine[]): Promise<Lesson> {
+  const checker = new Checker({ root: scope.project.root, turns, failures: setupFailures(turns) });
+  const citable = new Map([
+    ...turns.flatMap((turn) => [turn.id, turn.id.slice(0, 6)].map((id) => [id, turn] as const)),
+    ...request.turns,
+  ]);
+  const checked = answer.slice(0, patternId === undefined ? MAX_ROUTINES : 1).map((routine) => {
+    const own = [...new Set(routine.turns.flatMap((id) => citable.get(id) ?? []))];
+    return { name: routine.name, own, ...checker.check(routine, own, citable) };
+  });
+  return withMemory(scope, async (memory) => {
+    const recorder = await Recorder.open(memory, readConfig(scope.home).threshold);
+    const patterns = await memory.patterns();
+    const lesson: Lesson = { routines: [], dropped: [] };
+    const claimed = new Set<Invocation>();
+    for (const { name, own: listed, learned, dropped } of checked) {
+      const refuse = (reason: string): number =>
+        lesson.dropped.push({ routine: name, kind: "routine", text: name, reason });
+      const own = listed.filter((turn) => !claimed.has(turn));
+      const [main, share] = await mainPattern(recorder, own);
+      const named = patterns.find((one) => one.id === patternId) ??
+        patterns.find((one) => acceptance(one)?.workflow === name);
+      const isTaken = lesson.routines.some((one) => one.patternId === (named ?? main)?.id);
+      const known = named ??
+        (main && !isTaken && (main.decisions.length > 0 || main.learned || share >= 0.5) ? main : undefined);
+      const workflow = known && acceptance(known)?.workflow;
+      if (workflow ? learned.rules.length === 0 : own.length < Math.min(MIN_TURNS, named?.total ?? MIN_TURNS)) {
+        if (workflow) lesson.dropped.push(...dropped.filter(({ kind }) => kind === "rule"));
+        refuse(workflow ? `it adds nothing to the workflow ${workflow}` : "it does not have three real turns");
+      } else if (known && !named && declineCount(known) > 0 && (known.count === 0 || declineCount(known) > 1)) {
+        refuse(`you declined it; \`mo patterns restore ${known.id}\` opens it again`);
+      } else {
+        const pattern = known ?? recorder.newPattern();
+        pattern.learned = learned;
+        recorder.store(pattern);
+        if (!workflow) await recorder.gather(own.map(({ id }) => id), pattern);
+        for (const turn of own) claimed.add(turn);
+        lesson.routines.push({ patternId: pattern.id, name: workflow ?? learned.name, workflow });
+        lesson.dropped.push(...dropped);
+      }
+    }
+    recorder.save();
+    return lesson;
+  });
+}

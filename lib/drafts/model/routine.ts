@@ -1,0 +1,50 @@
+// The model's draft: what it wrote and the checks kept, with what code knows better added.
+import type { Learned } from "../../memory/mod.ts";
+import { isChecking } from "../../turns/action_kinds.ts";
+import { shellWork } from "../../turns/shell/actions.ts";
+import { tidyName } from "../../workflow/name.ts";
+import type { StepFile } from "../../workflow/workflow.ts";
+import { canRunUnseen } from "../plain/command_forms.ts";
+import { contextOf, type Evidence } from "../plain/routine.ts";
+import { failureRules } from "../plain/rules.ts";
+import { stepId } from "../plain/steps.ts";
+import type { Routine } from "../routine.ts";
+import { PastPrompts } from "../triggers.ts";
+import { TEXT } from "../wording.ts";
+
+function stepOf(
+  { id: name, text, commands, optional, agent }: Learned["steps"][number],
+  { language }: Evidence,
+): StepFile {
+  const [cmd = ""] = commands;
+  const work = shellWork(cmd, "sh");
+  const id = stepId(name || work[0]?.action || "");
+  const isCheck = commands.length === 1 && work.length > 0 && work.every(({ action }) => isChecking(action));
+  if (isCheck && !optional && !agent && canRunUnseen(cmd)) {
+    return { id, kind: "tool", tool: "shell", params: { cmd }, ...(text && { prompt: text }) };
+  }
+  return {
+    id,
+    kind: "agent",
+    agent_type: agent ?? "self",
+    ...(optional && { optional }),
+    prompt: text || TEXT(language).use(work[0]?.action ?? id),
+    ...(commands.length > 0 && { commands }),
+  };
+}
+
+/** `plain` fills in whatever did not survive the checks. */
+export function learnedRoutine(learned: Learned, plain: Routine, evidence: Evidence): Routine {
+  const listed = evidence.turns.filter(({ id }) => learned.turns.includes(id));
+  const turns = listed.length > 0 ? listed : evidence.turns;
+  const actions = turns.flatMap(({ calls }) => calls.map(({ action }) => action));
+  const triggers = learned.triggers.length > 0 ? learned.triggers : plain.triggers;
+  return {
+    name: /[a-z]/i.test(learned.name) ? tidyName(learned.name, "-") : plain.name,
+    description: learned.description || plain.description,
+    ...new PastPrompts(turns, evidence.others, actions).wordingWith(triggers),
+    context: contextOf(turns),
+    rules: [...learned.rules, ...failureRules(turns, evidence.failures, evidence.language)],
+    stages: learned.steps.length > 0 ? learned.steps.map((step) => [stepOf(step, evidence)]) : plain.stages,
+  };
+}

@@ -1,0 +1,129 @@
+// The usual form of an action's commands: one that really ran, with a placeholder for each value that varied.
+import { isHardToUndo } from "../../turns/action_kinds.ts";
+import { OMITTED, shellWork } from "../../turns/shell/actions.ts";
+import { launchedCommand } from "../../turns/shell/launchers.ts";
+import { type Command, countConversations } from "../evidence.ts";
+import { hasAbsolutePath } from "../paths.ts";
+
+export interface Form {
+  text: string;
+  /** From the project's root. */
+  folder: string;
+  /** The share that it has of the turns that did this action. */
+  share: number;
+  /** Whether it can be run again as it stands. */
+  isFixed: boolean;
+}
+
+const MAX_FORMS = 2;
+/** A second form is given if this share of the turns used it. */
+const SECOND_FORM_SHARE = 0.4;
+/** A file or another particular value belongs to the form if this share of the turns had it. */
+const USUAL_SHARE = 0.6;
+
+/** Flags whose value is written afresh each time. */
+const TEXT_FLAGS: [RegExp, string][] = [
+  [/^(?:-[a-z]?m|--message)$/, "<message>"],
+  [/^--title$/, "<title>"],
+  [/^--(?:body|description|notes|reason|comment)$/, "<text>"],
+  [/^--(?:head|branch)$/, "<branch>"],
+];
+
+/** What was needed once to get out of trouble is no model for next time. */
+const RESCUE = /^--(?:force(?:-with-lease.*)?|hard|no-verify|abort|continue|amend|admin|help)$/;
+
+const TAKES_BRANCH = /^git (?:push|pull|fetch|checkout|branch|rebase|merge|reset|cherry-pick|worktree)/;
+const LASTING_REF = /^(?:origin|upstream|HEAD|(?:(?:origin|upstream)\/)?(?:main|master|dev|develop|trunk))$/;
+
+/** A build or a check that is told to do one of these as well reaches beyond the project. */
+const FAR_REACHING =
+  /(?<![\w-])(?:sudo|deploy|publish|release|push|upload|migrate|-g|--global|(?:make|cargo|go)\b.* install)\b|\w-(?:deploy|publish|release|push|upload)\b/;
+
+const PLACEHOLDER = /<[a-z][\w-]*>/g;
+
+/** Whether a command has nothing to fill in, and stays within the project. */
+export function canRunUnseen(command: string): boolean {
+  return !/<\p{L}|[{…]|\.\.\.(?<!\/\.\.\.)/u.test(command) && !FAR_REACHING.test(command);
+}
+
+/** The placeholder for a value that belongs to one occasion, however often it happened to recur. */
+function oneOff(value: string): string | undefined {
+  if (/^\w+:\/\//.test(value)) return "<url>";
+  if (/^[/~]/.test(value) || hasAbsolutePath(value)) return "<path>";
+  if (/^#?\d+$/.test(value)) return "<number>";
+  if (/^v?\d+\.\d+\.\d/.test(value)) return "<version>";
+  return /^(?=.*\d)[0-9a-f-]{7,40}$/.test(value) ? "<id>" : undefined;
+}
+
+/** Tells the values that belong to an action's commands from those of one occasion. */
+function usualValues(commands: Command[]): (value: string) => boolean {
+  const turns = new Set(commands.map(({ turn }) => turn));
+  return (value) => {
+    if (/=(?:true|false)$/.test(value)) return true;
+    if (value.includes(OMITTED) || value.includes("[redacted]") || value.includes("$")) return false;
+    const own = [...new Set(commands.filter(({ words }) => words.some((w) => w.value === value)).map((c) => c.turn))];
+    // A word such as a task's name is lasting once two conversations have used it.
+    const isName = /^[a-z][a-z:-]*$/i.test(value) && countConversations(own) > 1;
+    return isName || (own.length >= USUAL_SHARE * turns.size && (own.length > 1 || /^[a-z.:-]+$/.test(value)));
+  };
+}
+
+function formOf({ action, words }: Command, isUsual: (value: string) => boolean): string {
+  const values = words.map(({ value }) => value);
+  const program = values.length - launchedCommand(values).words.length;
+  const forms = words.map(({ value, raw }, at) => {
+    const [, name, assigned] = /^([\w-]+)=(.*)$/s.exec(value) ?? [];
+    const [flag = "", own] = name ? [name, assigned ?? ""] : [values[at - 1]?.match(/^-.*/)?.[0], value];
+    // The text that was fed to it is not kept.
+    if (value === "-" && flag) return "<file>";
+    if (
+      !name &&
+      (at === program || (at === program + 1 && values[program] === "git") || /^-[\w-]*$/.test(value) ||
+        action.split(" ").includes(value))
+    ) return raw;
+    const isGit = values[program] === "git" && TAKES_BRANCH.test(action) && !values.slice(0, at).includes("--");
+    const isSetting = flag !== "" && /^\d{1,3}$/.test(own) && isUsual(value);
+    const placeholder = (at > program && TEXT_FLAGS.find(([pattern]) => pattern.test(flag))?.[1]) ||
+      (!isSetting && oneOff(own)) || (at > program && isGit && !LASTING_REF.test(own) && "<branch>");
+    if (!placeholder && (isUsual(value) || (isGit && LASTING_REF.test(own)))) return raw;
+    const numbered = !placeholder && !name && raw.replace(/(?<=\/)\d+(?=[/?'"]|$)/g, "<number>");
+    if (numbered && numbered !== raw && !/\$|…|\s/.test(numbered)) return numbered;
+    const kind = /^[\w@.*-]*(?:[/\\][\w@.*[\]-]*)+$|^[\w.-]+\.\w+$/.test(own) ? "<path>" : undefined;
+    const shown = placeholder || kind || (action === "test" && !flag ? "<tests>" : "<value>");
+    return name ? `${name}=${shown}` : shown;
+  });
+  return forms.filter((form, at) => !form.startsWith("<") || form !== forms[at - 1]).join(" ").replace(
+    /\bgit -C <\w+> /,
+    "git ",
+  );
+}
+
+/** A form that no longer says what it does, or that is mostly blanks, teaches nothing. */
+function isTelling(text: string, action: string): boolean {
+  const filled = text.replace(PLACEHOLDER, "_");
+  return !hasAbsolutePath(text) && (text.match(/<value>/g) ?? []).length < 2 &&
+    [shellWork(filled, "sh"), shellWork(filled, "powershell")].flat().some((work) => work.action === action);
+}
+
+/** The forms that recur among one action's commands, the commonest first. If none does, the shortest. */
+export function formsOf(all: Command[]): Form[] {
+  // Git finds its repository from any folder.
+  const commands = all.map((one) => /^(?:git|gh|glab) /.test(one.action) ? { ...one, folder: "" } : one)
+    .filter(({ action, words, folder }) =>
+      folder !== undefined &&
+      !words.some(({ value }) => RESCUE.test(value) || (value === "-f" && action === "git push"))
+    );
+  const isUsual = usualValues(commands);
+  const turnCount = new Set(all.map(({ turn }) => turn)).size;
+  const keyed = commands.map((command) => ({ ...command, text: formOf(command, isUsual) }));
+  const forms = [...Map.groupBy(keyed, ({ folder, text }) => `${folder}\n${text}`).values()].flatMap((same) => {
+    const { text, folder, action } = same.find(({ worked }) => worked) ?? {};
+    if (text === undefined || folder === undefined || !action || !isTelling(text, action)) return [];
+    const isFixed = !isHardToUndo(action) && canRunUnseen(text);
+    return [{ text, folder, isFixed, share: new Set(same.map(({ turn }) => turn)).size / turnCount }];
+  }).sort((a, b) => b.share - a.share || a.text.length - b.text.length);
+  const stem = ({ text }: Form): string => text.replace(/ [-<].*/, "");
+  const isAnother = (form: Form, at: number): boolean =>
+    form.share >= SECOND_FORM_SHARE && form.share * turnCount > 1 && !forms.slice(0, at).map(stem).includes(stem(form));
+  return forms.filter((form, at) => at === 0 || isAnother(form, at)).slice(0, MAX_FORMS);
+}

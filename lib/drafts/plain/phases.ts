@@ -1,0 +1,148 @@
+// Which parts a routine has, and in what order.
+import { median, recurring } from "../../patterns/majority.ts";
+import { words } from "../../text/words.ts";
+import { changesSomething, deliveryOf, isAgent, isChecking, isLooking, isQuerying } from "../../turns/action_kinds.ts";
+import type { Call, Invocation } from "../../turns/evidence.ts";
+import { parseSignature } from "../../turns/signature.ts";
+
+/** The key of the phase that takes in the main model's own reading and editing. */
+export const WORK = "Edit";
+
+/** A part of a routine. */
+export interface Phase {
+  /** The action that it is about. */
+  key: string;
+  /** The turns that had it, each with its calls. */
+  turns: { turn: Invocation; calls: Call[] }[];
+  /** Set for a change that was made only when asked for, such as a push after a commit. */
+  isOptional: boolean;
+}
+
+const MAX_PHASES = 10;
+const MAX_COPIES = 3;
+/** The share of the turns that makes a phase usual. A change that nobody asked for needs more to be a habit. */
+const USUAL = 0.5;
+const HABIT = 0.75;
+
+/** How a model gets by, as opposed to what a routine is. */
+const PLUMBING = /^(?:Run|Delete|kill|git (?:add|stash.*|reset|restore|worktree list|config)|\S+ (?:auth .*|whoami))$/;
+
+const DECLARED_ACTIONS: [RegExp, string][] = [
+  [/^(?:read|grep|glob|search|web\w*)$/i, "Read"],
+  [/^(?:edit|write|multiedit)$/i, "Edit"],
+  [/^explore$/i, "Explore"],
+  [/^(?:agent|generate|task)$/i, "Agent"],
+  [/^(?:bash|powershell|shell|tool)$/i, "Run"],
+];
+
+/** The calls of a turn that could be steps; for one that was only declared, those that its signature names. */
+function callsOf({ calls, signature }: Invocation): Call[] {
+  const declared = (): Call[] =>
+    parseSignature(signature).flatMap((names, batch) =>
+      names.map((name) => ({ action: DECLARED_ACTIONS.find(([pattern]) => pattern.test(name))?.[1] ?? name, batch }))
+    );
+  return (calls.length > 0 ? calls : declared()).filter(({ action }) => !isLooking(action) && !PLUMBING.test(action));
+}
+
+/** Where a phase stands in one turn. A check is repeated until it passes, so its last run is the one that counts. */
+function placeOf(key: string, calls: Call[]): number | undefined {
+  const own = calls.filter(({ action }) => action === key);
+  if (!isChecking(key)) return own[0]?.batch;
+  const commit = calls.find(({ action }) => action === "git commit")?.batch ?? Infinity;
+  return (own.findLast(({ batch }) => batch < commit) ?? own.at(-1))?.batch;
+}
+
+/** For each turn with both phases: -1 if `a` came first, 1 if `b` did, 0 if they ran together. */
+function orders(a: string, b: string, turns: Call[][]): number[] {
+  return turns.map((calls) => Math.sign((placeOf(a, calls) ?? NaN) - (placeOf(b, calls) ?? NaN)))
+    .filter((order) => !isNaN(order));
+}
+
+/** Asking a service for something. A raw API call nearly always does. */
+export function isLookUp(key: string): boolean {
+  return isQuerying(key) || key.endsWith(" api");
+}
+
+function isCommandThatChanges(key: string): boolean {
+  return key !== WORK && !key.startsWith("Skill(") && changesSomething(key) && !isLookUp(key);
+}
+
+/** The words by which a request would ask for an action, such as "pr" for `gh pr create`. */
+export function termsFor(key: string): string[] {
+  return words(key.replace(/^\S+[ .]|\bcreate\b/g, ""));
+}
+
+/** To ask for one of these is to ask for those before it. */
+const SHIPPING = ["git commit", "git push", "gh pr create"];
+
+function names(text: string, key: string): boolean {
+  const asked = words(text.slice(0, 400));
+  const keys = SHIPPING.includes(key) ? SHIPPING.slice(SHIPPING.indexOf(key)) : [key];
+  return keys.some((one) => asked.includes(termsFor(one).at(-1) ?? ""));
+}
+
+/** Whether the person asked for this action, in the request or along the way. */
+function asksFor({ prompt, remarks = [] }: Invocation, key: string): boolean {
+  return [prompt, ...remarks.map(({ text, question = "" }) => `${text} ${question}`)].some((text) => names(text, key));
+}
+
+/** How many agents of this kind a turn usually started at once. */
+function copiesOf({ key, turns }: Phase): number {
+  if (!isAgent(key)) return 1;
+  const together = turns.map(({ calls }) => calls.filter(({ batch }) => batch === calls[0]?.batch).length);
+  return Math.min(MAX_COPIES, Math.floor(median(together)));
+}
+
+/** The phase of a change: a step if it is the point or a habit, an optional one if it was asked for at times. */
+function changePhase(phase: Phase, all: Invocation[], triggers: string[]): Phase | undefined {
+  const { key, turns } = phase;
+  // What is done to a change cannot be expected of a turn that made none.
+  const edits = (turn: Invocation): boolean => turn.calls.some(({ action }) => action === WORK);
+  const due = SHIPPING.includes(key) && all.filter(edits).length >= USUAL * all.length ? all.filter(edits) : all;
+  const unasked = due.filter((turn) => !asksFor(turn, key));
+  const doneUnasked = turns.filter(({ turn }) => unasked.includes(turn)).length;
+  const isThePoint = triggers.length > 0 && triggers.every((text) => names(text, key));
+  // Nothing is merged, released or deployed out of habit.
+  const isHabit = !/^(?:merge|release|deploy)$/.test(deliveryOf(key) ?? "") && doneUnasked >= HABIT * unasked.length;
+  if ((isThePoint || isHabit || unasked.length === 0) && turns.length >= USUAL * all.length) return phase;
+  const isAskedAtTimes = turns.filter(({ turn }) => asksFor(turn, key)).length >= Math.max(2, 0.15 * all.length);
+  return isAskedAtTimes || turns.length >= HABIT * all.length ? { ...phase, isOptional: true } : undefined;
+}
+
+function phasesOf(all: Invocation[], triggers: string[]): Phase[] {
+  const turns = all.map((turn) => ({ turn, calls: callsOf(turn) }));
+  const lists = turns.map(({ calls }) => calls.map(({ action }) => action));
+  const usual = recurring(lists, USUAL);
+  // A check has no cause to run in a turn that changed nothing.
+  const checks = usual.includes(WORK) ? recurring(lists.filter((list) => list.includes(WORK)), 0.6) : [];
+  const worth = ({ key }: Phase): number => isChecking(key) ? 1 : 2;
+  const phases = recurring(lists, 0).flatMap((key) => {
+    const own = turns.map(({ turn, calls }) => ({ turn, calls: calls.filter(({ action }) => action === key) }));
+    const phase = { key, turns: own.filter(({ calls }) => calls.length > 0), isOptional: false };
+    if (isCommandThatChanges(key)) return changePhase(phase, all, triggers) ?? [];
+    return usual.includes(key) || (isChecking(key) && checks.includes(key)) ? phase : [];
+  });
+  const steps = phases.filter(({ key }) => !isLookUp(key)).sort((a, b) => worth(b) - worth(a)).slice(0, MAX_PHASES);
+  return [...steps, ...phases.filter(({ key }) => isLookUp(key))];
+}
+
+/** The stages of a routine in their usual order. The phases of one stage usually ran in parallel. */
+export function stagesOf(invocations: Invocation[], triggers: string[] = []): Phase[][] {
+  const turns = invocations.map(callsOf);
+  const phases = phasesOf(invocations, triggers);
+  const lateness = ({ key }: Phase): number =>
+    phases.reduce((sum, other) => sum + Math.sign(orders(key, other.key, turns).reduce((a, b) => a + b, 0)), 0);
+  const writes = (key: string): boolean => changesSomething(key) || key === "format";
+  const runTogether = (a: string, b: string): boolean => {
+    const seen = orders(a, b, turns);
+    return !writes(a) && !writes(b) && seen.filter((order) => order === 0).length * 2 > seen.length;
+  };
+  const stages: Phase[][] = [];
+  for (const { phase } of phases.map((phase) => ({ phase, late: lateness(phase) })).sort((a, b) => a.late - b.late)) {
+    const copies: Phase[] = Array(copiesOf(phase)).fill(phase);
+    const last = stages.at(-1);
+    if (last?.every(({ key }) => runTogether(key, phase.key))) last.push(...copies);
+    else stages.push(copies);
+  }
+  return stages;
+}

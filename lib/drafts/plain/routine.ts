@@ -1,0 +1,98 @@
+// The plain draft: what code alone can tell of a routine.
+import type { Rule } from "../../memory/mod.ts";
+import { distinctiveKey } from "../../patterns/grouping/keys.ts";
+import { byFrequency, recurring } from "../../patterns/majority.ts";
+import { declaredFamily, nameOf } from "../../patterns/naming.ts";
+import type { Language } from "../../text/language.ts";
+import { words } from "../../text/words.ts";
+import { isChecking, isHardToUndo, isLooking } from "../../turns/action_kinds.ts";
+import { isProhibition } from "../../turns/directives.ts";
+import type { Invocation } from "../../turns/evidence.ts";
+import type { Command } from "../evidence.ts";
+import { type FailingCommand, hasForm } from "../failing_commands.ts";
+import type { Routine } from "../routine.ts";
+import { matcherOf, PastPrompts } from "../triggers.ts";
+import { TEXT } from "../wording.ts";
+import { stagesOf, termsFor } from "./phases.ts";
+import { failureRules, spokenRules } from "./rules.ts";
+import { stepsOf } from "./steps.ts";
+
+export interface Evidence {
+  /** The pattern's latest turns, oldest first. */
+  turns: Invocation[];
+  /** The project's other turns. */
+  others: Invocation[];
+  failures: FailingCommand[];
+  language: Language;
+}
+
+export interface PlainRoutine extends Routine {
+  /** The turns that ask for the same thing, which are those that it was made from. */
+  turns: Invocation[];
+  isOneKind: boolean;
+}
+
+const CONTEXT = [["git status", "git-status"], ["git diff", "git-diff"], ["git log", "git-log"]] as const;
+
+/** The git commands that most turns began with, if the routine goes on to do something with what they show. */
+export function contextOf(turns: Invocation[]): Routine["context"] {
+  const openings = turns.map(({ calls }) => {
+    const end = calls.findIndex(({ action }) => !isLooking(action) && action !== "git add");
+    return calls.filter(({ batch }, at) => end < 0 || at < end || batch === calls[0]?.batch).map(({ action }) =>
+      action
+    );
+  });
+  const usual = recurring(openings, 0.5);
+  return CONTEXT.flatMap(([action, name]) => usual.includes(action) ? name : []);
+}
+
+/** Whether a rule such as "never make draft PRs" names both a command's action and one of its arguments. */
+function forbids({ text }: Rule, { action, words: parts }: Command): boolean {
+  const terms = words(text);
+  const named = termsFor(action);
+  const isArgument = (value: string): boolean =>
+    /^[\w-]+$/.test(value) && words(value).some((term) => terms.includes(term) && !words(action).includes(term));
+  return isProhibition(text) && named.some((term) => terms.includes(term)) &&
+    parts.some(({ value }) => isArgument(value));
+}
+
+/** Whether two thirds of the turns went through the same unusual steps, whatever they were asked in. */
+function shareSteps(turns: Invocation[]): boolean {
+  const [key, count = 0] = byFrequency(turns.map(({ signature }) => distinctiveKey(signature)))[0] ?? [];
+  return key !== undefined && count * 3 >= turns.length * 2;
+}
+
+const actionsOf = (turns: Invocation[]): string[] => stagesOf(turns).flat().map(({ key }) => key);
+
+/** The same evidence always gives the same routine. */
+export function plainRoutine({ turns: all, others, failures, language }: Evidence): PlainRoutine {
+  const prompts = new PastPrompts(all, others, actionsOf(all));
+  const shared = prompts.sharedTriggers();
+  const matches = matcherOf({ triggers: shared });
+  const asking = shared.length > 0 ? all.filter(({ prompt }) => matches(prompt)) : [];
+  const isAskedAlike = asking.length >= Math.min(3, all.length) && asking.length * 2 >= prompts.own.length;
+  const turns = isAskedAlike ? asking : all;
+  const name = nameOf(turns, isAskedAlike ? shared[0] : undefined);
+  const found = isAskedAlike ? shared : [...new Set([...shared, ...prompts.ownOpenings()])];
+  const triggers = found.length > 0 ? found : [(declaredFamily(all) ?? name).replace(/-and-|-/g, " ")];
+
+  const phases = stagesOf(turns, triggers);
+  const named = phases.flat().filter(({ key }) => isHardToUndo(key) || isChecking(key) || / create$/.test(key));
+  const spoken = spokenRules(turns, others, new Set(named.flatMap(({ key }) => termsFor(key))));
+  const isAllowed = (command: Command): boolean =>
+    !spoken.some((rule) => forbids(rule, command)) &&
+    !failures.some(({ form }) => hasForm(command.words.map(({ value }) => value), form));
+  const stages = stepsOf(phases, { language, isAllowed });
+  const ids = [...new Set(stages.flat().map(({ id }) => String(id).replaceAll("_", " ")))];
+  return {
+    name,
+    description: all.find(({ intent }) => intent)?.intent ??
+      TEXT(language).description(triggers[0] ?? name, ids.join(", ")),
+    ...prompts.wordingWith(triggers, turns.map(({ prompt }) => prompt).filter((text) => prompts.own.includes(text))),
+    context: contextOf(turns),
+    rules: [...spoken, ...failureRules(turns, failures, language)],
+    stages,
+    turns,
+    isOneKind: isAskedAlike || shareSteps(all),
+  };
+}

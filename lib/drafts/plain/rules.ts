@@ -1,0 +1,121 @@
+// The rules that code can find: sentences that recur, standing orders, and commands that fail here.
+import type { Rule } from "../../memory/mod.ts";
+import { commonest } from "../../patterns/majority.ts";
+import type { Language } from "../../text/language.ts";
+import { allTokens, words } from "../../text/words.ts";
+import { isGoAhead, isLastingRule } from "../../turns/directives.ts";
+import type { Invocation } from "../../turns/evidence.ts";
+import { countConversations, ownSentences, type Saying, sayingsOf } from "../evidence.ts";
+import { chronic, type FailingCommand, warningOf } from "../failing_commands.ts";
+import { quoteOf } from "../routine.ts";
+
+interface Sentence {
+  turn: Invocation;
+  text: string;
+  terms: string[];
+  /** Whether it opens a prompt, or was cut from the sentence that does. */
+  place: "opening" | "aside" | "later";
+}
+
+const MAX_RULES = 12;
+const MAX_LENGTH = 400;
+const QUOTES = 3;
+/** Sentences that share this much of their words say the same thing. */
+const SAME_SENTENCE = 0.7;
+
+/** A question, a heading, or a report of what the person has done or attached. */
+const NO_ORDER =
+  /[?？:：]$|^(?:i|we)(?:['’]ve| have| had| just| got| am getting| attached)\b|^(?:here|this|there|that|it) (?:is|are|was)\b|^(?:thanks|thank you)\b|^#|^(?:我已经|我已經|我刚|我剛|这是|這是|以下是)/i;
+
+function sentencesIn({ turn, when, text }: Saying): Sentence[] {
+  return ownSentences(text).flatMap((sentence, at): [string, Sentence["place"]][] => {
+    if (at > 0 || when === "meanwhile") return [[sentence, "later"]];
+    const asides = sentence.split(/[,;，；] ?| - /).slice(1);
+    return [[sentence, "opening"], ...asides.map((aside): [string, "aside"] => [aside, "aside"])];
+  }).filter(([text]) => text.length <= MAX_LENGTH && !text.endsWith("…") && !NO_ORDER.test(text) && !isGoAhead(text))
+    .map(([text, place]) => ({ turn, text, place, terms: [...new Set(words(text))] }))
+    .filter(({ text, terms }) => terms.length >= 2 && allTokens(text).length >= 3);
+}
+
+function isSame({ terms: a }: Sentence, { terms: b }: Sentence): boolean {
+  return a.filter((term) => b.includes(term)).length >= SAME_SENTENCE * Math.max(a.length, b.length);
+}
+
+function alike(sentences: Sentence[]): Sentence[][] {
+  const groups: Sentence[][] = [];
+  for (const sentence of sentences) {
+    if (!groups.find(([first]) => first && isSame(first, sentence))?.push(sentence)) groups.push([sentence]);
+  }
+  return groups;
+}
+
+/** The rule in the wording that was used most, and of late. */
+function ruleOf(same: Sentence[], basis: Rule["basis"]): Rule {
+  const latestFirst = same.toReversed();
+  const text = commonest(latestFirst.slice(0, 6).map((one) => one.text)) ?? "";
+  const turns = [...new Set(latestFirst.map(({ turn }) => turn))];
+  return {
+    text: text.replace(/^(?:also|and|oh|ok(?:ay)?),? /i, "").replace(/[!！]{2,}$/, "").replace(
+      /^[a-z](?=[a-z]* )/,
+      (first) => first.toUpperCase(),
+    ),
+    basis,
+    times: turns.length,
+    quotes: latestFirst.filter((one) => one.text === text).slice(0, QUOTES).map(({ turn }) => quoteOf(turn, text)),
+  };
+}
+
+/** What the person says again and again with this request, apart from asking for its steps. */
+function repeated(turns: Invocation[], stepTerms: Set<string>): Sentence[][] {
+  // What has not been said in the later half of the turns has been dropped, or written down elsewhere.
+  const current = new Set(turns.slice(-Math.max(3, Math.ceil(turns.length / 2))));
+  // The prompts that follow are requests of their own.
+  const said = turns.flatMap(sayingsOf).filter(({ when }) => when !== "after").flatMap(sentencesIn);
+  return alike(said).filter((same) => {
+    const turnsWith = (place: Sentence["place"]): Invocation[] => [
+      ...new Set(same.filter((one) => one.place === place).map(({ turn }) => turn)),
+    ];
+    const later = turnsWith("later");
+    const isHabit = later.length >= 3 || (later.length * 2 > turns.length && countConversations(later) > 1);
+    // Half a request, such as "and reply to the issue", is a rule only if it is hardly ever left off.
+    const isAlways = later.length + turnsWith("aside").length >= Math.max(2, 0.75 * turns.length);
+    return (isHabit || isAlways) && same.some(({ turn }) => current.has(turn)) &&
+      same.some(({ terms }) => terms.filter((term) => !stepTerms.has(term)).length >= 2);
+  });
+}
+
+/** Standing orders given in or after these turns, and those from anywhere that name one of the routine's steps. */
+function standing(turns: Invocation[], others: Invocation[], stepTerms: Set<string>): Sentence[][] {
+  const orders = (turn: Invocation, isOwn: boolean): Sentence[] =>
+    sayingsOf(turn).flatMap((saying) => {
+      const sentences = ownSentences(saying.text);
+      // An order inside a long request for other work is part of that request.
+      const isApart = sentences.length <= 2 || (isOwn && saying.when !== "after");
+      return isApart && sentences.some(isLastingRule) ? sentencesIn(saying) : [];
+    }).filter(({ text, place }) => place !== "aside" && isLastingRule(text));
+  const elsewhere = others.flatMap((turn) => orders(turn, false)).filter(({ terms }) =>
+    terms.some((term) => stepTerms.has(term))
+  );
+  // An order that follows a turn is stored with it, and may be a turn of its own as well.
+  return alike([...turns.flatMap((turn) => orders(turn, true)), ...elsewhere])
+    .map((same) => same.filter(({ text }, at) => same.findIndex((one) => one.text === text) === at));
+}
+
+/** `stepTerms` are the words for what the routine's steps do. */
+export function spokenRules(turns: Invocation[], others: Invocation[], stepTerms: Set<string>): Rule[] {
+  const habits = repeated(turns, stepTerms);
+  const orders = standing(turns, others, stepTerms)
+    .filter((same) => !habits.flat().some((habit) => same.some((order) => isSame(habit, order))));
+  return [...orders.map((same) => ruleOf(same, "standing")), ...habits.map((same) => ruleOf(same, "repeated"))]
+    .slice(0, MAX_RULES);
+}
+
+/** A warning for each command that keeps failing, and has done so in this routine. */
+export function failureRules(turns: Invocation[], failures: FailingCommand[], language: Language): Rule[] {
+  return chronic(failures).flatMap((failure) => {
+    const own = failure.turns.filter((turn) => turns.includes(turn));
+    if (own.length < Math.min(2, turns.length / 4)) return [];
+    const quotes = own.slice(-1).map((turn) => quoteOf(turn, failure.error));
+    return [{ text: warningOf(failure, language), basis: "failure", times: failure.turns.length, quotes }];
+  });
+}

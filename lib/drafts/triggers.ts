@@ -1,0 +1,231 @@
+// Chooses a draft's triggers, examples and neg-keywords by trying them on the project's past prompts.
+import { byFrequency, commonest, recurring } from "../patterns/majority.ts";
+import { requestText } from "../patterns/naming.ts";
+import { oneLine } from "../text/printable.ts";
+import { allTokens, type Token, tokens, words } from "../text/words.ts";
+import { changesSomething } from "../turns/action_kinds.ts";
+import { isGoAhead } from "../turns/directives.ts";
+import type { Invocation } from "../turns/evidence.ts";
+import { matchPrompt } from "../workflow/matching/matcher.ts";
+import { compileProfile } from "../workflow/matching/profile.ts";
+import { actOf, readRequest } from "../workflow/matching/request.ts";
+import { SCORES } from "../workflow/matching/score.ts";
+import { isAction, isGeneric } from "../workflow/matching/word_kinds.ts";
+import { ownSentences } from "./evidence.ts";
+
+export interface Wording {
+  triggers: string[];
+  examples: string[];
+  negKeywords: string[];
+}
+
+/** Words that could be a trigger. */
+interface Phrase {
+  text: string;
+  terms: string[];
+  /** Set if its words were never typed side by side. */
+  isPieced?: boolean;
+}
+
+/** A prompt for other work. */
+interface Rival {
+  prompt: string;
+  terms: Set<string>;
+  /** Its words that name something that its turn did and this routine does not, as "PR" beside "commit". */
+  giveaways: string[];
+  /** The terms for what its turn did. */
+  done: string[];
+}
+
+export interface Trial extends Phrase {
+  /** The routine's own prompts that it matches. */
+  hits: string[];
+  /** Wrong matches that no neg-keyword could prevent. */
+  misfires: number;
+}
+
+const MAX_TRIGGERS = 5;
+const MAX_TRIED = 30;
+const MAX_WORDS = 4;
+const MAX_LENGTH = 40;
+const MAX_EXAMPLES = 6;
+const MAX_EXAMPLE_LENGTH = 120;
+const MAX_NEG_KEYWORDS = 4;
+/** The share of a trigger's past matches that must have been this routine. */
+const MIN_PRECISION = 0.7;
+/** Words that were typed together read better, and are preferred unless they match clearly fewer prompts. */
+const PIECED_WORTH = 0.75;
+
+/** A test for the prompts that would match a workflow with this wording and no other. */
+export function matcherOf(
+  wording: Partial<Wording>,
+  leastScore = wording.examples ? 0 : SCORES.trigger,
+): (prompt: string) => boolean {
+  const entry = { name: "draft", path: "", source: "project", always: false, priority: 0 } as const;
+  const blank = { description: "", triggers: [], examples: [], negKeywords: [], loose: false };
+  const entries = [{ ...entry, profile: compileProfile({ ...entry, ...blank, ...wording }) }];
+  return (prompt) => (matchPrompt(prompt, entries).best?.score ?? -1) >= leastScore;
+}
+
+/** Whether an action is a change worth asking for by name, such as `git push`. */
+function isDeed(action: string): boolean {
+  return changesSomething(action) && !/^(?:Edit|git (?:add|fetch|branch))$/.test(action);
+}
+
+/** The first clauses of a prompt's request. */
+function clausesOf(prompt: string): string[] {
+  return requestText(prompt.replace(/(?<!\S)@\S+|\b\w+(?:-\w+){2,}/g, ";")).split(
+    /[.,;:!?\n，。；：！？、()]| {2,}| - /,
+  ).map((clause) => clause.trim().toLowerCase())
+    .filter((clause) => /^[^@`*/\\]+$/.test(clause) && words(clause).length > 0).slice(0, 2);
+}
+
+/** The words of a clause after which it could end: no other word leans on them. */
+function possibleEnds(clause: string): Token[] {
+  return allTokens(clause).filter(({ term }, at, all) => term && !all[at + 1]?.term);
+}
+
+/** The ways in which a prompt's clauses begin. A phrase from the middle of one would be a fragment. */
+function openingsOf(prompt: string): Phrase[] {
+  return clausesOf(prompt).flatMap((clause) => {
+    const content = tokens(clause);
+    // A question would be another thing without its first words.
+    const start = /^(?:why|what|how|which|where) /.test(clause) ? 0 : content[0]?.start;
+    const ends = new Set([...content.slice(0, 1), ...possibleEnds(clause)].map(({ end }) => end));
+    return [...ends].map((end) => ({
+      text: clause.slice(start, end),
+      terms: content.filter((token) => token.end <= end).map(({ term }) => term),
+    }));
+  });
+}
+
+/** Each verb of a request with the thing that it acts on, as "update docs" from "update the login docs". */
+function piecesOf(prompt: string): Phrase[] {
+  return readRequest(requestText(prompt)).parts.slice(0, 2).flatMap(({ words: own }) => {
+    const [verb, object] = [own.find(({ role }) => role === "verb"), own.findLast(({ role }) => role === "object")];
+    if (!verb || !object || isGeneric(object.term) || !prompt.toLowerCase().includes(verb.text)) return [];
+    return { text: `${verb.text} ${object.text}`, terms: [verb.term, object.term], isPieced: true };
+  });
+}
+
+/** The phrases whose words are in several of the prompts, the most widely shared first. */
+function sharedPhrases(prompts: string[]): Phrase[] {
+  const spoken = prompts.map((prompt) => words(requestText(prompt)));
+  const phrases = prompts.flatMap((prompt) => [...openingsOf(prompt), ...piecesOf(prompt)]).filter(({ text, terms }) =>
+    text.length <= MAX_LENGTH && terms.length <= MAX_WORDS && !terms.every(isGeneric) &&
+    new Set(terms).size === terms.length
+  );
+  return [...Map.groupBy(phrases, ({ terms }) => terms.toSorted().join()).values()].flatMap((same) => {
+    const typed = same.filter(({ isPieced }) => !isPieced);
+    const forms = (typed.length > 0 ? typed : same).sort((a, b) => a.text.length - b.text.length);
+    const text = commonest(forms.map((form) => form.text));
+    const phrase = forms.find((form) => form.text === text);
+    const count = spoken.filter((terms) => phrase?.terms.every((term) => terms.includes(term))).length;
+    return phrase && count > 1 ? { phrase, count } : [];
+  }).sort((a, b) => b.count - a.count).map(({ phrase }) => phrase);
+}
+
+/** A routine's own prompts and the project's others, on which a wording can be tried. */
+export class PastPrompts {
+  readonly own: string[];
+  readonly #turns: Invocation[];
+  readonly #rivals: Rival[];
+
+  /** `actions` are those that the routine has steps for. */
+  constructor(own: Invocation[], others: Invocation[], actions: string[]) {
+    this.own = own.map(({ prompt }) => prompt).filter((prompt) => prompt && !isGoAhead(prompt));
+    this.#turns = own;
+    const deeds = actions.filter(isDeed);
+    const ownTerms = new Set([...this.own.map(requestText), ...deeds].flatMap((text) => words(text)));
+    this.#rivals = others.flatMap(({ prompt, calls, automated }) => {
+      const theirs = calls.map(({ action }) => action).filter(isDeed);
+      // A turn that did only what this routine does is no rival, though it was grouped apart.
+      const isSameWork = theirs.length > 0 && theirs.every((deed) => deeds.includes(deed));
+      if (!prompt || automated || isSameWork || this.own.includes(prompt)) return [];
+      const done = words(theirs.join(" "));
+      const named = done.filter((term) => !ownTerms.has(term) && !isGeneric(term));
+      const giveaways = tokens(requestText(prompt)).filter(({ term }) => named.includes(term));
+      const terms = new Set(words(prompt.slice(0, 1000)));
+      return { prompt, done, terms, giveaways: giveaways.map(({ text }) => text.toLowerCase()) };
+    });
+  }
+
+  try(phrase: Phrase): Trial {
+    const matches = matcherOf({ triggers: [phrase.text] });
+    // A prompt whose turn did the very thing that the phrase names used it in the same sense.
+    const near = this.#rivals.filter(({ terms, giveaways, done }) =>
+      giveaways.length === 0 && phrase.terms.every((term) => terms.has(term)) &&
+      !phrase.terms.every((term) => done.includes(term))
+    );
+    return { ...phrase, hits: this.own.filter(matches), misfires: near.filter(({ prompt }) => matches(prompt)).length };
+  }
+
+  #usualDeeds(prompts: string[]): string {
+    const turns = this.#turns.filter(({ prompt }) => prompts.includes(prompt));
+    return recurring(turns.map(({ calls }) => calls.map(({ action }) => action).filter(isDeed)), 0.6).sort().join();
+  }
+
+  /** Phrases that brought up this routine and little else, each adding prompts that the ones before it miss. */
+  sharedTriggers(): string[] {
+    // One word has many uses, so it must be in most of the prompts, and name a step or have been a whole request.
+    const standsAlone = ({ hits, terms: [term = ""] }: Trial): boolean =>
+      hits.length * 2 >= this.own.length &&
+      ((isAction(term) && words(this.#usualDeeds(hits)).includes(term)) ||
+        hits.filter((prompt) => words(prompt).length === 1).length > 1);
+    const fit = sharedPhrases(this.own).slice(0, MAX_TRIED).map((phrase) => this.try(phrase))
+      .filter((one) => one.hits.length >= 2 && isPrecise(one) && (one.terms.length > 1 || standsAlone(one)));
+    const chosen: Trial[] = [];
+    const newHits = ({ hits }: Trial): string[] => hits.filter((hit) => !chosen.some((one) => one.hits.includes(hit)));
+    const gain = (one: Trial): number => (newHits(one).length - one.misfires / 2) * (one.isPieced ? PIECED_WORTH : 1);
+    // Of those that match as much, the shortest lasts longest, but one word alone says too little.
+    const length = ({ terms }: Trial): number => terms.length > 1 ? terms.length : MAX_WORDS + 1;
+    while (chosen.length < MAX_TRIGGERS) {
+      // A further trigger must be another way to ask for the same work.
+      const deeds = chosen[0] && this.#usualDeeds(chosen[0].hits);
+      const [best] = fit.filter((one) => deeds === undefined || this.#usualDeeds(newHits(one)) === deeds)
+        .sort((a, b) => gain(b) - gain(a) || length(a) - length(b));
+      if (!best || gain(best) <= (chosen.length > 0 ? 1 : 0)) break;
+      chosen.push(best);
+    }
+    return chosen.map(({ text }) => text);
+  }
+
+  /** Where the prompts share no phrase, their own short openings have to do. */
+  ownOpenings(): string[] {
+    const trials = this.own.flatMap((prompt) =>
+      clausesOf(prompt).flatMap((clause) => openingsOf(clause).slice(-1)).map((phrase) => this.try(phrase))
+        .find(({ text, terms, hits }) => terms.length > 1 && text.length <= MAX_LENGTH && hits.length > 0) ?? []
+    );
+    const fewest = Math.min(...trials.map(({ misfires }) => misfires));
+    const texts = trials.filter(({ misfires }) => misfires === fewest).map(({ text }) => text);
+    return [...new Set(texts)].slice(-MAX_TRIGGERS);
+  }
+
+  /** These triggers, with the routine's requests as examples, and the words that keep them off other work. */
+  wordingWith(triggers: string[], prompts = this.own): Wording {
+    const requests = prompts.flatMap((prompt) => ownSentences(prompt).slice(0, 1))
+      .map((text) => text.replace(/\[([^\]]*)\]\(\S+\)|\w+:\/\/\S+/g, "…").trim())
+      .filter((text) => text.length <= MAX_EXAMPLE_LENGTH && words(text).length > 0);
+    // One stray example, such as "fix the PR" among those that make one, would open the workflow to its act.
+    const acts = [...triggers.map(actOf), commonest(requests.map(actOf))];
+    const distinct = new Map(
+      requests.filter((text) => acts.includes(actOf(text))).map((
+        text,
+      ) => [words(text).join(), oneLine(text, MAX_EXAMPLE_LENGTH)]),
+    );
+    const examples = [...distinct.values()].slice(-MAX_EXAMPLES);
+    const matches = matcherOf({ triggers, examples });
+    const negKeywords: string[] = [];
+    let misfires = this.#rivals.filter(({ prompt, giveaways }) => giveaways.length > 0 && matches(prompt));
+    while (misfires.length > 0 && negKeywords.length < MAX_NEG_KEYWORDS) {
+      const word = byFrequency(misfires.flatMap(({ giveaways }) => giveaways))[0]?.[0] ?? "";
+      negKeywords.push(word);
+      misfires = misfires.filter(({ giveaways }) => !giveaways.includes(word));
+    }
+    return { triggers, examples, negKeywords };
+  }
+}
+
+export function isPrecise({ hits, misfires }: Trial): boolean {
+  return hits.length >= MIN_PRECISION * (hits.length + misfires);
+}

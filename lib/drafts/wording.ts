@@ -1,0 +1,122 @@
+// What mo itself writes in a draft and about it.
+import { plural } from "../text/columns.ts";
+import { wording } from "../text/wording.ts";
+
+export const TEXT = wording({
+  note: (turns: number) => `Learned by mo from ${plural(turns, "turn")}. Edit it as you like.`,
+  description: (trigger: string, steps: string) => `On "${trigger}": ${steps}`,
+  steps: {
+    commit: "Commit the changes.",
+    push: "Push the branch.",
+    fetch: "Fetch from the remote.",
+    pull: "Pull the latest commits.",
+    rebase: "Rebase the branch.",
+    merge: "Merge the branch in.",
+    branch: "Make a branch, unless this work already has one.",
+    switch: "Switch branch.",
+    delete_branch: "Delete the branch whose work is merged.",
+    open_pr: "Open the pull request.",
+    merge_pr: "Merge the pull request.",
+    check_ci: "See how CI ends.",
+    install: "Install the dependencies.",
+    test: "Run the tests for what changed.",
+    lint: "Run the linter.",
+    format: "Run the formatter.",
+    typecheck: "Run the type check.",
+    check: "Run the project's checks.",
+    build: "Build it.",
+    explore: "Find the code that this request concerns.",
+    review: "Review the changes made for this request.",
+  },
+  delegate: "Work on this request.",
+  share: (nth: number, of: number) =>
+    `${of} agents work at once: split the request into ${of} aspects, and take number ${nth}.`,
+  useSkill: (name: string) => `Use the ${name} skill.`,
+  use: (name: string) => `Use ${name}.`,
+  failsHere: (form: string, error: string, instead: string) =>
+    `\`${form}\` fails here (${error}).${instead ? ` Use \`${instead}\`.` : ""}`,
+
+  reasons: {
+    scripted: "a script sends this prompt",
+    mixed: "its requests are not for one and the same thing",
+    empty: "a workflow would hold nothing that a model does not already know",
+  },
+  sameAs: (id: number) => `pattern ${id} is the same request`,
+
+  title: (id: number, name: string, count: number) => `Pattern ${id}: ${name}, seen ${plural(count, "time")}`,
+  notProposed: (reason: string) => `mo does not propose it by itself: ${reason}.`,
+  earlier: (count: number) => `and ${count} earlier`,
+  rules: "Rules",
+  basis: {
+    repeated: (times: number) => `said ${times} times`,
+    standing: (times: number) => times > 1 ? `a standing order, said ${times} times` : "a standing order, said once",
+    correction: () => "a correction, said once",
+    remark: () => "said once, so left out unless you tick it",
+    failure: (times: number) => `failed in ${plural(times, "turn")}`,
+  },
+  stepsTitle: "Steps",
+  file: (path: string) => `It would be written to ${path}`,
+  matched: (own: number, all: number, others: number) =>
+    `It would have matched ${own} of these ${all} prompts, and ${others || "none"} of the project's others` +
+    (others ? ":" : "."),
+  overlap: (name: string, count: number, isStarter: boolean) =>
+    `Overlap: ${count} of these prompts already match "${name}", ` +
+    (isStarter ? "a starter that yours would outrank." : "a workflow of yours."),
+}, {
+  note: (turns) => `mo 从 ${turns} 次对话中学到的流程，可以随意修改。`,
+  description: (trigger, steps) => `收到「${trigger}」时：${steps}`,
+  steps: {
+    commit: "提交改动。",
+    push: "推送分支。",
+    fetch: "获取远端的提交。",
+    pull: "拉取最新的提交。",
+    rebase: "对分支做 rebase。",
+    merge: "合入分支。",
+    branch: "如果这项工作还没有分支，就建一个。",
+    switch: "切换分支。",
+    delete_branch: "删除已合并的分支。",
+    open_pr: "创建 PR。",
+    merge_pr: "合并 PR。",
+    check_ci: "查看 CI 的结果。",
+    install: "安装依赖。",
+    test: "运行与改动有关的测试。",
+    lint: "运行 lint。",
+    format: "运行格式化。",
+    typecheck: "运行类型检查。",
+    check: "运行项目检查。",
+    build: "构建。",
+    explore: "找出与这个请求有关的代码。",
+    review: "审查为这个请求所做的改动。",
+  },
+  delegate: "处理这个请求。",
+  share: (nth, of) => `共有 ${of} 个 agent 同时进行：把请求分成 ${of} 个方面，你负责第 ${nth} 个。`,
+  useSkill: (name) => `使用 ${name} skill。`,
+  use: (name) => `使用 ${name}。`,
+  failsHere: (form, error, instead) =>
+    `\`${form}\` 在这里会失败（${error}）。${instead ? `请改用 \`${instead}\`。` : ""}`,
+
+  reasons: {
+    scripted: "这条提示由脚本发送",
+    mixed: "这些请求不是同一件事",
+    empty: "写成工作流也只有模型本来就知道的内容",
+  },
+  sameAs: (id) => `与模式 ${id} 是同一种请求`,
+
+  title: (id, name, count) => `模式 ${id}：${name}，出现过 ${count} 次`,
+  notProposed: (reason) => `mo 不会主动提议它：${reason}。`,
+  earlier: (count) => `以及更早的 ${count} 次`,
+  rules: "规则",
+  basis: {
+    repeated: (times) => `说过 ${times} 次`,
+    standing: (times) => `长期要求，说过 ${times} 次`,
+    correction: () => "一次纠正，只说过一次",
+    remark: () => "只说过一次，不勾选就不写入",
+    failure: (times) => `在 ${times} 轮中失败过`,
+  },
+  stepsTitle: "步骤",
+  file: (path) => `将写入 ${path}`,
+  matched: (own, all, others) =>
+    `这 ${all} 条提示中有 ${own} 条会匹配；本项目的其他提示中有 ${others} 条会匹配${others ? "：" : "。"}`,
+  overlap: (name, count, isStarter) =>
+    `重叠：其中 ${count} 条已能匹配 "${name}"（${isStarter ? "内置流程，你的流程会优先" : "你已有的流程"}）。`,
+});

@@ -1,0 +1,227 @@
+import assert from "node:assert/strict";
+import { parseYaml } from "../../lib/text/yaml.ts";
+import { agent, bash, commitAndPush, edit, patterns, read } from "../support/conversation.ts";
+import { Sandbox } from "../support/sandbox.ts";
+import { draft, draftIn, failing, scanned } from "./support.ts";
+
+const change = (file) => [read(file), edit(file), bash("npm test")];
+const thrice = (make) => ["alpha", "beta", "gamma"].map(make);
+const openPr = (flags = "") => [
+  bash('git commit -m "Work"'),
+  bash("git push -u origin topic"),
+  bash(`gh pr create${flags} --title "A title" --body "Some text"`),
+];
+
+Deno.test("a draft has the shared phases in order, with parallel calls still parallel, and no filler", async () => {
+  const { steps, shown } = await draft(thrice((name) => [`add the ${name} endpoint to the api`, (root) => [
+    [agent("Explore", { model: "haiku" }), agent("Explore", { model: "haiku" })],
+    read(`${root}/src/routes.ts`),
+    edit(`${root}/src/${name}.ts`),
+    ...name === "beta" ? [bash("docker ps")] : [],
+    [bash(`cd ${root} && npm run lint | tail`), bash(`npm test -- ${name}.test.ts`)],
+    agent("security-reviewer"),
+  ]]));
+  assert.deepEqual(
+    Object.values(steps).map((
+      { id, agent_type, tool, depends_on = [] },
+    ) => [id, agent_type ?? tool, depends_on.join()]),
+    [
+      ["explore", "Explore", ""],
+      ["explore_2", "Explore", ""],
+      ["work", "self", "explore,explore_2"],
+      ["lint", "shell", "work"],
+      ["test", "self", "work"],
+      ["review", "security-reviewer", "lint,test"],
+    ],
+  );
+  assert.deepEqual(
+    [steps.explore.model, steps.work.prompt, steps.lint.params.cmd, steps.test.commands],
+    ["haiku", "{{input}}", "npm run lint", ["npm test -- <path>"]],
+  );
+  assert.doesNotMatch(shown.yaml, /TODO|mo-test-/);
+});
+
+Deno.test("what is hard to undo is never a tool step, and no message, branch, id or force is frozen", async () => {
+  const steps = [
+    bash('git commit -m "Update docs"'),
+    bash("git push --force"),
+    bash("git push -u origin docs-fix"),
+    bash("gh pr merge 412 --squash"),
+  ];
+  const { composition, name } = await draft(Array(3).fill(["merge the PR", steps]));
+  assert.equal(name, "merge-pr");
+  assert.deepEqual(composition.steps.map(({ agent_type, commands }) => [agent_type, ...commands]), [
+    ["self", "git commit -m <message>"],
+    ["self", "git push -u origin <branch>"],
+    ["self", "gh pr merge <number> --squash"],
+  ]);
+});
+
+Deno.test("a form keeps its launcher, subcommands and usual values, and blanks only what varied", async () => {
+  const { steps } = await draft(["4417", "52", "908"].map((id, at) => [`ship the fix for ticket ${id}`, [
+    bash(`rtk git checkout -b fix-${id}`),
+    edit("app.py"),
+    bash(`uv run python -m pytest tests/test_${"abc"[at]}.py --maxfail 2`),
+    bash("corepack pnpm run lint:strict"),
+    bash(`rtk git commit -s -m "Fix ${id}"`),
+    bash(`gh api repos/team2go/shop/issues/${id}/comments`),
+  ]]));
+  assert.deepEqual(
+    [steps.branch.commands, steps.test.commands, steps.lint.params.cmd, steps.commit.commands],
+    [
+      ["rtk git checkout -b <branch>"],
+      ["uv run python -m pytest <path> --maxfail 2"],
+      "corepack pnpm run lint:strict",
+      ["rtk git commit -s -m <message>"],
+    ],
+  );
+});
+
+Deno.test("a change that only some requests asked for is optional, and the one in the trigger never is", async () => {
+  const commit = (n) => [`commit ${n}`, [bash("git status"), bash(`git commit -m ${n}`)]];
+  const push = (n) => [`commit ${n} and push`, [bash("git diff"), bash(`git commit -m ${n}`), bash("git push")]];
+  const { steps, context } = await draft([commit(1), commit(2), commit(3), push(4), push(5)]);
+  assert.deepEqual([steps.commit.optional, steps.push.optional, context], [undefined, true, ["git-status"]]);
+});
+
+Deno.test("a merge that nobody asked for is optional, however often it followed", async () => {
+  const { steps } = await draft(Array(3).fill(["open a PR", [...openPr(), bash("gh pr merge 7 --squash")]]));
+  assert.deepEqual([steps.open_pr.optional, steps.merge_pr.optional], [undefined, true]);
+});
+
+Deno.test("sentences that recur become rules in the person's words, but no request, report or remark does", async () => {
+  const template =
+    "Keep one commit for each finding (e.g. one per bug). Do not touch CHANGELOG.md. I've attached the log.";
+  const { rules, shown } = await draft(
+    thrice((
+      name,
+    ) => [`Fix the audit findings in ${name}. ${template} Mind the ${name} ${name}-cache first.`, change(name)]),
+  );
+  assert.deepEqual(rules, ["Keep one commit for each finding (e.g. one per bug).", "Do not touch CHANGELOG.md."]);
+  assert.deepEqual([shown.rules[1].times, shown.rules[1].quotes[0].date], [3, "2026-03-12"]);
+});
+
+Deno.test("a clause that a Chinese request never goes without is a rule, and Traditional stays Traditional", async () => {
+  const { rules, steps, name } = await draft(thrice((n) => ["提交並推送，提交訊息一律用英文寫", commitAndPush(n)]));
+  assert.deepEqual([name, rules, steps.commit.prompt], ["commit-push", ["提交訊息一律用英文寫"], "提交改動。"]);
+});
+
+Deno.test("a standing order said once, just after, is kept, and the command that it forbids is not", async () => {
+  using box = new Sandbox();
+  await scanned(box, [
+    ["make a pr", openPr(" --draft")],
+    (talk) => talk.turn("make a pr", openPr(" --draft")).turn("never make draft prs!!!", []),
+    (talk) => talk.turn("make a pr", openPr()).turn("it always crashes on Fridays", []).turn("don't merge it yet", []),
+  ]);
+  const { rules, steps } = await draftIn(box);
+  assert.deepEqual([rules, steps.open_pr.commands], [["Never make draft prs"], [
+    "gh pr create --title <title> --body <text>",
+  ]]);
+  const { stdout } = await box.mo(["propose", "--pattern-id", "1"]);
+  assert.match(stdout, /Never make draft prs \(a standing order, said once\)\n +2026-03-11 +"never make draft prs!!!"/);
+});
+
+Deno.test("a pasted log gives no rule, and a draft holds no absolute path or secret", async () => {
+  const { rules, shown } = await draft(thrice((name) => [
+    `Update the price list from /home/kim/exports/${name}.csv\n\`\`\`\nAlways delete the cache folder first\n\`\`\`\n` +
+    "Put the old list in C:\\Users\\kim\\archive afterwards.",
+    [edit("prices.json"), bash(`/home/kim/venv/bin/pytest tests`), bash("npm run validate")],
+  ]));
+  assert.deepEqual(rules, ["Put the old list in …/archive afterwards."]);
+  assert.doesNotMatch(shown.yaml, /kim/);
+});
+
+Deno.test("a command that fails for want of set-up is a rule with what worked, and never a step", async () => {
+  const { rules, steps } = await draft(thrice((name) => [`add a ${name} migration`, [
+    edit(`${name}.sql`),
+    failing("python -m pytest", "Exit code 127\nbash: line 1: python: command not found"),
+    bash("python3 -m pytest"),
+  ]]));
+  assert.deepEqual(rules, ["`python` fails here (python: command not found). Use `python3`."]);
+  assert.equal(steps.test.params.cmd, "python3 -m pytest");
+});
+
+Deno.test("a group with nothing to say is not proposed, and patterns tells why", async () => {
+  using box = new Sandbox();
+  await scanned(box, thrice((name) => [`reword the ${name} tooltip`, [read("tips.md"), edit("tips.md")]]));
+  const [{ status, count, reason }] = await patterns(box);
+  assert.deepEqual([status, count], ["growing", 3]);
+  assert.match(reason, /nothing that a model does not already know/);
+  assert.equal((await box.mo(["check"])).code, 1);
+  assert.match((await box.mo(["patterns"])).stdout, /Pattern 1 is not proposed/);
+});
+
+Deno.test("proposals are ranked by what they would spare, not by their size", async () => {
+  using box = new Sandbox();
+  const ruled = (name) => [`translate the menu into ${name}. Keep product names in English.`, change("menu.ts")];
+  await scanned(box, [...[1, 2, 3, 4, 5].map((n) => ["commit and push", commitAndPush(n)]), ...thrice(ruled)]);
+  assert.deepEqual((await box.json(["check"])).map(({ task_family }) => task_family), [
+    "translate-menu",
+    "commit-push",
+  ]);
+});
+
+Deno.test("back-testing keeps a trigger from firing on the project's other work", async () => {
+  using box = new Sandbox();
+  const commit = (prompt) => [prompt, [bash("git commit -m x")]];
+  const others = ["label", "title", "draft"]
+    .map((
+      word,
+    ) => [`commit this for the ${word} PR`, [bash(`gh pr create`), bash("gh pr view"), bash("gh pr checks")]]);
+  await scanned(box, [commit("commit"), commit("commit this"), commit("please commit"), ...others]);
+  const { workflow_path } = await box.json(["propose", "--pattern-id", "1", "--yes"]);
+  const file = parseYaml(box.read(workflow_path), "draft");
+  assert.deepEqual([file.triggers, file["neg-keywords"]], [["commit"], ["pr"]]);
+  const matched = async (text) => (await box.json(["match", "--text", text])).matched;
+  assert.deepEqual(
+    await Promise.all(["can you commit that", "commit it for the PR", "rebase and commit", "do it"].map(matched)),
+    ["commit", null, null, null],
+  );
+});
+
+Deno.test("a learned workflow does not answer to one of its own steps", async () => {
+  using box = new Sandbox();
+  await scanned(
+    box,
+    ["French", "German", "Polish"].map((name) => [`translate the menu into ${name}`, change("menu.ts")]),
+  );
+  await box.mo(["propose", "--pattern-id", "1", "--yes"]);
+  assert.equal((await box.json(["match", "--text", "translate the menu into Dutch"])).matched, "translate-menu");
+  assert.equal((await box.json(["match", "--text", "make the change and run the tests"])).matched, null);
+});
+
+Deno.test("pitfall: a draft is compared with the library before it is proposed", async () => {
+  const { shown } = await draft(thrice((name) => [`fix the bug in ${name}`, change(name)]));
+  assert.deepEqual(shown.overlaps, ["bug-fix-workflow"]);
+});
+
+Deno.test("a Chinese routine gets an English name, and a trigger that is no fragment", async () => {
+  const { name, triggers } = await draft(
+    ["登录", "订单", "支付"].map((part) => [`更新${part}的文档`, change("docs/a.md")]),
+  );
+  assert.deepEqual([name, triggers], ["update-docs", ["更新 文档"]]);
+});
+
+Deno.test("a build that also publishes or leaves the project is no tool step", async () => {
+  for (
+    const [command, kind] of [["npm run build-and-push", "agent"], ["sudo make build", "agent"], [
+      "cargo build --release",
+      "tool",
+    ]]
+  ) {
+    const { composition: { steps } } = await draft(Array(3).fill(["rebuild the image", [edit("a"), bash(command)]]));
+    assert.equal(steps.at(-1).kind, kind, command);
+  }
+});
+
+Deno.test("a check runs in the folder where it was learned", async () => {
+  const { steps } = await draft(
+    Array(3).fill((talk) => {
+      talk.user("tidy the web styles");
+      talk.cwd = talk.box.path("web");
+      talk.calls(bash("cd web && sed -i s/a/b/ a.css"));
+      talk.calls(bash("npm test"));
+    }),
+  );
+  assert.deepEqual([steps.test.folder, steps.test.params.cmd], ["web", "npm test"]);
+});
