@@ -132,7 +132,8 @@ Deno.test("a routine that has gained a step and changed a command brings its wor
     ["push", ["commit"], undefined],
   ]);
   assert.match(box.read(path), /# Never amend\.\n {4}- id: commit/);
-  assert.equal(findWorkflow(scopeIn(box), "ship").changed, false);
+  // A yes to the diff accepts nothing else, such as the comment that was added by hand.
+  assert.equal(findWorkflow(scopeIn(box), "ship").changed, true);
   assert.deepEqual(await kinds(box), []);
 });
 

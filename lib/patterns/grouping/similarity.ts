@@ -8,8 +8,11 @@ export const MARK = { act: "=", common: "~", verb: "!", tool: "+", file: "/" } a
 /** A verb fits more tasks than its object does, and nearly every task looks around and edits. */
 const WEIGHT = { common: 0.5, verb: 0.75, tool: 0.8, files: 0.9, looking: 0.2, editing: 0.6 };
 
-/** Below these in wording or in deeds, two turns are unrelated however alike the other is. */
-const FLOOR = { words: 0.14, deeds: 0.1 };
+/**
+ * Below these in wording or in deeds, two turns are unrelated however alike the other is.
+ * Requests for different acts are one routine only if they came to the very same deeds.
+ */
+const FLOOR = { words: 0.14, deeds: 0.1, otherAct: 0.9 };
 
 /** Turns of one conversation share words and files by being one task, unless they go through the very same steps. */
 const SAME_CONVERSATION = 0.4;
@@ -81,9 +84,9 @@ export class Comparer {
   /** From 0 to 1: the geometric mean of how alike two turns are in wording and in deeds. */
   similarity(a: Terms, b: Terms): number {
     const wording = this.#cosine("words", a.words, b.words);
-    if (wording < FLOOR.words || !mayShareAct(a, b)) return 0;
+    if (wording < FLOOR.words) return 0;
     const deeds = this.#cosine("deeds", a.deeds, b.deeds);
-    if (deeds < FLOOR.deeds) return 0;
+    if (deeds < (mayShareAct(a, b) ? FLOOR.deeds : FLOOR.otherAct)) return 0;
     const isOneTask = a.conversation !== "" && a.conversation === b.conversation && !(a.steps && a.steps === b.steps);
     return Math.sqrt(wording * deeds) * (isOneTask ? SAME_CONVERSATION : 1) * (a.isReply || b.isReply ? REPLY : 1);
   }
