@@ -1,15 +1,16 @@
 // A quick way to rule a workflow out, so that most prompts need no grammar and a large library's profiles are not read.
 import type { Glance } from "./glance.ts";
+import type { Phrase } from "./phrase.ts";
 import type { Profile } from "./profile.ts";
 import { isTypo } from "./typo.ts";
 import { isChinese } from "./verb.ts";
 import { nearTerms } from "./word_kinds.ts";
 
 /**
- * The terms of which a prompt must hold one, or else those of which it must hold two, each joined and surrounded by
- * spaces. Last come the triggers of one word, which may be misspelt.
+ * The terms of which one is enough, those of which it takes two, and the triggers' words, one of which may be misspelt
+ * in place of a term. Each list is joined and surrounded by spaces.
  */
-export type Clues = [triggers: string, all: string, ...spellings: string[]];
+export type Clues = [alone: string, all: string, spellings: string];
 
 function joined(terms: string[]): string {
   return ` ${[...new Set(terms)].filter(Boolean).join(" ")} `;
@@ -18,27 +19,34 @@ function joined(terms: string[]): string {
 /** Undefined for a workflow that can match with no term in common, by its spelling or by small words alone. */
 export function cluesOf({ triggers, vocabulary, examples, loose, starter }: Profile): Clues | undefined {
   const single = triggers.filter(({ terms }) => terms.length < 2);
-  const isUncut = single.some(({ terms: [term = ""] }) => isChinese(term));
-  if (loose || isUncut || triggers.some(({ literal, language }) => literal || language)) return undefined;
-  const short = examples.map((example) => example.split(" ").filter((term) => term && term !== "?")).filter((
-    { length },
-  ) => length === 1);
-  const terms = triggers.flatMap(({ terms }) => terms);
-  if (starter && single.length === 0) return ["", joined(terms)];
+  if (loose || triggers.some(({ literal, language }) => literal || language)) return undefined;
+  // An unknown Chinese word may be found inside another.
+  if (single.some(({ terms }) => terms.some(isChinese))) return undefined;
+  const termsOf = (phrases: Phrase[]): string[] =>
+    phrases.flatMap(({ terms }) => terms).flatMap((term) => starter ? term : [term, ...nearTerms(term)]);
+  const lists = examples.map((example) => example.split(" ").filter((term) => term && term !== "?"));
+  const enough = triggers.filter(({ terms }) => terms.length < 2 || terms.some(isChinese));
   return [
-    joined([...terms, ...single.flatMap(({ terms: [term = ""] }) => nearTerms(term)), ...short.flat()]),
-    joined([vocabulary, ...examples].join(" ").split(" ")),
-    ...single.flatMap(({ spelt }) => spelt),
+    joined([...termsOf(enough), ...lists.filter(({ length }) => length === 1).flat()]),
+    joined([...termsOf(triggers), ...starter ? [] : [...vocabulary.split(" "), ...lists.flat()]]),
+    // The mark says that the misspelt word may be all there is.
+    (single.length > 0 ? "!" : "") + joined(triggers.flatMap(({ spelt }) => spelt)),
   ];
 }
 
 /** A test that every workflow able to match this prompt passes. */
-export function clueTest({ terms, spellings }: Glance): (clues: Clues | undefined) => boolean {
+export function clueTest({ terms, spellings, isForeign }: Glance): (clues: Clues | undefined) => boolean {
   const pattern = new RegExp(` (?:${[...terms].join("|")})(?= )`, "g");
+  const misspelt = new Map<string, boolean>();
+  const isMisspelt = (word: string): boolean => {
+    if (!misspelt.has(word)) misspelt.set(word, spellings.some((typed) => isTypo(typed, word)));
+    return misspelt.get(word) ?? false;
+  };
   return (clues) => {
     if (!clues) return true;
-    const [triggers, all, ...meant] = clues;
-    if (triggers.search(pattern) >= 0 || (all.match(pattern)?.length ?? 0) >= 2) return true;
-    return meant.some((word) => spellings.some((typed) => isTypo(typed, word)));
+    const [alone, all, words] = clues;
+    const shared = all.match(pattern)?.length ?? 0;
+    if (shared >= 2 || (shared === 1 && (isForeign || alone.search(pattern) >= 0))) return true;
+    return (shared === 1 || words.startsWith("!")) && words.split(" ").some(isMisspelt);
   };
 }

@@ -70,6 +70,8 @@ export interface Glance {
   /** Each term, and what each word would be in a phrase too short to show its language. */
   terms: Set<string>;
   spellings: string[];
+  /** Whether a trigger may have to be read again in its language. */
+  isForeign: boolean;
 }
 
 let glanced: { prompt: string; glance: Glance } | undefined;
@@ -80,6 +82,9 @@ export function glanceAt(prompt: string): Glance {
   const tokens = allTokens(sentences.join("\n"), language).filter(({ term }) => term);
   const plain = language === ENGLISH ? [] : tokens.flatMap(({ text }) => allTokens(text, ENGLISH));
   const terms = new Set([...[...tokens, ...plain].map(({ term }) => term), ...namedTerms(prompt)].filter(Boolean));
-  glanced = { prompt, glance: { terms, spellings: tokens.flatMap(({ text, term }) => [text, term]) } };
+  glanced = {
+    prompt,
+    glance: { terms, spellings: tokens.flatMap(({ text, term }) => [text, term]), isForeign: language !== ENGLISH },
+  };
   return glanced.glance;
 }

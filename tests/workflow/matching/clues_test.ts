@@ -5,7 +5,7 @@ import { matchPrompt } from "../../../lib/workflow/matching/matcher.ts";
 import { compileProfile } from "../../../lib/workflow/matching/profile.ts";
 
 const WORDS =
-  "fix bug crash deploy depoly staging review the docs readme update 修复 文档 弹窗 `verify` a.md why don't , what"
+  "fix bug crash deploy depoly staging review the docs readme update upgrade reveiw broken corrige los fallos 修复 文档 弹窗 `verify` a.md why don't , what"
     .split(" ");
 const phrase = (most) =>
   fc.array(fc.constantFrom(...WORDS), { minLength: 1, maxLength: most }).map((words) => words.join(" "));
