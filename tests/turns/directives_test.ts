@@ -55,6 +55,7 @@ Deno.test("a standing order is one in every language, and never as a question", 
   assertTells(directives.isStandingOrder, [
     "can you use pnpm from now on?",
     "from now on use pnpm, ok?",
+    "do it so from now on",
     "a partir de ahora usa pnpm",
     "de agora em diante use pnpm",
     "désormais, utilise pnpm",
