@@ -14,7 +14,7 @@ const TARGETS: Record<string, string> = {
 };
 
 async function compile(bundleFolder: string, target: string, output: string): Promise<void> {
-  const flags = ["-A", "--no-check", "--no-config", "--no-lock", "--no-npm", "--unstable-kv", LEAN_HEAP];
+  const flags = ["-A", "--no-check", "--no-config", "--no-lock", "--no-npm", "--unstable-kv", ...LEAN_HEAP];
   const parts = [...readBundle(bundleFolder).keys()].filter((name) => name !== BUNDLE_ENTRY);
   const args = [
     "compile",

@@ -15,15 +15,19 @@ export interface Seal {
   isDatabaseAltered: boolean;
 }
 
-function stampsOf({ kv, log, backup }: MemoryFiles): { database: string; journal: string } {
+/** The change is part of a stamp, so that a seal whose number was damaged does not hold. */
+function stampsOf({ kv, log, backup }: MemoryFiles, change: unknown): { database: string; journal: string } {
   const stamp = (...paths: string[]): string =>
     paths.map(statIfExists).map((info) => info && `${info.size}@${info.mtime?.getTime()}`).join();
-  return { database: stamp(kv, `${kv}-wal`), journal: `${FORMAT} ${REDACTION_VERSION} ${stamp(log, backup)}` };
+  return {
+    database: stamp(kv, `${kv}-wal`),
+    journal: `${FORMAT} ${REDACTION_VERSION} ${change} ${stamp(log, backup)}`,
+  };
 }
 
 export function readSeal(files: MemoryFiles): Seal {
   const { change, database, journal } = asObject(parseJson(readTextIfExists(files.seal) ?? ""));
-  const now = stampsOf(files);
+  const now = stampsOf(files, change);
   return {
     change: typeof change === "number" ? change : undefined,
     holds: journal === now.journal && database === now.database,
@@ -41,7 +45,7 @@ function write(files: MemoryFiles, seal: object): void {
 
 /** The database must be closed, and both copies at this change. */
 export function writeSeal(files: MemoryFiles, change: number | undefined): void {
-  write(files, { change, ...stampsOf(files) });
+  write(files, { change, ...stampsOf(files, change) });
 }
 
 /** Comes before any use of the database, since some damage to it ends the process that opens it. */

@@ -9,8 +9,8 @@ export const HOOK_ENTRY = "hook.js";
 /** Beside an installed bundle: the runtime's own variables, which a hook entry on Windows has no other way to give. */
 export const RUNTIME_SETTINGS = "runtime.env";
 
-/** Left to itself, V8 lets a long scan's garbage take over a hundred megabytes more, and is no quicker for it. */
-export const LEAN_HEAP = "--v8-flags=--max-semi-space-size=8";
+/** Left to itself, V8 lets a long scan's or import's garbage take over a hundred megabytes more, to no gain. */
+export const LEAN_HEAP = ["--v8-flags=--max-semi-space-size=8", "--v8-flags=--heap-growing-percent=60"];
 
 /** Whether this is a compiled binary, and not a runtime that was given a script. */
 export function isCompiled(): boolean {
@@ -27,7 +27,7 @@ export function mainScript(): string {
 
 /** The runtime's arguments for a bundle. Nothing in the working directory has a say in how it runs. */
 export function bundleArguments(script: string, settings?: string): string[] {
-  const flags = ["-A", "--quiet", "--no-config", "--no-lock", "--no-npm", "--unstable-kv", LEAN_HEAP];
+  const flags = ["-A", "--quiet", "--no-config", "--no-lock", "--no-npm", "--unstable-kv", ...LEAN_HEAP];
   return ["run", ...flags, ...settings ? ["--env-file=" + settings] : [], script];
 }
 

@@ -49,7 +49,9 @@ export class Rig {
   script(name: string, text: string, args: string[] = []): Job {
     const [home, path] = [join(this.root, ".mo"), join(this.root, name)];
     Deno.writeTextFileSync(path, text);
-    const flags = bundleArguments(path, join(appFolder(home), RUNTIME_SETTINGS)).filter((flag) => flag !== LEAN_HEAP);
+    const flags = bundleArguments(path, join(appFolder(home), RUNTIME_SETTINGS)).filter((flag) =>
+      !LEAN_HEAP.includes(flag)
+    );
     return { words: [runtimePath(home), ...flags, ...args] };
   }
 

@@ -57,7 +57,7 @@ export function layoutOf(home: string, kind: ProgramKind): Layout {
   const words = [runtime, ...bundleArguments(join(app, BUNDLE_ENTRY), join(app, RUNTIME_SETTINGS))];
   // A host cannot start a batch file.
   const direct = [runtime, ...bundleArguments(join(app, HOOK_ENTRY), join(app, RUNTIME_SETTINGS))];
-  const hookWords = isWindows ? direct.filter((word) => word !== LEAN_HEAP) : [launcher];
+  const hookWords = isWindows ? direct.filter((word) => !LEAN_HEAP.includes(word)) : [launcher];
   return { launcher, words, hookWords, paths: [launcher, runtime, app] };
 }
 
