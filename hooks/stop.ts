@@ -58,7 +58,7 @@ async function record(
   event: HookEvent,
   own: Unfinished,
   policy: Policy,
-): Promise<{ notice: string | undefined; finished: string[]; hasCases: boolean }> {
+): Promise<{ reply: HookReply; finished: string[]; hasCases: boolean }> {
   const { scope, finalReply, deadline } = event;
   const finished: string[] = [];
   const others = readBacklog(scope.home).filter(({ transcript }) => transcript !== own.transcript);
@@ -75,13 +75,15 @@ async function record(
   event.debug(
     caught.pattern ? `the turn counts towards pattern ${caught.pattern.id}` : "the turn counts towards no pattern",
   );
-  const notice = await announceIfDue(event, caught, policy);
+  const reply = caught.miss
+    ? (await import("./missed.ts")).missedReply(caught.miss, event.wasSentBack)
+    : { notice: await announceIfDue(event, caught, policy) ?? "" };
   caught.recorder.save();
   const { judge, judge_daily_cap } = policy.config;
-  return { notice, finished, hasCases: judge && await referToJudge(transaction, event, caught, judge_daily_cap) };
+  return { reply, finished, hasCases: judge && await referToJudge(transaction, event, caught, judge_daily_cap) };
 }
 
-/** Records the turns that are new in the transcript, and announces a pattern that has become ready. */
+/** Records the turns that are new in the transcript, and tells of a missed step or of a pattern that is ready. */
 export async function onStop(event: HookEvent, policy: Policy): Promise<HookReply> {
   const { scope: { home, project }, deadline } = event;
   if (!isRecording(project, policy, event.cwd) || !event.transcript || !statIfExists(event.transcript)?.isFile) {
@@ -94,7 +96,7 @@ export async function onStop(event: HookEvent, policy: Policy): Promise<HookRepl
     const result = await transact(home, (transaction) => record(transaction, event, own, policy), { deadline });
     finished = result.finished;
     if (result.hasCases || needsTidying(home)) startUpkeep(home);
-    return result.notice ? { notice: result.notice } : {};
+    return result.reply;
   } catch (error) {
     if (error instanceof RebuildPendingError || error instanceof DamagedStoreError) startUpkeep(home);
     else if (!(error instanceof LockTimeoutError)) throw error;

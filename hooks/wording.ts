@@ -40,6 +40,11 @@ export const NOTICES = wording({
   changed: (names: string) =>
     `mo: changed since you accepted it: ${names}. It stays on here. \`mo trust\` in a terminal shows the difference.`,
 
+  missed: (workflow: string, steps: string, delivery: string) =>
+    `mo: ${delivery} went ahead without ${steps}, which the workflow ${workflow} has first.`,
+  sentBack: (workflow: string, steps: string, delivery: string) =>
+    `mo: ${delivery} went ahead without ${steps}. The workflow ${workflow} is strict, so the model was sent back.`,
+
   brainHere: "mo: this asks for a brain run",
   brainInTerminal: (host: string, command: string) => `mo: on ${host} a brain run is started in a terminal: ${command}`,
   runWaiting: (workflow: string) => `mo: the workflow ${workflow} is waiting for your answer.`,
@@ -80,6 +85,10 @@ export const NOTICES = wording({
   untrusted: (names) => `mo：本项目带有尚未信任的工作流（${names}）。在终端运行 \`mo trust\` 之后才会生效。`,
   changed: (names) =>
     `mo：工作流在你接受之后有改动：${names}。它在对话中仍然生效。在终端运行 \`mo trust\` 可查看差异。`,
+
+  missed: (workflow, steps, delivery) => `mo：已执行 ${delivery}，但漏掉了工作流 ${workflow} 要求先做的 ${steps}。`,
+  sentBack: (workflow, steps, delivery) =>
+    `mo：已执行 ${delivery}，但漏掉了 ${steps}。工作流 ${workflow} 是严格模式，已让模型补做。`,
 
   brainHere: "mo：匹配到大脑模式",
   brainInTerminal: (host, command) => `mo：在 ${host} 上，大脑模式要在终端里启动：${command}`,

@@ -22,6 +22,8 @@ export const PARTS = [
   { name: "unfinished", specifier: "./unfinished_text.ts", source: "hooks/unfinished_text.ts" },
   { name: "preparation", specifier: "./run_preparation.ts", source: "hooks/run_preparation.ts" },
   { name: "damage", specifier: "./damage_notice.ts", source: "hooks/damage_notice.ts" },
+  { name: "observer", specifier: "../observe/observer.ts", source: "lib/observe/observer.ts" },
+  { name: "missed", specifier: "./missed.ts", source: "hooks/missed.ts" },
   { name: "typed", specifier: "./typed.ts", source: "hooks/typed.ts" },
   { name: "announcement", specifier: "./announcement.ts", source: "hooks/announcement.ts" },
   { name: "stop", specifier: "./stop.ts", source: "hooks/stop.ts" },

@@ -8,10 +8,12 @@ import {
   resumePoint,
   type Transaction,
 } from "../memory/mod.ts";
+import type { Miss } from "../observe/observer.ts";
 import { exists } from "../system/files.ts";
 import { type Policy, type Subject, wasIgnored } from "../system/policy.ts";
 import type { Turn } from "../turns/turn.ts";
 import { Intake, type ReadRequest } from "./intake.ts";
+import { withObservation } from "./invocation.ts";
 import { isForeign, PastProjects, type Whereabouts } from "./past_project.ts";
 import { type Recorded, Recorder } from "./recorder.ts";
 
@@ -45,6 +47,8 @@ export interface CaughtUp {
   pattern: Pattern | undefined;
   /** Whether the last turn was recorded just now. */
   isNew: boolean;
+  /** The steps that the last turn left out, unless the user has been told of that turn. It counts as told now. */
+  miss: Miss | undefined;
 }
 
 /** Tells which project each turn belongs to. Nearly always it is the conversation's, which costs no look at the disk. */
@@ -71,6 +75,23 @@ class TurnProjects {
     const { cwd = "" } = turn;
     return cwd === latest?.cwd && (isForeign(cwd) || !exists(cwd)) ? this.#options.projectId : this.of(turn).id;
   }
+}
+
+/** Compares a turn that had an offer with its workflow, if it is new, has grown or has just ended. */
+async function observeRun(
+  request: ReadRequest,
+  recorder: Recorder,
+  { hasJustEnded, ...options }: CatchUpOptions & { hasJustEnded: boolean },
+): Promise<Miss | undefined> {
+  const { turn, entry } = request;
+  if (!turn.offer || !entry || await recorder.isForgotten(entry.invocation)) return undefined;
+  const stored = (await recorder.memory.turn(turn.id))?.invocation;
+  if (!hasJustEnded && stored?.effort?.toolCalls === entry.invocation.effort?.toolCalls) return undefined;
+  const { rules, run, miss } = await (await import("../observe/observer.ts")).observe(request, options) ?? {};
+  const news = hasJustEnded && !stored?.run?.caught ? miss : undefined;
+  const caught = news?.steps.map(({ id }) => id) ?? stored?.run?.caught;
+  entry.invocation = withObservation(entry.invocation, { rules, run: run && { ...run, ...(caught && { caught }) } });
+  return news;
 }
 
 /** Records what is new in a transcript since its cursor. */
@@ -100,12 +121,18 @@ export async function catchUp(transaction: Transaction, options: CatchUpOptions)
   await recorder.expect(read.flatMap(({ entry }) => entry?.invocation ?? []));
   const recorders = new Map([[projectId, recorder]]);
   let outcome: Recorded | undefined;
-  for (const { turn, entry } of read) {
+  let miss: Miss | undefined;
+  for (const request of read) {
+    const { turn, entry } = request;
     outcome = undefined;
     if (!entry) continue;
     const id = projects.idOf(turn, read.at(-1)?.turn);
     const filer = recorders.get(id) ?? await open(id);
     recorders.set(id, filer);
+    if (filer === recorder && !options.rememberLast) {
+      const hasJustEnded = request === last && options.finalReply !== undefined;
+      miss = await observeRun(request, recorder, { ...options, hasJustEnded });
+    }
     const recorded = await filer.record(entry);
     if (filer === recorder) outcome = recorded;
   }
@@ -120,5 +147,5 @@ export async function catchUp(transaction: Transaction, options: CatchUpOptions)
   }
   const { pattern, isNew = false } = (last && outcome) ?? {};
   const hasOlderAgents = read.slice(0, -1).some(({ turn }) => turn.awaitsAgents);
-  return { hasOlderAgents, recorder, facts: intake.transcript.facts, isDone, last: last?.turn, pattern, isNew };
+  return { hasOlderAgents, recorder, facts: intake.transcript.facts, isDone, last: last?.turn, pattern, isNew, miss };
 }

@@ -45,13 +45,14 @@ export function summaryOf({ files: { id, folder }, state }: RunView): RunSummary
   };
 }
 
+const secondOf = (folder: string): string => basename(folder).slice(0, -5);
+
 /** The folders of the worktree's runs, newest first. Within a second, the task's file tells which came first. */
 function runFolders(scope: Scope, cwd?: string): string[] {
-  const second = (folder: string): string => basename(folder).slice(0, -5);
   const written = (folder: string): number => statIfExists(new RunFiles(folder).task)?.mtime?.getTime() ?? 0;
   return runPlaces(scope, cwd).map((place) => join(place, RUNS)).filter((runs) => staysInside(scope.project.root, runs))
     .flatMap((runs) => listFolder(runs).filter(({ name }) => isRunId(name)).map(({ name }) => join(runs, name)))
-    .sort((a, b) => second(a) === second(b) ? written(b) - written(a) : second(a) < second(b) ? 1 : -1);
+    .sort((a, b) => secondOf(b).localeCompare(secondOf(a)) || written(b) - written(a));
 }
 
 /** The runs of this worktree, or the newest `limit` of them. It reads their journals and nothing else. */
@@ -67,15 +68,18 @@ export function listRuns(scope: Scope, { cwd, limit }: { cwd?: string; limit?: n
   return listing;
 }
 
-/** The folder of the run that an id, its start, its last four digits or `last` stands for. */
-export function findRun(scope: Scope, name: string, cwd?: string): string {
-  const all = runFolders(scope, cwd);
+/**
+ * The folder of the run that an id, its start, its last four digits or `last` stands for. An observed run has none, so
+ * for one of `observedIds` it is that id.
+ */
+export function findRun(scope: Scope, name: string, cwd?: string, observedIds: string[] = []): string {
+  const all = [...runFolders(scope, cwd), ...observedIds].sort((a, b) => secondOf(b).localeCompare(secondOf(a)));
   const fits = (id: string): boolean => name !== "" && (id.startsWith(name) || id.endsWith(`-${name}`));
   const [found, ...others] = name === "last" ? all.slice(0, 1) : all.filter((folder) => fits(basename(folder)));
   if (found && others.length === 0) return found;
   if (found) throw new UserError(`"${name}" fits ${others.length + 1} runs`, { remedy: "Give the whole id." });
   throw new UserError(`Cannot find the run "${name}" in "${scope.project.root}"`, {
-    remedy: "`mo runs` lists them, and --project names another project.",
+    remedy: "`mo runs` lists them, and --project names another project. An observed run cannot be resumed.",
   });
 }
 

@@ -1,9 +1,12 @@
+import { hasStore, type Invocation, withMemory } from "../../memory/mod.ts";
+import { observedRuns, type ObservedSummary, withObservedRuns } from "../../observe/runs.ts";
 import { assertFolderInside } from "../../run/containment.ts";
 import { isHeld } from "../../run/journal.ts";
 import { findRun, listRuns, type RunSummary, summaryOf } from "../../run/listing.ts";
 import { type RunView, viewRun } from "../../run/run.ts";
 import { RunFiles } from "../../run/run_files.ts";
 import { describeSpend } from "../../run/spend.ts";
+import { describeError } from "../../system/errors.ts";
 import type { Scope } from "../../system/project.ts";
 import { formatColumns } from "../../text/columns.ts";
 import { clip, oneLine } from "../../text/printable.ts";
@@ -17,10 +20,20 @@ const DEFAULT_LIMIT = 20;
 const MAX_SHOWN = 2000;
 
 /** `interrupted` tells that a headless run's process has gone without a word. */
-type Listed = RunSummary & { interrupted: boolean };
+type Listed = (RunSummary | ObservedSummary) & { interrupted: boolean };
 
-async function withLiveness(run: RunSummary): Promise<Listed> {
-  const shouldBeHeld = run.status === "running" && run.driver === "headless";
+/** The turns that hold an observed run. A fault of memory's does not keep the other runs from being shown. */
+async function observedTurns(scope: Scope): Promise<Invocation[]> {
+  const turns: Invocation[] = [];
+  if (!hasStore(scope.home)) return turns;
+  await withMemory(scope, async (memory) => {
+    for await (const [, turn] of memory.eachInvocation()) if (turn.run) turns.push(turn);
+  }).catch((error) => warn(`Observed runs are left out. ${describeError(error)}`));
+  return turns;
+}
+
+async function withLiveness(run: RunSummary | ObservedSummary): Promise<Listed> {
+  const shouldBeHeld = run.driver === "headless" && run.status === "running";
   return { ...run, interrupted: shouldBeHeld && !await isHeld(new RunFiles(run.folder).journal) };
 }
 
@@ -28,10 +41,12 @@ function jsonOf(run: Listed): object {
   const { id, workflow, task, driver, host = null, status, interrupted, steps, tokens } = run;
   const times = { started_at: run.startedAt, ended_at: run.endedAt ?? null };
   const rest = { tokens, cost_usd: run.costUsd ?? null, failed_step: run.failedStep ?? null };
-  return { run: id, workflow, task, driver, host, status, interrupted, ...times, steps, ...rest };
+  const caught = run.driver === "observed" && run.observed.caught || [];
+  return { run: id, workflow, task, driver, host, status, interrupted, ...times, steps, ...rest, caught };
 }
 
-function standing({ status, interrupted, failedStep }: Listed): string {
+function standing({ status, interrupted, failedStep = "", steps }: Listed): string {
+  if (steps[failedStep] === "missed") return `missed ${failedStep}`;
   return interrupted ? "interrupted" : status === "failed" ? `failed at ${failedStep}` : status;
 }
 
@@ -45,14 +60,32 @@ function outputsOf({ files, state }: RunView): [string, string][] {
     .map(([id]) => [id, redact(files.read(files.output(id)).trimEnd())]);
 }
 
-function printRun(view: RunView, run: Listed, result: string, full: boolean): void {
-  const { files, state } = view;
-  const shown = (text: string, path: string): string =>
-    full || text.length <= MAX_SHOWN ? text : `${clip(text, MAX_SHOWN)}\n(The rest: --full, or ${shortPath(path)})`;
+function printHeading(run: Listed): void {
   print(`Run ${run.id} of ${run.workflow}: ${standing(run)}`, "bold");
   const time = run.endedAt && timeBetween(run.startedAt, run.endedAt);
   print([run.driver, run.host, `started ${run.startedAt}`, time, describeSpend(run)].filter(Boolean).join(", "));
   if (run.task) print(`Task: ${run.task}`);
+}
+
+function showObserved(summary: ObservedSummary, asJson: boolean): void {
+  const run = { ...summary, interrupted: false };
+  const { steps, caught = [] } = run.observed;
+  const errors = Object.fromEntries(
+    steps.flatMap(({ id, state, note }) => state === "failed" && note ? [[id, note]] : []),
+  );
+  if (asJson) return printJson({ ...jsonOf(run), output: "", outputs: {}, errors });
+  printHeading(run);
+  const rows = steps.map((
+    { id, state, note = "" },
+  ) => [id, state, state !== "missed" && caught.includes(id) ? `left out at first. ${note}` : note]);
+  print(`\n${formatColumns(rows)}`);
+}
+
+function printRun(view: RunView, run: Listed, result: string, full: boolean): void {
+  const { files, state } = view;
+  const shown = (text: string, path: string): string =>
+    full || text.length <= MAX_SHOWN ? text : `${clip(text, MAX_SHOWN)}\n(The rest: --full, or ${shortPath(path)})`;
+  printHeading(run);
   const rows = [...state.steps].map(([id, step]) => [id, step.status, effortOf(step), step.error ?? step.choice ?? ""]);
   print(`\n${formatColumns(rows)}`);
   const outputs = outputsOf(view).filter(([, text]) => text);
@@ -68,7 +101,10 @@ function printRun(view: RunView, run: Listed, result: string, full: boolean): vo
 }
 
 async function showOne(scope: Scope, name: string, options: { json?: true; full?: true }): Promise<void> {
-  const folder = findRun(scope, name, Deno.cwd());
+  const observed = observedRuns(await observedTurns(scope));
+  const folder = findRun(scope, name, Deno.cwd(), observed.map(({ id }) => id));
+  const found = observed.find(({ id }) => id === folder);
+  if (found) return showObserved(found, options.json === true);
   assertFolderInside(scope.project.root, folder);
   const view = viewRun(scope.project.root, folder);
   const run = await withLiveness(summaryOf(view));
@@ -91,7 +127,9 @@ export default projectCommand("runs", "List this project's runs, or show one wit
     if (name !== undefined) return showOne(scope, name, options);
     const limit = options.limit ?? (options.json ? undefined : DEFAULT_LIMIT);
     const { runs, unreadable } = listRuns(scope, { cwd: Deno.cwd(), limit });
-    const listed = await Promise.all(runs.map(withLiveness));
+    const listed = await Promise.all(
+      withObservedRuns(runs, await observedTurns(scope)).slice(0, limit).map(withLiveness),
+    );
     if (options.json) printJson(listed.map(jsonOf));
     else if (listed.length === 0) print("No runs yet. `mo run NAME` starts one.");
     else print(formatColumns([["RUN", "WORKFLOW", "STATUS", "TIME", "USED", "TASK"], ...listed.map(rowOf)]));

@@ -1,0 +1,87 @@
+// What a step does, in the terms in which a transcript is read, and whether an attempt did that.
+import { claudeToolInput } from "../hosts/claude/tool_input.ts";
+import { deliveryOf, doesJobOf, isAgent, isChecking, isLooking, isQuerying } from "../turns/action_kinds.ts";
+import { agentWork } from "../turns/named_work.ts";
+import { shellWork, type Work } from "../turns/shell/actions.ts";
+import { commandOf } from "../workflow/steps/tool.ts";
+import type { Step } from "../workflow/workflow.ts";
+import type { Attempt } from "./attempts.ts";
+
+const PLACEHOLDER = /<[^\s<>][^<>\n]{0,60}>|\{\{[^{}]*\}\}/g;
+const REVIEW = /review|audit|审查|審查|评审|評審/i;
+
+/** What a commit or a push shows to have been done, now or at any time before. */
+const IMPLIED = /^git (?:add|commit|push)$/;
+
+/** Actions that do another's job on the way to their own. */
+const INCLUDES = new Set([
+  "git pull > git fetch",
+  "git pull > git rebase",
+  "git pull > git merge",
+  "git rebase > git pull",
+  "git merge > git pull",
+  "upgrade > install",
+]);
+
+/** An edit or an inline script could be any of a turn's, so it tells nothing about one step. */
+const isAnonymous = (action: string): boolean => /^(?:Edit|Delete|Run)$/.test(action);
+
+function allWork(step: Step): Work[] {
+  if (step.kind === "agent") {
+    if (step.agent_type !== "self") return [agentWork(step.agent_type, "", "")];
+    return step.commands.flatMap((form) => shellWork(form.replace(PLACEHOLDER, "x"), "sh"));
+  }
+  if (step.kind !== "tool") return [];
+  const command = commandOf(step);
+  if (command) return command.tool === "python" ? [] : shellWork(command.cmd, "sh");
+  // A workflow names a host's tool as Claude Code does, in any letter case.
+  const name = step.tool.replace(/^[a-z]+$/i, (word) => word.charAt(0).toUpperCase() + word.slice(1).toLowerCase());
+  const spellings = [step.tool, name].map((tool) => claudeToolInput(tool, step.params, { cwd: "", ranIn: "" }).work);
+  return spellings.find(([work]) => work?.action.toLowerCase() !== name.toLowerCase()) ?? spellings.at(-1) ?? [];
+}
+
+/**
+ * The actions by which a step is known; none if no tool call could show it. A `tool` step does them all. The `commands`
+ * of any other are only its usual forms, so it goes by the weightiest of them, and any one of those will do.
+ */
+export function actionsOf(step: Step): Work[] {
+  const work = allWork(step).filter(({ action }) => !isAnonymous(action));
+  const doing = (action: string): boolean => !isLooking(action) && action !== "git add";
+  const ranks = step.kind === "tool"
+    ? [doing]
+    : [deliveryOf, (action: string) => doing(action) && !isQuerying(action), doing];
+  return ranks.map((isOfRank) => work.filter(({ action }) => isOfRank(action))).find(({ length }) => length) ?? work;
+}
+
+export function isReviewer(action: string): boolean {
+  return isAgent(action) && REVIEW.test(action);
+}
+
+/** Those of a step's actions that must not be left out before a delivery: a fixed command, a check or a review. */
+export function safeguardsOf(step: Step): Work[] {
+  const work = actionsOf(step);
+  if (step.kind === "tool") return work.filter(({ action }) => !isLooking(action) && !IMPLIED.test(action));
+  return work.every(({ action }) => isChecking(action) || isReviewer(action)) ? work : [];
+}
+
+/** How to do those of a step's actions, as the workflow has it. */
+export function commandsFor(step: Step, work: Work[]): string[] {
+  if (step.kind === "agent") return step.agent_type === "self" ? step.commands.slice(0, 1) : [step.agent_type];
+  const folder = step.kind === "tool" && step.folder ? `cd ${step.folder} && ` : "";
+  return [...new Set(work.map(({ command, action }) => command ? folder + command : action))];
+}
+
+/** An MCP server goes by whatever name the user gave it. */
+const toolName = (action: string): string => action.replace(/^[\w-]+\.(?=\w+$)/, ".").toLowerCase();
+
+/** Whether an attempt did the job of an action. After a `maybe`, the step is neither shown to be done nor left out. */
+export function covers({ action, agent, command }: Attempt, wanted: Work): "yes" | "maybe" | "no" {
+  // Each of the commands that only look has the same action as many others.
+  if (/^(?:Read|Search|Web)$/.test(action) && command !== wanted.command) return "no";
+  if (toolName(action) === toolName(wanted.action) || INCLUDES.has(`${action} > ${wanted.action}`)) return "yes";
+  if (!isAgent(wanted.action)) return doesJobOf(action, wanted.action);
+  if (!isAgent(action)) return isReviewer(wanted.action) && REVIEW.test(action) ? "maybe" : "no";
+  // Where the host has no agent of that type, a general one is given the role.
+  if (isReviewer(wanted.action) && action === "Agent" && REVIEW.test(agent?.task ?? "")) return "yes";
+  return action === "Explore" && !REVIEW.test(agent?.task ?? "") ? "no" : "maybe";
+}

@@ -1,0 +1,116 @@
+import assert from "node:assert/strict";
+import { readLog } from "../../lib/system/log.ts";
+import { agent, bash, Conversation, edit, everythingIn, read, standing } from "../support/conversation.ts";
+import { Sandbox } from "../support/sandbox.ts";
+import { addWorkflow, commit, failing, offeredTurn, SHIP, workflowText } from "./support.ts";
+
+const runs = (box) => box.json(["runs", "--json"]);
+
+Deno.test("a missed check is one run and one line, however often Stop fires", async () => {
+  using box = new Sandbox();
+  addWorkflow(box);
+  const talk = offeredTurn(new Conversation(box), [edit("a.ts"), commit]);
+  const line = "mo: git commit went ahead without test (npm test), which the workflow ship has first.";
+  assert.deepEqual((await talk.stop()).output, { systemMessage: line });
+  assert.equal((await talk.stop()).output, undefined);
+  assert.equal((await talk.turn("why", [read("a.ts")]).stop()).output, undefined);
+  await box.mo(["scan"]);
+
+  const [run, ...others] = await runs(box);
+  assert.deepEqual([run.driver, run.status, run.failed_step, others], ["observed", "failed", "test", []]);
+  assert.deepEqual(run.steps, { test: "missed", commit: "succeeded", push: "skipped" });
+  assert.deepEqual(await standing(box), []);
+  assert.match((await box.mo(["runs"])).stdout, /ship +missed test/);
+  const shown = (await box.mo(["runs", "last"])).stdout;
+  assert.match(shown, /test +missed\ncommit +succeeded/);
+  assert.doesNotMatch(shown, /resume/);
+  assert.equal((await box.mo(["run", "--resume", run.run])).code, 1);
+  assert.equal((await talk.type("what next")).output, undefined);
+  assert.deepEqual(readLog(box.moHome), []);
+});
+
+Deno.test("a strict workflow sends the model back once, whether or not it obeys", async () => {
+  for (const [uses, state] of [[[bash("npm test")], "succeeded"], [[commit], "missed"]]) {
+    using box = new Sandbox();
+    addWorkflow(box, SHIP, { strict: true });
+    const talk = offeredTurn(new Conversation(box), [commit]);
+    const { decision, reason, systemMessage } = (await talk.stop()).output;
+    assert.equal(decision, "block");
+    assert.match(reason, /left out: test \(npm test\)/);
+    assert.match(systemMessage, /sent back/);
+    talk.user(`Stop hook feedback:\n${reason}`, { isMeta: true }).calls(...uses);
+    for (const stop_hook_active of [true, false]) {
+      assert.equal((await talk.stop({ stop_hook_active })).output, undefined);
+    }
+    assert.deepEqual((await runs(box)).map(({ steps, caught }) => [steps.test, caught]), [[state, ["test"]]]);
+  }
+});
+
+Deno.test("strict only tells once another hook has sent the model back, and while a trusted file has changed", async () => {
+  using box = new Sandbox();
+  box.write(".mo/workflows/ship.yaml", workflowText(SHIP, { strict: true }));
+  assert.equal((await box.mo(["trust", "--yes"])).code, 0);
+  const stop = async (more = {}) => Object.keys((await offeredTurn(new Conversation(box), [commit]).stop(more)).output);
+  assert.deepEqual(await stop(), ["decision", "reason", "systemMessage"]);
+  assert.deepEqual(await stop({ stop_hook_active: true }), ["systemMessage"]);
+  box.write(".mo/workflows/ship.yaml", workflowText(SHIP, { strict: true, rules: ["Be brief."] }));
+  assert.deepEqual(await stop(), ["systemMessage"]);
+});
+
+Deno.test("the notice is in the user's language, and waits for the next prompt where the app shows none", async () => {
+  using box = new Sandbox();
+  addWorkflow(box);
+  await box.mo(["config", "set", "notices", "model"]);
+  const talk = offeredTurn(new Conversation(box), [commit], { prompt: "帮我提交" });
+  assert.equal((await talk.stop()).output, undefined);
+  assert.match((await talk.type("谢谢")).context, /漏掉了工作流 ship 要求先做的 test/);
+});
+
+Deno.test("a model that ignored the offer or stopped to ask hears nothing, and the answer continues the run", async () => {
+  using box = new Sandbox();
+  addWorkflow(box, SHIP, { strict: true });
+  assert.equal((await offeredTurn(new Conversation(box), [read("a.ts"), edit("a.ts")]).stop()).output, undefined);
+  assert.deepEqual([await runs(box), await standing(box)], [[], ["growing 1"]]);
+
+  const talk = offeredTurn(new Conversation(box), [bash("git status")], { reply: "Include the lock file?" });
+  assert.equal((await talk.stop()).output, undefined);
+  assert.equal((await talk.turn("yes", [bash("npm test"), commit]).stop()).output, undefined);
+  assert.deepEqual((await runs(box)).map(({ status }) => status), ["succeeded"]);
+  assert.deepEqual(await standing(box), ["growing 1"]);
+});
+
+Deno.test("nothing is missed while the turn's agent is still at work", async () => {
+  using box = new Sandbox();
+  addWorkflow(box);
+  const launched = { ...agent("Explore"), result: { status: "async_launched", isAsync: true, agentId: "a1" } };
+  const talk = offeredTurn(new Conversation(box), [launched, commit]);
+  assert.equal((await talk.stop()).output, undefined);
+  talk.user("<task-notification><task-id>a1</task-id><status>completed</status></task-notification>").say("Done.");
+  assert.match((await talk.stop()).notice, /without test/);
+  assert.equal((await runs(box)).length, 1);
+});
+
+Deno.test("a run holds no secret, and goes when its turn is forgotten", async () => {
+  using box = new Sandbox();
+  addWorkflow(box);
+  const secret = `ghp_${"a1B2".repeat(9)}`;
+  const uses = [failing("npm test", `Error: bad token ${secret}`)];
+  const talk = offeredTurn(new Conversation(box), uses, { prompt: `ship it with ${secret}`, text: "OFFER-TEXT" });
+  await talk.stop();
+  assert.match((await box.json(["runs", "last", "--json"])).errors.test, /^Error: bad token/);
+  assert.doesNotMatch(everythingIn(box.moHome), new RegExp(`${secret}|OFFER-TEXT`));
+  assert.equal((await box.mo(["memory", "forget", "--all", "--yes"])).code, 0);
+  talk.calls(commit);
+  assert.equal((await talk.stop()).output, undefined);
+  assert.deepEqual(await runs(box), []);
+});
+
+Deno.test("an opt-out leaves no run and no notice", async () => {
+  for (const optOut of [["pause"], ["config", "set", "ignore_words", "ship"]]) {
+    using box = new Sandbox();
+    addWorkflow(box);
+    assert.equal((await box.mo(optOut)).code, 0);
+    assert.equal((await offeredTurn(new Conversation(box), [commit]).stop()).output, undefined);
+    assert.deepEqual(await runs(box), []);
+  }
+});
