@@ -104,7 +104,8 @@ function holderOf({ name, workflow }: LibraryEntry, id: string | undefined): { a
 /** The edits that add rules to the mapping at this place: the workflow's own, or a step's. */
 export function additionOf({ path, text }: LibraryEntry, at: YamlPath, rules: string[]): YamlEdit[] {
   const written = asObject(at.reduce((value, key) => Object(value)[key], parseYaml(text, path))).rules;
-  if (!Array.isArray(written)) return [{ op: "set", path: [...at, "rules"], value: rules }];
+  // A lone value stays, as the list's first item.
+  if (!Array.isArray(written)) return [{ op: "set", path: [...at, "rules"], value: [written ?? [], rules].flat() }];
   return rules.map((value, n) => ({ op: "insert", path: [...at, "rules", written.length + n], value }));
 }
 

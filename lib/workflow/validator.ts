@@ -4,7 +4,8 @@ import { oneLine } from "../text/printable.ts";
 import { readYaml, type YamlDocument } from "../text/yaml.ts";
 import { YamlError } from "../text/yaml_error.ts";
 import { checkCycles, checkReach } from "./checks/flow.ts";
-import { checkLinks, checkOptional, checkPrompt } from "./checks/links.ts";
+import { mendLaterKeys } from "./checks/later_keys.ts";
+import { checkLinks, checkPrompt } from "./checks/links.ts";
 import { shapeErrors, strayKeys } from "./checks/shape.ts";
 import { sketchStep, wordOf } from "./checks/sketch.ts";
 import { visibleData } from "./checks/unseen.ts";
@@ -71,7 +72,6 @@ function* checkAll(data: unknown, issues: readonly v.BaseIssue<unknown>[], isSou
   yield* checkCycles(graph);
   for (const step of steps) {
     yield* checkLinks(graph, step);
-    yield* checkOptional(graph, step);
     yield* checkChoices(step);
     yield* checkPrompt(graph, step);
     yield* checkCommand(step);
@@ -92,6 +92,7 @@ function check(written: unknown): { workflow?: Workflow; findings: Finding[] } {
   }
   dropEmptyKeys(written);
   const data = visibleData(written, report);
+  for (const finding of mendLaterKeys(asObject(data), stepsIn(data))) report(finding);
   const parsed = v.safeParse(WORKFLOW, data, { abortEarly: countItems(data) > ITEMS_FOR_FULL_REPORT });
   for (const finding of checkAll(data, parsed.issues ?? [], () => errors.length === 0)) {
     report(finding);

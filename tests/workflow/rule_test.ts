@@ -127,3 +127,13 @@ Deno.test("a rule for a broken copy of a starter names the fault, and makes no s
   assert.match((await box.mo(["rule", "code-review", "Be brief."])).stderr, /code-review\.yaml": line 1.*mo validate/);
   assert.equal(existsSync(box.path(".mo")), false);
 });
+
+Deno.test("what a file has under rules is kept when it is no list", async () => {
+  using box = new Sandbox();
+  for (const [written, rules] of [["Be brief.", ["Be brief.", "No emoji."]], ["{tone: brief}", ["No emoji."]]]) {
+    const path = own(box, `${HEAD}rules: ${written}\n${STEPS}`);
+    await addRule(scopeIn(box), "ship", { text: "No emoji." });
+    assert.deepEqual(findWorkflow(scopeIn(box), "ship").workflow.rules, rules);
+    assert.match(box.read(path), /brief/);
+  }
+});

@@ -188,3 +188,28 @@ Deno.test("rules are sentences, context is a closed set, and only a step that a 
   ];
   for (const [text, fault] of faults) assert.match(report(text).join("\n"), fault);
 });
+
+Deno.test("a file that used a later key for something else stays valid, with a warning or the obvious reading", () => {
+  const shapes = [7, "some words", { a: 1 }, [{ a: 1 }, ["b"], ""], "../up"];
+  const command = { id: "a", kind: "tool", tool: "shell", params: { cmd: "true" } };
+  for (const value of shapes) {
+    const files = [
+      ...["rules", "context", "strict", "stepped"].map((key) => [key, named("a", { [key]: value })]),
+      ...["rules", "optional", "folder"].map((key) => [key, yamlOf([{ ...command, [key]: value }])]),
+    ];
+    for (const [key, text] of files) {
+      const { workflow, problems } = validateWorkflow(text, "a.yaml");
+      const isRead = key === "rules" ? typeof value === "string" : key === "folder" && value === "some words";
+      assert.ok(workflow, text);
+      assert.equal(problems.some(({ message }) => message.endsWith("so it is ignored")), !isRead, text);
+    }
+  }
+  const read = (text) => validateWorkflow(text, "a.yaml").workflow;
+  const { rules, context } = read(named("a", { rules: "Be brief.", context: "git-log" }));
+  assert.deepEqual([rules, context], [["Be brief."], ["git-log"]]);
+  assert.deepEqual(read(named("a", { context: ["README.md", "git-diff"] })).context, ["git-diff"]);
+  assert.equal(read(yamlOf([{ ...command, folder: "/etc" }])).composition.steps[0].folder, undefined);
+  const steps = [{ ...router("a", [], { go: "b" }), optional: true }, step("b", [], { on_failure: "c" })];
+  const mended = read(yamlOf([...steps, step("c", [], { optional: true })])).composition.steps;
+  assert.deepEqual(mended.map(({ optional }) => optional), [false, false, false]);
+});

@@ -42,17 +42,6 @@ export function* checkLinks(graph: Graph, step: Sketch): Generator<Finding> {
   }
 }
 
-/** Only a step that the run can do without is optional. */
-export function* checkOptional(graph: Graph, { id, path, optional, route }: Sketch): Generator<Finding> {
-  if (!optional) return;
-  const at = [...path, "optional"];
-  if (route.length) {
-    yield error(at, `Step "${id}" chooses a route, so it cannot be optional`, "Give it a choice that leads past it.");
-  } else if (graph.nodes.get(id)?.owners.length) {
-    yield error(at, `The fallback "${id}" cannot be optional: a failure starts it`, 'Remove "optional".');
-  }
-}
-
 /** A prompt uses only outputs that exist by the time it is sent. */
 export function* checkPrompt(graph: Graph, { id, path, raw }: Sketch): Generator<Finding> {
   const at = [...path, "prompt"];

@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import { asArray, asObject, type JsonObject } from "../../system/json.ts";
 import type { YamlPath } from "../../text/yaml.ts";
-import { flag, word } from "../fields.ts";
+import { word } from "../fields.ts";
 import type { Linked } from "../graph.ts";
 import type { Route } from "../steps/common.ts";
 
@@ -10,7 +10,6 @@ export interface Sketch extends Linked {
   path: YamlPath;
   raw: JsonObject;
   route: Route[];
-  optional: boolean;
   /** The answers that decide its route, and where they are written. */
   decision?: { path: YamlPath; choices: string[] };
 }
@@ -36,7 +35,6 @@ export function sketchStep(value: unknown, index: number): Sketch {
     raw,
     id: wordOf(raw.id),
     depends_on: asArray(raw.depends_on).map(wordOf),
-    optional: v.parse(v.fallback(flag, false), raw.optional),
     on_failure: wordOf(raw.on_failure),
     route: asArray(mayRoute && raw.route).map(asObject).map(({ when, to }) => ({ when: wordOf(when), to: wordOf(to) })),
     ...(decision && { decision: { path: [...path, ...decision[0]], choices: asArray(decision[1]).map(wordOf) } }),
