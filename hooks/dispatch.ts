@@ -7,7 +7,7 @@ import { type Policy, updatePolicy } from "../lib/system/policy.ts";
 import { rememberProject } from "../lib/system/project.ts";
 import { printable } from "../lib/text/printable.ts";
 import { type HookEvent, type HookReply, isRelaying, lines } from "./event.ts";
-import { deliverAtPrompt, deliverAtStop, withinLimit } from "./relay.ts";
+import { deliverAtPrompt, deliverAtStop, fitted } from "./relay.ts";
 
 /** Whether the user has yet to hear of this damage. From now on they have. */
 function isNews({ scope, attended, name }: HookEvent, { path, line }: Damage): boolean {
@@ -42,7 +42,7 @@ async function stop(event: HookEvent, policy: Policy): Promise<HookReply> {
 async function prompt(event: HookEvent, policy: Policy): Promise<HookReply> {
   const reply = await (await import("./prompt.ts")).onPrompt(event, policy.config);
   const notice = lines(!reply.isAside && await damageNews(event, policy), reply.notice);
-  return deliverAtPrompt(event, { ...reply, notice }, policy);
+  return fitted(event, await deliverAtPrompt(event, { ...reply, notice }, policy));
 }
 
 /** Loads and runs only the hook that the event is for, and sends its notices the way that the app allows. */
@@ -65,6 +65,6 @@ export function outputOf({ notice, context, answered, sendBack }: HookReply): Js
     ...(sendBack && { decision: "block", reason: printable(sendBack) }),
     ...(notice && { systemMessage: printable(notice) }),
     ...(context &&
-      { hookSpecificOutput: { hookEventName: "UserPromptSubmit", additionalContext: withinLimit(context) } }),
+      { hookSpecificOutput: { hookEventName: "UserPromptSubmit", additionalContext: context } }),
   };
 }

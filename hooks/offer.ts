@@ -1,44 +1,37 @@
 // What the prompt hook tells the model and the user.
-import { modelCommand, quoteForModel } from "../lib/system/model_command.ts";
+import { modelCommand } from "../lib/system/model_command.ts";
 import { basename } from "../lib/system/path.ts";
 import type { Language } from "../lib/text/language.ts";
-import { oneLine, revealed } from "../lib/text/printable.ts";
-import { offerTag } from "../lib/turns/tags.ts";
+import { defused, oneLine, revealed } from "../lib/text/printable.ts";
 import { type IndexEntry, type IndexNotice, markNoticed } from "../lib/workflow/index/load.ts";
 import type { HookEvent, HookReply } from "./event.ts";
 import { NOTICES } from "./wording.ts";
 
 const MAX_LISTED = 10;
 
-function startCommand({ scope }: HookEvent, name: string): string {
-  return `${modelCommand(scope.home)} step start ${quoteForModel(name)}`;
+export interface OfferRequest {
+  task: string;
+  language: Language;
+  /** Whether the user named the workflow. */
+  chosen: boolean;
+  /** What else the model is told with this prompt, which takes from the offer's room. */
+  beside?: string;
 }
 
-/** Puts a workflow before the model, and keeps `task` for its run. `chosen` means that the user named it. */
-export async function offer(
-  event: HookEvent,
-  entry: IndexEntry,
-  { chosen, language, task }: { chosen: boolean; language: Language; task: string },
-): Promise<HookReply> {
-  (await import("./run_preparation.ts")).prepareRun(event, entry.name, task);
-  const context = [
-    offerTag({ workflow: entry.name, own: entry.source !== "built-in" }),
-    `${chosen ? "The user chose" : "This request matches"} the workflow "${entry.name}": ${
-      oneLine(entry.description, 300)
-    }`,
-    `Steps: ${entry.outline}`,
-    `To follow it, run this first and do what it prints: ${startCommand(event, entry.name)}`,
-    ...chosen ? [] : ["If it does not fit the request, ignore it and say nothing about it."],
-    "</mo>",
-  ].join("\n");
-  return { context, notice: NOTICES(language)[chosen ? "using" : "matched"](entry.name) };
+/** Puts a workflow before the model, and keeps the task in case a run is started for it. */
+export async function offer(event: HookEvent, entry: IndexEntry, request: OfferRequest): Promise<HookReply> {
+  const context = await (await import("./offer_text.ts")).textOfOffer(event, entry, request);
+  if (!context) return {};
+  (await import("./run_preparation.ts")).prepareRun(event, entry.name, request.task);
+  return { context, notice: NOTICES(request.language)[request.chosen ? "using" : "matched"](entry.name) };
 }
 
 /** The workflows marked `always`, which are listed and never started. */
 export function alwaysAvailable(event: HookEvent, entries: IndexEntry[]): string | undefined {
   if (entries.length === 0) return undefined;
   const list = entries.slice(0, MAX_LISTED).map(({ name, description }) => `${name} (${oneLine(description, 100)})`);
-  return `mo: workflows available if needed: ${list.join("; ")}. To start one: ${startCommand(event, "NAME")}`;
+  const start = `${modelCommand(event.scope.home)} step start NAME`;
+  return `mo: workflows available if needed: ${defused(list.join("; "))}. To start one: ${start}`;
 }
 
 export const SUB_TASK_ADVICE =

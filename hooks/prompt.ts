@@ -1,4 +1,6 @@
+import { requestPath } from "../lib/run/conversation/marks.ts";
 import type { Config } from "../lib/system/config.ts";
+import { exists } from "../lib/system/files.ts";
 import { languageOf } from "../lib/text/language.ts";
 import { exemptsConversation, exemptsTurn, typedCommand } from "../lib/turns/directives.ts";
 import { cleanPrompt, isDirected, isMachineWritten } from "../lib/turns/prompt_text.ts";
@@ -21,12 +23,19 @@ function reasonToStayOut(event: HookEvent, prompt: string): string | undefined {
   return isDirected(prompt) ? "a command or skill directs this turn" : undefined;
 }
 
+/** A turn that was cut off had no Stop to drop its request, which must not become the task of a later run. */
+async function replaceLeftRequest(event: HookEvent, prompt: string): Promise<void> {
+  if (!exists(requestPath(event.scope.home, event.sessionId)) || isMachineWritten(prompt)) return;
+  (await import("./run_preparation.ts")).keepRequest(event, prompt);
+}
+
 /** Answers what is addressed to mo, and otherwise offers the workflow that a prompt asks for. */
 export async function onPrompt(event: HookEvent, config: Config): Promise<HookReply> {
   const prompt = cleanPrompt(event.prompt);
   if (exemptsConversation(prompt) && !isMachineWritten(prompt)) mute(event);
   const typed = typedCommand(prompt);
   if (typed) return (await import("./typed.ts")).answerTyped(event, typed);
+  await replaceLeftRequest(event, prompt);
   const reason = reasonToStayOut(event, prompt);
   if (reason) {
     event.debug(reason);
@@ -42,15 +51,12 @@ export async function onPrompt(event: HookEvent, config: Config): Promise<HookRe
   event.debug(best ? `matched ${best.entry.name}: ${best.reason}` : `none of ${entries.length} workflows matched`);
   const reminder = await reminderFor(event);
   const isAnswer = best && reminder?.waiting.includes(best.entry.name);
-  const offered = best && !isAnswer ? await offer(event, best.entry, { chosen: false, language, task: prompt }) : {};
+  const available = alwaysAvailable(event, entries.filter(({ always }) => always));
+  const request = { task: prompt, language, chosen: false, beside: lines(reminder?.context, available) };
+  const offered = best && !isAnswer ? await offer(event, best.entry, request) : {};
   const advice = !best && config.tier_advice && needsSubTasks(prompt) && SUB_TASK_ADVICE;
   return {
     notice: lines(offered.notice, ...libraryNotices(event, notices, language)),
-    context: lines(
-      reminder?.context,
-      offered.context,
-      advice,
-      alwaysAvailable(event, entries.filter(({ always }) => always)),
-    ),
+    context: lines(reminder?.context, offered.context, advice, available),
   };
 }

@@ -23,19 +23,28 @@ function mayKeep(event: HookEvent, task: string): boolean {
     !exemptsConversation(task) && !policy.config.ignore_words.some((word) => text.includes(word.toLowerCase()));
 }
 
-/** Leaves in mo's home what `step start` needs, since it may run in a sandbox and is given no free text. */
-export function prepareRun(event: HookEvent, workflow: string, task: string): void {
+/**
+ * Leaves in mo's home what `step start` needs, since it may run in a sandbox and is given no free text.
+ * False if the request was not kept.
+ */
+export function keepRequest(event: HookEvent, task: string): boolean {
   const { scope, host, cwd, sessionId: session } = event;
   const kept = task.length > MAX_TASK ? `${task.slice(0, MAX_TASK)}\n[the rest is in the conversation]` : task;
   try {
     ensureOwnerKey(scope.home);
     if (PROFILES[host].abilities.confinesCommands) noteSubfolder(scope, cwd);
     const keeps = mayKeep(event, task);
-    noteWorkflow(event, keeps ? workflow : undefined);
-    if (!keeps) return removeIfExists(requestPath(scope.home, session));
-    leaveRequest(scope.home, { session, host, root: scope.project.root, task: redact(kept) });
+    if (keeps) leaveRequest(scope.home, { session, host, root: scope.project.root, task: redact(kept) });
+    else removeIfExists(requestPath(scope.home, session));
+    return keeps;
   } catch (error) {
     // The run can do without: its model has the request.
     writeLog(scope.home, "hook", redact(describeError(error)));
+    return false;
   }
+}
+
+/** Keeps the request, and notes which workflow it brought up, unless an opt-out covers it. */
+export function prepareRun(event: HookEvent, workflow: string, task: string): void {
+  noteWorkflow(event, keepRequest(event, task) ? workflow : undefined);
 }

@@ -17,7 +17,6 @@ composition:
       agent_type: self
       description: Find every use of the old API
       prompt: |
-        Prepare for this migration: {{input}}
         List each definition and caller of the old API with its file, and the tests that cover them.
         Point out any caller that seems to live outside this repository. Change nothing.
 
@@ -25,7 +24,7 @@ composition:
       kind: generate
       description: Order, breaking changes, way back
       prompt: |
-        Plan this migration: {{input}}
+        Plan the migration.
         Map each old call to its replacement. Give the order of work, what will break for whom, and how to go back.
         If the user has asked for changes to an earlier plan, make them.
       depends_on: [inventory]

@@ -31,7 +31,7 @@ composition:
       kind: agent
       agent_type: self
       description: Fix it directly
-      prompt: "Remove the cause with the smallest change, and run the nearest check: {{input}}"
+      prompt: Remove the cause with the smallest change, and run the nearest check.
 
     - id: contain
       kind: generate
@@ -42,7 +42,7 @@ composition:
       kind: agent
       agent_type: self
       description: Reproduce it in a test, then fix the cause
-      prompt: "Write a test that fails because of this bug, remove the cause, and run the tests around it: {{input}}"
+      prompt: Write a test that fails because of this bug, remove the cause, and run the tests around it.
       depends_on: [triage, contain]
 
     - id: review
@@ -50,6 +50,6 @@ composition:
       agent_type: code-reviewer
       description: A second look at a serious fix
       prompt: |
-        Read the uncommitted fix for this bug: {{input}}
+        Read the uncommitted fix for this bug.
         Say what it changes, whether that removes the cause, and whether it could break a caller. Change nothing.
       depends_on: [fix_with_test]

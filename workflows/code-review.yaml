@@ -27,6 +27,6 @@ composition:
       agent_type: self
       description: One list, worst first
       prompt: |
-        Review what this request names, or else the changes that are not yet on the main branch: {{input}}
+        Review what the request names, or else the changes that are not yet on the main branch.
         Look for wrong results, unhandled failures, broken callers, unchecked input and behaviour that no test covers.
         List the findings worst first, each with its file, its line and a case that shows it. If there are none, say so.

@@ -21,6 +21,6 @@ composition:
       agent_type: self
       description: The project's own checks, then go or no-go
       prompt: |
-        Run this project's own lint, tests and production build, as its CI does, for: {{input}}
+        Run this project's own lint, tests and production build, as its CI does.
         Read the changes since the last release for secrets, debug settings, new configuration and one-way migrations.
         Answer GO or NO-GO in the first line, and list what blocks the deploy. A check that could not run is a NO-GO.

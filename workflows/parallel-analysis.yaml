@@ -17,7 +17,6 @@ composition:
       model: haiku
       description: Parts and how data moves
       prompt: |
-        For this request: {{input}}
         Map the entry points, the main modules and how data moves between them. Cite files.
       on_failure: partial_report
 
@@ -27,7 +26,6 @@ composition:
       model: haiku
       description: What it relies on
       prompt: |
-        For this request: {{input}}
         List the packages, services and settings that the code relies on, and where each is used. Cite files.
       on_failure: partial_report
 
@@ -36,7 +34,6 @@ composition:
       agent_type: Explore
       description: Where a change is risky
       prompt: |
-        For this request: {{input}}
         Find where a change would be risky: tangled or repeated logic, ignored errors, no tests. Cite files.
       on_failure: partial_report
 
@@ -44,7 +41,7 @@ composition:
       kind: generate
       description: One answer from the three
       prompt: |
-        Answer the request from the three surveys: {{input}}
+        Answer the request from the three surveys.
         Lead with what matters most, keep the file references, and say where the surveys disagree.
       depends_on: [structure, dependencies, weak_spots]
 

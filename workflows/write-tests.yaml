@@ -23,5 +23,5 @@ composition:
       agent_type: self
       description: Write them and run them
       prompt: |
-        Write these tests in the project's own style, limits and failures included, and run them: {{input}}
+        Write these tests in the project's own style, limits and failures included, and run them.
         End with what is still not covered.

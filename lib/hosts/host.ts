@@ -21,6 +21,8 @@ export interface HostProfile {
   abilities: Abilities;
   /** How its model starts a subagent: the words for the call, and the built-in types that work and that only read. */
   delegation: { call: string; general: string; explorer: string };
+  /** The size of a hook's text for the model, in the units of which the host passes on 10,000. */
+  sizeOfContext(text: string): number;
   /** The conversation, if this is the environment of a command that the host's model runs. */
   callerIn(env: Environment): { session: string | undefined } | undefined;
   /** The host's own name for a model. Undefined leaves the choice to the host. */

@@ -21,6 +21,7 @@ export const PARTS = [
   { name: "failure", specifier: "./failure.ts", source: "hooks/failure.ts" },
   { name: "unfinished", specifier: "./unfinished_text.ts", source: "hooks/unfinished_text.ts" },
   { name: "preparation", specifier: "./run_preparation.ts", source: "hooks/run_preparation.ts" },
+  { name: "offer", specifier: "./offer_text.ts", source: "hooks/offer_text.ts" },
   { name: "damage", specifier: "./damage_notice.ts", source: "hooks/damage_notice.ts" },
   { name: "observer", specifier: "../observe/observer.ts", source: "lib/observe/observer.ts" },
   { name: "missed", specifier: "./missed.ts", source: "hooks/missed.ts" },

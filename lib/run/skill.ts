@@ -7,6 +7,7 @@ import type { InputStep } from "../workflow/steps/input.ts";
 import { commandOf, type ToolStep } from "../workflow/steps/tool.ts";
 import { fillTemplate } from "../workflow/template.ts";
 import { maxLoopsOf, type Step, type Workflow } from "../workflow/workflow.ts";
+import { variablesToSet } from "./kinds/command.ts";
 import { ROLES } from "./roles.ts";
 import { rulesText } from "./step_prompt.ts";
 
@@ -23,12 +24,6 @@ const PROCEDURE = `Do these steps in order, for the user's request. Text in [bra
 - Start a step only when those that it comes after have ended. Steps that do not wait for each other may run together.
 - Where a step chooses, take only the chosen branch. Skip a step that is not chosen, or that comes only after skipped ones.
 - If a step fails, do its fallback if it has one, leave out every step that comes after it, and tell the user what failed.`;
-
-const VARIABLES = {
-  "MO_INPUT": "the user's request",
-  "MO_INPUT_FILE": "the path of a file that holds the user's request",
-  "MO_OUTPUTS": "a folder that holds each earlier step's output as STEP.txt",
-};
 
 const names = (ids: string[]): string => ids.map((id) => `\`${id}\``).join(", ");
 
@@ -74,8 +69,7 @@ function toolText(step: ToolStep): string[] {
   const where = command.folder ? `the project's folder ${command.folder}` : "the project's root";
   return [
     `Run this ${how}, exactly as written, in ${where}. Unless it exits with 0, the step has failed.`,
-    ...Object.entries(VARIABLES).filter(([name]) => new RegExp(`\\b${name}\\b`).test(command.cmd))
-      .map(([name, value]) => `In the same call, first set the environment variable ${name} to ${value}.`),
+    ...variablesToSet(command.cmd),
     fenced(command.cmd),
     ...note,
   ];

@@ -43,3 +43,8 @@ export function oneLine(text: string, limit: number): string {
 export function escapeUnits(text: string, pattern: RegExp): string {
   return text.replace(pattern, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
 }
+
+/** The text with no way to open or close a tag of mo's, or the one that a host puts around a hook's words. */
+export function defused(text: string): string {
+  return text.replace(/<(?=[\s/]{0,20}(?:mo|system-reminder)(?![\w.]))/gi, "‹");
+}

@@ -58,19 +58,42 @@ export function clashProblem(path: string, message: string): Problem {
   return fileError(path, message, "Rename one of the two workflows, or remove one.");
 }
 
+function noDecisions(): Trust {
+  return { files: new Map(), disabled: new Set() };
+}
+
+function entryOf({ source, path, text }: SourcedFile, workflow: Workflow, trust: Trust): LibraryEntry {
+  const standing = source === "project"
+    ? standingOf(trust.files.get(basename(path)), { text, workflow })
+    : NEEDS_NO_TRUST;
+  return {
+    name: workflow.name,
+    source,
+    path,
+    text,
+    workflow,
+    ...standing,
+    enabled: !trust.disabled.has(workflow.name),
+  };
+}
+
+/** One file of the library as it is now, if it is valid. Its standing is that of the very text that was read. */
+export function readEntry(
+  scope: Scope,
+  { path, source }: { path: string; source: Source },
+): Omit<LibraryEntry, "enabled"> | undefined {
+  const starter = Object.entries(STARTERS).find(([name]) => builtInPath(name) === path)?.[1];
+  const file = starter === undefined ? readWorkflowFile(path) : checkText(starter, path);
+  if (!file.workflow) return undefined;
+  return entryOf({ ...file, source }, file.workflow, source === "project" ? readTrust(scope) : noDecisions());
+}
+
 function assemble(files: SourcedFile[], trust: Trust): Library {
   const valid: LibraryEntry[] = [];
   const broken: BrokenFile[] = [];
-  for (const { source, path, text, workflow, problems } of files) {
-    if (!workflow) {
-      broken.push({ source, path, problems });
-      continue;
-    }
-    const standing = source === "project"
-      ? standingOf(trust.files.get(basename(path)), { text, workflow })
-      : NEEDS_NO_TRUST;
-    const enabled = !trust.disabled.has(workflow.name);
-    valid.push({ name: workflow.name, source, path, text, workflow, ...standing, enabled });
+  for (const file of files) {
+    if (file.workflow) valid.push(entryOf(file, file.workflow, trust));
+    else broken.push({ source: file.source, path: file.path, problems: file.problems });
   }
   const { winners, shadowed, clashes } = rank(valid.filter(({ trusted }) => trusted));
   for (const { loser: { source, path }, message } of clashes) {
@@ -94,7 +117,7 @@ export function existingFolder(dir: string): string {
 
 /** One folder as the whole library, counted as the user's own. @throws {UserError} if there is no such folder. */
 export function loadFolder(dir: string): Library {
-  return assemble(readFolder(existingFolder(dir), "user"), { files: new Map(), disabled: new Set() });
+  return assemble(readFolder(existingFolder(dir), "user"), noDecisions());
 }
 
 function isFileOf(name: string, { path, source }: LibraryEntry | BrokenFile): boolean {

@@ -47,7 +47,7 @@ for (const name of ["claude", "codex"]) {
 
     const { systemMessages } = await host.ask("Please update the changelog entry for release 2.0", options);
     assert.ok(systemMessages.join().includes(workflow));
-    assert.ok(host.requests.at(-1).text.includes(`${modelCommand(box.moHome)} step start ${workflow}`));
+    assert.ok(host.requests.at(-1).text.includes(`<mo workflow="${workflow}" source="own">`));
   });
 
   Deno.test(`${name}: the model may read the library unasked, but not accept a workflow`, async () => {

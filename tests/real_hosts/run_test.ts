@@ -20,7 +20,7 @@ const RELEASE = yamlOf([
   shellStep("check", "ls ready", ["left", "right"], { on_failure: "explain" }),
   step("report", ["check", "quick"]),
   step("explain"),
-], { name: "release", triggers: ["ship the release"] });
+], { name: "release", triggers: ["ship the release"], stepped: true });
 
 const FAILED = {
   ...{ size: "succeeded", quick: "skipped", plan: "succeeded", left: "succeeded", right: "succeeded" },
@@ -69,7 +69,7 @@ async function* follow(name, first, { stopAfter = Infinity } = {}) {
     first.messages.findLast(({ text }) => / step (?:start|next) /.test(text) && /what it prints|what is due/.test(text))
       .text,
   );
-  let handout = (yield shell(command)).lastToolResult;
+  let handout = (yield shell(command.replace("CHOICE", "large"))).lastToolResult;
   for (let rounds = 0; handout.includes("## Step") && rounds < stopAfter; rounds++) {
     const sections = [...handout.matchAll(/^## Step (\S+)\n([^]*?)(?=^## )/gm)];
     const [done, fail] = [/^\S+ step done \S+/m, /\S+ step fail \S+/].map((pattern) => pattern.exec(handout)[0]);
@@ -171,7 +171,7 @@ for (const name of ["claude", "codex"]) {
     const cwd = box.write("app/ready", "").replace(/.ready$/, "");
     await using host = await installed(name, box, follower(name, { stopAfter: 0 }));
     const first = await host.ask(REQUEST, { cwd });
-    assert.match(first.systemMessages.at(-1), /release has steps left \(size, /);
+    assert.match(first.systemMessages.at(-1), /release has steps left \(plan, /);
     // From a subfolder, Codex's sandbox cannot write at the root.
     assert.equal(existsSync(join(cwd, ".mo", "runs")), name === "codex");
     host.script = follower(name);
@@ -205,8 +205,8 @@ for (const name of ["claude", "codex"]) {
 
     host.script = { "": "Done.\nResult: OK" };
     assert.equal((await box.json(["run", path, "add a changelog entry for billing", "--json"])).status, "succeeded");
-    host.script = follower(name);
-    assert.match((await ask("add a changelog entry for the billing feature")).text, /It has succeeded/);
+    host.script = { "": [({ text }) => shell(/: Run: `(.+?)`/.exec(text)[1]), "Added."] };
+    assert.equal((await ask("add a changelog entry for the billing feature")).text, "Added.");
     assert.equal(box.read("tests.log"), "tested\n".repeat(5));
     assert.deepEqual((await box.json(["patterns", "--all", "--json"])).map(({ status }) => status), ["crystallized"]);
   });

@@ -63,11 +63,34 @@ Deno.test("the prompt reaches the run with no free text in a command, redacted, 
   const [talk, other] = [conversation(box), conversation(box, { session: "two" })];
   const { context } = await talk.prompt(`fix the bug where "a" isn't $(b), with token ghp_${"a1B2".repeat(9)}`);
   await other.prompt("fix the bug in the other conversation");
-  assert.ok(context.includes(`${modelCommand(box.moHome)} step start bug-fix-workflow\n`));
+  assert.doesNotMatch(context, /isn't/);
   const { instructions } = await talk.step("start", "bug-fix-workflow");
   assert.ok(instructions.includes(`fix the bug where "a" isn't $(b), with token [redacted]`), instructions);
   await Promise.all([talk.stop(), other.stop()]);
   assert.deepEqual(readdirSync(join(box.moHome, "requests")), []);
+});
+
+Deno.test("after a turn with no Stop, a run starts on the current prompt, or on none if that is exempt", async () => {
+  using box = new Sandbox();
+  const talk = conversation(box);
+  const taskOfNewRun = async () => box.read(`.mo/runs/${(await talk.step("start", "code-review")).run}/task.txt`);
+  await talk.prompt("fix the bug in the export");
+  await talk.prompt("<task-notification>done</task-notification>");
+  assert.equal(await taskOfNewRun(), "fix the bug in the export");
+  await talk.prompt("never mind, look over the parser");
+  assert.equal(await taskOfNewRun(), "never mind, look over the parser");
+  await talk.prompt("something private --no");
+  assert.equal(await taskOfNewRun(), "");
+});
+
+Deno.test("one command starts a run and reports the stretch that its offer held", async () => {
+  using box = new Sandbox();
+  save(box, [agentStep("a"), router("pick", ["a"], { left: "l", right: "r" }), step("l"), step("r")]);
+  const talk = conversation(box);
+  assert.deepEqual((await talk.step("start", "sample", "--done", "a", "pick", "--choice", "right")).next, ["r"]);
+  const { status, steps } = await talk.step("start", "sample", "--done", "a", "--failed", "pick");
+  assert.deepEqual([status, steps], ["failed", { a: "succeeded", pick: "failed", l: "blocked", r: "blocked" }]);
+  assert.match(await talk.refusal("start", "sample", "--done", "l"), /not been reached.*step next \d/);
 });
 
 Deno.test("an unfinished run is told to the user in their language, and recalled once, in its own conversation", async () => {

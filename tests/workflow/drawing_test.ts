@@ -1,7 +1,6 @@
 import assert from "node:assert/strict";
 import { drawWorkflow } from "../../lib/workflow/drawing.ts";
 import { toMermaid } from "../../lib/workflow/mermaid.ts";
-import { outlineOf } from "../../lib/workflow/index/entry.ts";
 import { router, step, valid, yamlOf } from "./builders.ts";
 
 const WORKFLOW = valid(yamlOf([
@@ -55,10 +54,6 @@ Deno.test("Mermaid gets numbered nodes and escaped labels", () => {
   assert.ok(lines.includes('s4["end<br>generate"]'));
 });
 
-Deno.test("an outline is the steps in order on one line", () => {
-  assert.equal(outlineOf(WORKFLOW), "读取|lint → ask → end?");
-});
-
 Deno.test("a drawing marks optional steps and gives every rule whole", () => {
   const long = `Push to the branch${" that the ticket names,".repeat(20)} never to main`;
   const steps = [step("commit"), step("push", ["commit"], { optional: true, rules: [long] })];
@@ -72,6 +67,5 @@ Deno.test("a drawing marks optional steps and gives every rule whole", () => {
     "     only if asked",
     `     rule: ${long}`,
   ]);
-  assert.equal(outlineOf(workflow), "commit → push?");
   assert.match(toMermaid(workflow), /push<br>generate<br>only if asked/);
 });

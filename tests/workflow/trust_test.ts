@@ -57,19 +57,19 @@ Deno.test("every accepted version stays accepted, with any line endings, until t
   assert.deepEqual(await states(box), ["ferns changed"]);
 });
 
-Deno.test("a change outside the commands counts, and turns strict and context off until it is accepted", async () => {
+Deno.test("a change outside the commands counts, and turns strict off until it is accepted", async () => {
   using box = new Sandbox();
   const scope = { ...scopeOf({ project: box.project }), home: box.moHome };
   const powers = async () => {
-    const { changed, strict, context } = (await loadIndex(scope)).entries.find(({ name }) => name === "ferns");
-    return [changed, strict, context];
+    const { changed, strict } = (await loadIndex(scope)).entries.find(({ name }) => name === "ferns");
+    return [changed, strict];
   };
   box.write(FILE, ferns("echo one"));
   await box.mo(["trust"]);
-  box.write(FILE, ferns("echo one", { strict: true, context: ["git-diff"] }));
-  assert.deepEqual([await powers(), await powers()], [[true, false, []], [true, false, []]]);
+  box.write(FILE, ferns("echo one", { strict: true }));
+  assert.deepEqual([await powers(), await powers()], [[true, false], [true, false]]);
   await box.mo(["trust"]);
-  assert.deepEqual([await powers(), await powers()], [[false, true, ["git-diff"]], [false, true, ["git-diff"]]]);
+  assert.deepEqual([await powers(), await powers()], [[false, true], [false, true]]);
 });
 
 function restore(box, sample) {

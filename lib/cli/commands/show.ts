@@ -1,4 +1,9 @@
+import { DEFAULT_HOST, isHostName, PROFILES } from "../../hosts/profiles.ts";
+import { OFFER_SIZE, offerText } from "../../run/offer/offer.ts";
+import { audienceOf } from "../../run/offer/steps.ts";
+import { modelCommand } from "../../system/model_command.ts";
 import { basename } from "../../system/path.ts";
+import type { Scope } from "../../system/project.ts";
 import { oneLine, revealed } from "../../text/printable.ts";
 import { drawWorkflow } from "../../workflow/drawing.ts";
 import { type LibraryEntry, loadLibrary, lookUp, usable } from "../../workflow/library.ts";
@@ -19,19 +24,29 @@ function printInFull({ name, source, path, text, workflow }: LibraryEntry): void
   print(`\n${drawWorkflow(workflow)}\n\n${fileText(text)}`);
 }
 
+function offerFor(scope: Scope, entry: LibraryEntry, name: string | true): string {
+  const audience = audienceOf(scope, PROFILES[isHostName(name) ? name : DEFAULT_HOST], scope.project.root);
+  return offerText(entry, { ...audience, mo: modelCommand(scope.home), request: "", chosen: false, room: OFFER_SIZE });
+}
+
 export default projectCommand("show", "Draw a workflow and print its file.", [
   "mo show bug-fix-workflow",
   "mo show api-migration --mermaid",
+  "mo show code-review --offer codex",
 ])
   .argument("<name>", "a workflow, or its file")
   .addOption(new Option("--mermaid", "print only a Mermaid flowchart").conflicts(["json", "yaml"]))
   .addOption(new Option("--yaml", "print only the file").conflicts("json"))
+  .addOption(
+    new Option("--offer [host]", "print only what a model is told, without its context")
+      .choices(Object.keys(PROFILES)).conflicts(["json", "yaml", "mermaid"]),
+  )
   .action((name, options) => {
     const scope = scopeOf(options);
     const entry = usable(lookUp(loadLibrary(scope), name));
     const { path, text, workflow } = entry;
     if (options.json) return printJson({ ...entryJson(entry), workflow, text });
-    const note = options.mermaid || options.yaml ? warn : (line: string) => print(line, "yellow");
+    const note = options.mermaid || options.yaml || options.offer ? warn : (line: string) => print(line, "yellow");
     if (!entry.trusted) {
       note(`Untrusted: it is neither offered nor run until the user runs \`mo trust ${basename(path)}\`.`);
     }
@@ -43,5 +58,6 @@ export default projectCommand("show", "Draw a workflow and print its file.", [
     if (!entry.enabled) note(`Disabled: \`mo enable ${entry.name}\` lets it be offered again.`);
     if (options.mermaid) print(toMermaid(workflow));
     else if (options.yaml) print(fileText(text));
+    else if (options.offer) print(offerFor(scope, entry, options.offer));
     else printInFull(entry);
   });

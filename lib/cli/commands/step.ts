@@ -27,10 +27,18 @@ async function serve(
   printJson({ run: files.id, status: statusOf(state), steps: statusesOf(state), next: steps, instructions: text });
 }
 
-const start = projectCommand("start", "Start a run and print its first steps.", ["mo step start code-review"])
+const start = projectCommand("start", "Start a run and print its first steps.", [
+  "mo step start code-review",
+  "mo step start api-migration --done inventory plan",
+])
   .argument("<workflow>", "its name")
   .argument("[task...]", "by default, the prompt that the workflow was offered for")
-  .action((name, words, options) => serve(options, (context) => startRun(context, name, words.join(" ") || undefined)));
+  .option("--done <steps...>", "the first steps, if they were done from the offer")
+  .option("--choice <choice>", "the choice of the last of those")
+  .option("--failed <step>", "the step after those, if it failed")
+  .action((name, words, options) =>
+    serve(options, (context) => startRun(context, name, { ...options, task: words.join(" ") || undefined }))
+  );
 
 const next = projectCommand("next", "Print the steps that are due.", [`mo step next ${RUN}`])
   .argument("[run]", "the run's id; by default, this conversation's unfinished run")

@@ -29,6 +29,7 @@ export const CLAUDE_PROFILE: HostProfile = {
     showsNotices: (_, env) => /^(?:cli|sdk-.*)$/.test(env.get("CLAUDE_CODE_ENTRYPOINT") || "cli"),
   },
   delegation: { call: "Call the Agent tool with subagent_type", general: "general-purpose", explorer: "Explore" },
+  sizeOfContext: ({ length }) => length,
   callerIn: ({ CLAUDE_CODE_SESSION_ID: session, CLAUDECODE: inside }) =>
     session || inside ? { session: session || undefined } : undefined,
   modelName: (model) => model,

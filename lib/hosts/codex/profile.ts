@@ -41,6 +41,7 @@ export const CODEX_PROFILE: HostProfile = {
     },
   },
   delegation: { call: "Call spawn_agent with agent_type", general: "worker", explorer: "explorer" },
+  sizeOfContext: (text) => new TextEncoder().encode(text).length,
   callerIn(env) {
     const session = env.CODEX_SESSION_ID || env.CODEX_THREAD_ID;
     return session ? { session } : undefined;

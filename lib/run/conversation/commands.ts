@@ -64,8 +64,25 @@ function withReport(context: StepContext, name: string, ids: string[], take: (ru
   });
 }
 
-/** Starts a trusted workflow. Without `task`, the task is the prompt that the workflow was offered for. */
-export async function startRun(context: StepContext, name: string, task?: string): Promise<Reply> {
+/** What the model has done of the first stretch, which it had from the offer. */
+export interface Opening {
+  done?: string[] | undefined;
+  choice?: string | undefined;
+  failed?: string | undefined;
+}
+
+async function reportOpening(context: StepContext, first: Reply, opening: Opening): Promise<Reply> {
+  const [{ id }, { done = [], choice, failed }] = [first.run.files, opening];
+  const due = done.length > 0 ? await reportDone(context, id, done, { choice }) : first;
+  return failed === undefined ? due : reportFailure(context, id, failed);
+}
+
+/** Starts a trusted workflow. Without `task`, the task is the conversation's latest prompt. */
+export async function startRun(
+  context: StepContext,
+  name: string,
+  { task, ...opening }: Opening & { task?: string | undefined } = {},
+): Promise<Reply> {
   const { cwd, callers } = context;
   let { scope } = context;
   const request = findRequest(scope.home, sessionsOf(callers), realPath(cwd));
@@ -78,11 +95,13 @@ export async function startRun(context: StepContext, name: string, task?: string
   const { host, session } = request ?? callers[0] ?? {};
   const setup: Setup = { driver: "conversation", host, session, source, workflow, allow: [] };
   const run = await Run.create(scope, setup, { task: task ?? request?.task ?? "", cwd });
+  let first: Reply;
   try {
-    return prefaced(reply(context, run), changeCaution(scope, entry));
+    first = reply(context, run);
   } finally {
     run.close();
   }
+  return prefaced(await reportOpening(context, first, opening), changeCaution(scope, entry));
 }
 
 async function takeOver(context: StepContext, run: Run): Promise<Reply> {

@@ -1,3 +1,4 @@
+import type { HostProfile } from "../../hosts/host.ts";
 import { oneLine } from "../../text/printable.ts";
 import type { AgentStep } from "../../workflow/steps/agent.ts";
 import { readResultLine, RESULT_REQUEST } from "../result_line.ts";
@@ -21,9 +22,14 @@ function taskOf({ id, prompt, commands }: AgentStep, run: RunView, inContext = f
   return promptFor(run, id, prompt, { inContext }) + usual;
 }
 
+/** The host's own name for an agent type that every host has. */
+export function builtInAgent(type: string, { delegation }: HostProfile): string | undefined {
+  return type === "general-purpose" ? delegation.general : type === "Explore" ? delegation.explorer : undefined;
+}
+
 function delegation({ agent_type: type, model }: AgentStep, { host, modelName }: ConversationContext): string {
-  const { call: how, general, explorer } = host.delegation;
-  const builtIn = type === "general-purpose" ? general : type === "Explore" && explorer;
+  const { call: how, general } = host.delegation;
+  const builtIn = builtInAgent(type, host);
   const named = modelName(model);
   const call = `${how} "${builtIn || type}"${named ? ` and model "${named}"` : ""}, and wait for its answer.`;
   if (builtIn) return call;

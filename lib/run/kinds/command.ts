@@ -79,6 +79,18 @@ function preamble({ tool, cmd }: Command, files: RunFiles): string[] {
   return values.map(([name, value]) => inPowerShell ? `$env:${name} = ${value}` : `export ${name}=${value}`);
 }
 
+const VARIABLES = {
+  "MO_INPUT": "the user's request",
+  "MO_INPUT_FILE": "the path of a file that holds the user's request",
+  "MO_OUTPUTS": "a folder that holds each earlier step's output as STEP.txt",
+};
+
+/** Where no run keeps the values, a sentence for each variable that the model has to give a command. */
+export function variablesToSet(cmd: string): string[] {
+  return Object.entries(VARIABLES).filter(([name]) => new RegExp(`\\b${name}\\b`).test(cmd))
+    .map(([name, value]) => `In the same call, first set the environment variable ${name} to ${value}.`);
+}
+
 export function instructCommand(command: Command, { run }: ConversationContext, cwd: string): string {
   const how = { shell: isWindows ? "in PowerShell" : "in the shell", bash: "in bash", python: "as a Python program" };
   const before = preamble(command, run.files).join("\n");

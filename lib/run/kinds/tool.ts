@@ -18,7 +18,7 @@ function callOf({ id, tool, params, prompt = "" }: ToolStep, run: RunView, inCon
 }
 
 /** Where the step runs, and what is wrong with that place, if anything. An earlier step may have made or moved it. */
-function placeOf({ folder }: ToolStep, root: string): { cwd: string; problem?: string } {
+export function placeOf({ folder }: ToolStep, root: string): { cwd: string; problem?: string } {
   if (folder === undefined) return { cwd: root };
   const cwd = join(root, ...folder.split(/[\\/]/));
   if (staysInside(root, cwd)) return { cwd };

@@ -12,7 +12,7 @@ import { type Profile, PROFILE_VERSION } from "../matching/profile.ts";
 import type { Acceptance } from "../trust.ts";
 
 /** A cache with any other value here is rebuilt. The first number is the version of its own layout. */
-const FORMAT = `3 ${VERSION} ${PROFILE_VERSION}`;
+const FORMAT = `4 ${VERSION} ${PROFILE_VERSION}`;
 
 const LINE_FEED = 10;
 const decoder = new TextDecoder();
@@ -44,7 +44,7 @@ type Listed = [
   unaccepted?: string,
 ];
 
-type Bulk = Pick<IndexEntry, "description" | "outline" | "priority" | "profile" | "strict" | "context">;
+type Bulk = Pick<IndexEntry, "description" | "priority" | "profile" | "strict">;
 
 class CachedEntry implements IndexEntry {
   readonly path: string;
@@ -76,16 +76,8 @@ class CachedEntry implements IndexEntry {
     return this.#parsed.description;
   }
 
-  get outline(): string {
-    return this.#parsed.outline;
-  }
-
   get strict(): boolean {
     return this.#parsed.strict;
-  }
-
-  get context(): IndexEntry["context"] {
-    return this.#parsed.context;
   }
 
   get priority(): number {
@@ -122,9 +114,9 @@ function readCache(cachePath: string): CachedFile[] {
 
 function linesOf(file: CachedFile): [Listed, Bulk | null] {
   if ("fault" in file) return [[file.path, file.stamp, file.fault], null];
-  const { name, source, always, clues, description, outline, priority, profile, strict, context } = file.entry;
+  const { name, source, always, clues, description, priority, profile, strict } = file.entry;
   const listed: Listed = [file.path, file.stamp, name, source, always, clues ?? null, file.unaccepted];
-  return [listed, { description, outline, priority, profile, strict, context }];
+  return [listed, { description, priority, profile, strict }];
 }
 
 function writeCache(cachePath: string, files: CachedFile[]): void {
