@@ -1,5 +1,5 @@
 // Times the installed commands as whole processes, and exits 1 if one misses its target.
-//   deno task bench [prompt] [stop] [history] [scan] [--gigabytes N]
+//   deno task bench [prompt] [context] [stop] [history] [scan] [--gigabytes N]
 import { median } from "../../lib/patterns/majority.ts";
 import { readLog } from "../../lib/system/log.ts";
 import { removeIfExists, replaceFile } from "../../lib/system/files.ts";
@@ -63,6 +63,33 @@ async function benchPrompt(): Promise<void> {
     replaceFile(join(rig.root, "library", "workflows", `w${n}.yaml`), JSON.stringify(workflow), { disposable: true });
   }
   await reportHook("Prompt hook, 500 workflows", "library", ask("library"), 2.5);
+}
+
+/** What `context` adds to a prompt, against one that matches nothing. */
+async function benchContext(): Promise<void> {
+  const cwd = join(rig.root, "large");
+  const write = (n: number, text: string): void => Deno.writeTextFileSync(join(cwd, `${n % 500}`, `${n}.txt`), text);
+  const git = (...args: string[]): Promise<unknown> =>
+    rig.run({ words: ["git", "-C", cwd, "-c", "user.name=bench", "-c", "user.email=bench@example.com", ...args] });
+  for (let n = 0; n < 500; n++) Deno.mkdirSync(join(cwd, `${n}`), { recursive: true });
+  for (let n = 0; n < 50_000; n++) write(n, `text ${n % 100}\n`);
+  for (const args of [["init"], ["add", "-A"], ["-c", "gc.auto=0", "commit", "-qm", "Start"]]) await git(...args);
+  for (let n = 0; n < 20; n++) write(n * 2501, "edited\n");
+  const composition = { steps: [{ id: "commit", kind: "generate", prompt: "Commit." }] };
+  const context = ["git-status", "git-diff", "git-log"];
+  const workflow = { name: "commit", description: "Commit", triggers: ["commit this"], context, composition };
+  replaceFile(join(rig.root, "context", "workflows", "commit.yaml"), JSON.stringify(workflow), { disposable: true });
+  const ask = (prompt: string): Promise<{ ms: number; stdout: string }> =>
+    rig.run(rig.hook("context", { hook_event_name: "UserPromptSubmit", cwd, prompt }));
+  const rounds = [];
+  for (let n = 0; n < 7; n++) rounds.push({ plain: await ask("ok, go on"), fetching: await ask("commit this") });
+  // Giving up in time is no result.
+  const times = rounds.map(({ plain, fetching: { ms, stdout } }) =>
+    stdout.includes("+edited") && stdout.includes("git status") ? ms - plain.ms : Infinity
+  );
+  const detail = `whole in ${times.filter(Number.isFinite).length} of ${times.length}`;
+  report("Prompt hook, more with context in 50,000 files", median(times) / 1000, 1, " s", detail);
+  removeIfExists(cwd);
 }
 
 /** Adds a turn to a transcript, and gives the Stop hook for it. */
@@ -129,6 +156,7 @@ async function benchScan(gigabytes: number): Promise<void> {
 const sizeAt = Deno.args.indexOf("--gigabytes");
 const PARTS = {
   prompt: benchPrompt,
+  context: benchContext,
   stop: benchStop,
   history: benchHistory,
   scan: () => benchScan(sizeAt < 0 ? 1 : Number(Deno.args[sizeAt + 1])),
