@@ -19,6 +19,7 @@ import { findWorkflow, loadLibrary, untoldChange } from "../lib/workflow/library
 import { addRule, describeAddition } from "../lib/workflow/rules.ts";
 import { announcementText } from "./announcement.ts";
 import { lastWorkflow, noteWorkflow } from "./conversation_notes.ts";
+import { translateError } from "./error_wording.ts";
 import { type HookEvent, type HookReply, lines } from "./event.ts";
 import { libraryNotices, offer } from "./offer.ts";
 import { spokenLanguage } from "./spoken_language.ts";
@@ -127,8 +128,8 @@ function explain({ scope }: HookEvent, error: unknown, language: Language): stri
   const say = NOTICES(language);
   if (error instanceof Refusal) return error.words(say);
   if (!(error instanceof UserError)) writeLog(scope.home, "hook", redact(describeError(error)));
-  const chinese = language !== "en" && error instanceof UserError && error.chinese;
-  return chinese ? say.says(chinese) : say.failed(describeError(error));
+  const translated = error instanceof UserError && error.known && translateError(error.known, language);
+  return translated ? say.says(translated) : say.failed(describeError(error));
 }
 
 export async function answerTyped(event: HookEvent, typed: TypedCommand): Promise<HookReply> {

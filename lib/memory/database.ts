@@ -8,7 +8,7 @@ export class DamagedStoreError extends UserError {
   constructor(reason: string, cause?: unknown) {
     super(`Cannot read the memory store: ${reason}`, {
       remedy: "Nothing was lost or changed. Try again, and it will be rebuilt from its backup first.",
-      chinese: "记忆库已损坏，但没有丢失或改动任何内容。请再试一次，mo 会先从备份重建。",
+      known: ["damagedStore"],
       cause,
     });
   }

@@ -28,7 +28,7 @@ export class RebuildPendingError extends UserError {
   constructor() {
     super("The memory has yet to be upgraded or rebuilt", {
       remedy: "Run `mo memory repair` to do that now.",
-      chinese: "记忆库尚待升级或重建。可运行 `mo memory repair` 立即完成。",
+      known: ["rebuildPending"],
     });
   }
 }

@@ -26,15 +26,16 @@ export interface Decided {
 export function requireUndecided(pattern: Pattern): void {
   const accepted = acceptance(pattern);
   const remedy = `\`mo patterns restore ${pattern.id}\` opens it again.`;
-  const reopen = `可用 \`mo patterns restore ${pattern.id}\` 重新打开。`;
   if (accepted) {
-    const chinese = `模式 ${pattern.id} 已经是工作流 ${accepted.workflow}。${reopen}`;
-    throw new UserError(`Pattern ${pattern.id} is already the workflow "${accepted.workflow}"`, { remedy, chinese });
+    throw new UserError(`Pattern ${pattern.id} is already the workflow "${accepted.workflow}"`, {
+      remedy,
+      known: ["patternAccepted", pattern.id, accepted.workflow ?? ""],
+    });
   }
   if (declineCount(pattern) > 0 && pattern.count === 0) {
     throw new UserError(`Pattern ${pattern.id} was declined`, {
       remedy,
-      chinese: `模式 ${pattern.id} 已被拒绝。${reopen}`,
+      known: ["patternDeclined", pattern.id],
     });
   }
 }

@@ -99,6 +99,6 @@ export async function requirePattern(memory: ProjectMemory, id: number): Promise
   if (pattern) return pattern;
   throw new UserError(`Cannot find pattern ${id} in this project`, {
     remedy: "`mo patterns --all` lists the ids.",
-    chinese: `本项目没有模式 ${id}。\`mo patterns --all\` 会列出所有编号。`,
+    known: ["noPattern", id],
   });
 }

@@ -45,9 +45,7 @@ export class DamageError extends UserError {
     const { path, line, text, command } = damage;
     super(message ?? `Cannot read "${path}" at line ${line}${text && `: ${text}`}`, {
       remedy: `Correct it${command ? `, or run \`${command}\`` : ""}. Until then nothing is recorded.`,
-      chinese: `${path} 第 ${line} 行有误：${text}。请改正${
-        command ? `，或运行 \`${command}\`` : ""
-      }。在此之前不会记录任何内容。`,
+      known: ["damagedFile", path, line, text, command],
     });
   }
 }

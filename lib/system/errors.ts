@@ -3,11 +3,31 @@ export const EXIT = { done: 0, refused: 1, usage: 2, waiting: 3 } as const;
 
 export type ExitCode = typeof EXIT[keyof typeof EXIT];
 
+/** The errors that can be shown in a conversation, each with the values that it takes to word one. */
+export interface KnownErrors {
+  locked: [];
+  rebuildPending: [];
+  damagedStore: [];
+  damagedFile: [path: string, line: number, text: string, command: string | undefined];
+  noPattern: [id: number];
+  patternAccepted: [id: number, workflow: string];
+  patternDeclined: [id: number];
+  noWorkflow: [name: string, meant: string | undefined];
+  invalidWorkflow: [path: string, problems: string];
+  nameTaken: [name: string, path: string];
+  changedMeanwhile: [path: string];
+  ruleLength: [most: number];
+  ruleSecret: [];
+  ruleShared: [path: string, workflow: string];
+}
+
+export type KnownError = { [Name in keyof KnownErrors]: [Name, ...KnownErrors[Name]] }[keyof KnownErrors];
+
 export interface UserErrorOptions {
   /** What to do about it, as a full sentence. */
   remedy?: string;
-  /** Cause and remedy in Chinese, for an error that can be shown in a conversation. */
-  chinese?: string;
+  /** Which error it is, so that a conversation can have it in the user's language. */
+  known?: KnownError;
   exitCode?: ExitCode;
   cause?: unknown;
 }
@@ -15,14 +35,14 @@ export interface UserErrorOptions {
 /** A mistake or condition that the user can put right. It is shown as one line, without a stack. */
 export class UserError extends Error {
   readonly remedy: string | undefined;
-  readonly chinese: string | undefined;
+  readonly known: KnownError | undefined;
   readonly exitCode: ExitCode;
 
   constructor(message: string, options: UserErrorOptions = {}) {
     super(message, { cause: options.cause });
     this.name = "UserError";
     this.remedy = options.remedy;
-    this.chinese = options.chinese;
+    this.known = options.known;
     this.exitCode = options.exitCode ?? EXIT.refused;
   }
 }

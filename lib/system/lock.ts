@@ -6,7 +6,7 @@ export class LockTimeoutError extends UserError {
   constructor(path: string) {
     super(`Cannot lock "${path}": another mo process holds it`, {
       remedy: "Try again when that one has finished.",
-      chinese: "另一个 mo 进程正在使用记忆，请等它结束后再试。",
+      known: ["locked"],
     });
   }
 }

@@ -141,7 +141,7 @@ export function lookUp({ entries, shadowed, broken }: Library, name: string): Li
   const meant = closestName(name, names);
   throw new UserError(`Cannot find the workflow "${name}"`, {
     remedy: suggest(name, names, "`mo list` shows them all."),
-    chinese: `找不到工作流 ${name}。${meant ? `是不是 ${meant}？` : "`mo list` 会列出全部。"}`,
+    known: ["noWorkflow", name, meant],
   });
 }
 
@@ -150,7 +150,7 @@ export function usable(found: LibraryEntry | BrokenFile): LibraryEntry {
   if ("workflow" in found) return found;
   throw new UserError(`Cannot use "${found.path}": ${summariseErrors(found.problems)}`, {
     remedy: "`mo validate` lists every problem.",
-    chinese: `无法使用 ${found.path}：${summariseErrors(found.problems)}（详见 \`mo validate\`）`,
+    known: ["invalidWorkflow", found.path, summariseErrors(found.problems)],
   });
 }
 

@@ -66,14 +66,14 @@ function ruleFrom(words: string): string {
   if (!rule || rule.length > MAX_RULE_LENGTH) {
     throw new UserError(`Cannot add the rule: it is ${rule ? `over ${MAX_RULE_LENGTH} characters` : "empty"}`, {
       remedy: 'Say it in a sentence or two, such as "Never force-push."',
-      chinese: `规则不能为空，也不能超过 ${MAX_RULE_LENGTH} 个字符。请用一两句话说明。`,
+      known: ["ruleLength", MAX_RULE_LENGTH],
       exitCode: EXIT.usage,
     });
   }
   if (redact(rule) === rule) return rule;
   throw new UserError("Cannot add the rule: it seems to hold a secret, and workflows are shared and sent to models", {
     remedy: "Name the variable or file that holds the value instead. If it is no secret, add it with `mo edit`.",
-    chinese: "规则里似乎有密钥，没有写入。请改为说明它所在的变量或文件；如果不是密钥，可用 `mo edit` 添加。",
+    known: ["ruleSecret"],
   });
 }
 
@@ -115,7 +115,7 @@ function withRule(entry: LibraryEntry, at: YamlPath, rule: string): string {
   if (edited !== undefined && validateWorkflow(edited, path).workflow) return edited;
   throw new UserError(`Cannot add the rule to "${path}" without changing more than that`, {
     remedy: `A YAML alias may share its rules. Add it with \`mo edit ${name}\`.`,
-    chinese: `无法只为 ${path} 添加这条规则（可能用了 YAML 别名）。请用 \`mo edit ${name}\` 添加。`,
+    known: ["ruleShared", path, name],
   });
 }
 

@@ -67,7 +67,7 @@ export function workflowJsonSchema(): string {
 function taken(name: string, path: string): UserError {
   return new UserError(`Cannot save the workflow "${name}": "${path}" already exists`, {
     remedy: "Choose another name, or edit that one.",
-    chinese: `无法保存工作流 ${name}：${path} 已存在。请换个名字，或直接修改那个文件。`,
+    known: ["nameTaken", name, path],
   });
 }
 
@@ -126,7 +126,7 @@ export function changeWorkflow(scope: Scope, entry: LibraryEntry, text: string):
   if (!info || current?.text !== entry.text) {
     throw new UserError(`Cannot change "${entry.path}": it has changed since mo read it`, {
       remedy: "Try again.",
-      chinese: `无法修改 ${entry.path}：文件刚被改动过，请重试。`,
+      known: ["changedMeanwhile", entry.path],
     });
   }
   acceptOwnChange(scope, entry, text);

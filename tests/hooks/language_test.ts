@@ -22,6 +22,14 @@ Deno.test("a typed command is answered in the language of the user's last reques
   assert.match((await talk.turn("thanks, now in English").type("mo yes")).notice, /No pattern is ready/);
 });
 
+Deno.test("a Traditional writer gets Traditional notices and errors, and a Japanese one English", async () => {
+  using box = new Sandbox();
+  const talk = new Conversation(box).turn("請幫我介紹這個專案");
+  assert.match((await talk.type("mo yes")).notice, /還沒有可保存的模式/);
+  assert.match((await talk.type("mo show 9")).notice, /本項目沒有模式 9/);
+  assert.match((await talk.turn("実装完了、動作確認").type("mo show 9")).notice, /Cannot find pattern 9/);
+});
+
 Deno.test("the language is found in the end of a long Codex rollout", async () => {
   using box = new Sandbox();
   const [first, ...rest] = Deno.readTextFileSync(`${ROOT}/tests/fixtures/codex/code-mode-two-turns.jsonl`).split("\n");
