@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { committing, Conversation, standing, uiFix } from "../support/conversation.ts";
+import { commitAndPush, committing, Conversation, standing, uiFix } from "../support/conversation.ts";
 import { Sandbox } from "../support/sandbox.ts";
 import { HAS_TMUX, inTerminal } from "../support/terminal.ts";
 
@@ -54,4 +54,23 @@ Deno.test("without a terminal, review lists what waits and exits 3", async () =>
   const { code, stdout } = await box.mo(["review"]);
   assert.equal(code, 3);
   assert.match(stdout, /commit-push +4 turns[^]*mo propose/);
+});
+
+Deno.test("a person can untick a rule and a step before accepting", { ignore: !HAS_TMUX }, async () => {
+  using box = new Sandbox();
+  const talk = new Conversation(box);
+  for (const n of "abc") {
+    talk.turn("commit and push. Write the message in English. Sign off each commit.", commitAndPush(n));
+  }
+  await box.mo(["scan"]);
+  await using terminal = await inTerminal(box, ["review"]);
+  await terminal.when(asking("commit-push"), ...down(5));
+  await terminal.when(/Space ticks[^]*Step: push/, "Space", "Down", "Down", "Down", "Space", "Enter");
+  await terminal.when(/Space ticks[^]*◆ +What about[^]*Quit/, "Enter");
+  await terminal.when(/1 accepted[^]*exit 0/);
+  const saved = box.read(".mo/workflows/commit-push.yaml");
+  assert.deepEqual(
+    [/in English/, /- Sign off each commit\./, /id: commit/, /id: push/].map((part) => part.test(saved)),
+    [false, true, true, false],
+  );
 });
