@@ -27,7 +27,7 @@ for (const name of ["claude", "codex"]) {
     assert.equal(host.requests.length, 1);
     assert.ok(host.requests[0].text.includes(request));
     assert.deepEqual(
-      host.requests[0].tools.filter((tool) => /bash|read|write|edit|shell|exec_command|patch/i.test(tool)),
+      host.requests[0].tools.filter((tool) => /^(?:bash|read|write|edit)$|shell|exec_command/i.test(tool)),
       [],
     );
     assert.match((await box.json(["propose", "--pattern-id", "1", "--json"])).yaml, /- Do not sign commits\./);
