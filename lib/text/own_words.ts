@@ -22,7 +22,7 @@ const PASTED_LINE = new RegExp(
 const QUOTED =
   /```[^`]*```|`[^`\n]*`|"[^"]{0,600}"|“[^“”]*”|「[^「」]*」|『[^『』]*』|《[^《》]*》|‘[^‘’\n]*’|(?<![A-Za-z0-9])'(?:[^'\n]|\b'\b){1,200}'(?![A-Za-z0-9])|\bhttps?:\/\/[!-~]+/g;
 
-const OPENING_TAG = /<([A-Za-z][\w-]{0,40})(\s[^<>]{0,1000})?>/g;
+const OPENING_TAG = /<([A-Za-z][\w:-]{0,40})(\s[^<>]{0,1000})?\/?>/g;
 const MAX_TAGS = 50;
 /** Tags are looked for this far from either end of a prompt. */
 const TAG_REACH = 100_000;

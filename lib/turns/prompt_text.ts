@@ -15,7 +15,19 @@ const HOST_NOTE = new RegExp(
 );
 
 /** A tag that is named after something that happened is no wrapper: what follows it is the program's too. */
-const EVENT_TAG = /^<[\w-]{1,40}[-_](?:task|event|notification|message|trigger|job|run|alert|wakeup)(?:\s|\/?>)/;
+const EVENT_TAG = /^<[\w:-]{1,40}[-_:](?:task|event|notification|message|trigger|job|run|alert|wakeup)(?:\s|\/?>)/;
+
+/** An attribute that only a page's markup has, as in `<chat-message class="own">` or `<v-alert :type="kind">`. */
+const PAGE_ATTRIBUTE = /^<[^<>]{0,1000}\s(?:class|style|slot|v-[a-z]+|[:@*[(][\w.-]+[\])]?)=/;
+
+/** Whether a text opens with a person's markup: a sentence goes on from its first tag or block, in the same line. */
+function speaksOfTag(text: string): boolean {
+  if (!text.startsWith("<")) return false;
+  const rest = leadingBlock(text)?.rest ?? text.slice(text.indexOf(">") + 1);
+  return /^(?:,? {1,3}[^\s<]|[\u3040-\ud7af])/.test(rest) || PAGE_ATTRIBUTE.test(text);
+}
+
+const isNote = (text: string): boolean => HOST_NOTE.test(text) && !speaksOfTag(text);
 
 function between(text: string, tag: string): string | undefined {
   const start = text.indexOf(`<${tag}>`);
@@ -67,13 +79,13 @@ function afterBlocks(text: string, isPassed: (name: string, rest: string) => boo
 }
 
 function isTagged(text: string): boolean {
-  return text.startsWith("<") && (EVENT_TAG.test(text) || afterBlocks(text, () => true) === "");
+  return text.startsWith("<") && ((EVENT_TAG.test(text) && !speaksOfTag(text)) || afterBlocks(text, () => true) === "");
 }
 
 /** The prompt as the person typed it. A slash command reads `/name arguments`. */
 export function cleanPrompt(raw: string): string {
   const text = withoutKnownWrappers(raw);
-  if (!/^[<#]/.test(text) || HOST_NOTE.test(text) || isTagged(text)) return text;
+  if (!/^[<#]/.test(text) || isNote(text) || isTagged(text)) return text;
   // People write <task> or <div>. Programs join words, and give their blocks lines of their own.
   const rest = afterBlocks(text, (name, rest) => /[-_]/.test(name) && /^[ \t]*\r?\n/.test(rest));
   const heading = rest.startsWith("#") ? [...rest.matchAll(REQUEST_HEADING)].at(-1) : undefined;
@@ -84,7 +96,7 @@ export function cleanPrompt(raw: string): string {
 export function isHostNote(raw: string): boolean {
   const text = withoutKnownWrappers(raw);
   if (text === "") return /^\s*<(?:system-reminder|environment_context|user_instructions)/.test(raw);
-  return HOST_NOTE.test(text);
+  return isNote(text);
 }
 
 /** Whether no person wrote this: it is a note of the host's, or a program's request, all within tags of any name. */

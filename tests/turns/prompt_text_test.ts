@@ -30,7 +30,22 @@ Deno.test("a prompt that is all within tags is a program's, whatever their names
       '<scheduled-task name="nightly">commit and push</scheduled-task>',
       "<pulse>\n<id>1</id>\n</pulse>\n",
       "<build_report>red</build_report>\n<wanted>fix it</wanted>",
+      '<cron:job id="3">release the app</cron:job>',
+      "<heartbeat/>",
       "<pager-alert>disk full</pager-alert>\nLook into it.",
     ]
   ) assert.ok(isMachineWritten(prompt), prompt);
+});
+
+Deno.test("a person's markup stays theirs, even where it is named like an event or a host's note", () => {
+  for (
+    const prompt of [
+      "<error-message> shows twice, fix it",
+      "<chat-message>hi</chat-message> should be blue",
+      "<toast-notification />没有显示",
+      '<v-alert :type="kind">Saved</v-alert>\nmake this dismissible',
+      "<channel> is missing from the feed",
+      "<Header/> goes above <Nav/>",
+    ]
+  ) assert.equal(isMachineWritten(prompt), false, prompt);
 });
