@@ -1,6 +1,6 @@
 // Tells a prompt that only carries on with the request before it from a new request.
 import { words } from "../text/words.ts";
-import { changesSomething } from "./action_kinds.ts";
+import { changesSomething, deliveryOf } from "./action_kinds.ts";
 import { exemptsTurn, isAcknowledgement, isGoAhead } from "./directives.ts";
 import type { Remark } from "./evidence.ts";
 import type { Turn } from "./turn.ts";
@@ -32,17 +32,24 @@ function weightOf(word: string): number {
   return /[\u3041-\u309f]/.test(word) ? 0.25 : /[\u30a0-\u9fff\uac00-\ud7af]/.test(word) ? 0.5 : 1;
 }
 
+const handsOn = (action: string): boolean => deliveryOf(action) !== undefined || / [pm]r create$/.test(action);
+
 /**
  * Whether a prompt answers the question before it, in any language. An answer is short, asks nothing, and brings
- * few words that the model had not used. A prompt that names new work, which is then done, is a request.
+ * few words that the model had not used. A prompt that names new work, which is then done, is a request. So is one
+ * that orders a delivery, such as "commit", and says no yes: that is a routine whether or not the model offered it.
  */
 function isAnswer(request: Turn, { prompt, calls }: Turn, question: string): boolean {
   if (prompt.length > MAX_ANSWER || prompt === "" || /[?？؟\n]/.test(prompt)) return false;
   if (isGoAhead(prompt)) return true;
   const asked = new Set(words(question));
-  const fresh = words(prompt).filter((word) => !asked.has(word));
+  const said = words(prompt);
+  const fresh = said.filter((word) => !asked.has(word));
   // Nearly every language says yes or no in one short word, and sets it off.
   const isLed = /^[\p{L}\p{M}]{1,5}[,，、،]/u.test(prompt) || isAcknowledgement(prompt.split(" ")[0] ?? "");
+  const delivered = words(calls.map(({ action }) => action).filter(handsOn).join(" "));
+  const [opening = ""] = words(prompt.split(/[\s,，、،]/, 1)[0] ?? "");
+  if ((isLed ? [opening] : said).some((word) => delivered.includes(word))) return false;
   const isUnfinished = !request.calls.some(({ action }) => changesSomething(action));
   const news = fresh.reduce((sum, word) => sum + weightOf(word), 0);
   if (news > 1 + (isUnfinished ? 1 : 0) + (isLed ? 2 : 0)) return false;

@@ -69,12 +69,20 @@ Deno.test("a short answer joins the request that asked, in any language, and a n
       ["Shall I do the rest?", "yes, go on", []],
       ["Which store?\n1. Postgres\n2. SQLite", "use sqlite"],
       ["Want me to push?", "no, leave it", []],
+      ["Want me to commit?", "yes", [bash("git commit -m x")]],
+      ["Want me to commit?", "yes, commit it", [bash("git commit -m x")]],
+      ["Which branch shall I push to, main or next?", "next", [bash("git push origin next")]],
     ]
   ) assert.ok(await joins(question, answer, steps), answer);
   for (
     const [question, request, steps] of [
       ["Anything else?", "commit and push", [bash("git commit -m x && git push")]],
       ["Anything else?", "push", [bash("git push")]],
+      ["Want me to commit?", "commit", [bash("git commit -m x")]],
+      ["Ready to push and open a PR?", "push, and open the PR", [bash("git push && gh pr create")]],
+      ["Shall I open a PR?", "open a PR", [bash("gh pr create")]],
+      ["要我提交吗？", "提交吧", [bash("git commit -m x")]],
+      ["コミットしますか？", "コミットして", [bash("git commit -m x")]],
       ["Shall I do the rest?", "translate the menu labels"],
       ["Shall I do the rest?", "why is it slow?"],
       ["Shall I do the rest?", "/review"],
