@@ -7,6 +7,9 @@ export const DRY_RUN = "--dry-run";
 /** The ways in which work is handed on. Publishing a package is a `release`. */
 export type Delivery = "commit" | "push" | "merge" | "release" | "deploy";
 
+/** A raw request that only reads. One that writes has its method in its name. */
+export const RAW_API = /^(?:gh|glab) api$/;
+
 const LOOKING = /^(?:Read|Search|Web|ps|git (?:status|diff|log|show|blame|reflog|cat-file|check-ignore))$/;
 const CHECKING = /^(?:test|lint|format|typecheck|check|build)$/;
 
@@ -48,7 +51,8 @@ export function isChecking(action: string): boolean {
 
 /** Asking a tool or service for something, as `gh pr view` does. */
 export function isQuerying(action: string): boolean {
-  return action.endsWith(DRY_RUN) || (!action.startsWith("run ") && isReadingVerb(verbOf(action)));
+  return action.endsWith(DRY_RUN) || RAW_API.test(action) ||
+    (!action.startsWith("run ") && isReadingVerb(verbOf(action)));
 }
 
 export function isAgent(action: string): boolean {

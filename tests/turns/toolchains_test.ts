@@ -26,6 +26,7 @@ const LAUNCHED_TESTS = `uv run --extra dev pytest ¦ uv run --with ruff --python
   docker exec web sh -c 'cd /app && npm test' ¦ nix develop .#ci -c cargo test ¦ nix-shell -p go --run 'go test'
   devbox run test ¦ devbox run -- pytest ¦ sudo -u ci env -u HOME A=1 time -p timeout -s KILL 5m make test
   wsl -d Ubuntu -e bash -lc "cargo test" ¦ wsl --cd /src -- go test ¦ ssh -p 22 builder 'cd app; cargo test'
+  pixi run -e dev test ¦ stdbuf -oL pytest ¦ vagrant ssh -c 'cd /app && rake test' ¦ cargo miri test
   pnpm --filter web exec vitest run ¦ npx --yes -p jest@29 jest ¦ yarn vitest ¦ direnv exec . pytest ¦ rtk pytest`;
 
 const UNHEARD_OF = `zorp npm test ¦ zorp --quiet cargo test ¦ zorp exec staging -- pytest ¦ zorp 3 go test ./...
@@ -71,6 +72,7 @@ Deno.test("the usual checks of each language are known", () =>
     test: `node --test ¦ yarn workspace web test ¦ npm -w api t ¦ nx run-many --target=test ¦ ng test ¦ tox -e py312
       python manage.py test ¦ cargo +nightly nextest run ¦ gotestsum ¦ mvn clean test ¦ ./mvnw -q -pl core -P ci test
       ./gradlew :app:testDebugUnitTest --tests Foo ¦ gradle integrationTest ¦ sbt test ¦ dotnet test App.sln
+      sbt "core/testOnly *Spec" ¦ bundle exec parallel_rspec spec
       vendor/bin/pest ¦ php -d memory_limit=1G vendor/bin/phpunit ¦ composer run-script test ¦ bin/rails test:system
       rake spec ¦ time (bundle exec rake) ¦ ruby -I test test/user_test.rb ¦ swift test ¦ xcodebuild -scheme App test ¦ script/test ¦ zorp test
       make -j 4 -C api unit-test V=1 ¦ just test login ¦ mise --cd api run test:unit ¦ task api:test`,
@@ -138,6 +140,21 @@ Deno.test("PowerShell's expressions give no actions, and its commands do", () =>
   }, "powershell");
   const line = "& 'C:\\Program Files\\nodejs\\npm.cmd' test";
   assert.equal(shellWork(line, "powershell")[0].command, line);
+});
+
+Deno.test("a raw API request that writes is told from one that reads", () => {
+  assertNamed({
+    "gh api":
+      `gh api repos/a/b/pulls ¦ gh api -X GET search/issues -f q=bug ¦ gh api graphql -f query='{ viewer { id } }'`,
+    "gh api post": `gh api repos/a/b/issues/1/comments -f body='try -X GET here'
+      gh api graphql -f query='mutation { close }'`,
+    "gh api patch": "gh api repos/a/b/pulls/1 --method=PATCH -f title=x",
+    "glab api delete": "glab api -XDELETE projects/1/labels/2",
+    "gh pr merge": "gh api -X PUT repos/a/b/pulls/12/merge",
+    "gh pr create": "gh api repos/a/b/pulls -f head=topic -f base=main",
+  });
+  assert.deepEqual(["gh api", "gh api post"].map(changesSomething), [false, true]);
+  assert.ok(isHardToUndo("gh api delete"));
 });
 
 Deno.test("an MCP tool's name holds no server id", () => {

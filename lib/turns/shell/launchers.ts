@@ -133,8 +133,11 @@ function afterUnknown(args: string[]): string[] {
     if (before === "--" && launches) return args.slice(at);
     const isScript = /^(?:-c|--run|--command|--)$/.test(before) && arg.includes(" ");
     const isValue = before.startsWith("-") && before !== "--" && !before.includes("=");
-    if (isScript && isPlainlyCommand(arg.split(" "), true)) return [arg];
-    if (isPlainlyCommand(args.slice(at), launches || !isValue)) return args.slice(at);
+    if (isScript && arg.split(/ ?(?:&&|;) ?/, MAX_LEAD).some((one) => isPlainlyCommand(one.split(" "), true))) {
+      return [arg];
+    }
+    // A tool's name alone may be what a long flag asks for, as in `--linter ruff`.
+    if (isPlainlyCommand(args.slice(at), launches || !(isValue && before.startsWith("--")))) return args.slice(at);
     if (arg.startsWith("-") || isValue || ASSIGNMENT.test(arg)) continue;
     if (LAUNCH_VERB.test(arg)) launches = true;
     // After a subcommand such as `install`, a program's name is only its object.

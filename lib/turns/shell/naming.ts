@@ -1,5 +1,5 @@
 // Names what one program does with its arguments. A name holds only words that come again: never a value.
-import { deliveryOf, DRY_RUN, isChecking } from "../action_kinds.ts";
+import { deliveryOf, DRY_RUN, isChecking, RAW_API } from "../action_kinds.ts";
 import { isSubject, isVerb } from "../verbs.ts";
 import {
   HAS_SUBCOMMANDS,
@@ -47,6 +47,24 @@ function gitAction(action: string, args: string[]): string {
   return action;
 }
 
+/** Requests to GitHub that have a command of their own. */
+const ENDPOINTS: [RegExp, string][] = [
+  [/^put \S*\/pulls\/[^/]+\/merge$/, "gh pr merge"],
+  [/^post \S*\/pulls$/, "gh pr create"],
+  [/^post \S*\/releases$/, "gh release create"],
+];
+
+/** A raw request goes by its method, unless it only reads. Fields make it a POST, which GraphQL uses for reading too. */
+function apiAction(action: string, args: string[]): string {
+  const method = /(?:^| )(?:-X ?|--method[ =])(get|head|post|put|patch|delete)(?: |$)/i
+    .exec(args.filter((arg) => !arg.includes(" ")).join(" "))?.[1]?.toLowerCase() ??
+    (has(args, /^(?:-[fF]|--(?:raw-)?field|--input)/) ? "post" : "get");
+  const reads = args.includes("graphql") ? !has(args, /query=\s*mutation\b/) : method === "get" || method === "head";
+  if (reads) return action;
+  const [, named] = ENDPOINTS.find(([request]) => args.some((arg) => request.test(`${method} ${arg}`))) ?? [];
+  return action === "gh api" && named ? named : `${action} ${method}`;
+}
+
 /** The subcommand of a tool that is known to have them. */
 function knownToolAction(program: string, args: string[]): string {
   const [tool = "", ...path] = program.split(/-(?=compose$)/);
@@ -57,6 +75,7 @@ function knownToolAction(program: string, args: string[]): string {
     action += ` ${second}`;
   }
   if (tool === "git") return gitAction(action, args);
+  if (RAW_API.test(action)) return apiAction(action, args);
   return /^(?:terraform fmt|tofu fmt|nix fmt|helm lint|nix build)$/.test(action) ? taskAction(first) : action;
 }
 

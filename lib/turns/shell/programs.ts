@@ -40,7 +40,7 @@ export const USUAL_ACTION: ReadonlyMap<string, string> = byName([
     "test",
     "jest vitest mocha ava jasmine karma cypress playwright pytest py.test unittest doctest nose2 behave tox nox " +
     "gotestsum ginkgo cargo-nextest vstest.console phpunit pest paratest behat codecept phpspec rspec cucumber " +
-    "xctest ctest bats invoke-pester",
+    "parallel_rspec xctest ctest bats invoke-pester",
   ],
   [
     "lint",

@@ -37,6 +37,7 @@ const VALUED = byName([
   [/^(?:-x|--(?:exclude-task|tests|console|max-workers))$/, "gradle gradlew"],
   [/^(?:-[PsTD]|-rf|--(?:projects|settings))$/, "mvn mvnw mvnd"],
   [/^-w$/, "npm"],
+  [/^(?:-e|--environment)$/, "pixi hatch"],
   [/^-[dtE]$/, "task just composer mise"],
 ]);
 
@@ -85,9 +86,9 @@ export function taskAction(task: string): string {
 
 function targetActions(program: string, targets: string[], takesArguments: boolean): string[] {
   const actions = targets.filter((target) => target !== "clean" || targets.length === 1).map((target) =>
-    // Gradle and Turborepo put a project's name before its task.
+    // Gradle and Turborepo put a project's name before its task, and sbt takes a task with its arguments as one word.
     SPECIAL.get(`${program} ${target}`) ??
-      taskAction(target.replace(program.startsWith("gradle") ? /^.*:/ : /^.*#/, ""))
+      taskAction(target.replace(program.startsWith("gradle") ? /^.*:/ : /^.*#| .*$/, ""))
   );
   return [...new Set(takesArguments && !actions.every(isChecking) ? actions.slice(0, 1) : actions)];
 }
@@ -99,6 +100,8 @@ function subcommandAction(program: string, subcommand: string, next: string): st
     if (next === "push") return "release";
     return PACKAGE_WORDS.get(next) ?? checkOfTool(next) ?? `${program} ${subcommand} ${next}`;
   }
+  // Cargo's plugins run its own subcommands in another way, as `cargo miri test` does.
+  if (program === "cargo" && !isVerb(subcommand) && /^(?:test|clippy|build)$/.test(next)) return taskAction(next);
   const action = taskAction(subcommand);
   const isScript = TASK_RUNNERS.get(program) === "scripts" &&
     !/^(?:remove|list|ls|why|outdated|info)$/.test(subcommand);
