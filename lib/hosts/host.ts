@@ -85,6 +85,8 @@ export interface Transcripts {
   /** Whether this line shows that the file is this host's. */
   isOwn(record: JsonObject): boolean;
   reader(conversation: Conversation): LineReader;
+  /** The files in which the conversation went on after a rewind. Only they tell which turns of this one it undid. */
+  sequelsOf?(path: string): string[];
 }
 
 export interface Subagents {

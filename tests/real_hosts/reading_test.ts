@@ -56,4 +56,5 @@ Deno.test("Codex: a rollout reads the same once migrated, and a rewound turn cou
   await box.mo(["scan"]);
   const counted = (await patterns(box)).flatMap(({ invocations }) => invocations.map(({ prompt }) => prompt));
   assert.deepEqual(counted.sort(), ["set up the first", "set up the third"]);
+  assert.deepEqual((await turnsIn(box, ".codex/sessions")).map(({ prompt }) => prompt).sort(), counted);
 });

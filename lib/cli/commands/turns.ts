@@ -1,8 +1,10 @@
+import { HOSTS } from "../../hosts/hosts.ts";
 import { requestsIn } from "../../hosts/requests.ts";
 import { Transcript } from "../../hosts/transcript.ts";
 import { readConfig } from "../../system/config.ts";
 import { UserError } from "../../system/errors.ts";
 import { statIfExists } from "../../system/files.ts";
+import { resolve } from "../../system/path.ts";
 import { plural } from "../../text/columns.ts";
 import { oneLine, printable } from "../../text/printable.ts";
 import { redact } from "../../text/redact.ts";
@@ -29,6 +31,17 @@ function eventsOf(uses: ToolUse[], remarks: Remark[]): string[] {
   return [...said, ...faults].sort((a, b) => a.at - b.at).map(({ line }) => line);
 }
 
+/** The ids of the turns that were rewound in a transcript that has been read, or in the files that carry it on. */
+async function undoneIn({ path, facts, undone }: Transcript): Promise<Set<string>> {
+  const ids = new Set(undone);
+  for (const later of (facts.host && HOSTS[facts.host].transcripts.sequelsOf?.(resolve(path))) ?? []) {
+    const sequel = new Transcript(later);
+    await Array.fromAsync(sequel.turns());
+    for (const id of sequel.undone) ids.add(id);
+  }
+  return ids;
+}
+
 export default projectCommand("turns", "Show how a transcript is read", ["mo turns session.jsonl"])
   .argument("<file>", "a Claude Code transcript or a Codex rollout")
   .action(async (file, options) => {
@@ -38,7 +51,8 @@ export default projectCommand("turns", "Show how a transcript is read", ["mo tur
     const config = readConfig(scopeOf(options).home);
     const transcript = new Transcript(file);
     const requests = await Array.fromAsync(requestsIn(transcript));
-    const rows = requests.filter(({ turn }) => !transcript.undone.has(turn.id)).map(({ turn }) => {
+    const undone = await undoneIn(transcript);
+    const rows = requests.filter(({ turn }) => !undone.has(turn.id)).map(({ turn }) => {
       const verdict = classify(turn, config);
       return {
         line: turn.line,

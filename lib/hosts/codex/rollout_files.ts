@@ -1,8 +1,9 @@
-// Finds the rollouts that belong with one: its subagents', and those of its thread before a rewind.
+// Finds the rollouts that belong with one: its subagents', and those of its thread before and after a rewind.
 import { listFolder } from "../../system/files.ts";
 import { asNumber, asObject, asString, type JsonObject } from "../../system/json.ts";
 import { basename, dirname, join } from "../../system/path.ts";
 import type { Stretch } from "../conversation.ts";
+import { findTranscripts } from "../transcript_files.ts";
 
 /** The plain rollouts beside this one or begun at about that time. Each is filed under the local day that it began. */
 export function rolloutsNear(transcript: string, time: number): string[] {
@@ -29,4 +30,12 @@ export function leftBehind(transcript: string, meta: JsonObject): Stretch[] {
   if (!base) return [];
   const between = earlier.filter((path) => basename(path) > basename(base));
   return [{ path: base, offset: asNumber(end_byte_offset) }, ...between.map((path) => ({ path, offset: 0 }))];
+}
+
+/** The later rollouts of this one's thread, if it lies where Codex filed it. */
+export function sequelsOf(transcript: string): string[] {
+  const [, sessions, thread] = /^(.+)(?:[\\/]\d+){3}[\\/]rollout-[\dT-]{19}-([\da-f-]{36})/.exec(transcript) ?? [];
+  if (!sessions || !thread) return [];
+  return findTranscripts([sessions]).files.map(({ path }) => path)
+    .filter((path) => basename(path).includes(thread) && basename(path) > basename(transcript));
 }
