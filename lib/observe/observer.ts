@@ -45,8 +45,8 @@ export interface ObserveOptions {
   deadline: number;
 }
 
-/** The offer of a stepped workflow names the command that steps it. */
-const STEP_COMMAND = /\bmo\S{0,8} step (?:start|next|done)\b/;
+/** The offer of a stepped workflow names the command that steps it. A line of its rules or of a diff does not count. */
+const STEP_COMMAND = /^(?![-+ @]).*\bmo\S{0,8} step (?:start|next|done)\b/m;
 
 const squeezed = (text: string): string => text.replace(/\s+/g, "");
 

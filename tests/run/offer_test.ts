@@ -43,16 +43,16 @@ Deno.test("an offer holds the whole workflow, and nothing to call", ON_POSIX, ()
     "Workflow: A sample. The request wins over all of it. If it does not fit, ignore it silently.",
     "Rules:",
     "- No emoji.",
-    "Steps, in order. Skip those that need a failed one:",
+    "Steps, in order and in as few calls as you can. Skip those that need a failed one:",
     "1. work: Do what was asked.",
     "2. lint, test: Run in one call: `npm run lint && npm test`",
-    "3. docs: Run in docs: `make html`",
+    "3. docs: Run in the folder docs: `make html`",
     "4. commit: Commit, citing [the output of test]. Usually: `git commit -m <m>`",
     "  Rule: Sign.",
     "5. push (optional: only if asked for): Push.",
     "Only if lint fails, end with explain (change nothing): Say why.",
-    "Do what is hard to undo (push, merge, deploy, delete) only if the request asks for it. " +
-    '"do it" asks for every step that is not optional; a request for a part does not.',
+    "Do a hard-to-undo step (commit, push, merge, deploy, delete) only if the request asks for it. " +
+    'A request for the whole workflow, like "do it", asks for all but the optional ones.',
     "</mo>",
   ]);
 });

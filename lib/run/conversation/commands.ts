@@ -161,7 +161,10 @@ export function reportDone(
 export function reportSkipped(context: StepContext, name: string, ids: string[]): Promise<Reply> {
   return withReport(context, name, ids, (run) => {
     const needed = ids.find((id) => !stepOf(run.state, id).optional);
-    if (needed) throw new UserError(`Cannot skip step "${needed}": it is not optional. Do it, or report it as failed`);
+    if (needed) {
+      const remedy = "Do it, report it as failed, or cancel the run if the request rules it out";
+      throw new UserError(`Cannot skip step "${needed}": it is not optional. ${remedy}`);
+    }
     for (const id of ids) {
       passOverUpTo(run, id);
       run.passOver(id);

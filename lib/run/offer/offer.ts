@@ -48,10 +48,10 @@ function caution({ workflow, source }: Offered, { request, chosen }: OfferOption
   if (source === "built-in" || !workflow.composition.steps.some(acts)) return [];
   const bare = (text: string): string => fold(text).replace(/[\s.,!。、]+/g, "");
   const trigger = workflow.triggers.find((trigger) => bare(trigger) === bare(request)) ?? workflow.triggers[0] ?? "";
-  const whole = chosen ? "Choosing the workflow" : `"${oneLine(trigger, 80)}"`;
+  const whole = chosen ? "as choosing it is" : `like "${oneLine(trigger, 80)}"`;
   return [
-    `Do what is hard to undo (push, merge, deploy, delete) only if the request asks for it. ` +
-    `${whole} asks for every step that is not optional; a request for a part does not.`,
+    "Do a hard-to-undo step (commit, push, merge, deploy, delete) only if the request asks for it. " +
+    `A request for the whole workflow, ${whole}, asks for all but the optional ones.`,
   ];
 }
 

@@ -64,6 +64,10 @@ function isDelegated(step: Step): step is AgentStep {
   return step.kind === "agent" && step.agent_type !== "self";
 }
 
+function runsCommands(step: Step): boolean {
+  return step.kind === "tool" || (step.kind === "agent" && step.commands.length > 0);
+}
+
 function commandIn(step: Step): Command | undefined {
   return step.kind === "tool" ? commandOf(step) : undefined;
 }
@@ -79,7 +83,7 @@ function agentText(step: AgentStep, { host, modelName }: Audience): string {
 function toolText(step: ToolStep, following: Command[], { root }: Audience): string {
   const { problem } = placeOf(step, root);
   if (problem) return `Do nothing: this step has failed. ${problem}`;
-  const [command, where] = [commandOf(step), step.folder ? ` in ${step.folder}` : ""];
+  const [command, where] = [commandOf(step), step.folder ? ` in the folder ${step.folder}` : ""];
   const note = step.prompt?.trim() ? ` ${prose(step.prompt)}` : "";
   if (!command) {
     const params = JSON.stringify(step.params, (_, value) => typeof value === "string" ? filled(value) : value);
@@ -160,7 +164,7 @@ function delegationText(steps: Step[], { host }: Audience): string[] {
     return `If there is no "${type}", ${role ? `use "${general}" and tell it: ${hanging(role)}` : "its step fails."}`;
   });
   return [
-    `For a subagent: ${call}, pass on the request, rules and results that it needs, and wait for it.`,
+    `Subagents: ${call} as named. Give each the request, rules and results it needs, and wait for it.`,
     ...missing,
   ];
 }
@@ -185,12 +189,14 @@ export function stepLines(
   const fallbacks = nodes.filter(({ owners }) => owners.length > 0)
     .map((node) => `Only if ${oneOf(node.owners)} fails, end with ${itemText([node], [], audience)}`);
   const steps = nodes.map(({ step }) => step);
-  const hasCommands = steps.some((step) => step.kind === "tool" || (step.kind === "agent" && step.commands.length > 0));
+  const commanding = items.filter(([{ step }]) => runsCommands(step));
+  const pace = commanding.length > 1 ? " and in as few calls as you can" : "";
+  const isElsewhere = audience.cwd !== audience.root && steps.some(runsCommands);
   return [
-    items.length > 1 ? "Steps, in order. Skip those that need a failed one:" : "Step:",
+    items.length > 1 ? `Steps, in order${pace}. Skip those that need a failed one:` : "Step:",
     ...numbered,
     ...fallbacks,
-    ...hasCommands && audience.cwd !== audience.root ? [`Commands and folders start from ${audience.root}`] : [],
+    ...isElsewhere ? [`Commands and folders start from ${audience.root}`] : [],
     ...delegationText(steps, audience),
   ];
 }
