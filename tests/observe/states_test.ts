@@ -239,3 +239,7 @@ Deno.test("a stepped workflow's run is the engine's", async () => {
   assert.equal(await states([commit], { text: "Run: /home/a/.mo/bin/mo step start ship" }), "no run");
   assert.equal(await states([bash("mo step start ship"), commit]), "no run");
 });
+
+Deno.test("a diff that quotes a step command does not make the offer a stepped one", async () => {
+  assert.equal(await states([commit], { text: "\n+Run mo step start ship" }), await states([commit]));
+});

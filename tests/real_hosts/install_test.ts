@@ -7,7 +7,9 @@ import { install, installed } from "../support/installed.ts";
 import { hostSandbox, startHost } from "./support/host.ts";
 import { parallel, read, shell, write } from "./support/script.ts";
 
-const REQUESTS = ["1.2", "1.3", "1.4"].map((version) => `Update the changelog entry for release ${version}`);
+const REQUESTS = ["1.2", "1.3", "1.4"].map((version) =>
+  `Update the changelog entry for release ${version}. Keep each line under 80 characters.`
+);
 
 function profile() {
   const box = hostSandbox({ homeName: "张 三" });
