@@ -6,7 +6,8 @@ import { statIfExists } from "../system/files.ts";
 import { asString } from "../system/json.ts";
 import { deliveryOf, isAgent, isChecking, isLooking } from "../turns/action_kinds.ts";
 import type { Call, ToolUse } from "../turns/evidence.ts";
-import { shellWork } from "../turns/shell/actions.ts";
+import { OMITTED, shellWork } from "../turns/shell/actions.ts";
+import { isOutside } from "../turns/shell/folders.ts";
 import type { Turn } from "../turns/turn.ts";
 
 export interface Attempt extends Pick<Call, "action" | "command" | "file" | "agent"> {
@@ -14,6 +15,7 @@ export interface Attempt extends Pick<Call, "action" | "command" | "file" | "age
   /** `unknown` if its status was hidden, it was refused or cut off, or its line may have failed for another reason. */
   result: "passed" | "failed" | "unknown";
   error?: string | undefined;
+  isAway?: boolean;
   /** For a commit or a push: its whole line, and what that printed. */
   line?: string | undefined;
   output?: string | undefined;
@@ -45,7 +47,7 @@ function ownAttempts({ calls, uses, traces }: Turn): Attempt[] {
     if (!use || !trace) return [];
     const hasFailed = use.outcome === "failed" && culpritOf(use, trace.hidden) === call.action;
     const result = passed ? "passed" : hasFailed ? "failed" : "unknown";
-    return [{ ...call, time: trace.time, result, error: use.error, line: use.command, output: trace.output }];
+    return [{ ...call, ...trace, result, error: use.error, line: use.command }];
   });
 }
 
@@ -89,17 +91,13 @@ export function attemptsOf(turn: Turn, transcript: string): Attempt[] {
   return inOrder([...own, ...read.flat()]);
 }
 
-/** Whether a path as a turn gives it, or a folder that a command moved to, lies outside the conversation's folder. */
-function isOutside(path: string): boolean {
-  return /^["']?(?:[/~$%…]|\.\.|[A-Za-z]:)/.test(path);
-}
-
 /** Whether it changed a file of the project's. The model's own notes, kept elsewhere, outdate no check. */
 export function isEdit({ action, file = "" }: Attempt): boolean {
   return (action === "Edit" || action === "Delete") && !isOutside(file);
 }
 
-/** Whether the command was sent to another folder, which may be another repository. */
-export function isElsewhere({ command = "" }: Attempt): boolean {
-  return isOutside(/^(?:cd|git -C) (.*)/.exec(command)?.[1] ?? "");
+/** Whether the command ran in a folder outside the conversation's, which may be another repository. */
+export function isElsewhere({ command = "", isAway }: Attempt): boolean {
+  const [, folder] = /^(?:cd|git -C) ["']?(.*)/.exec(command) ?? [];
+  return Boolean(isAway || (folder && (isOutside(folder) || folder.startsWith(OMITTED))));
 }

@@ -1,5 +1,5 @@
 // What a step does, in the terms in which a transcript is read, and whether an attempt did that.
-import { claudeToolInput } from "../hosts/claude/tool_input.ts";
+import { HOSTS } from "../hosts/hosts.ts";
 import { deliveryOf, doesJobOf, isAgent, isChecking, isLooking, isQuerying } from "../turns/action_kinds.ts";
 import { agentWork } from "../turns/named_work.ts";
 import { shellWork, type Work } from "../turns/shell/actions.ts";
@@ -34,10 +34,11 @@ function allWork(step: Step): Work[] {
   if (step.kind !== "tool") return [];
   const command = commandOf(step);
   if (command) return command.tool === "python" ? [] : shellWork(command.cmd, "sh");
-  // A workflow names a host's tool as Claude Code does, in any letter case.
-  const name = step.tool.replace(/^[a-z]+$/i, (word) => word.charAt(0).toUpperCase() + word.slice(1).toLowerCase());
-  const spellings = [step.tool, name].map((tool) => claudeToolInput(tool, step.params, { cwd: "", ranIn: "" }).work);
-  return spellings.find(([work]) => work?.action.toLowerCase() !== name.toLowerCase()) ?? spellings.at(-1) ?? [];
+  // The tool may be any host's, and named in any letter case.
+  const lower = step.tool.toLowerCase();
+  const readings = [step.tool, lower, lower.replace(/^./, (first) => first.toUpperCase())]
+    .flatMap((tool) => Object.values(HOSTS).map(({ transcripts }) => transcripts.workOf(tool, step.params)));
+  return readings.find(([work]) => work?.action.toLowerCase() !== lower) ?? readings.at(-1) ?? [];
 }
 
 /**

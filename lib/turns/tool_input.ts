@@ -1,5 +1,5 @@
 import { OMITTED, type Place, shellWork, type Work } from "./shell/actions.ts";
-import { startingFolder } from "./shell/folders.ts";
+import { folderAfter, isOutside, startingFolder } from "./shell/folders.ts";
 import { type Dialect, splitCommand } from "./shell/split.ts";
 
 /** What one tool call set out to do. */
@@ -8,6 +8,8 @@ export interface ToolInput {
   /** Set for a shell line: all of it, and the subfolder that it started in. */
   command?: string;
   folder?: string;
+  /** Set if it started outside the conversation's folder. */
+  isAway?: true;
 }
 
 const MAX_LINE = 20_000;
@@ -30,5 +32,6 @@ export function shellInput(line: string, dialect: Dialect, place: Required<Place
     work: shellWork(line, dialect, place),
     command: withoutInlineText(line, dialect).trim(),
     ...(folder && { folder }),
+    ...(isOutside(folderAfter(place.cwd, "", place.ranIn)) && { isAway: true }),
   };
 }

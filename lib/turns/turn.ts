@@ -12,6 +12,8 @@ export interface Trace {
   time: string;
   /** The actions that could have failed without the line failing. */
   hidden: string[];
+  /** Whether the host ran it outside the conversation's folder. */
+  isAway: boolean;
   /** For a commit or a push: the output, which shows what git's hooks ran. */
   output?: string;
 }

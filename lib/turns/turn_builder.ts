@@ -22,7 +22,7 @@ interface LoggedUse {
   input: ToolInput | undefined;
   end?: Pick<ToolUse, "outcome" | "error">;
   exitedWell?: boolean;
-  trace: Omit<Trace, "hidden">;
+  trace: Pick<Trace, "time" | "output">;
 }
 
 /** Files that are no part of the task: scratch files, the host's plans, and those of a run that mo is stepping. */
@@ -124,13 +124,13 @@ export class TurnBuilder {
     this.#uses.forEach(({ group, input, end, exitedWell, trace }, i) => {
       if (group !== this.#uses[i - 1]?.group) first = next;
       if (!input) return;
-      const { work, ...line } = input;
+      const { work, isAway = false, ...line } = input;
       work.forEach(({ hidden, ...call }, step) =>
         calls.push({ ...call, batch: first + step, use: uses.length, ...(exitedWell && !hidden && { passed: true }) })
       );
       next = Math.max(next, first + work.length);
       const file = line.command ? undefined : work[0]?.file;
-      traces.push({ ...trace, hidden: work.filter(({ hidden }) => hidden).map(({ action }) => action) });
+      traces.push({ ...trace, isAway, hidden: work.filter(({ hidden }) => hidden).map(({ action }) => action) });
       uses.push({
         actions: work.map(({ action }) => action),
         ...line,

@@ -60,6 +60,14 @@ Deno.test("a line that failed is laid to the part that did", async () => {
 
 Deno.test("nothing is missed without a delivery here that depends on it", async () => {
   assert.equal(await firstState([bash("cd ../other && git commit -am x")]), "unverified");
+  {
+    using box = new Sandbox();
+    addWorkflow(box);
+    const talk = offeredTurn(new Conversation(box), []);
+    talk.cwd = "/elsewhere/other";
+    for (const use of [bash("ls"), commit]) talk.calls(use);
+    assert.equal(await statesOf(box, talk), "unverified succeeded skipped");
+  }
   assert.equal(await firstState([bash("git commit --dry-run"), bash("git push --dry-run")]), "no");
   assert.equal(await firstState([commit], { steps: [tool("test", "npm test"), COMMIT] }), "unverified");
   assert.equal(await firstState([bash("git push")]), "missed");
@@ -81,6 +89,9 @@ Deno.test("only a fixed command, a check or a reviewer can be missed", async () 
       [self("branch", ["git checkout -b <name>"]), "unverified"],
       [self("work", []), "unverified"],
       [tool("look", "git diff --stat"), "unverified"],
+      [{ id: "open", kind: "tool", tool: "READ", params: { file_path: "a.md" } }, "unverified"],
+      [{ id: "patch", kind: "tool", tool: "apply_patch", params: {} }, "unverified"],
+      [{ id: "skill", kind: "tool", tool: "skill", params: { skill: "notes" } }, "missed"],
       [tool("stage", "git add -A"), "unverified"],
       [tool("inline", "node -e 'go()'"), "unverified"],
     ]

@@ -30,9 +30,14 @@ export function folderAfter(cwd: string, folder: string, target: string): string
   return relativeTo(cwd, parts.join("/")).replace(/^\.$/, "");
 }
 
+/** Whether a path, as `relativeTo` or `folderAfter` gives it, lies outside the conversation's folder. */
+export function isOutside(path: string): boolean {
+  return ABSOLUTE.test(path) || path.startsWith("..");
+}
+
 /** The subfolder of the project that a host ran a command in. A worktree stands for the project itself. */
 export function startingFolder(cwd: string, ranIn: string): string {
   if (!ranIn || ranIn === cwd) return "";
   const folder = folderAfter(cwd, "", ranIn);
-  return ABSOLUTE.test(folder) || folder.startsWith("..") ? "" : folder.replace(WORKTREE, "");
+  return isOutside(folder) ? "" : folder.replace(WORKTREE, "");
 }
