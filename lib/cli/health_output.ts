@@ -1,5 +1,6 @@
 import type { CommandFinding } from "../stats/health/failing_commands.ts";
-import { type EditFix, type Fix, type HealthFinding, KIND_NAMES } from "../stats/health/finding.ts";
+import type { EditFix, Fix, HealthFinding } from "../stats/health/finding.ts";
+import { SAY } from "../stats/wording.ts";
 import { unifiedDiff } from "../text/diff.ts";
 import { printDiff } from "./diff_output.ts";
 import { shortPath } from "./library_output.ts";
@@ -10,7 +11,7 @@ function diffOf({ entry, text }: EditFix): string {
 }
 
 export function printFinding({ entry, kind, summary, evidence }: HealthFinding): void {
-  print(`${entry.name} ${KIND_NAMES[kind]}. ${summary}`, "yellow");
+  print(SAY.next.finding(entry.name, SAY.health.kinds[kind], summary), "yellow");
   for (const line of evidence) print(`  ${line}`, "dim");
 }
 

@@ -45,6 +45,17 @@ export function followsWorkflow({ composition: { steps } }: Workflow, attempts: 
   return steps.some((step) => isSeen(step, attempts));
 }
 
+/** Whether a turn that follows the workflow is bound to show it, by starting a stepped run or by a step's action. */
+export function isTraceable(workflow: Workflow): boolean {
+  const graph = buildGraph(workflow);
+  const { certain } = branchesOf(graph, []);
+  return workflow.stepped ||
+    [...graph.nodes.values()].some(({ id, step, loopRoutes }) =>
+      step.kind === "input" || loopRoutes.length > 0 ||
+      (certain.has(id) && !step.optional && actionsOf(step).length > 0)
+    );
+}
+
 class Judge {
   readonly #steps: Step[];
   readonly #evidence: Evidence;

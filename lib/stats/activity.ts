@@ -1,5 +1,6 @@
 // Sorts a project's history by workflow.
 import type { Invocation } from "../memory/mod.ts";
+import { isTraceable } from "../observe/judge.ts";
 import { allTurns, type History, type KeptWorkflow, oldestFirst, type PastRun } from "./history.ts";
 
 /** All that has happened around one workflow. Turns are oldest first, runs newest first. */
@@ -15,8 +16,10 @@ export interface Activity {
   /** That routine's turns since then, done without the workflow. */
   bypassed: Invocation[];
   offered: Invocation[];
-  /** The turns in which a run of it was started. */
+  /** The turns in which a run of it was started or observed. */
   started: Invocation[];
+  /** The offers that may have been followed without a trace, since no tool call could show its steps. */
+  untold: Invocation[];
   runs: PastRun[];
 }
 
@@ -30,13 +33,23 @@ function currentNames({ patterns, workflows }: History): Map<string, string> {
   return renamed;
 }
 
+/** An offer without a size is from a time when every workflow was stepped, and so left a trace if it was followed. */
+function untoldOffers({ entry, offered, started }: Activity): Invocation[] {
+  if (!entry || isTraceable(entry.workflow)) return [];
+  const { context, composition } = entry.workflow;
+  const needsCalls = context.length === 0 && composition.steps.some(({ kind }) => kind === "agent" || kind === "tool");
+  return offered.filter((turn) =>
+    turn.offer?.size && !started.includes(turn) && (turn.calls.length > 0 || !needsCalls)
+  );
+}
+
 /** The library's workflows in its order, then those that have left it but were once accepted, offered or run. */
 export function activitiesOf(history: History): Activity[] {
   const renamed = currentNames(history);
   const byName = new Map<string, Activity>();
   const activityOf = (known: string): Activity => {
     const name = renamed.get(known) ?? known;
-    const lists = { patternIds: [], before: [], bypassed: [], offered: [], started: [], runs: [] };
+    const lists = { patternIds: [], before: [], bypassed: [], offered: [], started: [], untold: [], runs: [] };
     const activity = byName.get(name) ?? { name, entry: undefined, acceptedAt: undefined, ...lists };
     byName.set(name, activity);
     return activity;
@@ -53,12 +66,15 @@ export function activitiesOf(history: History): Activity[] {
   }
   for (const turn of allTurns(history)) {
     if (turn.offer) activityOf(turn.offer.workflow).offered.push(turn);
-    if (turn.matched) activityOf(turn.matched).started.push(turn);
+    const followed = turn.matched ?? (turn.run && turn.offer?.workflow);
+    if (followed) activityOf(followed).started.push(turn);
   }
   for (const run of history.runs) activityOf(run.workflow).runs.push(run);
   return [...byName.values()].map((activity) => {
     const routine = oldestFirst(activity.patternIds.flatMap((id) => history.turns.get(id) ?? []));
     const isBefore = ({ timestamp }: Invocation): boolean => timestamp < (activity.acceptedAt ?? "");
-    return { ...activity, before: routine.filter(isBefore), bypassed: routine.filter((turn) => !isBefore(turn)) };
+    const untold = untoldOffers(activity);
+    const bypassed = routine.filter((turn) => !isBefore(turn) && !turn.run && !untold.includes(turn));
+    return { ...activity, before: routine.filter(isBefore), bypassed, untold };
   });
 }

@@ -1,11 +1,18 @@
 import type { Effort, Invocation } from "../memory/mod.ts";
 import { median } from "../patterns/majority.ts";
 import type { Activity } from "./activity.ts";
+import { type RuleFigures, ruleFigures } from "./rules.ts";
 
 /** With fewer measured turns than this on either side, no change is worked out. */
 export const MIN_SAMPLE = 3;
 
-export const MEASURES = ["toolCalls", "tokens", "durationMs", "failures"] as const satisfies (keyof Effort)[];
+export const MEASURES = [
+  "toolCalls",
+  "tokens",
+  "modelCalls",
+  "durationMs",
+  "failures",
+] as const satisfies (keyof Effort)[];
 
 export type Measure = typeof MEASURES[number];
 
@@ -13,7 +20,7 @@ export interface Sample {
   /** The turns that were measured. One from `mo record` is not. */
   size: number;
   unmeasured: number;
-  /** Oldest first. There are fewer tokens than turns if a transcript held no usage. */
+  /** Oldest first. There are fewer than turns where a transcript or an older mo did not record the measure. */
   values: Record<Measure, number[]>;
 }
 
@@ -29,6 +36,12 @@ export interface Figures {
   /** How the starts ended. `unknown` ones have no journal in this worktree. */
   outcomes: { succeeded: number; failed: number; cancelled: number; unfinished: number; unknown: number };
   lastStartedAt: string | undefined;
+  rules: RuleFigures[];
+  /** The steps that the user was told had been left out, and how often the model then did each. */
+  caught: { step: string; times: number; madeUp: number }[];
+  /** The offers whose size is known, and that size in all. */
+  sizedOffers: number;
+  offerBytes: number;
   /** Only a workflow that was learned here has a before. */
   before: Sample | undefined;
   after: Sample;
@@ -37,13 +50,19 @@ export interface Figures {
 
 function sampleOf(turns: Invocation[]): Sample {
   const efforts = turns.flatMap(({ effort }) => effort ?? []);
-  const of = (measure: Measure): number[] => efforts.map((effort) => effort[measure]);
+  const of = (measure: Measure): number[] => efforts.flatMap((effort) => effort[measure] ?? []);
   // No turn is free, so 0 tokens means that they were not recorded.
   const tokens = of("tokens").filter((count) => count > 0);
   return {
     size: efforts.length,
     unmeasured: turns.length - efforts.length,
-    values: { toolCalls: of("toolCalls"), tokens, durationMs: of("durationMs"), failures: of("failures") },
+    values: {
+      modelCalls: of("modelCalls"),
+      toolCalls: of("toolCalls"),
+      tokens,
+      durationMs: of("durationMs"),
+      failures: of("failures"),
+    },
   };
 }
 
@@ -64,7 +83,16 @@ function standingOf({ entry, acceptedAt }: Activity): Pick<Figures, "origin" | "
   };
 }
 
-function figuresOf(activity: Activity): Figures {
+const sum = (numbers: number[]): number => numbers.reduce((total, number) => total + number, 0);
+
+function caughtIn(turns: Invocation[]): Figures["caught"] {
+  const all = turns.flatMap(({ run }) => run?.steps.filter(({ id }) => run.caught?.includes(id)) ?? []);
+  return [...Map.groupBy(all, ({ id }) => id)].map(([step, { length: times }]) => (
+    { step, times, madeUp: all.filter(({ id, state }) => id === step && state !== "missed").length }
+  ));
+}
+
+function figuresOf(activity: Activity, all: Invocation[]): Figures {
   const { acceptedAt, offered, started, runs } = activity;
   const ended = (...statuses: string[]): number => runs.filter(({ status }) => statuses.includes(status)).length;
   const headless = runs.filter(({ driver }) => driver === "headless").length;
@@ -72,6 +100,7 @@ function figuresOf(activity: Activity): Figures {
   const starts = headless + Math.max(started.length, runs.length - headless);
   const before = acceptedAt ? sampleOf(activity.before) : undefined;
   const after = sampleOf(started.filter(({ timestamp }) => timestamp >= (acceptedAt ?? "")));
+  const sizes = offered.flatMap(({ offer }) => offer?.size ?? []);
   const smaller = Math.min(before?.size ?? 0, after.size);
   return {
     activity,
@@ -88,6 +117,10 @@ function figuresOf(activity: Activity): Figures {
       unknown: starts - runs.length,
     },
     lastStartedAt: [started.at(-1)?.timestamp, runs[0]?.startedAt].filter(Boolean).sort().at(-1),
+    rules: ruleFigures(activity, all),
+    caught: caughtIn(started),
+    sizedOffers: sizes.length,
+    offerBytes: sum(sizes),
     before,
     after,
     comparison: !before ? "no_before" : smaller < MIN_SAMPLE ? "too_few" : "compared",
@@ -107,7 +140,38 @@ export function isWorthListing({ origin, offers, starts }: Figures): boolean {
   return origin !== "starter" || offers + starts > 0;
 }
 
-/** Every workflow's figures, the most used first. */
-export function allFigures(activities: Activity[]): Figures[] {
-  return activities.map(figuresOf).sort((a, b) => b.starts - a.starts || b.offers - a.offers);
+/** Every workflow's figures, the most used first. `all` are the project's turns, oldest first. */
+export function allFigures(activities: Activity[], all: Invocation[]): Figures[] {
+  return activities.map((activity) => figuresOf(activity, all)).sort((a, b) =>
+    b.starts - a.starts || b.offers - a.offers
+  );
+}
+
+export interface Totals extends Pick<Figures, "sizedOffers" | "offerBytes"> {
+  /** The times that a rule came with an offer and was not typed. Only a rule that was typed before counts. */
+  rulesNotTyped: number;
+  caught: number;
+  madeUp: number;
+  /** The model calls of the turns that followed a workflow, and the number of those turns. */
+  modelCalls: number;
+  turns: number;
+}
+
+export function totalsOf(figures: Figures[]): Totals {
+  const [rules, caught] = [figures.flatMap(({ rules }) => rules), figures.flatMap(({ caught }) => caught)];
+  const modelCalls = figures.flatMap(({ after }) => after.values.modelCalls);
+  return {
+    rulesNotTyped: sum(rules.map(({ typedBefore, notTyped }) => typedBefore > 0 ? notTyped : 0)),
+    caught: sum(caught.map(({ times }) => times)),
+    madeUp: sum(caught.map(({ madeUp }) => madeUp)),
+    modelCalls: sum(modelCalls),
+    turns: modelCalls.length,
+    sizedOffers: sum(figures.map(({ sizedOffers }) => sizedOffers)),
+    offerBytes: sum(figures.map(({ offerBytes }) => offerBytes)),
+  };
+}
+
+/** A rule of thumb, since no host says what part of a request's tokens an offer was. */
+export function tokensIn(bytes: number): number {
+  return Math.round(bytes / 4);
 }

@@ -1,15 +1,16 @@
 import { type Invocation, type Pattern, withMemory } from "../memory/mod.ts";
+import { stepsVersion } from "../observe/observer.ts";
+import { type ObservedSummary, withObservedRuns } from "../observe/runs.ts";
 import { listRuns, type RunSummary } from "../run/listing.ts";
 import { viewRun } from "../run/run.ts";
 import { statIfExists } from "../system/files.ts";
 import type { Scope } from "../system/project.ts";
 import { type LibraryEntry, loadLibrary } from "../workflow/library.ts";
-import type { Step } from "../workflow/workflow.ts";
 
-export interface PastRun extends RunSummary {
-  /** For a failed run: why, and the steps as they were written then. */
-  failure?: { error: string; steps: Step[] };
-}
+export type PastRun = (RunSummary | ObservedSummary) & {
+  /** For a failed run: why, and the `stepsVersion` of its workflow then. */
+  failure?: { error: string; version: string };
+};
 
 export interface KeptWorkflow extends LibraryEntry {
   /** When its file last changed. A built-in one has none. */
@@ -24,17 +25,21 @@ export interface History {
   turns: Map<number, Invocation[]>;
   /** One for each name. */
   workflows: KeptWorkflow[];
-  /** This worktree's, newest first. */
+  /** The project's observed runs, and this worktree's others, newest first. */
   runs: PastRun[];
   /** Why some runs could not be read. */
   problems: string[];
 }
 
-function withFailure({ project }: Scope, run: RunSummary): PastRun {
+function withFailure({ project }: Scope, run: RunSummary | ObservedSummary): PastRun {
   if (run.status !== "failed") return run;
+  if (run.driver === "observed") {
+    const { steps, version } = run.observed;
+    return { ...run, failure: { error: steps.find(({ id }) => id === run.failedStep)?.note ?? "", version } };
+  }
   const { steps, setup } = viewRun(project.root, run.folder).state;
   const error = steps.get(run.failedStep ?? "")?.error ?? "";
-  return { ...run, failure: { error, steps: setup.workflow.composition.steps } };
+  return { ...run, failure: { error, version: stepsVersion(setup.workflow) } };
 }
 
 /** Reads the project's memory, library and runs. Never for a hook. */
@@ -52,7 +57,7 @@ export async function loadHistory(scope: Scope): Promise<History> {
       ...entry,
       changedAt: entry.source === "built-in" ? undefined : statIfExists(entry.path)?.mtime?.toISOString(),
     })),
-    runs: runs.map((run) => withFailure(scope, run)),
+    runs: withObservedRuns(runs, [...stored.turns.values()].flat()).map((run) => withFailure(scope, run)),
     problems: unreadable.map(({ reason }) => reason),
   };
 }

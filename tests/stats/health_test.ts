@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { answersPath, recordAnswer } from "../../lib/stats/health/answers.ts";
-import { applyFix } from "../../lib/stats/health/apply.ts";
+import { applyFix } from "../../lib/stats/health/finding.ts";
 import { loadHealth } from "../../lib/stats/health/health.ts";
 import { decodeExact, encodeExact } from "../../lib/text/exact_text.ts";
 import { findWorkflow } from "../../lib/workflow/library.ts";

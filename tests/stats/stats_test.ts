@@ -57,27 +57,29 @@ Deno.test("stats gives the medians worked out for a fixture, and a loss as plain
   await box.mo(["scan"]);
   await box.mo(["record", "--signature", "Bash", "--family", "ship", "--matched", "ship"]);
   const ship = await named(box, "ship");
-  // Before: calls 3 4 5 6, tokens 400 500 500 600, seconds 7 9 11 13, failures 0 0 1 2.
+  // Before: calls 3 4 5 6, tokens 400 500 500 600, model calls 4 5 5 6, seconds 7 9 11 13, failures 0 0 1 2.
   assert.deepEqual(ship.before, {
     n: 4,
     n_tokens: 4,
     unmeasured: 0,
     tool_calls: 4.5,
     tokens: 500,
+    model_calls: 5,
     duration_ms: 10_000,
     failures: 0.5,
   });
-  // After: calls 2 4 6, tokens 300 700 1400, seconds 6 8 14, failures 0 0 1.
+  // After: calls 2 4 6, tokens 300 700 1400, model calls 3 5 7, seconds 6 8 14, failures 0 0 1.
   assert.deepEqual(ship.after, {
     n: 3,
     n_tokens: 3,
     unmeasured: 1,
     tool_calls: 4,
     tokens: 700,
+    model_calls: 5,
     duration_ms: 8000,
     failures: 0,
   });
-  assert.deepEqual(ship.change, { tool_calls: -0.1111, tokens: 0.4, duration_ms: -0.2, failures: -1 });
+  assert.deepEqual(ship.change, { tool_calls: -0.1111, tokens: 0.4, model_calls: 0, duration_ms: -0.2, failures: -1 });
   const { offers, offers_taken, starts, completions, unknown, bypassed, origin } = ship;
   assert.deepEqual([offers, offers_taken, starts, completions, unknown, bypassed, origin], [
     4,

@@ -1,6 +1,6 @@
-import { loadReport } from "../../stats/report/contents.ts";
-import { saveReport } from "../../stats/report/file.ts";
-import { renderReport } from "../../stats/report/page.ts";
+import { listBrainRuns } from "../../brain/listing.ts";
+import { loadOverview } from "../../stats/overview.ts";
+import { renderReport, saveReport } from "../../stats/report/page.ts";
 import { openInBrowser } from "../browser.ts";
 import { projectCommand, scopeOf } from "../command.ts";
 import { isInteractive, print, printJson, warn } from "../output.ts";
@@ -13,7 +13,8 @@ export default projectCommand("report", "Write this project's routines, workflow
   .option("--no-open", "do not open it in a browser, even from a terminal")
   .action(async (options) => {
     const scope = scopeOf(options);
-    const path = saveReport(scope, renderReport(await loadReport(scope)), options.output);
+    const page = renderReport(await loadOverview(scope), listBrainRuns(scope, Deno.cwd()));
+    const path = saveReport(scope, page, options.output);
     if (options.json) return printJson({ path });
     print(path);
     if (options.open && isInteractive() && !openInBrowser(path)) warn("Open that file in a browser.");

@@ -1,6 +1,14 @@
-import { activitiesOf } from "../../stats/activity.ts";
 import {
-  allFigures,
+  caughtAndCost,
+  describeChange,
+  describeRule,
+  describeTotals,
+  formatMeasure,
+  labelsOf,
+  notesOn,
+  otherOutcomes,
+} from "../../stats/description.ts";
+import {
   changeIn,
   type Figures,
   isWorthListing,
@@ -10,27 +18,27 @@ import {
   MIN_SAMPLE,
   type Sample,
   sidesOf,
+  type Totals,
+  totalsOf,
 } from "../../stats/figures.ts";
-import { readAnswers } from "../../stats/health/answers.ts";
-import { findingsIn } from "../../stats/health/health.ts";
-import { loadHistory } from "../../stats/history.ts";
-import {
-  describeChange,
-  formatMeasure,
-  labelsOf,
-  MEASURE_NAMES,
-  METHOD,
-  notesOn,
-  otherOutcomes,
-} from "../../stats/wording.ts";
+import { loadOverview, narrowedTo, type NextStep, nextSteps } from "../../stats/overview.ts";
+import type { RuleFigures } from "../../stats/rules.ts";
+import { SAY } from "../../stats/wording.ts";
 import { UserError } from "../../system/errors.ts";
-import { formatColumns, plural } from "../../text/columns.ts";
+import { formatColumns } from "../../text/columns.ts";
+import { oneLine } from "../../text/printable.ts";
 import { suggest } from "../../text/spelling.ts";
 import { projectCommand, scopeOf } from "../command.ts";
-import { findingJson, printFinding } from "../health_output.ts";
+import { findingJson } from "../health_output.ts";
 import { print, printJson, warn } from "../output.ts";
 
-const JSON_NAMES = { toolCalls: "tool_calls", tokens: "tokens", durationMs: "duration_ms", failures: "failures" };
+const JSON_NAMES: Record<Measure, string> = {
+  modelCalls: "model_calls",
+  toolCalls: "tool_calls",
+  tokens: "tokens",
+  durationMs: "duration_ms",
+  failures: "failures",
+};
 const TONES = { gain: "green", loss: "red", level: undefined } as const;
 
 function byMeasure(value: (measure: Measure) => number | undefined): object {
@@ -42,6 +50,20 @@ function sampleJson(sample: Sample): object {
   return { n: size, n_tokens: values.tokens.length, unmeasured, ...byMeasure((measure) => medianOf(sample, measure)) };
 }
 
+function ruleJson({ text, offered, notTyped, turnsBefore, typedBefore }: RuleFigures): object {
+  return { rule: text, offered, not_typed: notTyped, turns_before: turnsBefore, typed_before: typedBefore };
+}
+
+function totalsJson({ rulesNotTyped, caught, madeUp, modelCalls, offerBytes }: Totals): object {
+  return {
+    rules_not_typed: rulesNotTyped,
+    steps_caught: caught,
+    steps_made_up: madeUp,
+    model_calls: modelCalls,
+    offer_bytes: offerBytes,
+  };
+}
+
 function figuresJson(figures: Figures): object {
   const { activity, origin, state, offers, taken, starts, headless, outcomes, before, after, comparison } = figures;
   const { succeeded: completions, ...notCompleted } = outcomes;
@@ -51,21 +73,27 @@ function figuresJson(figures: Figures): object {
   };
   return {
     ...{ name: activity.name, origin, state, accepted_at: activity.acceptedAt ?? null },
-    ...{ offers, offers_taken: taken, starts, headless, completions, ...notCompleted },
+    ...{ offers, offers_taken: taken, offers_untold: activity.untold.length },
+    ...{ starts, headless, completions, ...notCompleted },
     ...{ last_started_at: figures.lastStartedAt ?? null, bypassed: activity.bypassed.length },
+    ...{ ...totalsJson(totalsOf([figures])), rules: figures.rules.map(ruleJson) },
     ...{ before: before ? sampleJson(before) : null, after: sampleJson(after), comparison },
     change: comparison === "compared" ? byMeasure(change) : null,
   };
 }
 
-function usageLine(figures: Figures): string {
-  const { offers, taken, starts, outcomes: { succeeded } } = figures;
-  return [
-    plural(offers, "offer") + (offers > 0 ? ` (${taken} taken)` : ""),
-    plural(starts, "start"),
-    `${succeeded} completed`,
-    ...otherOutcomes(figures).map(([outcome, n]) => `${n} ${outcome}`),
-  ].join(", ");
+function printTotals(totals: Totals): void {
+  print(SAY.totals.title, "bold");
+  print(`${formatColumns(describeTotals(totals)).replace(/^/gm, "  ")}\n`);
+}
+
+function printNext(steps: NextStep[]): void {
+  print(SAY.next.title, "bold");
+  for (const [command, same] of Map.groupBy(steps, ({ command }) => command)) {
+    for (const { text } of same) print(`  - ${text}`);
+    print(`    ${command}`, "green");
+  }
+  print(steps.length > 0 ? "" : `  ${SAY.next.nothing}\n`);
 }
 
 function printMedians(figures: Figures): void {
@@ -74,9 +102,9 @@ function printMedians(figures: Figures): void {
   const changes = MEASURES.map((measure) => changeIn(figures, measure))
     .map((change) => change === undefined ? undefined : describeChange(change));
   const [head, ...lines] = formatColumns([
-    ["Median", ...sides.map(({ side, sample }) => `${side} (n=${sample.size})`)],
+    [SAY.figures.median, ...sides.map(({ side, sample }) => `${side} (n=${sample.size})`)],
     ...MEASURES.map((measure, i) => [
-      MEASURE_NAMES[measure],
+      SAY.figures.measures[measure],
       ...sides.map(({ sample }) => formatMeasure(measure, medianOf(sample, measure))),
       changes[i]?.text ?? "",
     ]),
@@ -86,58 +114,46 @@ function printMedians(figures: Figures): void {
 }
 
 function printFigures(figures: Figures): void {
-  print(`${figures.activity.name} (${labelsOf(figures).join(", ")})`, "bold");
-  print(`  ${usageLine(figures)}`);
+  const { activity, offers, taken, starts, outcomes, rules } = figures;
+  const others = otherOutcomes(figures).map(([outcome, count]) => `, ${count} ${outcome}`);
+  print(`${activity.name} (${labelsOf(figures).join(", ")})`, "bold");
+  print(`  ${SAY.figures.usage(offers, taken, starts, outcomes.succeeded)}${others.join("")}`);
+  for (const rule of rules) print(`  "${oneLine(rule.text, 76)}"\n    ${describeRule(rule)}`);
+  for (const line of caughtAndCost(figures)) print(`  ${line}`);
   printMedians(figures);
   for (const note of notesOn(figures)) print(`  ${note}`, "dim");
   print();
 }
 
-function printFirstSteps(turns: number): void {
-  print("No workflow has been learned, offered or run in this project yet.");
-  print("Once one has, this shows how often it is used, and what its routine cost before and after.\n");
-  print(formatColumns([
-    turns === 0
-      ? ["  mo scan", "learn from your past conversations"]
-      : ["  mo patterns", `see the routines in the ${plural(turns, "turn")} recorded so far`],
-    ["  mo review", "turn a routine into a workflow"],
-    ["  mo demo", "see the whole story on sample data"],
-  ]));
-}
-
-export default projectCommand(
-  "stats",
-  "Show how often each workflow is used, and what its routine cost before and after",
-  [
-    "mo stats",
-    "mo stats commit-push --json",
-  ],
-)
+export default projectCommand("stats", "Show what to do next, and what each workflow has caught, spared and cost", [
+  "mo stats",
+  "mo stats commit-push --json",
+])
   .argument("[name]", "only this workflow")
   .action(async (name, options) => {
-    const scope = scopeOf(options);
-    const history = await loadHistory(scope);
-    const all = allFigures(activitiesOf(history));
-    const shown = all.filter((figures) =>
-      name === undefined ? isWorthListing(figures) : figures.activity.name === name
-    );
-    if (name !== undefined && shown.length === 0) {
-      const remedy = suggest(name, all.map(({ activity }) => activity.name), "`mo stats` shows them all.");
+    const whole = await loadOverview(scopeOf(options));
+    const overview = name === undefined ? whole : narrowedTo(name, whole);
+    const { project, history, figures, findings } = overview;
+    if (figures.length === 0 && name !== undefined) {
+      const remedy = suggest(name, whole.figures.map(({ activity }) => activity.name), "`mo stats` shows them all.");
       throw new UserError(`Cannot find the workflow "${name}"`, { remedy });
     }
-    const findings = findingsIn(history, readAnswers(scope)).filter(({ entry }) => (name ?? entry.name) === entry.name);
-    const turns = [...history.turns.values()].flat().length;
+    const shown = name === undefined ? figures.filter(isWorthListing) : figures;
+    const [next, totals] = [nextSteps(overview), totalsOf(shown)];
     history.problems.forEach(warn);
     if (options.json) {
-      const about = { project: scope.project.name, turns, min_sample: MIN_SAMPLE };
-      return printJson({ ...about, workflows: shown.map(figuresJson), findings: findings.map(findingJson) });
+      return printJson({
+        ...{ project, turns: [...history.turns.values()].flat().length, min_sample: MIN_SAMPLE },
+        ...{ next, totals: totalsJson(totals), workflows: shown.map(figuresJson), findings: findings.map(findingJson) },
+      });
     }
-    if (shown.length === 0) return printFirstSteps(turns);
+    if (shown.length === 0) print(`${SAY.figures.none}\n`);
+    printNext(next);
+    if (shown.length === 0) return;
+    if (shown.some(({ offers }) => offers > 0)) printTotals(totals);
     shown.forEach(printFigures);
-    if (shown.some((figures) => sidesOf(figures).length > 0)) {
-      print(METHOD.replace(/(.{1,80})(?: |$)/g, "$1\n"), "dim");
+    if (shown.some((one) => sidesOf(one).length > 0)) {
+      print(SAY.figures.method.replace(/(.{1,80})(?: |$)/g, "$1\n"), "dim");
     }
-    if (findings.length === 0) return print("`mo report` draws all this as a page.");
-    findings.forEach(printFinding);
-    print("`mo review` shows the fixes, and changes nothing without a yes.");
+    print(SAY.figures.seeReport);
   });

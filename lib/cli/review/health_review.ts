@@ -1,7 +1,6 @@
 import { recordAnswer } from "../../stats/health/answers.ts";
-import { applyFix } from "../../stats/health/apply.ts";
 import { addLine, type CommandFinding } from "../../stats/health/failing_commands.ts";
-import type { HealthFinding } from "../../stats/health/finding.ts";
+import { applyFix, type HealthFinding } from "../../stats/health/finding.ts";
 import { FINAL_DECLINES, loadHealth } from "../../stats/health/health.ts";
 import { describeError, UserError } from "../../system/errors.ts";
 import type { Scope } from "../../system/project.ts";

@@ -1,6 +1,6 @@
-import type { Invocation } from "../../memory/mod.ts";
 import { type Phase, stagesOf, WORK } from "../../drafts/plain/phases.ts";
 import { stepOf } from "../../drafts/plain/steps.ts";
+import type { Invocation } from "../../memory/mod.ts";
 import { RECENT_TURNS } from "../../patterns/view.ts";
 import { type Language, languageOf } from "../../text/language.ts";
 import { oneLine } from "../../text/printable.ts";
@@ -9,6 +9,7 @@ import { isAgent, isQuerying } from "../../turns/action_kinds.ts";
 import type { LibraryEntry } from "../../workflow/library.ts";
 import type { Step, StepFile } from "../../workflow/workflow.ts";
 import { oldestFirst } from "../history.ts";
+import { SAY } from "../wording.ts";
 import { type Check, type EditFix, editFix, WINDOW } from "./finding.ts";
 import { insertStep, removeStep, replaceCommand } from "./step_edits.ts";
 
@@ -68,8 +69,8 @@ function additions({ steps, turns, then, now }: Routine): Change[] {
     !then.flat().some(({ phase }) => phase.key === one.phase.key) && !isCovered(one, steps);
   return now.flatMap((stage, at) =>
     stage.filter(isNew).map(({ phase, step, id }): Change => ({
-      what: `add the step "${id}"`,
-      why: `${phase.key} is in ${phase.turns.length} of them, and in no step`,
+      what: SAY.health.addStep(id),
+      why: SAY.health.isNew(phase.key, phase.turns.length),
       edits: (current) => {
         const present = (earlier: Drafted[]): string[] =>
           current.filter((own) => !("route" in own) && earlier.some((one) => isCovered(one, [own]))).map(({ id }) =>
@@ -90,8 +91,8 @@ function newCommands({ steps, turns, now }: Routine): Change[] {
     // A command that the user has built on, as with `&&`, is recorded in its parts.
     if (run.includes(old) || old.includes(cmd)) return [];
     return [{
-      what: `change the command of "${id}"`,
-      why: `They ran \`${oneLine(cmd, 60)}\`, and none ran \`${oneLine(old, 60)}\``,
+      what: SAY.health.changeCommand(id),
+      why: SAY.health.isReplaced(oneLine(cmd, 60), oneLine(old, 60)),
       edits: (current) => replaceCommand(current, id, cmd),
     }];
   });
@@ -99,13 +100,17 @@ function newCommands({ steps, turns, now }: Routine): Change[] {
 
 function removals({ steps, turns, then, now }: Routine): Change[] {
   const done = new Set(turns.flatMap(({ calls }) => calls.map(({ action }) => action)));
+  // An observed step may have been done by a subagent, by a git hook or in an earlier turn.
+  const observed = turns.flatMap(({ run }) => run?.steps ?? []).filter(({ state, note }) =>
+    state === "succeeded" || note
+  );
   const isGone = ({ phase, id }: Drafted): boolean =>
     phase.key !== WORK && !phase.isOptional && !done.has(phase.key) && steps.some((step) => step.id === id) &&
-    !now.flat().some((one) => one.id === id);
+    ![...now.flat(), ...observed].some((one) => one.id === id);
   const gone = turns.length < MIN_TURNS_TO_DROP ? [] : then.flat().filter(isGone);
   return [...new Map(gone.map(({ id, phase }) => [id, phase.key]))].map(([id, key]) => ({
-    what: `remove the step "${id}"`,
-    why: `${key} is in none of them`,
+    what: SAY.health.removeStep(id),
+    why: SAY.health.isGone(key),
     edits: (current) => removeStep(current, id),
   }));
 }
@@ -120,15 +125,18 @@ function update(entry: LibraryEntry, changes: Change[]): EditFix[] {
     if (fix) made.push(what);
     latest = fix ?? latest;
   }
-  return latest ? [{ ...latest, entry, summary: `Update it: ${made.join(", ")}` }] : [];
+  return latest ? [{ ...latest, entry, summary: SAY.health.update(made) }] : [];
 }
 
 /** The latest turns of a learned routine, with or without its workflow, no longer go as its steps do. */
-export const checkDrifted: Check = ({ entry, acceptedAt = "", before, bypassed, started, runs }, { since }) => {
+export const checkDrifted: Check = (subject, { since }) => {
+  const { entry, acceptedAt = "", before, bypassed, started, untold, runs } = subject;
   const { composition: { steps }, description } = entry.workflow;
   // A run that broke off leaves out steps without the routine having changed.
-  const brokeOff = runs.slice(0, WINDOW).some(({ status, driver }) => driver !== "headless" && status !== "succeeded");
-  const turns = oldestFirst([...bypassed, ...started])
+  const brokeOff = runs.slice(0, WINDOW).some(({ status, driver, steps, failedStep = "" }) =>
+    driver !== "headless" && status !== "succeeded" && steps[failedStep] !== "missed"
+  );
+  const turns = oldestFirst([...bypassed, ...started, ...untold])
     .filter(({ timestamp, calls }) => timestamp > since && timestamp > acceptedAt && calls.length > 0).slice(-WINDOW);
   if (before.length === 0 || turns.length < MIN_TURNS) return undefined;
   const language = languageOf(description);
@@ -141,7 +149,7 @@ export const checkDrifted: Check = ({ entry, acceptedAt = "", before, bypassed, 
   const changes = [...newCommands(routine), ...additions(routine), ...brokeOff ? [] : removals(routine)];
   if (changes.length === 0) return undefined;
   return {
-    summary: `The last ${turns.length} turns of this routine went differently from its steps.`,
+    summary: SAY.health.drifted(turns.length),
     evidence: changes.map(({ why }) => why),
     fixes: () => update(entry, changes),
   };

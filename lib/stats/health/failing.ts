@@ -1,3 +1,4 @@
+import { stepsVersion } from "../../observe/observer.ts";
 import { byFrequency } from "../../patterns/majority.ts";
 import { DEFAULT_TIMEOUT_SECONDS } from "../../run/headless/driver.ts";
 import { languageOf } from "../../text/language.ts";
@@ -7,6 +8,7 @@ import { wording } from "../../text/wording.ts";
 import type { YamlEdit } from "../../text/yaml_edit.ts";
 import type { LibraryEntry } from "../../workflow/library.ts";
 import { commandOf } from "../../workflow/steps/tool.ts";
+import { SAY } from "../wording.ts";
 import { type Check, disableFix, type EditFix, editFix, WINDOW } from "./finding.ts";
 
 const MIN_FAILURES = 3;
@@ -27,12 +29,12 @@ function repairs(entry: LibraryEntry, id: string, errors: string[]): EditFix[] {
   const set = (key: string, value: unknown): YamlEdit => ({ op: "set", path: at(key), value });
   if (errors.filter((error) => TIMED_OUT.test(error)).length * 2 > errors.length) {
     const seconds = 2 * (step.timeout ?? DEFAULT_TIMEOUT_SECONDS);
-    return editFix(entry, `Give "${id}" twice the time, ${seconds} seconds`, [set("timeout", seconds)]);
+    return editFix(entry, SAY.health.moreTime(id, seconds), [set("timeout", seconds)]);
   }
   const command = step.kind === "tool" ? commandOf(step) : undefined;
   // Only a tool step is given the request and earlier outputs in its environment.
   if (!command || command.tool === "python" || /\bMO_[A-Z]/.test(command.cmd)) return [];
-  return editFix(entry, `Let the model run "${id}" and put right what makes it fail`, [
+  return editFix(entry, SAY.health.repair(id), [
     set("kind", "agent"),
     { op: "remove", path: at("tool") },
     { op: "remove", path: at("params") },
@@ -42,19 +44,37 @@ function repairs(entry: LibraryEntry, id: string, errors: string[]): EditFix[] {
   ]);
 }
 
+/** A step that keeps being left out is either to be insisted on, or not wanted every time. */
+function insisting(entry: LibraryEntry, id: string): EditFix[] {
+  const { strict, composition: { steps } } = entry.workflow;
+  const optional = ["composition", "steps", steps.findIndex((step) => step.id === id), "optional"];
+  return [
+    ...strict ? [] : editFix(entry, SAY.health.makeStrict, [{ op: "set", path: ["strict"], value: true }]),
+    ...editFix(entry, SAY.health.makeOptional(id), [{ op: "set", path: optional, value: true }]),
+  ];
+}
+
 /** At least half of the latest runs failed. Runs up to a failure of steps that have since been changed are left out. */
 export const checkFailing: Check = ({ entry, runs }, { since }) => {
-  const today = JSON.stringify(entry.workflow.composition.steps);
+  const today = stepsVersion(entry.workflow);
   const ended = runs.filter(({ status, startedAt }) => ["succeeded", "failed"].includes(status) && startedAt > since)
     .slice(0, WINDOW);
-  const outdated = ended.findIndex(({ failure }) => failure && JSON.stringify(failure.steps) !== today);
+  const outdated = ended.findIndex(({ failure }) => failure && failure.version !== today);
   const recent = outdated < 0 ? ended : ended.slice(0, outdated);
   const failed = recent.filter(({ failure }) => failure);
   if (failed.length < MIN_FAILURES || failed.length * 2 < recent.length) return undefined;
-  const [step = "", count] = byFrequency(failed.map(({ failedStep }) => failedStep))[0] ?? [];
+  const [step = "", count = 0] = byFrequency(failed.map(({ failedStep }) => failedStep))[0] ?? [];
+  const missed = failed.filter(({ steps }) => steps[step] === "missed");
+  if (missed.length * 2 > count) {
+    return {
+      summary: SAY.health.leftOut(missed.length, recent.length, step),
+      evidence: [...new Set(missed.map(({ task }) => oneLine(task, 100)))].slice(0, 3),
+      fixes: () => [...insisting(entry, step), disableFix(entry)],
+    };
+  }
   const errors = failed.filter(({ failedStep }) => failedStep === step).map(({ failure }) => failure?.error ?? "");
   return {
-    summary: `${failed.length} of its last ${recent.length} runs failed, ${count} of them at the step "${step}".`,
+    summary: SAY.health.failing(failed.length, recent.length, count, step),
     evidence: [...new Set(errors.map((error) => oneLine(redact(error), 140)))].filter(Boolean).slice(0, 3),
     fixes: () => [...repairs(entry, step, errors), disableFix(entry)],
   };

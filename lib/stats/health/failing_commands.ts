@@ -8,11 +8,11 @@ import { exists, readTextIfExists, realPath, replaceFile, statIfExists } from ".
 import { shortHash } from "../../system/hash.ts";
 import { join, relativeInside } from "../../system/path.ts";
 import type { Project } from "../../system/project.ts";
-import { plural } from "../../text/columns.ts";
 import { decodeExact, encodeExact } from "../../text/exact_text.ts";
 import { languageOf } from "../../text/language.ts";
 import { HOST_NAMES } from "../../turns/turn.ts";
 import { allTurns, type History } from "../history.ts";
+import { SAY } from "../wording.ts";
 import type { Answers } from "./answers.ts";
 
 export interface CommandFinding extends Pick<FailingCommand, "error" | "instead"> {
@@ -37,7 +37,7 @@ function findingOf(failure: FailingCommand, { root }: Project): CommandFinding {
     error,
     instead,
     conversations,
-    summary: `\`${command}\` has failed in ${plural(conversations, "conversation")}, and has not worked since.`,
+    summary: SAY.health.failingCommand(command, conversations),
     line: `- ${warningOf(failure, language)}`,
     path: join(root, HOSTS[host].settings.instructionFiles.at(-1) ?? ""),
   };

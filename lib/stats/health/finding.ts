@@ -1,11 +1,15 @@
+import type { Scope } from "../../system/project.ts";
 import { editYaml, type YamlEdit } from "../../text/yaml_edit.ts";
 import type { LibraryEntry } from "../../workflow/library.ts";
+import { changeWorkflow } from "../../workflow/save.ts";
+import { setEnabled } from "../../workflow/trust.ts";
 import { validateWorkflow } from "../../workflow/validator.ts";
 import type { Workflow } from "../../workflow/workflow.ts";
 import type { Activity } from "../activity.ts";
 import type { History, KeptWorkflow } from "../history.ts";
+import { SAY } from "../wording.ts";
 
-export type FindingKind = "corrected" | "failing" | "drifted" | "missed" | "ignored" | "overlapping" | "unused";
+export type FindingKind = keyof typeof SAY.health.kinds;
 
 export interface EditFix {
   type: "edit";
@@ -58,19 +62,11 @@ export function editFix(entry: LibraryEntry, summary: string, edits: YamlEdit[])
 }
 
 export function disableFix(entry: LibraryEntry): Fix {
-  return { type: "disable", summary: `Disable ${entry.name} in this project`, entry };
+  return { type: "disable", summary: SAY.health.disable(entry.name), entry };
 }
 
-export function quoted(texts: string[]): string {
-  return texts.map((text) => `"${text}"`).join(", ");
+/** Makes a fix that the user has said yes to. @throws {UserError} if its file is no longer as they were shown it. */
+export function applyFix(scope: Scope, fix: Fix): void {
+  if (fix.type === "edit") changeWorkflow(scope, fix.entry, fix.text);
+  else setEnabled(scope, fix.entry.name, { enabled: false, global: false });
 }
-
-export const KIND_NAMES: Record<FindingKind, string> = {
-  corrected: "lacks something that you said",
-  failing: "often fails",
-  drifted: "has drifted from your routine",
-  missed: "misses your requests",
-  ignored: "is offered and ignored",
-  overlapping: "overlaps another",
-  unused: "is never used",
-};

@@ -7,10 +7,9 @@ import { checkDrifted } from "./drifted.ts";
 import { checkFailing } from "./failing.ts";
 import { type CommandFinding, commandFindings } from "./failing_commands.ts";
 import type { Check, FindingKind, HealthFinding, Subject } from "./finding.ts";
-import { checkIgnored } from "./ignored.ts";
 import { checkMissed } from "./missed.ts";
 import { findOverlaps } from "./overlapping.ts";
-import { checkUnused } from "./unused.ts";
+import { checkIgnored, checkUnused } from "./unused.ts";
 
 /** After this many declines a finding stays silent, whatever new evidence there is. */
 export const FINAL_DECLINES = 2;

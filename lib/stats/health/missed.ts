@@ -1,8 +1,8 @@
-import type { Invocation } from "../../memory/mod.ts";
 import { PastPrompts } from "../../drafts/triggers.ts";
-import { plural } from "../../text/columns.ts";
+import type { Invocation } from "../../memory/mod.ts";
 import { allTurns, type History, oldestFirst } from "../history.ts";
-import { type Check, type EditFix, editFix, quoted, type Subject, WINDOW } from "./finding.ts";
+import { SAY } from "../wording.ts";
+import { type Check, type EditFix, editFix, type Subject, WINDOW } from "./finding.ts";
 import { latestPrompts, matcherFor, promptsOf, type Rewording, wordingEdits } from "./wording_edits.ts";
 
 const MIN_MISSES = 3;
@@ -10,9 +10,9 @@ const OTHER_PROMPTS = 500;
 
 /** Adds the wording of the missed prompts, if that catches at least half of them and fewer prompts for other work. */
 function widening(subject: Subject, missed: Invocation[], history: History): EditFix[] {
-  const { entry, before, bypassed, started } = subject;
+  const { entry, before, bypassed, started, untold } = subject;
   const { triggers, examples } = entry.workflow;
-  const own = new Set([...before, ...bypassed, ...started]);
+  const own = new Set([...before, ...bypassed, ...started, ...untold]);
   const others = allTurns(history).filter((turn) => !own.has(turn) && turn.prompt && !turn.automated)
     .slice(-OTHER_PROMPTS);
   const prompts = new PastPrompts(missed, others, missed.flatMap(({ calls }) => calls.map(({ action }) => action)));
@@ -28,9 +28,7 @@ function widening(subject: Subject, missed: Invocation[], history: History): Edi
     const loses = promptsOf([...own].slice(-100)).some((prompt) => matchesNow(prompt) && !matches(prompt));
     if (loses || caught * 2 < missed.length || strays >= caught) return [];
     const added = wording.triggers?.slice(triggers.length) ?? [];
-    const effect = `That matches ${caught} of the ${missed.length}, and ${plural(strays, "prompt")} for other work`;
-    const what = added.length > 0 ? quoted(added) : "these prompts as examples";
-    return editFix(entry, `Add ${what}. ${effect}`, wordingEdits(entry, wording));
+    return editFix(entry, SAY.health.widen(added, caught, missed.length, strays), wordingEdits(entry, wording));
   };
   const widest = tryOut({ triggers: [...new Set([...triggers, ...fresh.triggers])], ...withExamples });
   return widest.length > 0 ? widest : tryOut(withExamples);
@@ -38,16 +36,18 @@ function widening(subject: Subject, missed: Invocation[], history: History): Edi
 
 /** The routine goes on, in words that no longer bring its workflow up. */
 export const checkMissed: Check = (subject, { history, since }) => {
-  const { entry, bypassed, started } = subject;
+  const { entry, bypassed, started, untold } = subject;
   if (entry.workflow.always || bypassed.length < MIN_MISSES) return undefined;
-  const recent = oldestFirst([...bypassed, ...started]).filter(({ timestamp }) => timestamp > since).slice(-WINDOW);
+  const recent = oldestFirst([...bypassed, ...started, ...untold]).filter(({ timestamp }) => timestamp > since).slice(
+    -WINDOW,
+  );
   const matches = matcherFor(entry);
   const missed = recent.filter(({ prompt, matched, automated }) =>
     prompt && !matched && !automated && !matches(prompt)
   );
   if (missed.length < MIN_MISSES || missed.length * 2 < recent.length) return undefined;
   return {
-    summary: `${missed.length} of your last ${recent.length} requests for this routine do not match its wording.`,
+    summary: SAY.health.missed(missed.length, recent.length),
     evidence: latestPrompts(missed),
     fixes: () => widening(subject, missed, history),
   };

@@ -5,7 +5,8 @@ import { words } from "../../text/words.ts";
 import { type IndexEntry, indexEntry } from "../../workflow/index/entry.ts";
 import type { LibraryEntry } from "../../workflow/library.ts";
 import { matchPrompt } from "../../workflow/matching/matcher.ts";
-import { disableFix, type EditFix, editFix, type HealthFinding, quoted } from "./finding.ts";
+import { SAY } from "../wording.ts";
+import { disableFix, type EditFix, editFix, type HealthFinding } from "./finding.ts";
 import { matcherFor, wordingEdits } from "./wording_edits.ts";
 
 const MAX_PROBES = 10;
@@ -44,7 +45,7 @@ function giveUp(entry: LibraryEntry, texts: string[], to: LibraryEntry): EditFix
   if (!texts.every(matcherFor(to))) return [];
   return editFix(
     entry,
-    `Leave ${quoted(claims)} to ${to.name}, and drop it from ${entry.name}`,
+    SAY.health.giveUp(claims, to.name, entry.name),
     wordingEdits(entry, kept),
   );
 }
@@ -75,7 +76,7 @@ export function findOverlaps(library: LibraryEntry[]): HealthFinding[] {
         kind: "overlapping",
         entry,
         key: `overlapping ${entry.name} ${winner.name} ${shortHash(lost.join("\n"))}`,
-        summary: `${winner.name} is offered in its place for ${lost.length} of its own ${what}s.`,
+        summary: SAY.health.overlapping(winner.name, lost.length, what),
         evidence: lost.slice(0, 3).map((text) => oneLine(text, 100)),
         fixes:
           () => [...giveUp(entry, lost, winner), ...giveUp(winner, lost, entry), disableFix(entry), disableFix(winner)],

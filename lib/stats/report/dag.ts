@@ -3,6 +3,7 @@ import { oneLine } from "../../text/printable.ts";
 import type { GraphNode } from "../../workflow/graph.ts";
 import { actorOf, gistOf } from "../../workflow/step_labels.ts";
 import type { Step, Workflow } from "../../workflow/workflow.ts";
+import { SAY } from "../wording.ts";
 import { BOX_HEIGHT, type Cell, type Edge, fitted, layOut } from "./dag_layout.ts";
 import { type Markup, markup } from "./markup.ts";
 
@@ -15,12 +16,10 @@ const ARROW = 7;
 
 type Point = [x: number, y: number];
 
-const EDGE_NAMES = { route: "choice", loop: "loop back", failure: "on failure" };
-
 /** Who does a step, unless that is the conversation's own model: then what it does says more. */
 function subtitleOf({ step, owners }: GraphNode<Step>): string {
-  if (owners.length > 0) return "if a step fails";
-  if (step.kind === "input") return "asks you";
+  if (owners.length > 0) return SAY.report.fallback;
+  if (step.kind === "input") return SAY.report.asksYou;
   if (step.kind === "agent" && step.agent_type === "self") return oneLine(step.description, 40) || "self";
   return (step.kind === "tool" && gistOf(step, 40)) || actorOf(step);
 }
@@ -84,10 +83,9 @@ function cellMarkup({ x, y, width, node, label }: Cell): Markup | undefined {
 /** A workflow as an SVG drawing, with its routes, loops and fallbacks. */
 export function dagMarkup(workflow: Workflow): Markup {
   const { cells, edges, width, height } = layOut(workflow, boxWidth);
-  const keys = Object.entries(EDGE_NAMES).filter(([kind]) => edges.some((edge) => edge.kind === kind))
+  const keys = Object.entries(SAY.report.edges).filter(([kind]) => edges.some((edge) => edge.kind === kind))
     .map(([kind, name]) => markup`<li class="edge ${kind}"><span>${name}</span></li>`);
-  const title = `The steps of ${workflow.name}`;
-  return markup`<div class="dag" tabindex="0" role="img" aria-label="${title}, drawn. The list below has them as text.">
+  return markup`<div class="dag" tabindex="0" role="img" aria-label="${SAY.report.drawing(workflow.name)}">
     <svg viewBox="0 0 ${width} ${height}" width="${width}" style="min-width:${width * MIN_SCALE}px" aria-hidden="true">
     ${edges.map((edge) => edgeMarkup(edge, edges))}${cells.map(cellMarkup)}</svg></div>
     ${keys.length > 0 && markup`<ul class="legend lines" aria-hidden="true">${keys}</ul>`}`;

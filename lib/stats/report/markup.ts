@@ -36,6 +36,11 @@ export function day(timestamp: string): Markup {
   return markup`<time datetime="${timestamp}">${timestamp.slice(0, 10)}</time>`;
 }
 
-export function emptyNote(content: Content): Markup {
-  return markup`<p class="empty">${content}</p>`;
+/** A sentence with its commands, which stand between backticks, set as code. */
+export function prose(text: string): Markup {
+  return markup`${text.split("`").map((part, i) => i % 2 === 1 ? markup`<code>${part}</code>` : part)}`;
+}
+
+export function emptyNote(text: string): Markup {
+  return markup`<p class="empty">${prose(text)}</p>`;
 }

@@ -3,7 +3,8 @@ import type { PatternView } from "../../patterns/view.ts";
 import { plural } from "../../text/columns.ts";
 import { oneLine } from "../../text/printable.ts";
 import { briefSignature } from "../../turns/signature.ts";
-import { badge, day, emptyNote, type Markup, markup, userText } from "./markup.ts";
+import { SAY } from "../wording.ts";
+import { badge, day, emptyNote, type Markup, markup, prose, userText } from "./markup.ts";
 
 const SHOWN_TURNS = 3;
 const FOLDED_TURNS = 30;
@@ -22,7 +23,7 @@ function cardMarkup({ pattern, family, count, invocations }: PatternView): Marku
     ${
     folded.length > 0 &&
     markup`<details><summary>${
-      plural(folded.length, "earlier turn")
+      SAY.report.earlierTurns(folded.length)
     }</summary><ul class="turns">${folded}</ul></details>`
   }
     <p class="next"><code>mo propose --pattern-id ${pattern.id}</code></p></article>`;
@@ -30,11 +31,8 @@ function cardMarkup({ pattern, family, count, invocations }: PatternView): Marku
 
 /** The ready patterns, each with the turns that it was seen in. */
 export function readyMarkup(ready: PatternView[]): Markup {
-  if (ready.length === 0) return emptyNote("No routine is waiting for a decision.");
+  if (ready.length === 0) return emptyNote(SAY.report.noneReady);
   const shown = ready.slice(0, MAX_PATTERNS);
-  return markup`<p class="lead">You have repeated these often enough to make workflows of them.
-    <code>mo review</code> shows each draft${
-    ready.length > shown.length && `, also for the ${ready.length - shown.length} left out here`
-  }.</p>
+  return markup`<p class="lead">${prose(SAY.report.ready(ready.length - shown.length))}</p>
     <div class="cards">${shown.map(cardMarkup)}</div>`;
 }

@@ -1,12 +1,16 @@
+import type { BrainRunSummary, listBrainRuns } from "../../brain/listing.ts";
 import { describeSpend } from "../../run/spend.ts";
 import { plural } from "../../text/columns.ts";
 import { formatDuration } from "../../text/duration.ts";
 import { oneLine } from "../../text/printable.ts";
-import type { Report } from "./contents.ts";
+import type { History, PastRun } from "../history.ts";
+import { SAY } from "../wording.ts";
 import { badge, emptyNote, type Markup, markup, userText } from "./markup.ts";
 
 const MAX_RUNS = 20;
 const TONES: Record<string, string> = { succeeded: "gain", failed: "loss", waiting: "ready" };
+
+export type BrainRuns = ReturnType<typeof listBrainRuns>;
 
 interface Row {
   id: string;
@@ -18,12 +22,17 @@ interface Row {
   details: (string | undefined)[];
 }
 
-function rowsOf({ history, brainRuns }: Report): Row[] {
+function faultOf({ failedStep, steps, status }: PastRun): string {
+  if (status !== "failed" || !failedStep) return "";
+  return SAY.report[steps[failedStep] === "missed" ? "leftOut" : "failedAt"](failedStep);
+}
+
+function rowsOf(runs: PastRun[], brainRuns: BrainRunSummary[]): Row[] {
   return [
-    ...history.runs.map((run): Row => ({
+    ...runs.map((run): Row => ({
       ...run,
       name: run.workflow,
-      details: [run.status === "failed" ? `step ${run.failedStep}` : "", run.driver, describeSpend(run)],
+      details: [faultOf(run), run.driver, describeSpend(run)],
     })),
     ...brainRuns.map((run): Row => ({
       ...run,
@@ -45,13 +54,14 @@ function rowMarkup({ id, name, task, status, startedAt, endedAt, details }: Row)
 }
 
 /** The latest runs of workflows and of the brain. */
-export function runsMarkup(report: Report): Markup {
-  const rows = rowsOf(report).slice(0, MAX_RUNS);
-  const heads = ["Run", "Task", "Result", "Started (UTC)"].map((title) => markup`<th scope="col">${title}</th>`);
+export function runsMarkup(history: History, brain: BrainRuns): Markup {
+  const problems = [...history.problems, ...brain.problems];
+  const rows = rowsOf(history.runs, brain.runs).slice(0, MAX_RUNS);
+  const heads = SAY.report.runColumns.map((title) => markup`<th scope="col">${title}</th>`);
   const table = rows.length === 0
-    ? emptyNote(markup`No runs in this worktree yet. <code>mo run NAME</code> starts one.`)
+    ? emptyNote(SAY.report.noRuns)
     : markup`<div class="card"><table><thead><tr>${heads}</tr></thead><tbody>${
       rows.map(rowMarkup)
     }</tbody></table></div>`;
-  return markup`${table}${report.problems.map((problem) => markup`<p class="note">${problem}</p>`)}`;
+  return markup`${table}${problems.map((problem) => markup`<p class="note">${problem}</p>`)}`;
 }

@@ -60,6 +60,12 @@ export const STYLE = markup`
   .totals .card { padding: 14px 18px }
   .totals dt, .usage dt { color: var(--soft); font-size: 13px }
   .totals dd { font-size: 30px; font-weight: 650; line-height: 1.25 }
+  section:first-child h2 { margin-top: 0 }
+  .to-do { padding-block: 6px; border-color: var(--accent) }
+  .to-do li { display: grid; grid-template-columns: 104px 1fr; justify-items: start; align-items: baseline; padding: 10px 0 }
+  .to-do li + li { border-top: 1px solid var(--line) }
+  .rules li { margin-top: 6px; padding-left: 10px; border-left: 2px solid var(--accent); font-size: 14px }
+  .fact { margin-top: 8px; font-size: 14px }
   .findings { padding-block: 6px; border-color: var(--warn) }
   .findings li { padding: 12px 0 }
   .findings li + li { border-top: 1px solid var(--line) }
@@ -132,6 +138,8 @@ export const STYLE = markup`
     nav { gap: 0 14px; font-size: 13.5px }
     .card { padding: 14px }
     .cards, article.workflow { grid-template-columns: 1fr }
+    .to-do li { grid-template-columns: 1fr; gap: 4px }
+    .totals dd { font-size: 22px }
     .totals { grid-template-columns: 1fr 1fr; gap: 10px }
     .totals .card { padding: 10px 14px }
     .timeline li { grid-template-columns: 1fr auto; padding: 6px 0 }

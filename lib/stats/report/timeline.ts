@@ -1,8 +1,8 @@
 import type { Invocation } from "../../memory/mod.ts";
-import { plural } from "../../text/columns.ts";
 import { oneLine } from "../../text/printable.ts";
-import type { Report } from "./contents.ts";
-import { badge, emptyNote, type Markup, markup, userText } from "./markup.ts";
+import type { Overview } from "../overview.ts";
+import { SAY } from "../wording.ts";
+import { badge, emptyNote, type Markup, markup, prose, userText } from "./markup.ts";
 
 const DAY = 86_400_000;
 const MAX_ROWS = 14;
@@ -31,9 +31,9 @@ const dateAt = ({ start, days }: Axis, bar: number): string =>
   new Date(start + bar * days * DAY).toISOString().slice(0, 10);
 const placeOn = ({ start, days }: Axis, timestamp: string): number => (Date.parse(timestamp) - start) / (days * DAY);
 
-function rowsOf({ routines, figures }: Report): Row[] {
-  const workflows = figures.map(({ activity: { name, before, bypassed, started, acceptedAt } }): Row => (
-    { name, status: "workflow", adHoc: [...before, ...bypassed], withWorkflow: started, acceptedAt }
+function rowsOf({ routines, figures }: Overview): Row[] {
+  const workflows = figures.map(({ activity: { name, before, bypassed, started, untold, acceptedAt } }): Row => (
+    { name, status: "workflow", adHoc: [...before, ...bypassed], withWorkflow: [...started, ...untold], acceptedAt }
   ));
   const learned = new Set(figures.flatMap(({ activity }) => activity.patternIds));
   const patterns = routines.filter(({ pattern }) => !learned.has(pattern.id))
@@ -68,11 +68,11 @@ function rowMarkup(row: Row, axis: Axis, tallest: number): Markup {
     const part = (kind: string, count: number, below: number): Markup | false =>
       count > 0 && markup`<rect class="${kind}" x="${percent(bar + 0.12)}" width="${percent(0.76)}"
         y="${HEIGHT - (count + below) * unit}" height="${count * unit}" rx="1.5"/>`;
-    return plain + run > 0 && markup`<g><title>${dateAt(axis, bar)}: ${plain} without a workflow, ${run} with</title>
+    return plain + run > 0 && markup`<g><title>${dateAt(axis, bar)}: ${SAY.report.turnsOfRoutine(plain, run)}</title>
       ${part("before", plain, 0)}${part("after", run, plain)}</g>`;
   });
   const accepted = row.acceptedAt ? placeOn(axis, row.acceptedAt) : -1;
-  const label = `${plural(row.adHoc.length, "turn")} without a workflow, ${row.withWorkflow.length} with one`;
+  const label = SAY.report.turnsOfRoutine(row.adHoc.length, row.withWorkflow.length);
   return markup`<li><span class="name">${userText(oneLine(row.name, 60))} ${badge(row.status, row.status)}</span>
     <svg height="${HEIGHT}" role="img" aria-label="${label}">${bars}
     ${
@@ -83,22 +83,16 @@ function rowMarkup(row: Row, axis: Axis, tallest: number): Markup {
 }
 
 /** The most frequent routines, each as a row of bars on one scale. */
-export function timelineMarkup(report: Report): Markup {
-  const all = rowsOf(report);
+export function timelineMarkup(overview: Overview): Markup {
+  const all = rowsOf(overview);
   const rows = all.slice(0, MAX_ROWS);
-  if (rows.length === 0) {
-    return emptyNote(markup`Nothing has been repeated yet. <code>mo scan</code> learns from your past conversations.`);
-  }
+  if (rows.length === 0) return emptyNote(SAY.report.noRoutines);
   const axis = axisOf(rows);
   const tallest = Math.max(...rows.flatMap((row) => countsOf(turnsOf(row), axis)));
-  const period = axis.days === 1 ? "day" : `${axis.days} days`;
-  return markup`<div class="card"><ul class="legend"><li class="before">without a workflow</li>
-    <li class="after">with its workflow</li><li class="accepted">accepted</li></ul>
+  const legend = Object.entries(SAY.report.legend).map(([kind, name]) => markup`<li class="${kind}">${name}</li>`);
+  return markup`<div class="card"><ul class="legend">${legend}</ul>
     <ol class="timeline">${rows.map((row) => rowMarkup(row, axis, tallest))}</ol>
     <p class="axis"><span>${dateAt(axis, 0)}</span><span>${dateAt(axis, axis.bars - 1 / axis.days / 2)}</span></p>
-    <p class="note">One bar for each ${period}; the tallest is ${plural(tallest, "turn")}.
-    ${
-    all.length > rows.length &&
-    markup`<code>mo patterns --all</code> lists the ${all.length - rows.length} less frequent.`
-  }</p></div>`;
+    <p class="note">${SAY.report.scale(axis.days, tallest)}
+    ${all.length > rows.length && prose(SAY.report.rarer(all.length - rows.length))}</p></div>`;
 }
