@@ -78,8 +78,11 @@ function latinCandidates(words: string[]): Lexicon[] {
   const counts = LATIN.map(([, own]) => signs.filter((word) => own.includes(` ${word} `)).length);
   const most = Math.max(...counts);
   const isOpen = english === 0 && most < 2 && words.some((word) => englishTerm(word) !== "");
-  const isSigned = (count = 0): boolean => count > 0 && count >= most - 1 && count >= english / 2;
-  return LATIN.filter((_, at) => isSigned(counts[at]) || (isOpen && at < WITH_WORDS)).map(([path]) => load(path));
+  const isSigned = (count: number): boolean => count > 0 && count >= most - 1 && count >= english / 2;
+  // The one with most signs comes first, and so wins a tie.
+  return LATIN.map(([path], at) => ({ path, count: counts[at] ?? 0 }))
+    .filter(({ count }, at) => isSigned(count) || (isOpen && at < WITH_WORDS))
+    .sort((a, b) => b.count - a.count).map(({ path }) => load(path));
 }
 
 /** Small words tell most. A word that English has too only settles which of two other languages it is. */

@@ -36,15 +36,18 @@ const CASES = {
     spoken: ["não atualize as dependências", "como funciona a revisão de código?", "já atualizei as dependências"],
   },
   French: {
-    triggers: ["revue de code", "déployer", "mettre à jour les dépendances"],
+    triggers: ["revue de code", "déployer", "mettre à jour les dépendances", "vider le cache"],
     asked: [
       "fais une revue du code",
       "peux-tu deployer l'application ?",
       "déploie en production",
+      "videz le cache",
       "mets à jour les dépendances",
     ],
     spoken: [
       "ne déploie pas",
+      "vide pas le cache",
+      "est-ce qu'il faut déployer",
       "pas besoin de revue de code",
       "comment déployer ?",
       "j'ai déjà déployé",
