@@ -6,7 +6,7 @@ export function byName<Value>(rows: [Value, string][], separator = " "): Map<str
 }
 
 /** Programs that do one thing. The empty action is for those that say nothing about a task. */
-export const USUAL_ACTION: ReadonlyMap<string, string> = byName([
+const USUAL_ACTION: ReadonlyMap<string, string> = byName([
   [
     "",
     "echo printf sleep export unset set pwd true false test [ [[ : date source . exit return read wait trap local " +
