@@ -8,7 +8,7 @@ import { hostSandbox, startHost } from "./support/host.ts";
 import { parallel, read, shell, write } from "./support/script.ts";
 
 const REQUESTS = ["1.2", "1.3", "1.4"].map((version) =>
-  `Update the changelog entry for release ${version}. Keep each line under 80 characters.`
+  `Update the changelog entry for release ${version}. Never use emoji.`
 );
 
 function profile() {
