@@ -1,7 +1,10 @@
 import assert from "node:assert/strict";
+import { join } from "node:path";
+import { buildBundle } from "../../lib/install/bundle.ts";
+import { bundleArguments } from "../../lib/system/detach.ts";
 import { readLog } from "../../lib/system/log.ts";
 import { agent, bash, Conversation, edit, everythingIn, read, standing } from "../support/conversation.ts";
-import { Sandbox } from "../support/sandbox.ts";
+import { ROOT, Sandbox } from "../support/sandbox.ts";
 import { addWorkflow, commit, failing, offeredTurn, SHIP, workflowText } from "./support.ts";
 
 const runs = (box) => box.json(["runs", "--json"]);
@@ -113,4 +116,29 @@ Deno.test("an opt-out leaves no run and no notice", async () => {
     assert.equal((await offeredTurn(new Conversation(box), [commit]).stop()).output, undefined);
     assert.deepEqual(await runs(box), []);
   }
+});
+
+Deno.test("the bundle observes a turn with an offer, and loads none of that for the turn after", async () => {
+  using box = new Sandbox();
+  addWorkflow(box);
+  const bundle = await buildBundle(ROOT);
+  const pathOf = (name) => join(box.root, "bundle", name);
+  for (const [name, text] of bundle) box.write(pathOf(name), text);
+  const talk = offeredTurn(new Conversation(box), [commit]);
+  const stdin = JSON.stringify({ hook_event_name: "Stop", session_id: talk.id, transcript_path: talk.path });
+  const stop = async () =>
+    (await box.run([Deno.execPath(), ...bundleArguments(pathOf("mo.js")), "hook"], { stdin })).stdout;
+  assert.match(await stop(), /went ahead without test/);
+  for (const name of bundle.keys()) if (/^(?:observer|missed)-/.test(name)) Deno.removeSync(pathOf(name));
+  talk.turn("make the header blue", [edit("a.css")]);
+  assert.deepEqual([await stop(), readLog(box.moHome), await standing(box)], ["", [], ["growing 1"]]);
+});
+
+Deno.test("a turn that followed a workflow can still be remembered, and keeps its run", async () => {
+  using box = new Sandbox();
+  addWorkflow(box);
+  const talk = offeredTurn(new Conversation(box), [bash("npm test"), commit]);
+  await talk.stop();
+  assert.match((await talk.type("mo remember")).notice, /noted this routine/);
+  assert.equal((await runs(box)).length, 1);
 });

@@ -135,7 +135,8 @@ export const STYLE = markup`
     body { padding: 0 12px }
     h1 { font-size: 27px }
     .brand span { display: none }
-    nav { gap: 0 14px; font-size: 13.5px }
+    nav { position: static; gap: 0 14px; font-size: 13.5px }
+    nav a { padding: 6px 0 }
     .card { padding: 14px }
     .cards, article.workflow { grid-template-columns: 1fr }
     .to-do li { grid-template-columns: 1fr; gap: 4px }
