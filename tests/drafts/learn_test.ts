@@ -32,7 +32,7 @@ const routine = (ids, more = {}) => ({
   turns: ids.slice(0, 3),
   triggers: ["ship it", "open a pull request"],
   steps: [
-    { id: "lint", do: "Lint.", commands: ["pnpm lint"] },
+    { id: "lint", do: "Lint.", commands: ["pnpm lint 2>&1 | tail -n 5"] },
     {
       id: "open",
       do: "Open the PR.",
@@ -84,7 +84,7 @@ Deno.test("whatever the history does not bear out is dropped, and reported", asy
   using box = new Sandbox();
   const ids = await history(box);
   const commands = {
-    "cd web && pnpm changeset status | head -3": true,
+    "cd web && pnpm changeset status | grep minor": true,
     "git commit -m <message> && git push": true,
     "git push --force": false,
     "pnpm lint && rm -rf node_modules": false,

@@ -9,6 +9,8 @@ const BLANK = "\ue000";
 
 /** Programs that only cut down the output that is piped to them. */
 const FILTER = /^(?:head|tail|grep|rg|sort|uniq|wc|jq|cut|tr|cat|column|select-\w+|out-string)$/i;
+/** Cutting output short also hides whether the command failed. */
+const CUT_SHORT = /(?: 2>&1)? \| (?:head|tail)(?: -?\w+)*(?= &&|;|$)/g;
 const RUNS_MORE = /\$\(|`/;
 
 const valuesOf = ({ words }: Stage): string[] => words.map(({ value }) => value);
@@ -57,7 +59,7 @@ export class KnownCommands {
     const isPlain = pipelines.flat().every(({ output, fed }) => !output && !fed) &&
       !/[#\n]|2>(?!&|\s?\/dev\/null)/.test(line);
     const kept = isPlain ? blanked : pipelines.map((pipeline) => pipeline.map(textOf).join(" | ")).join(" && ");
-    return kept.replaceAll(BLANK, () => blanks.shift() ?? "<value>").replace(/^cd (?:[/~]|\w:)\S* && /, "").trim();
+    return kept.replace(CUT_SHORT, "").replaceAll(BLANK, () => blanks.shift() ?? "<value>").replace(/^cd (?:[/~]|\w:)\S* && /, "").trim();
   }
 }
 
