@@ -36,7 +36,9 @@ const EVERYDAY =
 export type Judged = Pick<Proposal, "view" | "routine" | "others">;
 
 function isParticular(step: StepFile): boolean {
-  if (step.kind !== "agent" || step.agent_type !== "self") return true;
+  if (step.kind !== "agent") return true;
+  // Any model hands work to a general agent when it sees fit.
+  if (step.agent_type !== "self") return step.agent_type !== "general-purpose" || step.model !== undefined;
   return step.commands
     ? !step.commands.every((command) => EVERYDAY.test(command))
     : !/^(?:work|commit|push|branch)$/.test(String(step.id));

@@ -6,11 +6,13 @@ import { allTokens, type Token, tokens, words } from "../text/words.ts";
 import { changesSomething } from "../turns/action_kinds.ts";
 import { isGoAhead } from "../turns/directives.ts";
 import type { Invocation } from "../turns/evidence.ts";
+import { isDirected } from "../turns/prompt_text.ts";
 import { matchPrompt } from "../workflow/matching/matcher.ts";
 import { compileProfile } from "../workflow/matching/profile.ts";
 import { actOf, readRequest } from "../workflow/matching/request.ts";
 import { SCORES } from "../workflow/matching/score.ts";
-import { isAction, isGeneric } from "../workflow/matching/word_kinds.ts";
+import { isChinese } from "../workflow/matching/verb.ts";
+import { isGeneric } from "../workflow/matching/word_kinds.ts";
 import { ownSentences } from "./evidence.ts";
 
 export interface Wording {
@@ -102,7 +104,10 @@ function openingsOf(prompt: string): Phrase[] {
 /** Each verb of a request with the thing that it acts on, as "update docs" from "update the login docs". */
 function piecesOf(prompt: string): Phrase[] {
   return readRequest(requestText(prompt)).parts.slice(0, 2).flatMap(({ words: own }) => {
-    const [verb, object] = [own.find(({ role }) => role === "verb"), own.findLast(({ role }) => role === "object")];
+    const objects = own.filter(({ role }) => role === "object");
+    // The object ends with its first run of words, as "issues" in "fix the issues using subagents". Chinese has it last.
+    const object = objects.find(({ next, text }) => next === undefined && !isChinese(text)) ?? objects.at(-1);
+    const verb = own.find(({ role }) => role === "verb");
     if (!verb || !object || isGeneric(object.term) || !prompt.toLowerCase().includes(verb.text)) return [];
     return { text: `${verb.text} ${object.text}`, terms: [verb.term, object.term], isPieced: true };
   });
@@ -121,8 +126,10 @@ function sharedPhrases(prompts: string[]): Phrase[] {
     const text = commonest(forms.map((form) => form.text));
     const phrase = forms.find((form) => form.text === text);
     const count = spoken.filter((terms) => phrase?.terms.every((term) => terms.includes(term))).length;
-    return phrase && count > 1 ? { phrase, count } : [];
-  }).sort((a, b) => b.count - a.count).map(({ phrase }) => phrase);
+    return phrase && count > 1 ? { phrase, count, typed: typed.length } : [];
+  }).sort((a, b) => b.count - a.count || b.typed - a.typed || a.phrase.terms.length - b.phrase.terms.length).map((
+    { phrase },
+  ) => phrase);
 }
 
 /** A routine's own prompts and the project's others, on which a wording can be tried. */
@@ -170,20 +177,20 @@ export class PastPrompts {
     // One word has many uses, so it must be in most of the prompts, and name a step or have been a whole request.
     const standsAlone = ({ hits, terms: [term = ""] }: Trial): boolean =>
       hits.length * 2 >= this.own.length &&
-      ((isAction(term) && words(this.#usualDeeds(hits)).includes(term)) ||
+      ((commonest(hits.map(actOf)) === term && words(this.#usualDeeds(hits)).includes(term)) ||
         hits.filter((prompt) => words(prompt).length === 1).length > 1);
     const fit = sharedPhrases(this.own).slice(0, MAX_TRIED).map((phrase) => this.try(phrase))
       .filter((one) => one.hits.length >= 2 && isPrecise(one) && (one.terms.length > 1 || standsAlone(one)));
     const chosen: Trial[] = [];
     const newHits = ({ hits }: Trial): string[] => hits.filter((hit) => !chosen.some((one) => one.hits.includes(hit)));
     const gain = (one: Trial): number => (newHits(one).length - one.misfires / 2) * (one.isPieced ? PIECED_WORTH : 1);
-    // Of those that match as much, the shortest lasts longest, but one word alone says too little.
-    const length = ({ terms }: Trial): number => terms.length > 1 ? terms.length : MAX_WORDS + 1;
+    // Of those that match as much, the one typed most comes first, but one word alone says too little.
+    const isBare = ({ terms }: Trial): number => Number(terms.length === 1);
     while (chosen.length < MAX_TRIGGERS) {
       // A further trigger must be another way to ask for the same work.
       const deeds = chosen[0] && this.#usualDeeds(chosen[0].hits);
       const [best] = fit.filter((one) => deeds === undefined || this.#usualDeeds(newHits(one)) === deeds)
-        .sort((a, b) => gain(b) - gain(a) || length(a) - length(b));
+        .sort((a, b) => gain(b) - gain(a) || isBare(a) - isBare(b));
       if (!best || gain(best) <= (chosen.length > 0 ? 1 : 0)) break;
       chosen.push(best);
     }
@@ -193,8 +200,10 @@ export class PastPrompts {
   /** Where the prompts share no phrase, their own short openings have to do. */
   ownOpenings(): string[] {
     const trials = this.own.flatMap((prompt) =>
-      clausesOf(prompt).flatMap((clause) => openingsOf(clause).slice(-1)).map((phrase) => this.try(phrase))
-        .find(({ text, terms, hits }) => terms.length > 1 && text.length <= MAX_LENGTH && hits.length > 0) ?? []
+      clausesOf(prompt).flatMap((clause) =>
+        openingsOf(clause).filter(({ text }) => text.length <= MAX_LENGTH).slice(-1)
+      ).map((phrase) => this.try(phrase))
+        .find(({ terms, hits }) => terms.length > 1 && hits.length > 0) ?? []
     );
     const fewest = Math.min(...trials.map(({ misfires }) => misfires));
     const texts = trials.filter(({ misfires }) => misfires === fewest).map(({ text }) => text);
@@ -203,7 +212,9 @@ export class PastPrompts {
 
   /** These triggers, with the routine's requests as examples, and the words that keep them off other work. */
   wordingWith(triggers: string[], prompts = this.own): Wording {
-    const requests = prompts.flatMap((prompt) => ownSentences(prompt).slice(0, 1))
+    const typical = prompts.filter(matcherOf({ triggers }));
+    const requests = (typical.length * 2 >= prompts.length ? typical : prompts).filter((text) => !isDirected(text))
+      .flatMap((prompt) => ownSentences(prompt).slice(0, 1))
       .map((text) => text.replace(/\[([^\]]*)\]\(\S+\)|\w+:\/\/\S+/g, "…").trim())
       .filter((text) => text.length <= MAX_EXAMPLE_LENGTH && words(text).length > 0);
     // One stray example, such as "fix the PR" among those that make one, would open the workflow to its act.

@@ -2,6 +2,7 @@
 import type { Learned, Rule } from "../../memory/mod.ts";
 import { withoutPastes } from "../../text/own_words.ts";
 import { oneLine } from "../../text/printable.ts";
+import { REDACTED } from "../../text/secrets/values.ts";
 import { words } from "../../text/words.ts";
 import { isLastingRule, isProhibition } from "../../turns/directives.ts";
 import type { Invocation } from "../../turns/evidence.ts";
@@ -105,6 +106,7 @@ export class Checker {
   #text(kind: Dropped["kind"], text: string, drop: Drop): string[] {
     const invented = this.#invented(text);
     if (invented) return drop(kind, text, `"${oneLine(invented, 60)}" is nowhere in the history`);
+    if (shareable(text, "").includes(REDACTED)) return drop(kind, text, "it seems to hold a secret");
     // Double braces would read as a template's.
     return text ? [oneLine(shareable(text, this.#source.root), MAX_TEXT).replace(/\{\{+|\}\}+/g, "")] : [];
   }

@@ -59,7 +59,10 @@ export class KnownCommands {
     const isPlain = pipelines.flat().every(({ output, fed }) => !output && !fed) &&
       !/[#\n]|2>(?!&|\s?\/dev\/null)/.test(line);
     const kept = isPlain ? blanked : pipelines.map((pipeline) => pipeline.map(textOf).join(" | ")).join(" && ");
-    return kept.replace(CUT_SHORT, "").replaceAll(BLANK, () => blanks.shift() ?? "<value>").replace(/^cd (?:[/~]|\w:)\S* && /, "").trim();
+    return kept.replace(CUT_SHORT, "").replaceAll(BLANK, () => blanks.shift() ?? "<value>").replace(
+      /^cd (?:[/~]|\w:)\S* && /,
+      "",
+    ).trim();
   }
 }
 

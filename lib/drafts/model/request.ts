@@ -37,22 +37,25 @@ const TASK = `Below is a digest of one person's requests to a coding agent in on
 Find the routines worth saving as workflows: one kind of request, made at least three times, with a shared procedure. \
 When the request returns, the agent is handed the workflow, so that the person need not repeat themselves. Requests that \
 differ only in an optional last step are one routine. Slash commands or skills that the person keeps running one after \
-another can be one routine too. Leave out one-off work, discussion, bare go-aheads, what one slash command already does, \
+another can be one routine too. Leave out one-off work, discussion, bare go-aheads, what one slash command or skill already does, \
 and prompts that a program wrote. Few good routines are better than many.
 
 A capable agent needs no telling how to read, edit or commit. A routine is worth saving only for what is particular to \
 this person and project: the rules that they state, their corrections, their order of work, and the commands that work \
-here. Leave out a routine that has none of that. Write briefly, in the language and script that the person writes in.
+here. Leave out a routine that has none of that, however often it was done: an ordinary commit, push and pull request is \
+one such. Write briefly, in the language and script that the person writes in.
 
 - rules: only what the person said, never what the agent merely did. Quote their words exactly, from each turn that shows \
 it (up to three), whichever routine that turn is in. A rule says no more than its quotes, and is not a step over again. If \
-they changed their mind, the later word holds. "basis" is "repeated", "standing" (meant for the future, as "never" and \
+they changed their mind, the later word holds, and what they have stopped saying and doing is left out. Give a routine \
+only the rules that bear on it. "basis" is "repeated", "standing" (meant for the future, as "never" and \
 "always" are), "correction" (of a habit that would return) or "remark" (about that one occasion). Write no rule about a \
 failing command: those are added for you.
 - steps: the few things done in most of the routine's turns, in order. "do" is one short sentence with no advice, no \
-rule and nothing from a single occasion. Set "optional" on a step that was done only when asked for. Add "agent" only if \
+rule and nothing from a single occasion. Set "optional" on a step that was done only when asked for, or that \
+a rule holds back. Give each check and each push a step of its own. Add "agent" only if \
 a subagent of that type usually did it.
-- commands: only ones shown without FAILED, as they ran, with <placeholders> for the values that vary. No absolute path, \
+- commands: only ones shown without FAILED (leave out a routine that cannot do without another), as they ran, with <placeholders> for the values that vary. No absolute path, \
 no plain reading or searching, and nothing that a rule forbids.
 - triggers: two to five short phrases, as this person opens such a request, that would not fit their other requests. Each \
 must ask for what the steps do. A wrong offer is worse than a missed one.

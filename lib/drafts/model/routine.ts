@@ -1,14 +1,15 @@
 // The model's draft: what it wrote and the checks kept, with what code knows better added.
 import type { Learned } from "../../memory/mod.ts";
-import { isChecking } from "../../turns/action_kinds.ts";
+import { isChecking, isHardToUndo } from "../../turns/action_kinds.ts";
 import { shellWork } from "../../turns/shell/actions.ts";
 import { tidyName } from "../../workflow/name.ts";
 import type { StepFile } from "../../workflow/workflow.ts";
 import { canRunUnseen } from "../plain/command_forms.ts";
+import { isHeldBack } from "../plain/phases.ts";
 import { contextOf, type Evidence } from "../plain/routine.ts";
 import { failureRules } from "../plain/rules.ts";
 import { stepId } from "../plain/steps.ts";
-import type { Routine } from "../routine.ts";
+import { isKept, type Routine } from "../routine.ts";
 import { PastPrompts } from "../triggers.ts";
 import { TEXT } from "../wording.ts";
 
@@ -39,12 +40,20 @@ export function learnedRoutine(learned: Learned, plain: Routine, evidence: Evide
   const turns = listed.length > 0 ? listed : evidence.turns;
   const actions = turns.flatMap(({ calls }) => calls.map(({ action }) => action));
   const triggers = learned.triggers.length > 0 ? learned.triggers : plain.triggers;
+  const isForbidden = (commands: string[]): boolean =>
+    commands.flatMap((line) => shellWork(line, "sh")).some(({ action }) =>
+      isHardToUndo(action) && isHeldBack(action, learned.rules.filter(isKept), triggers)
+    );
   return {
     name: /[a-z]/i.test(learned.name) ? tidyName(learned.name, "-") : plain.name,
     description: learned.description || plain.description,
     ...new PastPrompts(turns, evidence.others, actions).wordingWith(triggers),
     context: contextOf(turns),
     rules: [...learned.rules, ...failureRules(turns, evidence.failures, evidence.language)],
-    stages: learned.steps.length > 0 ? learned.steps.map((step) => [stepOf(step, evidence)]) : plain.stages,
+    stages: learned.steps.length > 0
+      ? learned.steps.map((
+        step,
+      ) => [stepOf({ ...step, optional: step.optional || isForbidden(step.commands) }, evidence)])
+      : plain.stages,
   };
 }

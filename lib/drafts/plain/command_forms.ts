@@ -1,4 +1,5 @@
 // The usual form of an action's commands: one that really ran, with a placeholder for each value that varied.
+import { REDACTED } from "../../text/secrets/values.ts";
 import { isHardToUndo } from "../../turns/action_kinds.ts";
 import { OMITTED, shellWork } from "../../turns/shell/actions.ts";
 import { launchedCommand } from "../../turns/shell/launchers.ts";
@@ -60,7 +61,7 @@ function usualValues(commands: Command[]): (value: string) => boolean {
   const turns = new Set(commands.map(({ turn }) => turn));
   return (value) => {
     if (/=(?:true|false)$/.test(value)) return true;
-    if (value.includes(OMITTED) || value.includes("[redacted]") || value.includes("$")) return false;
+    if (value.includes(OMITTED) || value.includes(REDACTED) || value.includes("$")) return false;
     const own = [...new Set(commands.filter(({ words }) => words.some((w) => w.value === value)).map((c) => c.turn))];
     // A word such as a task's name is lasting once two conversations have used it.
     const isName = /^[a-z][a-z:-]*$/i.test(value) && countConversations(own) > 1;
@@ -74,6 +75,7 @@ function formOf({ action, words }: Command, isUsual: (value: string) => boolean)
   const forms = words.map(({ value, raw }, at) => {
     const [, name, assigned] = /^([\w-]+)=(.*)$/s.exec(value) ?? [];
     const [flag = "", own] = name ? [name, assigned ?? ""] : [values[at - 1]?.match(/^-.*/)?.[0], value];
+    if (!name && at < program && !oneOff(value)) return raw;
     // The text that was fed to it is not kept.
     if (value === "-" && flag) return "<file>";
     if (
@@ -116,12 +118,14 @@ export function formsOf(all: Command[]): Form[] {
   const isUsual = usualValues(commands);
   const turnCount = new Set(all.map(({ turn }) => turn)).size;
   const keyed = commands.map((command) => ({ ...command, text: formOf(command, isUsual) }));
+  // A branch that was named no more often than others is no part of the form.
+  const blanks = ({ text }: Form): number => Number(text.endsWith("<branch>"));
   const forms = [...Map.groupBy(keyed, ({ folder, text }) => `${folder}\n${text}`).values()].flatMap((same) => {
     const { text, folder, action } = same.find(({ worked }) => worked) ?? {};
     if (text === undefined || folder === undefined || !action || !isTelling(text, action)) return [];
     const isFixed = !isHardToUndo(action) && canRunUnseen(text);
     return [{ text, folder, isFixed, share: new Set(same.map(({ turn }) => turn)).size / turnCount }];
-  }).sort((a, b) => b.share - a.share || a.text.length - b.text.length);
+  }).sort((a, b) => b.share - a.share || blanks(b) - blanks(a) || a.text.length - b.text.length);
   const stem = ({ text }: Form): string => text.replace(/ [-<].*/, "");
   const isAnother = (form: Form, at: number): boolean =>
     form.share >= SECOND_FORM_SHARE && form.share * turnCount > 1 && !forms.slice(0, at).map(stem).includes(stem(form));

@@ -2,8 +2,10 @@
 import { median, recurring } from "../../patterns/majority.ts";
 import { words } from "../../text/words.ts";
 import { changesSomething, deliveryOf, isAgent, isChecking, isLooking, isQuerying } from "../../turns/action_kinds.ts";
+import { isProhibition } from "../../turns/directives.ts";
 import type { Call, Invocation } from "../../turns/evidence.ts";
 import { parseSignature } from "../../turns/signature.ts";
+import { actOf } from "../../workflow/matching/request.ts";
 
 /** The key of the phase that takes in the main model's own reading and editing. */
 export const WORK = "Edit";
@@ -58,13 +60,13 @@ function orders(a: string, b: string, turns: Call[][]): number[] {
     .filter((order) => !isNaN(order));
 }
 
-/** Asking a service for something. A raw API call nearly always does. */
+/** Asking a tool or a service for something that the request needs. */
 export function isLookUp(key: string): boolean {
-  return isQuerying(key) || key.endsWith(" api");
+  return isQuerying(key) && key !== "git fetch";
 }
 
 function isCommandThatChanges(key: string): boolean {
-  return key !== WORK && !key.startsWith("Skill(") && changesSomething(key) && !isLookUp(key);
+  return key !== WORK && !key.startsWith("Skill(") && changesSomething(key);
 }
 
 /** The words by which a request would ask for an action, such as "pr" for `gh pr create`. */
@@ -86,9 +88,18 @@ function asksFor({ prompt, remarks = [] }: Invocation, key: string): boolean {
   return [prompt, ...remarks.map(({ text, question = "" }) => `${text} ${question}`)].some((text) => names(text, key));
 }
 
+/** Whether a rule such as "do not push without asking" stands against a step that the triggers do not ask for. */
+export function isHeldBack(key: string, rules: { text: string }[], triggers: string[]): boolean {
+  // A push that is held back holds back the pull request too.
+  const keys = SHIPPING.includes(key) ? SHIPPING.slice(0, SHIPPING.indexOf(key) + 1) : [key];
+  return isCommandThatChanges(key) && !triggers.every((text) => names(text, key)) &&
+    rules.some(({ text }) => isProhibition(text) && keys.some((one) => words(text)[0] === termsFor(one).at(-1)));
+}
+
 /** How many agents of this kind a turn usually started at once. */
 function copiesOf({ key, turns }: Phase): number {
-  if (!isAgent(key)) return 1;
+  // General agents that ran together each had a task of their own, which is not known.
+  if (!isAgent(key) || key === "Agent") return 1;
   const together = turns.map(({ calls }) => calls.filter(({ batch }) => batch === calls[0]?.batch).length);
   return Math.min(MAX_COPIES, Math.floor(median(together)));
 }
@@ -102,9 +113,11 @@ function changePhase(phase: Phase, all: Invocation[], triggers: string[]): Phase
   const unasked = due.filter((turn) => !asksFor(turn, key));
   const doneUnasked = turns.filter(({ turn }) => unasked.includes(turn)).length;
   const isThePoint = triggers.length > 0 && triggers.every((text) => names(text, key));
-  // Nothing is merged, released or deployed out of habit.
-  const isHabit = !/^(?:merge|release|deploy)$/.test(deliveryOf(key) ?? "") && doneUnasked >= HABIT * unasked.length;
-  if ((isThePoint || isHabit || unasked.length === 0) && turns.length >= USUAL * all.length) return phase;
+  // Nothing is merged, released or deployed out of habit, and nothing is handed on for a mere question or report.
+  const isOrder = triggers.length === 0 || triggers.some(actOf);
+  const mayBeHabit = !/^(?:merge|release|deploy)$/.test(deliveryOf(key) ?? "") && (isOrder || !SHIPPING.includes(key));
+  const isHabit = mayBeHabit && doneUnasked >= HABIT * unasked.length;
+  if ((isThePoint || isHabit || (isOrder && unasked.length === 0)) && turns.length >= USUAL * all.length) return phase;
   const isAskedAtTimes = turns.filter(({ turn }) => asksFor(turn, key)).length >= Math.max(2, 0.15 * all.length);
   return isAskedAtTimes || turns.length >= HABIT * all.length ? { ...phase, isOptional: true } : undefined;
 }
@@ -112,13 +125,18 @@ function changePhase(phase: Phase, all: Invocation[], triggers: string[]): Phase
 function phasesOf(all: Invocation[], triggers: string[]): Phase[] {
   const turns = all.map((turn) => ({ turn, calls: callsOf(turn) }));
   const lists = turns.map(({ calls }) => calls.map(({ action }) => action));
-  const usual = recurring(lists, USUAL);
+  // News such as "merged" leaves open what comes next, so only what nearly always followed it is a step.
+  const isNews = triggers.length > 0 && triggers.every((text) => !actOf(text) && words(text).length === 1);
+  const usual = recurring(lists, isNews ? 0.8 : USUAL);
   // A check has no cause to run in a turn that changed nothing.
   const checks = usual.includes(WORK) ? recurring(lists.filter((list) => list.includes(WORK)), 0.6) : [];
   const worth = ({ key }: Phase): number => isChecking(key) ? 1 : 2;
   const phases = recurring(lists, 0).flatMap((key) => {
     const own = turns.map(({ turn, calls }) => ({ turn, calls: calls.filter(({ action }) => action === key) }));
     const phase = { key, turns: own.filter(({ calls }) => calls.length > 0), isOptional: false };
+    if (isNews && (key === WORK || !usual.includes(key))) return [];
+    // A skill's own commands are no steps beside it.
+    if (!key.startsWith("Skill(") && usual.includes(`Skill(${key.replace(/^\S+ /, "")})`)) return [];
     if (isCommandThatChanges(key)) return changePhase(phase, all, triggers) ?? [];
     return usual.includes(key) || (isChecking(key) && checks.includes(key)) ? phase : [];
   });

@@ -13,7 +13,7 @@ import { type FailingCommand, hasForm } from "../failing_commands.ts";
 import type { Routine } from "../routine.ts";
 import { matcherOf, PastPrompts } from "../triggers.ts";
 import { TEXT } from "../wording.ts";
-import { stagesOf, termsFor } from "./phases.ts";
+import { isHeldBack, type Phase, stagesOf, termsFor } from "./phases.ts";
 import { failureRules, spokenRules } from "./rules.ts";
 import { stepsOf } from "./steps.ts";
 
@@ -62,16 +62,27 @@ function shareSteps(turns: Invocation[]): boolean {
   return key !== undefined && count * 3 >= turns.length * 2;
 }
 
-const actionsOf = (turns: Invocation[]): string[] => stagesOf(turns).flat().map(({ key }) => key);
-
-/** The same evidence always gives the same routine. */
-export function plainRoutine({ turns: all, others, failures, language }: Evidence): PlainRoutine {
-  const prompts = new PastPrompts(all, others, actionsOf(all));
+/** The phrases that the prompts share, and the turns that ask in them if most do. */
+function askedAlike(
+  all: Invocation[],
+  others: Invocation[],
+): { prompts: PastPrompts; shared: string[]; turns: Invocation[]; isAskedAlike: boolean } {
+  const prompts = new PastPrompts(all, others, stagesOf(all).flat().map(({ key }) => key));
   const shared = prompts.sharedTriggers();
   const matches = matcherOf({ triggers: shared });
   const asking = shared.length > 0 ? all.filter(({ prompt }) => matches(prompt)) : [];
   const isAskedAlike = asking.length >= Math.min(3, all.length) && asking.length * 2 >= prompts.own.length;
-  const turns = isAskedAlike ? asking : all;
+  return { prompts, shared, turns: isAskedAlike ? asking : all, isAskedAlike };
+}
+
+/** The same evidence always gives the same routine. */
+export function plainRoutine({ turns: all, others, failures, language }: Evidence): PlainRoutine {
+  const asked = askedAlike(all, others);
+  // What joined a turn that the person asked to have remembered may be only like it.
+  const remembered = all.filter((turn) => turn.remembered);
+  const { prompts, shared, turns, isAskedAlike } = asked.isAskedAlike || remembered.length === 0
+    ? asked
+    : askedAlike(remembered, others);
   const name = nameOf(turns, isAskedAlike ? shared[0] : undefined);
   const found = isAskedAlike ? shared : [...new Set([...shared, ...prompts.ownOpenings()])];
   const triggers = found.length > 0 ? found : [(declaredFamily(all) ?? name).replace(/-and-|-/g, " ")];
@@ -82,7 +93,9 @@ export function plainRoutine({ turns: all, others, failures, language }: Evidenc
   const isAllowed = (command: Command): boolean =>
     !spoken.some((rule) => forbids(rule, command)) &&
     !failures.some(({ form }) => hasForm(command.words.map(({ value }) => value), form));
-  const stages = stepsOf(phases, { language, isAllowed });
+  const heldBack = (phase: Phase): Phase =>
+    isHeldBack(phase.key, spoken, triggers) ? { ...phase, isOptional: true } : phase;
+  const stages = stepsOf(phases.map((stage) => stage.map(heldBack)), { language, isAllowed });
   const ids = [...new Set(stages.flat().map(({ id }) => String(id).replaceAll("_", " ")))];
   return {
     name,

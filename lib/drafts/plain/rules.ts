@@ -2,6 +2,7 @@
 import type { Rule } from "../../memory/mod.ts";
 import { commonest } from "../../patterns/majority.ts";
 import type { Language } from "../../text/language.ts";
+import { REDACTED } from "../../text/secrets/values.ts";
 import { allTokens, words } from "../../text/words.ts";
 import { isGoAhead, isLastingRule } from "../../turns/directives.ts";
 import type { Invocation } from "../../turns/evidence.ts";
@@ -32,7 +33,10 @@ function sentencesIn({ turn, when, text }: Saying): Sentence[] {
     if (at > 0 || when === "meanwhile") return [[sentence, "later"]];
     const asides = sentence.split(/[,;，；] ?| - /).slice(1);
     return [[sentence, "opening"], ...asides.map((aside): [string, "aside"] => [aside, "aside"])];
-  }).filter(([text]) => text.length <= MAX_LENGTH && !text.endsWith("…") && !NO_ORDER.test(text) && !isGoAhead(text))
+  }).filter(([text]) =>
+    text.length <= MAX_LENGTH && !text.includes(REDACTED) && !text.endsWith("…") && !NO_ORDER.test(text) &&
+    !isGoAhead(text)
+  )
     .map(([text, place]) => ({ turn, text, place, terms: [...new Set(words(text))] }))
     .filter(({ text, terms }) => terms.length >= 2 && allTokens(text).length >= 3);
 }
@@ -55,7 +59,7 @@ function ruleOf(same: Sentence[], basis: Rule["basis"]): Rule {
   const text = commonest(latestFirst.slice(0, 6).map((one) => one.text)) ?? "";
   const turns = [...new Set(latestFirst.map(({ turn }) => turn))];
   return {
-    text: text.replace(/^(?:also|and|oh|ok(?:ay)?),? /i, "").replace(/[!！]{2,}$/, "").replace(
+    text: text.replace(/^(?:(?:also|and|oh|ok(?:ay)?),?|no,) /i, "").replace(/[!！]{2,}$/, "").replace(
       /^[a-z](?=[a-z]* )/,
       (first) => first.toUpperCase(),
     ),

@@ -1,6 +1,8 @@
 // A step for each phase of a routine, holding only what was particular to it.
 import { commonest, recurring } from "../../patterns/majority.ts";
 import type { Language } from "../../text/language.ts";
+import { REDACTED } from "../../text/secrets/values.ts";
+import { words } from "../../text/words.ts";
 import { isAgent, isChecking } from "../../turns/action_kinds.ts";
 import type { StepFile } from "../../workflow/workflow.ts";
 import { type Command, commandOf } from "../evidence.ts";
@@ -62,13 +64,18 @@ function lineOf({ text, folder }: Form): string {
 /** What an agent was asked for, if that was the same most times. */
 function usualTask({ turns }: Phase): string | undefined {
   const tasks = turns.map(({ calls }) => calls.flatMap(({ agent }) => agent?.task?.replace(/[{}]/g, "") ?? []));
-  return recurring(tasks, 0.6)[0];
+  return tasks.length > 1 ? recurring(tasks, 0.6)[0] : undefined;
+}
+
+function isReview({ turns }: Phase): boolean {
+  const reviewed = turns.filter(({ calls }) => calls.some(({ agent }) => words(agent?.task ?? "").includes("review")));
+  return reviewed.length * 2 > turns.length;
 }
 
 function agentStep(phase: Phase, known: string | undefined, id: string, { language }: StepOptions): StepFile {
   const agents = phase.turns.flatMap(({ calls }) => calls.map(({ agent }) => agent));
   const model = commonest(agents.map((agent) => agent?.model));
-  const type = commonest(agents.map((agent) => agent?.type)) ??
+  const type = commonest(agents.map((agent) => agent?.type).filter((name) => !name?.includes(REDACTED))) ??
     (phase.key === "Explore" ? "Explore" : "general-purpose");
   const task = usualTask(phase) ?? known ?? TEXT(language).delegate;
   return { id, kind: "agent", agent_type: type, ...(model && { model }), prompt: `${task}\n{{input}}\n` };
@@ -90,8 +97,12 @@ export function stepOf(phase: Phase, options: StepOptions): StepFile | undefined
   const say = TEXT(options.language);
   const { key, isOptional } = phase;
   const name = key.replace(/^(?:Agent|Skill)\(|\)$|^run /g, "");
-  const kind = KNOWN.find(([pattern]) => pattern.test(key))?.[1];
+  const kind = KNOWN.find(([pattern]) => pattern.test(key))?.[1] ??
+    (key === "Agent" && isReview(phase) ? "review" : undefined);
   const [id, known] = kind ? [kind, say.steps[kind]] : [key === "Agent" ? "delegate" : stepId(name), undefined];
+  // General agents with another task each time are how the model did the request, and no step of their own.
+  const isObserved = phase.turns.some(({ calls }) => calls.some(({ agent }) => agent));
+  if (key === "Agent" && !kind && isObserved && !usualTask(phase)) return undefined;
   if (isAgent(key)) return agentStep(phase, known, id, options);
   const own = { kind: "agent", agent_type: "self", ...(isOptional && { optional: true }) } as const;
   if (key === WORK) return workStep();

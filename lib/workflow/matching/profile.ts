@@ -19,7 +19,7 @@ export interface Matchable {
 }
 
 /** Raised whenever a stored profile would no longer equal a fresh one. */
-export const PROFILE_VERSION = 12;
+export const PROFILE_VERSION = 13;
 
 /** A workflow's wording, analysed once. It is JSON, and opaque outside this folder. */
 export interface Profile {
@@ -31,6 +31,8 @@ export interface Profile {
   vocabulary: string;
   /** What it is asked to do by its triggers and examples or, without examples, says that it does. */
   acts: string[];
+  /** Whether every example is an order. A question or a report is then no request for it, unless it mends things. */
+  takesOrders: boolean;
   examples: Examples;
   /** The terms that most examples have. */
   core: string[];
@@ -63,6 +65,8 @@ export function compileProfile(workflow: Matchable): Profile {
     description: ` ${[...description].join(" ")} `,
     vocabulary: ` ${vocabulary.join(" ")} `,
     acts: [...new Set([...triggers.flatMap(({ act }) => act ?? []), ...actsOf(workflow)])],
+    takesOrders: examples.length > 0 &&
+      workflow.examples.slice(0, MAX_EXAMPLES).every((example) => actsIn(parseRequest(example)).length > 0),
     examples,
     core: coreOf(examples),
     loose: workflow.loose,

@@ -206,6 +206,10 @@ export function scoreProfile(profile: Profile, reading: Reading): Score {
   const score = scoreWording(profile, reading);
   if (profile.starter && score.score > 0 && reading.namesSkill) return none("the prompt names a skill");
   if (score.score === 0 || (score.byTrigger && score.covered >= 2)) return score;
+  const isOrder = reading.request.parts.some(({ stance }) => stance === "request");
+  if (!isOrder && !score.byTrigger && profile.takesOrders && !profile.acts.some(isMending)) {
+    return none(`${score.reason}, but the prompt asks for nothing to be done`);
+  }
   const other = unknownAct(profile, reading) ?? (score.byTrigger ? undefined : otherAct(profile, reading));
   const word = other &&
     reading.request.parts.find(({ act }) => act === other)?.words.find(({ term }) => term === other);
