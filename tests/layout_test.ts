@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { readdirSync } from "node:fs";
 import { posix } from "node:path";
+import { HOST_NAMES } from "../lib/turns/turn.ts";
 import { ROOT } from "./support/sandbox.ts";
 
 const LAYERS = "system text turns hosts workflow observe memory patterns drafts run brain stats install cli".split(" ");
@@ -18,8 +19,11 @@ const PACKAGE_FOLDERS = {
 
 const read = (file) => Deno.readTextFileSync(`${ROOT}/${file}`);
 
-const sources = readdirSync(`${ROOT}/lib`, { recursive: true })
-  .filter((name) => name.endsWith(".ts")).map((name) => `lib/${name.replaceAll("\\", "/")}`);
+const sourcesIn = (folder) =>
+  readdirSync(`${ROOT}/${folder}`, { recursive: true })
+    .filter((name) => name.endsWith(".ts")).map((name) => `${folder}/${name.replaceAll("\\", "/")}`);
+
+const sources = sourcesIn("lib");
 
 function importsOf(file) {
   const found = read(file).matchAll(/^(?:import|export)( type)?\b[^;"]*?\bfrom "([^"]+)"|\bimport\("([^"]+)"\)/gm);
@@ -66,4 +70,70 @@ Deno.test("only lib/memory sees KV, and only lib/cli prints or exits", () => {
     if (!file.startsWith("lib/memory/")) assert.doesNotMatch(read(file), /Deno\.(openKv|Kv)\b/, file);
     if (!file.startsWith("lib/cli/")) assert.doesNotMatch(read(file), /\bconsole\.\w+\(|Deno\.exit\(/, file);
   }
+});
+
+const NAME = `(?:${HOST_NAMES.join("|")})`;
+const MAY_KNOW = new RegExp(`^lib/hosts/(?:${NAME}/|hosts\\.ts|profiles\\.ts|readers\\.ts)`);
+
+const isHost = (node) => /^host(?:Name)?$/.test((node.property ?? node).name);
+const isConstant = (node) =>
+  node.type === "Literal" || /^[A-Z_]+$/.test((node.object?.object ?? node.object ?? node).name);
+
+/** The pieces of code that single a host out. Sentences, paths and comments that mention one do not. */
+function hostTests(source) {
+  const create = (context) => {
+    const report = (node) => context.report({ node, message: source.slice(...node.range) });
+    const ifNamed = (node, text) => HOST_NAMES.includes(text) && report(node);
+    return {
+      Identifier: (node) => ifNamed(node, node.name),
+      TemplateLiteral: (node) => node.expressions.length === 0 && ifNamed(node, node.quasis[0].raw),
+      Literal(node) {
+        if (!node.regex) return ifNamed(node, node.value);
+        if (new RegExp(`(?:^|[|(:^])${NAME}(?:$|[|)$])`).test(node.regex.pattern)) report(node);
+      },
+      ImportDeclaration: (node) => new RegExp(`/${NAME}/.*\\.ts$`).test(node.source.value) && report(node),
+      SwitchStatement: (node) => isHost(node.discriminant) && report(node.discriminant),
+      BinaryExpression(node) {
+        const sides = [node.left, node.right];
+        if (/^[!=]==?$/.test(node.operator) && sides.some(isHost) && sides.some(isConstant)) report(node);
+      },
+      MemberExpression: (node) =>
+        isHost(node.object) && /^(?:startsWith|endsWith|includes|match)$/.test(node.property.name) && report(node),
+    };
+  };
+  return Deno.lint.runPlugin({ name: "hosts", rules: { named: { create } } }, "source.ts", source).map(({ message }) =>
+    message
+  );
+}
+
+Deno.test("every way of singling a host out is caught, and mentioning one is not", () => {
+  for (
+    const code of [
+      'if (host === "codex") run();',
+      "if ('claude' !== event.host) run();",
+      "switch (name) { case `codex`: run(); }",
+      "switch (turn.host) { default: run(); }",
+      '["claude"].includes(host);',
+      "const titles = { claude: 1, codex: 2 };",
+      'const titles = new Map([["codex", 2]]);',
+      "HOSTS.codex.launch();",
+      "const { codex } = HOSTS;",
+      "/^(?:codex)$/.test(name);",
+      'host.startsWith("co");',
+      "if (host === DEFAULT_HOST) run();",
+      "if (site.host !== HOST_NAMES[1]) run();",
+      'import { CODEX } from "../hosts/codex/host.ts";',
+    ]
+  ) assert.notDeepEqual(hostTests(code), [], code);
+  const harmless = '// host === "codex"\nsay("mo run --host codex", ".claude/plans", HOSTS[host], a.host === b.host);';
+  assert.deepEqual(hostTests(harmless), []);
+});
+
+Deno.test("no code singles a host out, but in that host's folder and the table of hosts", () => {
+  const files = [...sources, ...sourcesIn("hooks")].filter((file) => !MAY_KNOW.test(file));
+  const found = ["main.ts", "install.ts", ...files].flatMap((file) => {
+    const source = read(file).replace(/^export const HOST_NAMES = .*/m, "");
+    return hostTests(source).map((code) => `${file}: ${code}`);
+  });
+  assert.deepEqual(found, []);
 });

@@ -69,9 +69,13 @@ export interface Abilities {
   showsNotices(payload: JsonObject, env: HookEnvironment): boolean;
 }
 
-export interface Host extends HostProfile {
+/** How a host's conversations are read. */
+export interface HostReader {
   transcripts: Transcripts;
   subagents: Subagents;
+}
+
+export interface Host extends HostProfile, HostReader {
   settings: HostSettings;
   /** Whether the user has told the host to trust a project. Its own headless mode cannot be relied on to ask that. */
   trusts(root: string, env: Environment): boolean | Promise<boolean>;

@@ -1,7 +1,7 @@
 import { statIfExists } from "../system/files.ts";
 import type { Turn } from "../turns/turn.ts";
 import type { Subagents } from "./host.ts";
-import { HOSTS } from "./hosts.ts";
+import { READERS } from "./readers.ts";
 
 export interface Usage {
   tokens: number;
@@ -21,7 +21,7 @@ export class SubagentUsage {
   during(turn: Turn): Usage {
     const usage = { tokens: 0, toolCalls: 0, modelCalls: 0 };
     if (turn.subagents.length === 0) return usage;
-    const { subagents } = HOSTS[turn.host];
+    const { subagents } = READERS[turn.host];
     for (const path of subagents.filesOf(this.#transcript, turn)) {
       if (!this.#messages.has(path)) {
         if (Number(statIfExists(path)?.mtime) < Date.parse(turn.timestamp)) continue;

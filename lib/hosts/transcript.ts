@@ -1,9 +1,10 @@
 import { UserError } from "../system/errors.ts";
 import { isObject, type JsonObject, parseJson } from "../system/json.ts";
 import { type Line, LineCutter, readChunks } from "../system/lines.ts";
+import { HOST_NAMES } from "../turns/turn.ts";
 import { type Bookmark, Conversation, type Facts, type Position, type ReadTurn } from "./conversation.ts";
 import type { LineReader } from "./host.ts";
-import { HOSTS } from "./hosts.ts";
+import { READERS } from "./readers.ts";
 import { MAX_LINE_BYTES } from "./records.ts";
 
 export const START: Bookmark = { offset: 0, line: 0, facts: {} };
@@ -127,9 +128,9 @@ export class Transcript {
   }
 
   #chooseReader(record: JsonObject): LineReader | undefined {
-    const name = this.facts.host ?? Object.values(HOSTS).find(({ transcripts }) => transcripts.isOwn(record))?.name;
+    const name = this.facts.host ?? HOST_NAMES.find((name) => READERS[name].transcripts.isOwn(record));
     if (!name) return undefined;
     this.facts.host = name;
-    return HOSTS[name].transcripts.reader(this.#conversation);
+    return READERS[name].transcripts.reader(this.#conversation);
   }
 }

@@ -33,9 +33,10 @@ Deno.test("the prompt hook imports no package and no node: module", async () => 
   assert.deepEqual(await outsideImports(box, ROOT, "prompt"), [], "put it in one of PARTS, in lib/install/bundle.ts");
 });
 
-Deno.test("the Stop hook imports only valibot, and anything else only on demand", async () => {
+Deno.test("the Stop hook imports only valibot, and node: modules on demand", async () => {
   using box = new Sandbox();
-  const isAllowed = ({ specifier, isDynamic }) => specifier === "valibot" || isDynamic;
+  const isAllowed = ({ specifier, isDynamic }) =>
+    specifier === "valibot" || (isDynamic && specifier.startsWith("node:"));
   assert.deepEqual((await outsideImports(box, ROOT, "stop")).filter((found) => !isAllowed(found)), []);
 });
 
