@@ -18,6 +18,9 @@ const STORE_WAIT_MS = 300;
 
 const SHOWN_RULES = 2;
 
+/** A scan can leave dozens of patterns due. Those past this many wait for a later hook. */
+const MAX_DRAFTS = 5;
+
 /** What was noticed, with the first of the rules that it would keep. */
 export function announcementText({ view, routine }: Judged): string {
   const { pattern: { id, remembered }, count, family, signature, language } = view;
@@ -39,13 +42,19 @@ export interface Occasion {
 export async function announce(event: HookEvent, recorder: Recorder, occasion: Occasion): Promise<string | undefined> {
   const { candidates, threshold, attended } = occasion;
   const { entries: library } = await loadIndex(event.scope, event.deadline);
+  let drafts = 0;
   for (const id of candidates) {
     const pattern = await recorder.memory.pattern(id);
-    const view = pattern && isDue(pattern, threshold) &&
-      viewOf(pattern, await recorder.memory.invocations(pattern.id, RECENT_TURNS), { threshold, library });
-    const proposal = view && view.status === "ready" && await judged(recorder.memory, view);
-    if (!proposal || proposal.view.status !== "ready") {
+    if (!pattern || !isDue(pattern, threshold)) {
       recorder.dropDue(id);
+      continue;
+    }
+    if (drafts === MAX_DRAFTS) break;
+    const view = viewOf(pattern, await recorder.memory.invocations(pattern.id, RECENT_TURNS), { threshold, library });
+    const proposal = view.status === "ready" && await judged(recorder.memory, view);
+    if (proposal) drafts++;
+    if (!proposal || proposal.view.status !== "ready") {
+      recorder.store({ ...pattern, passedOver: pattern.count });
       continue;
     }
     if (event.name === "Stop" && isRelaying(event, readPolicy(event.scope.home).config)) {

@@ -1,6 +1,7 @@
 // What memory holds, by kind of row. A key may be added as an optional one; any other change needs a migration.
 import * as v from "valibot";
 import type { Bookmark } from "../hosts/conversation.ts";
+import { asObject } from "../system/json.ts";
 import { InvocationSchema } from "../turns/evidence.ts";
 import { HOST_NAMES } from "../turns/turn.ts";
 
@@ -55,6 +56,8 @@ const PatternSchema = v.object({
   decisions: v.array(DecisionSchema),
   /** Its count when it was last announced to a person. */
   announced: v.exactOptional(v.number()),
+  /** Its count when it was last drafted and found not worth announcing. */
+  passedOver: v.exactOptional(v.number()),
   /** Set once it has become part of another pattern, and has no invocations of its own. */
   mergedInto: v.exactOptional(v.number()),
   learned: v.exactOptional(LearnedSchema),
@@ -84,11 +87,23 @@ const HeadSchema = v.object({
 export type Sample = [id: string, words: string, deeds: string, conversation: string, minute: number, isReply: 0 | 1];
 
 /** A pattern that new turns are compared with. One without samples is to be sampled again from its turns. */
-const LiveGroupSchema = v.object({
-  id: v.number(),
-  size: v.number(),
-  samples: v.array(v.tuple([v.string(), v.string(), v.string(), v.string(), v.number(), v.picklist([0, 1])])),
-});
+export interface LiveGroup {
+  id: number;
+  size: number;
+  samples: Sample[];
+}
+
+function isSample(value: unknown): value is Sample {
+  return Array.isArray(value) && value.length === 6 && typeof value[0] === "string" && typeof value[1] === "string" &&
+    typeof value[2] === "string" && typeof value[3] === "string" && typeof value[4] === "number" &&
+    (value[5] === 0 || value[5] === 1);
+}
+
+/** Written out, since every Stop hook checks hundreds of these, and a schema would copy each. */
+function isLiveGroup(value: unknown): value is LiveGroup {
+  const { id, size, samples } = asObject(value);
+  return typeof id === "number" && typeof size === "number" && Array.isArray(samples) && samples.every(isSample);
+}
 
 /** What has been shown in one conversation. */
 const ShownSchema = v.object({
@@ -128,7 +143,7 @@ export const SCHEMAS = {
   head: HeadSchema,
   seen: LocationSchema,
   signature: v.number(),
-  live: v.array(LiveGroupSchema),
+  live: v.custom<LiveGroup[]>((value) => Array.isArray(value) && value.every(isLiveGroup)),
   shown: ShownSchema,
   cursor: CursorSchema,
   judge: v.object({ day: v.string(), calls: v.number(), queue: v.array(JudgeCaseSchema) }),
@@ -143,7 +158,6 @@ export type Learned = v.InferOutput<typeof LearnedSchema>;
 export type Pattern = Value<"pattern">;
 export type Location = Value<"seen">;
 export type Head = Value<"head">;
-export type LiveGroup = v.InferOutput<typeof LiveGroupSchema>;
 export type Shown = Value<"shown">;
 export type Cursor = Value<"cursor">;
 export type JudgeCase = v.InferOutput<typeof JudgeCaseSchema>;

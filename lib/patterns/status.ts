@@ -5,6 +5,9 @@ export type PatternStatus = "growing" | "ready" | "automated" | "crystallized" |
 /** A request that was sent this often with nobody at the keyboard comes from a script. */
 const SCRIPTED_FROM = 10;
 
+/** Drafting is slow, and one more turn hardly changes a large pattern. */
+const REDRAFT_GROWTH = 1.25;
+
 /** The decisions that still hold: those since the pattern was last restored. */
 export function standingDecisions({ decisions }: Pick<Pattern, "decisions">): Decision[] {
   return decisions.slice(decisions.findLastIndex(({ outcome }) => outcome === "restored") + 1);
@@ -30,7 +33,9 @@ export function statusOf(pattern: Pattern, threshold: number): PatternStatus {
   return pattern.count >= threshold ? "ready" : "growing";
 }
 
-/** Ready, and either never announced or twice the size that it was then. */
+/** Ready, and grown enough since it was last announced, or passed over without having been asked for. */
 export function isDue(pattern: Pattern, threshold: number): boolean {
-  return statusOf(pattern, threshold) === "ready" && pattern.count >= 2 * (pattern.announced ?? 0);
+  const { count, announced = 0, passedOver = 0, remembered, learned } = pattern;
+  const isWorthDrafting = remembered > 0 || learned !== undefined || count >= REDRAFT_GROWTH * passedOver;
+  return statusOf(pattern, threshold) === "ready" && count >= 2 * announced && isWorthDrafting;
 }

@@ -1,7 +1,9 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
+import { withMemory } from "../../lib/memory/mod.ts";
 import { listFolder } from "../../lib/system/files.ts";
 import { acquireLock } from "../../lib/system/lock.ts";
+import { findProject } from "../../lib/system/project.ts";
 import {
   agent,
   bash,
@@ -222,4 +224,22 @@ Deno.test("from now on, and an ignore word, count when typed while the turn is u
   }
   await talk.stop();
   assert.deepEqual(await standing(box), ["ready 1"]);
+});
+
+Deno.test("a large pattern that was not worth announcing is not drafted again until it has grown by a quarter", async () => {
+  using box = new Sandbox();
+  const routine = () =>
+    new Conversation(box).turn("update the changelog", [read("CHANGELOG.md"), edit("CHANGELOG.md")]);
+  const drafted = [];
+  const scope = { home: box.moHome, project: findProject(box.project, box.moHome) };
+  for (let count = 1; count <= 9; count++) {
+    assert.equal((await routine().stop()).output, undefined);
+    drafted.push((await withMemory(scope, (memory) => memory.pattern(1))).passedOver);
+  }
+  assert.deepEqual(drafted, [undefined, undefined, 3, 4, 5, 5, 7, 7, 9]);
+  const talk = routine();
+  await talk.stop();
+  const { output } = await talk.turn("from now on update the changelog", [read("CHANGELOG.md"), edit("CHANGELOG.md")])
+    .stop();
+  assert.match(output.systemMessage, /mo yes/);
 });
