@@ -13,7 +13,7 @@ import { isWithin } from "../system/pauses.ts";
 import { PLACEHOLDER_SIGNATURE, signatureKey } from "../turns/signature.ts";
 import { keysOf } from "./grouping/keys.ts";
 import { LiveGroups, SAMPLES } from "./grouping/live_groups.ts";
-import { sampleOf } from "./grouping/sample.ts";
+import { hasSameSample, sampleOf } from "./grouping/sample.ts";
 import { type Entry, isObservedAnew, supersedes, withObservation } from "./invocation.ts";
 import { isDue } from "./status.ts";
 
@@ -129,7 +129,7 @@ export class Recorder {
     tally(pattern, before, -1);
     tally(pattern, invocation, 1);
     await this.indexSignatures(invocation, pattern.id);
-    (await this.liveGroups()).refresh(pattern.id, sampleOf(invocation));
+    if (!hasSameSample(before, invocation)) (await this.liveGroups()).refresh(pattern.id, sampleOf(invocation));
     this.store(pattern);
   }
 

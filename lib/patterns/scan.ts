@@ -10,7 +10,6 @@ import {
   transact,
 } from "../memory/mod.ts";
 import type { Project } from "../system/project.ts";
-import { keepSample } from "./grouping/sample.ts";
 import { Recorder } from "./recorder.ts";
 import { type Batch, readBatches, type ReadingPlan, stampOf } from "./scan_reader.ts";
 import { readBatchesAhead } from "./scan_thread.ts";
@@ -52,8 +51,7 @@ function storeBatch(
       const own = await recorderOf(project.id);
       await own.expect(entries.map(({ invocation }) => invocation));
       for (const entry of entries) {
-        const { invocation, sample } = entry;
-        keepSample(invocation, sample);
+        const { invocation } = entry;
         // A turn that is read again stays with its pattern and decisions, wherever it would be filed today.
         const former = await recorderOf(formerProjects.get(invocation.transcript ?? "") ?? project.id);
         const isKnown = await former.memory.location(invocation.id) || await former.isForgotten(invocation);

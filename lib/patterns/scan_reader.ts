@@ -1,11 +1,10 @@
 // The half of a scan that reads transcripts. It never touches the store, so it can run on a thread of its own.
 import type { TranscriptFile } from "../hosts/transcript_files.ts";
-import { type Cursor, cursorKey, makeCursor, resumePoint, type Sample } from "../memory/mod.ts";
+import { type Cursor, cursorKey, makeCursor, resumePoint } from "../memory/mod.ts";
 import { describeError } from "../system/errors.ts";
 import { isIgnored, type Policy, wasIgnored } from "../system/policy.ts";
 import type { Project } from "../system/project.ts";
 import type { Turn } from "../turns/turn.ts";
-import { sampleOf } from "./grouping/sample.ts";
 import { Intake } from "./intake.ts";
 import type { Entry } from "./invocation.ts";
 import { isTypedIn, PastProjects } from "./past_project.ts";
@@ -29,7 +28,7 @@ export interface ReadingPlan extends Policy {
 
 /** What has been read since the batch before. It is plain JSON. */
 export interface Batch {
-  groups: { project: Project; entries: (Entry & { sample: Sample })[] }[];
+  groups: { project: Project; entries: Entry[] }[];
   /** Turns that were rewound, and may have been stored before that was known. */
   undone: [projectId: string, turnId: string][];
   cursors: [key: string, Cursor][];
@@ -100,8 +99,7 @@ class Reader {
       }
       const { groups } = this.#batch;
       const group = groups.find((group) => group.project.id === project.id);
-      const sampled = entry && { ...entry, sample: sampleOf(entry.invocation) };
-      if (sampled && !group?.entries.push(sampled)) groups.push({ project, entries: [sampled] });
+      if (entry && !group?.entries.push(entry)) groups.push({ project, entries: [entry] });
       if (++this.#batch.turns >= BATCH_TURNS) yield this.#take();
     }
     this.#batch.skippedLines += intake.transcript.skippedLines;

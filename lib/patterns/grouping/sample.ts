@@ -48,9 +48,11 @@ function deedsOf(calls: Call[]): string[] {
 
 const known = new WeakMap<Invocation, Sample>();
 
-/** Takes a sample that another thread has made. */
-export function keepSample(invocation: Invocation, sample: Sample): void {
-  known.set(invocation, sample);
+/** Whether two versions of a turn are alike in all that is sampled, as when only what was said afterwards is new. */
+export function hasSameSample(a: Invocation, b: Invocation): boolean {
+  const basisOf = ({ reader, prompt, calls, transcript, timestamp }: Invocation): string =>
+    JSON.stringify([reader, prompt, calls.map(({ action, file }) => [action, file]), transcript, timestamp]);
+  return basisOf(a) === basisOf(b);
 }
 
 /** What grouping compares about a turn. */
