@@ -3,7 +3,7 @@ import { dirname, isWindows, join } from "./path.ts";
 
 export const BUNDLE_ENTRY = "mo.js";
 
-/** A copy of the entry, which hooks name on Windows and once named everywhere. */
+/** A copy of the entry for hooks. The runtime keeps one compiled form of a file, which suits one set of flags. */
 export const HOOK_ENTRY = "hook.js";
 
 /** Beside an installed bundle: the runtime's own variables, which a hook entry on Windows has no other way to give. */

@@ -42,8 +42,13 @@ async function reportHook(work: string, home: string, next: (round: number) => J
 }
 
 async function benchPrompt(): Promise<void> {
+  // No Stop comes between these, so in one conversation each would be taken to follow an interrupted turn.
   const ask = (home: string) => (round: number): Job =>
-    rig.hook(home, { hook_event_name: "UserPromptSubmit", prompt: PROMPTS[round % PROMPTS.length] });
+    rig.hook(home, {
+      hook_event_name: "UserPromptSubmit",
+      session_id: `s${round}`,
+      prompt: PROMPTS[round % PROMPTS.length],
+    });
   if (!(await rig.run(ask("starters")(1))).stdout.includes("bug-fix")) {
     throw new Error("The prompt hook matched nothing");
   }

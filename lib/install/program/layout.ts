@@ -39,6 +39,14 @@ export interface Layout {
 /** Has the launcher use another cache of compiled code, so that a trial of the hooks leaves no trace. */
 export const CACHE_VARIABLE = "MO_RUNTIME_CACHE";
 
+/**
+ * A hook runs most functions and patterns once or twice, so compiling them is most of its work. These have all functions
+ * kept compiled in the runtime's cache, patterns interpreted, and no garbage collected. Only the launcher names them.
+ */
+const SHORT_RUN = [
+  "--v8-flags=--no-lazy,--regexp-tier-up-ticks=200,--no-regexp-peephole-optimization,--min-semi-space-size=8",
+];
+
 const ENDING = isWindows ? ".exe" : "";
 
 /** The bundle's folder. */
@@ -63,8 +71,15 @@ export function layoutOf(home: string, kind: ProgramKind): Layout {
 
 function launcherText(words: string[], bin: string): string {
   if (!isWindows) {
+    const hookWords = [...words.slice(0, -1), ...SHORT_RUN, join(bin, APP_FOLDER, HOOK_ENTRY)];
     const cache = `DENO_DIR=\${${CACHE_VARIABLE}:-${posixLine([runtimeSettings(bin).DENO_DIR ?? ""])}}`;
-    return `#!/bin/sh\n${SET_ASIDE_IN_SH}\n${cache}\nexport DENO_DIR\nexec ${posixLine(words)} "$@"\n`;
+    return `#!/bin/sh
+${SET_ASIDE_IN_SH}
+${cache}
+export DENO_DIR
+[ "$1" = hook ] && exec ${posixLine(hookWords)} "$@"
+exec ${posixLine(words)} "$@"
+`;
   }
   // cmd.exe reads a batch file in the console's code page, so this one names no folder.
   const line = words.map((word) => word.includes(bin) ? `"${word.replace(`${bin}\\`, "%~dp0")}"` : word).join(" ");
