@@ -2,6 +2,7 @@
 // read only the rows that it wants. It holds no data: without it, the store is checked and rebuilt.
 import { readTextIfExists, statIfExists } from "../system/files.ts";
 import { asObject, parseJson } from "../system/json.ts";
+import { readChunks } from "../system/lines.ts";
 import { REDACTION_VERSION } from "../text/redact.ts";
 import type { MemoryFiles } from "./memory_files.ts";
 import { FORMAT } from "./migrations.ts";
@@ -15,12 +16,23 @@ export interface Seal {
   isDatabaseAltered: boolean;
 }
 
+/** KV's schema and queue lie within this much of the database's start. Damage there ends the process that opens it. */
+const FRAGILE_BYTES = 40 * 1024;
+
+function checksumOfStart(path: string): number {
+  const [start] = statIfExists(path)?.isFile ? readChunks(path, 0, FRAGILE_BYTES) : [];
+  const words = start ? new Int32Array(start.buffer) : [];
+  let sum = 0;
+  for (let at = 0; at < words.length; at++) sum = Math.imul(sum, 31) + (words[at] ?? 0) | 0;
+  return sum;
+}
+
 /** The change is part of a stamp, so that a seal whose number was damaged does not hold. */
 function stampsOf({ kv, log, backup }: MemoryFiles, change: unknown): { database: string; journal: string } {
   const stamp = (...paths: string[]): string =>
     paths.map(statIfExists).map((info) => info && `${info.size}@${info.mtime?.getTime()}`).join();
   return {
-    database: stamp(kv, `${kv}-wal`),
+    database: `${stamp(kv, `${kv}-wal`)} ${checksumOfStart(kv)}`,
     journal: `${FORMAT} ${REDACTION_VERSION} ${change} ${stamp(log, backup)}`,
   };
 }

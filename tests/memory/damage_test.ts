@@ -11,9 +11,6 @@ import * as fc from "fast-check";
 
 const FILES = ["memory.kv", "memory.kv-wal", "memory.kv.seal", "memory.log", "memory.backup"];
 
-/** The pages of KV's schema and queue. Unnoticed damage there would end this process, so it has a test of its own. */
-const endsProcess = (file, offset) => file === "memory.kv" && [0, 5, 6, 7, 8].includes(offset >> 12);
-
 /** A real store, beside a plain account of what it should hold. */
 class Trial {
   turns = [];
@@ -75,7 +72,7 @@ class Trial {
     this.hasRot = how === "rot";
     if (how === "delete") return before && Deno.removeSync(path);
     // Most of a small database is zeros, which nothing reads.
-    const used = [...bytes.keys()].filter((i) => bytes[i] !== 0 && !(how === "rot" && endsProcess(file, i)));
+    const used = [...bytes.keys()].filter((i) => bytes[i] !== 0);
     if (how === "flip" || how === "rot") bytes[used[at % used.length]] ^= bits;
     Deno.writeFileSync(path, { truncate: bytes.subarray(0, at % bytes.length), older }[how] ?? bytes);
     // A failing disk leaves a file's time alone. Any other write moves it, even within one tick of the clock.
@@ -176,6 +173,6 @@ Deno.test("damage that would end the process opening the database is healed with
   const { mtime } = Deno.statSync(path);
   spoil();
   Deno.utimeSync(path, mtime, mtime);
-  await box.mo(["patterns"]);
-  assert.deepEqual(await standing(box), ["ready 3"]);
+  assert.equal((await committing(box, 1).stop()).code, 0);
+  assert.deepEqual(await standing(box), ["ready 4"]);
 });
