@@ -1,10 +1,10 @@
 // Whatever happens inside, a hook exits 0 within its deadline, having printed one JSON value or nothing.
 import { writeAll } from "../lib/system/files.ts";
 import { CHILD_VARIABLE, moHome } from "../lib/system/home.ts";
+import { isObject, type JsonObject, parseJson } from "../lib/system/json.ts";
 import { within } from "../lib/system/within.ts";
 import { dispatch, outputOf } from "./dispatch.ts";
 import { parseEvent } from "./event.ts";
-import { readInput, readPayload } from "./payload.ts";
 
 /** Waiting for stdin and for the store ends at the first; the process ends at the second. Hosts allow 10 s. */
 const DEADLINE_MS = 1000 * (Math.max(0, Number(Deno.env.get("MO_HOOK_SECONDS"))) || 3);
@@ -12,6 +12,12 @@ const LAST_MOMENT_MS = DEADLINE_MS + 3000;
 
 /** How long a bare `mo` waits to see whether a host is piping it a payload. */
 const GLANCE_MS = DEADLINE_MS / 3;
+
+/** A larger payload is dropped. It is far above any prompt that a model could take. */
+const MAX_LENGTH = 16 * 1024 * 1024;
+
+const decoder = new TextDecoder();
+const buffer = new Uint8Array(64 * 1024);
 
 function debug(message: string): void {
   if (Deno.env.get("MO_DEBUG")) writeAll(Deno.stderr, `mo hook: ${message}\n`);
@@ -23,6 +29,24 @@ async function fail(error: unknown): Promise<never> {
   } finally {
     Deno.exit(0);
   }
+}
+
+/** The next piece of stdin, or undefined at its end. */
+async function readInput(): Promise<string | undefined> {
+  const count = await Deno.stdin.read(buffer);
+  return count === null ? undefined : decoder.decode(buffer.subarray(0, count), { stream: true });
+}
+
+/** The JSON object on stdin that begins with `start`, as soon as it is complete: a host may never close the stream. */
+async function readPayload(start: string): Promise<JsonObject | undefined> {
+  let text = "";
+  for (let piece: string | undefined = start; piece !== undefined; piece = await readInput()) {
+    text += piece;
+    if (text.length > MAX_LENGTH) break;
+    const value = piece.trimEnd().endsWith("}") && parseJson(text);
+    if (isObject(value)) return value;
+  }
+  return undefined;
 }
 
 function hostFlag(args: string[]): string | undefined {

@@ -53,6 +53,12 @@ Deno.test("a lib folder imports only from the folders above it", () => {
   }
 });
 
+Deno.test("other folders reach lib/memory only through its mod.ts", () => {
+  for (const file of [...sources, ...sourcesIn("hooks")].filter((file) => !file.startsWith("lib/memory/"))) {
+    for (const { target } of importsOf(file)) assert.doesNotMatch(target, /^lib\/memory\/(?!mod\.ts)/, file);
+  }
+});
+
 Deno.test("each package is imported in one folder", () => {
   for (const file of sources) {
     for (const { target } of importsOf(file).filter(({ target }) => target in PACKAGE_FOLDERS)) {

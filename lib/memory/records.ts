@@ -137,7 +137,7 @@ const JudgeCaseSchema = v.object({
 });
 
 /** A row's key is `p/PROJECT/KIND/NAME`, or `KIND/NAME` if it belongs to no project. */
-export const SCHEMAS = {
+const SCHEMAS = {
   turn: InvocationSchema,
   pattern: PatternSchema,
   head: HeadSchema,

@@ -1,4 +1,4 @@
-import type { Invocation } from "../memory/records.ts";
+import type { Invocation } from "../memory/mod.ts";
 import { ownWords } from "../text/own_words.ts";
 import { englishFor, type Token, tokens } from "../text/words.ts";
 import { changesSomething, isAgent, isChecking } from "../turns/action_kinds.ts";

@@ -20,7 +20,7 @@ export interface Sighting extends Checkout {
   from?: string | undefined;
 }
 
-export function projectRecordPath(home: string): string {
+function projectRecordPath(home: string): string {
   return join(home, "projects.jsonl");
 }
 

@@ -6,7 +6,7 @@ import type { Refuse } from "./yaml_error.ts";
 export const MAX_NESTING = 64;
 
 /** How much all aliases together may stand for, counting each character of text and ten for each value. */
-export const MAX_ALIASED = 2_000_000;
+const MAX_ALIASED = 2_000_000;
 
 interface Anchored {
   value: unknown;

@@ -46,7 +46,7 @@ export const ToolUseSchema = v.object({
 });
 
 /** Something that the person said while the turn was under way. */
-export const RemarkSchema = v.object({
+const RemarkSchema = v.object({
   /** Typed as the model worked; given with a refused call; an answer to the model; or a go-ahead or retry. */
   kind: v.picklist(["steering", "denial", "answer", "follow_up"]),
   text: v.string(),
@@ -57,7 +57,7 @@ export const RemarkSchema = v.object({
 });
 
 /** What a turn cost, its subagents included. */
-export const EffortSchema = v.object({
+const EffortSchema = v.object({
   toolCalls: count,
   failures: count,
   tokens: count,
@@ -66,7 +66,7 @@ export const EffortSchema = v.object({
 });
 
 /** How a turn went through the workflow that it was offered, as its tool calls show. */
-export const ObservedRunSchema = v.object({
+const ObservedRunSchema = v.object({
   /** A hash of the steps as they were written then. */
   version: v.string(),
   steps: v.array(v.object({

@@ -1,6 +1,5 @@
 import assert from "node:assert/strict";
-import { drawWorkflow } from "../../lib/workflow/drawing.ts";
-import { toMermaid } from "../../lib/workflow/mermaid.ts";
+import { drawWorkflow, toMermaid } from "../../lib/workflow/drawing.ts";
 import { router, step, valid, yamlOf } from "./builders.ts";
 
 const WORKFLOW = valid(yamlOf([

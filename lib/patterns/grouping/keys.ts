@@ -1,5 +1,5 @@
 // Keys that lead a turn to a pattern whatever its wording.
-import type { Invocation } from "../../memory/records.ts";
+import type { Invocation } from "../../memory/mod.ts";
 import { shortHash } from "../../system/hash.ts";
 import { isChecking, isLooking } from "../../turns/action_kinds.ts";
 import { briefSignature, parseSignature, PLACEHOLDER_SIGNATURE, signatureKey } from "../../turns/signature.ts";

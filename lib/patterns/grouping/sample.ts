@@ -1,4 +1,4 @@
-import type { Invocation, Sample } from "../../memory/records.ts";
+import type { Invocation, Sample } from "../../memory/mod.ts";
 import { shortHash } from "../../system/hash.ts";
 import { words } from "../../text/words.ts";
 import { isLooking } from "../../turns/action_kinds.ts";

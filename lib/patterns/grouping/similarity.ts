@@ -1,4 +1,4 @@
-import type { Sample } from "../../memory/records.ts";
+import type { Sample } from "../../memory/mod.ts";
 import { isLooking } from "../../turns/action_kinds.ts";
 import { isSameAct } from "../../workflow/matching/word_kinds.ts";
 

@@ -76,7 +76,7 @@ export function renderReport(overview: Overview, brain: BrainRuns): string {
 }
 
 /** Reports quote prompts, so whatever erases memory must erase this folder too. */
-export function reportsFolder(home: string): string {
+function reportsFolder(home: string): string {
   return join(home, "reports");
 }
 
