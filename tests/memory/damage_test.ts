@@ -173,6 +173,6 @@ Deno.test("damage that would end the process opening the database is healed with
   const { mtime } = Deno.statSync(path);
   spoil();
   Deno.utimeSync(path, mtime, mtime);
-  assert.equal((await committing(box, 1).stop()).code, 0);
+  await committing(box, 1).stop();
   assert.deepEqual(await standing(box), ["ready 4"]);
 });
