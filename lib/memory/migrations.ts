@@ -1,8 +1,8 @@
 // The store's versions, and how a row that an earlier mo wrote becomes one of today's.
 import * as v from "valibot";
 import { UserError } from "../system/errors.ts";
-import { asArray, asObject, isObject, parseJson } from "../system/json.ts";
-import { redact, REDACTION_VERSION } from "../text/redact.ts";
+import { asArray, asObject, asString, isObject, type JsonObject, parseJson } from "../system/json.ts";
+import { redact, REDACTION_VERSION, redactSaid } from "../text/redact.ts";
 import { parseValue, type Row, splitKey } from "./records.ts";
 
 export const FORMAT = 2;
@@ -45,14 +45,16 @@ const MIGRATIONS: ((entry: Entry) => Entry)[] = [
 ];
 
 /** The keys of a turn that hold nobody's words, and that look-ups rely on. */
-const IDENTIFIERS = new Set(["id", "previous", "turn", "turns", "timestamp", "drained", "transcript", "turn", "turns"]);
+const IDENTIFIERS = new Set(["id", "previous", "turn", "turns", "timestamp", "drained", "transcript"]);
 
-function redactAll(value: unknown): unknown {
-  if (typeof value === "string") return redact(value);
-  if (!isObject(value)) return Array.isArray(value) ? value.map(redactAll) : value;
-  return Object.fromEntries(
-    Object.entries(value).map(([key, inner]) => [key, IDENTIFIERS.has(key) ? inner : redactAll(inner)]),
-  );
+/** The keys that hold what the person said. */
+const SAID = new Set(["prompt", "text", "afterwards"]);
+
+function redactAll(value: unknown, key = "", owner: JsonObject = {}): unknown {
+  if (IDENTIFIERS.has(key)) return value;
+  if (typeof value === "string") return SAID.has(key) ? redactSaid(value, asString(owner.question)) : redact(value);
+  if (!isObject(value)) return Array.isArray(value) ? value.map((item) => redactAll(item, key)) : value;
+  return Object.fromEntries(Object.entries(value).map(([name, inner]) => [name, redactAll(inner, name, value)]));
 }
 
 function redactAgain([key, value]: Entry): Entry {

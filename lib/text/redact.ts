@@ -1,10 +1,10 @@
-import { namedSecrets } from "./secrets/named.ts";
+import { mentionsSecret, namedSecrets } from "./secrets/named.ts";
 import { placedSecrets } from "./secrets/placed.ts";
 import { randomSecrets } from "./secrets/random.ts";
-import { REDACTED, type Span } from "./secrets/values.ts";
+import { isPasswordWord, REDACTED, type Span } from "./secrets/values.ts";
 
 /** Raised whenever `redact` learns to find more, so that what was stored before is redacted again. */
-export const REDACTION_VERSION = 2;
+export const REDACTION_VERSION = 3;
 
 const MAX_PASSES = 6;
 
@@ -41,4 +41,11 @@ export function redact(text: string): string {
     result = next;
   }
   return result;
+}
+
+/** `redact` for what a person said, which may be nothing but a secret: its name is in the `question`, or unsaid. */
+export function redactSaid(text: string, question = ""): string {
+  if (/^\s*[!-~]{1,100}\s*$/.test(text) && isPasswordWord(text.trim())) return REDACTED;
+  const name = mentionsSecret(question) ? "password: " : "";
+  return redact(name + text).slice(name.length);
 }

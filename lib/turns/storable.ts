@@ -1,6 +1,6 @@
 // Makes a turn fit to be stored and shown: no secret, no control character, and no text longer than it is of use.
 import { clip, printable } from "../text/printable.ts";
-import { redact } from "../text/redact.ts";
+import { redact, redactSaid } from "../text/redact.ts";
 import type { Call, Invocation, ObservedRun, Remark, ToolUse } from "./evidence.ts";
 
 /** A longer prompt keeps this much of its start and of its end, where a pasted template has its rules. */
@@ -13,11 +13,13 @@ const OVERSHOOT = 400;
 /** Likewise on both sides of the gap in a long prompt, where the secret may be a whole key file. */
 const GAP_OVERSHOOT = 8000;
 
-const cleaned = (text: string): string => redact(printable(text)).toWellFormed();
+type Redactor = (text: string) => string;
+
+const cleaned = (text: string, hide: Redactor): string => hide(printable(text)).toWellFormed();
 
 /** Text with no secret and no control character, and no longer than `limit`. */
-export function storable(text: string, limit: number): string {
-  const clean = cleaned(text.slice(0, limit + OVERSHOOT));
+export function storable(text: string, limit: number, hide: Redactor = redact): string {
+  const clean = cleaned(text.slice(0, limit + OVERSHOOT), hide);
   if (text.length <= limit + OVERSHOOT) return clip(clean, limit);
   // Redaction shortens a text, which can bring into view a last word that was cut too short to be recognised.
   let end = clean.length;
@@ -35,7 +37,7 @@ function endsOf(text: string, start: number, end: number): string {
 }
 
 function storablePrompt(prompt: string): string {
-  const text = cleaned(endsOf(prompt, PROMPT_START + GAP_OVERSHOOT, PROMPT_END + GAP_OVERSHOOT));
+  const text = cleaned(endsOf(prompt, PROMPT_START + GAP_OVERSHOOT, PROMPT_END + GAP_OVERSHOOT), redactSaid);
   if (text.length <= PROMPT_START + GAP.length + PROMPT_END) return text;
   return (text.slice(0, PROMPT_START) + GAP + text.slice(-PROMPT_END)).toWellFormed();
 }
@@ -68,11 +70,12 @@ export function storableUse(use: ToolUse): ToolUse {
 }
 
 export function storableRemark(remark: Remark): Remark {
-  return { ...withStorable(remark, { question: 400 }), text: storableSaid(remark.text) };
+  const text = storable(remark.text, MAX_SAID, (said) => redactSaid(said, remark.question));
+  return { ...withStorable(remark, { question: 400 }), text };
 }
 
 export function storableSaid(text: string): string {
-  return storable(text, MAX_SAID);
+  return storable(text, MAX_SAID, redactSaid);
 }
 
 function storableOffer({ workflow, own, size, rules }: Required<Invocation>["offer"]): Required<Invocation>["offer"] {

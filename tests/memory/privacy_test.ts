@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { storable } from "../../lib/turns/storable.ts";
-import { withMemory } from "../../lib/patterns/proposal.ts";
+import { withMemory } from "../../lib/memory/mod.ts";
 import { answersPath, recordAnswer } from "../../lib/stats/health/answers.ts";
 import { bash, committing, Conversation, edit, everythingIn, standing, uiFix } from "../support/conversation.ts";
 import { scopeIn, written } from "../stats/support.ts";
@@ -32,6 +32,20 @@ Deno.test("pitfall: secrets, tool output and file content reach no file of ours,
   for (const secret of [token, token.toLowerCase().slice(4), password, "FILE-CONTENT", "TOOL-OUTPUT"]) {
     assert.ok(!all.includes(secret), secret);
   }
+});
+
+Deno.test("a password that is all of an answer or a prompt is not stored, and other answers are", async () => {
+  using box = new Sandbox();
+  const talk = new Conversation(box);
+  talk.turn("migrate the shop database", [bash("npm run migrate")], "It was refused. What is the database password?");
+  await talk.stop();
+  talk.turn("swordfish", [bash("npm run migrate")], "Which schema should I use?");
+  await talk.stop();
+  talk.turn("archive", [bash("npm run migrate")], "Send me the login to go on.");
+  talk.turn("Meadow1987", [bash("npm run seed")]);
+  await talk.stop();
+  assert.match(everythingIn(box.moHome), /"archive"/);
+  assert.doesNotMatch(everythingIn(box.moHome), /swordfish|meadow1987/i);
 });
 
 Deno.test("control characters from a transcript never reach the terminal", async () => {

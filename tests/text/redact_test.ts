@@ -72,6 +72,15 @@ const PLACES = [
 ];
 
 const HARMLESS = [
+  "sha1sum a.txt && md5sum b.txt, then move the s3bucket to web3auth and auth0client",
+  "the user table broke in manylinux_2_28 on ubuntu-2204",
+  "rename the password field to passwordHash, see PROJ-12",
+  `GIT_COMMIT=${"3f2a9c1b".repeat(4)} BASE_POINT=${
+    "3f2a9c1b".repeat(5)
+  } TENANT_ID=123e4567-e89b-12d3-a456-426614174000`,
+  `https://api.a.test/v1/orders/${"3f2a9c1b".repeat(4)} and pack-${"3f2a9c1b".repeat(5)}`,
+  "first_pass: lexing, tests_pass=yes",
+  "exec-9800bcbf-73c5-492f-a786-ee0f0ed15828 made a clean-up-pass on one skill: quick-start-guide",
   "vault login fails, so set token expiry to 30 days",
   "a project is identified by 'origin'",
   "unzip -p a.zip README.md",
@@ -138,6 +147,7 @@ Deno.test("a secret is redacted whole, whatever it is made of", () => {
       ['PASSWORD="cut-off', "PASSWORD=[redacted]"],
       ["redis://:p@ss@db.test", "redis://:[redacted]@db.test"],
       [`https://a.test/?token=${"3f2a9c1b".repeat(90)}&page=2`, "https://a.test/?token=[redacted]&page=2"],
+      ["密码我设的 Aa135790", "密码我设的 [redacted]"],
       ["password: swordfish", "password: [redacted]"],
       ["the password is swordfish.", "the password is [redacted]."],
     ]

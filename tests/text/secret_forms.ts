@@ -32,6 +32,10 @@ export function makers(seed) {
     odd: () => `${of(LOWER, 3)}/${of(ALNUM, 3)}+@${of(ALNUM, 3)}#?:${of(ALNUM, 2)}`,
     human: () => `${word().replace(/^./, (first) => first.toUpperCase())}${1990 + next(40)}!`,
     weak: () => word() + of(DIGITS, 2),
+    joined: () => `${word()}-${word()}-${of(DIGITS, 2)}`,
+    respelt: () => ["w4lrusden", "h4rborSide", "t4ngerine", "me4dowlark", "b1scuits"][next(5)],
+    dated: () => word() + (1990 + next(40)),
+    ledHex: () => `${["qz", "wid", "ac2"][next(3)]}_${hex(40)}`,
     word,
     phrase: () => [word(), word(), word(), word()].join(" "),
     pin: () => of(DIGITS, 6),
@@ -150,7 +154,28 @@ export const FORMS = {
     curl -u §: https://a.test
     https://a.test/weather?appid=§
     next=token%3D§%26page`,
-  "human": "try § instead",
+  "human respelt ledHex": `try § instead
+    ./unlock.sh §`,
+  "hex uuid": `WIDGET_ADMIN=§ make run
+    export WIDGET=§
+    https://rpc.a.test/v3/§
+    https://ping.a.test/§`,
+  "joined dated": `requirepass §
+    I changed the root password to § yesterday
+    пароль от базы: §
+    become_pass: §
+    variable "db_password" {⏎  default = "§"⏎}`,
+  "dated short": `widgetctl add_user li §
+    u.set_password("§")
+    lftp -u li,§ a.test
+    DRIVER=a;UID=li;PWD=§
+    getConnection(url, "root", "§")`,
+  "word": `jwt.sign(claims, "§")
+    HTTPBasicAuth("li", "§")
+    openssl rsa -passin pass:§
+    db_pass: "§"
+    machine a.test login li password § account b
+    SESSION_KEY=§`,
   "odd human word": `postgres://app:§@db/shop
     mongodb+srv://app:§@cluster.a.test/shop?retryWrites=true
     amqp://li@a.test:§@mq:5672
@@ -159,8 +184,12 @@ export const FORMS = {
     {"password": "§"}`,
   "weak": "smbclient //a/b -U li%§",
   "phrase": `passphrase: §
+    psk="§"
+    the password for the archive is "§"
     PASSWORD="§"`,
   "pin": `the PIN is §
+    npm publish --otp §
+    密码改成了§
     密码§`,
   "wide": `密码是§
     password: §`,

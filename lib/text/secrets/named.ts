@@ -4,6 +4,8 @@ import {
   completed,
   isHex,
   isLiteral,
+  isPasswordWord,
+  looksChosen,
   looksLikePassword,
   looksSecret,
   oddness,
@@ -15,24 +17,31 @@ import {
 /** `password`: any word may be one. `secret`: a token or a key. `possible`: the name often means something else. */
 type Kind = "password" | "secret" | "possible";
 
-const FOREIGN_PASSWORD = "contrase[ñn]a|senha|palavra-passe|mot de passe|passwort|kennwort|wachtwoord|has[łl]o|" +
-  "[şs]ifre|parola|l[öo]senord|mật khẩu|kata sandi|парол[ьяюе]м?|密[码碼]|口令|[验驗][证證][码碼]|パスワード|暗証番号|비밀 ?번호|비번|패스워드|암호|" +
+const OTHER_PASSWORD = "(?:backup|recovery|verification|2fa|mfa) code|" +
+  "contrase[ñn]a|senha|palavra-passe|mot de passe|passwort|kennwort|wachtwoord|has[łl]o|" +
+  "[şs]ifre|parola|l[öo]senord|mật khẩu|kata sandi|парол[ьяюе]м?|密[码碼]|口令|授[权權][码碼]|[验驗][证證][码碼]|パスワード|暗証番号|비밀 ?번호|비번|패스워드|암호|" +
   "كلمة (?:المرور|السر)|पासवर्ड|รหัสผ่าน|סיסמה|κωδικός|heslo|salasana|adgangskode|passord|jelszó|zugangsdaten|p@ssword";
-const FOREIGN_SECRET = "clave|chave|clé|jeton|schlüssel|segredo|токен[ау]?|ключ[ау]?|секрет|[密秘金私][钥鑰]|令牌|" +
-  "[凭憑][证證据]|授[权權][码碼]|トークン|シークレット|キー|鍵|토큰|시크릿|키";
+const OTHER_SECRET = "clave|chave|clé|jeton|schlüssel|segredo|токен[ау]?|ключ[ау]?|секрет|[密秘金私][钥鑰]|令牌|" +
+  "[凭憑][证證据]|トークン|シークレット|キー|鍵|토큰|시크릿|키";
 
 /** For text in lower case: a pattern that ignores case is slower to compile. */
 const NAME = new RegExp(
-  `(${FOREIGN_PASSWORD})|(${FOREIGN_SECRET})|` +
-    "pass|pw|secret|token|cred|auth|dsn|key|salt|psk|mnemonic|(?:seed|recovery) phrase|(?<![a-z])(?:pin|pat|otp|sk|jwt|iv|licen[cs]e|access)(?![a-z])",
+  `(${OTHER_PASSWORD})|(${OTHER_SECRET})|` +
+    "pass|pw|secret|token|cred|auth|dsn|key|salt|psk|mnemonic|(?:seed|recovery) phrase|(?<![a-z])(?:pin|pat|t?otp|sk|jwt|iv|licen[cs]e|access)(?![a-z])",
   "g",
 );
 
-const PASSWORD = /(?:password|passwd|passphrase|passcode|^pwd?|requirepass|sshpass|^mnemonic|^phrase)$/;
-const SECRET = /(?:secret|token|^credentials?|^dsn|^psk|(?:api|access|secret|private|account|license|app)key)$/;
+const PASSWORD =
+  /(?:password|passwd|passphrase|passcode|^(?:bind|root|admin|user|db)?pwd?|(?:require|ssh|pg)pass|^masterauth|^psk|^mnemonic|^phrase)$/;
+const SECRET = /(?:secret|token|^credentials?|^dsn|(?:api|access|secret|private|account|license|app)key)$/;
 const POSSIBLE =
-  /^(?:(?:db|store|key)?pass|auth|keys?|creds?|secrets|passwords|salt|pin|pat|otp|sk|jwt|iv|licen[cs]e|access)$/;
-const KEY_OF = /^(?:api|access|secret|private|signing|encryption|account|license|master|app|client|auth|subscription)$/;
+  /^(?:(?:db|store|key)?pass|auth|keys?|creds?|secrets|passwords|salt|pin|pat|t?otp|sk|jwt|iv|licen[cs]e|access)$/;
+const KEY_OF =
+  /^(?:api|access|secret|private|signing|encryption|account|license|master|app|client|auth|subscription|session|jwt|hmac|aes|admin)$/;
+
+/** Before "pass", these make it a run over something, or what a test does. */
+const OTHER_PASS =
+  /^(?:first|second|third|one|two|single|multi|last|next|final|render|low|high|all|tests?|must|should|did|is|to)$/;
 
 const PART_END = /[^a-z]+|(?=(?:prod|production|dev|staging|live|old|new)$)/;
 
@@ -55,12 +64,12 @@ const ASSIGNED = new RegExp(
 const PAIRED = new RegExp(
   String.raw`(?:"?(?: [\w:]{1,20}="[^"\n]{0,40}"){0,3}>(?:<!\[CDATA\[)?(?=[^<\s]{1,500}(?:<\/|\]\]))|` +
     String
-      .raw`<\/\w{1,10}>\s{0,20}<(?:string|value|td)>|["']?,?\s{1,30}["']?[vV]alue["']? ?[:=] ?|["'], ?(?=["'][^"'\n]{1,500}["']\s?\)))`,
+      .raw`<\/\w{1,10}>\s{0,20}<(?:string|value|td)>|["']?(?:,| \{)?\s{1,30}["']?(?:[vV]alue|default)["']? {0,9}[:=] ?|["'], ?(?=["'][^"'\n]{1,500}["']\s?\)))`,
   "y",
 );
 
 /** Words that say a value follows. */
-const COPULA = /(?:(?:^| )(?:is|was|be|to|now|es|ist|lautet|est|é|è|это|-|—|=)|:|[是为為成はがを는은]) ?$/;
+const COPULA = /(?:(?:^| )(?:is|was|be|to|now|es|ist|lautet|est|é|è|là|это|-|—|=)|:|[是为為成はがを는은]了?) ?$/;
 
 /** Plain words that follow "the password is" without being one. */
 const DESCRIPTION = new RegExp(
@@ -90,8 +99,14 @@ function kindOf(name: string, before: string): Kind | undefined {
   const suffix = parts.slice(at + 1);
   const isVariable = !/[a-z]/.test(name);
   if (at < 0 || /^(?:OLD)?PWD$|^--no-/.test(name) || /^pub(?:lic)?$/.test(parts[at - 1] ?? "")) return undefined;
+  // Some vaults call the secret itself its id.
+  if (parts[at] === "secret" && suffix.join() === "id") return "possible";
   if (suffix.some((part) => ABOUT.test(part) && !(isVariable && part === "test"))) return undefined;
-  if (sure < 0) return at > 0 && parts[at] === "pass" && isVariable ? "password" : "possible";
+  if (sure < 0) {
+    const isPass = parts[at] === "pass" &&
+      (isVariable || (suffix.length === 0 && !/^\w+-/.test(name) && !OTHER_PASS.test(parts[at - 1] ?? "")));
+    return at > 0 && (isPass || (parts[at] === "salt" && isVariable)) ? "password" : "possible";
+  }
   if (suffix.length > 0 && !isVariable) return "possible";
   return PASSWORD.test(parts[at] ?? "") ? "password" : "secret";
 }
@@ -122,7 +137,7 @@ function* names(text: string): Generator<Name> {
 
 /** A name that often means something else needs a value that hardly could. */
 function fitsPossible({ text }: Value, name: string): boolean {
-  if (/^(?:pin|otp)$/i.test(name)) return /^\d{4,8}$/.test(text);
+  if (/^-*(?:pin|otp)$/i.test(name)) return /^\d{4,8}$/.test(text);
   // A test runner prints PASS before the name of a test.
   if (/^(?:pass|creds?)$/i.test(name)) return looksSecret(text) && /[A-Za-z]/.test(text) && !/^Test|\//.test(text);
   if (isHex(text)) return text.length >= 24 && !/cache|idempot|primary|sort|partition/i.test(name);
@@ -145,7 +160,7 @@ function assignedValue(text: string, { text: name, kind, end }: Name): Value | u
   ) {
     return undefined;
   }
-  if (looksSecret(value.text)) return value;
+  if (looksSecret(value.text) || (kind === "password" && sign !== "|" && looksChosen(value.text))) return value;
   if (gap.includes("\n") || sign === "|") return undefined;
   const isVariable = /^[A-Za-z_.]+$/.test(value.text) && /[a-z][._]|[a-z][A-Z]|^[A-Z_]+$/.test(value.text) &&
     /pass|secret|token|key|cred|\./i.test(value.text);
@@ -163,10 +178,17 @@ function pairedValue(text: string, { text: name, kind, end }: Name): Value | und
   const isFlag = name.startsWith("-") && text[end] === " ";
   PAIRED.lastIndex = end;
   const value = isFlag ? valueAt(text, end + 1) : PAIRED.test(text) ? valueAt(text, PAIRED.lastIndex) : undefined;
-  if (!value || !isLiteral(value.text) || isCount(value.text, kind)) return undefined;
+  if (!value || !isLiteral(value.text) || (isCount(value.text, kind) && !fitsPossible(value, name))) return undefined;
   if (isFlag && /^[-<>|&]|^(?:flag|option|argument|is|to|and|or|for|in|with|as)$/.test(value.text)) return undefined;
   if (kind === "possible") return fitsPossible(value, name) || (isFlag && looksSecret(value.text)) ? value : undefined;
   return text[end + 1] === "," && !looksSecret(value.text) ? undefined : value;
+}
+
+/** The argument of a call that the name is part of: `setPassword("X")`, `password.fill("X")`. */
+function passedValue(text: string, { kind, end }: Name): Value | undefined {
+  const [call] = /^(?:\.\w{1,20})?\((?=["'])/.exec(text.slice(end, end + 24)) ?? [];
+  const value = call && kind !== "possible" ? valueAt(text, end + call.length) : undefined;
+  return value && looksSecret(value.text) ? value : undefined;
 }
 
 /** The value in a sentence: "use this token X", "the password for staging is X", 密码改成X. */
@@ -196,17 +218,19 @@ interface Mention {
 function isSpokenSecret(text: string, { text: name, kind }: Name, { value, between, count }: Mention): boolean {
   if (value.text.length < 4) return false;
   const isAnnounced = COPULA.test(between.toLowerCase());
-  const isNext = count === 0 && between.length <= 2;
+  const isNext = count === 0 && between.trim().length <= 2;
   if (isHex(value.text) && value.text.length >= 16) {
     // Further off, forty digits are a commit and a UUID is an id.
     const isClose = isNext || isAnnounced || (count <= 2 && !/^.{40}$|-/.test(value.text));
-    return isClose && !/commit|hash|sha|\bid\b/i.test(between) && (kind !== "possible" || fitsPossible(value, name));
+    return isClose && !/(?:commit|hash|sha\d*|\bid)(?: is)?\W*$/i.test(between) &&
+      (kind !== "possible" || fitsPossible(value, name));
   }
   if (kind === "possible") {
     return (isNext || (isAnnounced && count <= 4) || /^(?:creds|passwords)$/i.test(name)) && fitsPossible(value, name);
   }
-  if (looksLikePassword(value.text)) return true;
-  if ((isAnnounced || (isNext && kind === "password")) && looksSecret(value.text)) {
+  if (looksLikePassword(value.text) || isPasswordWord(value.text)) return true;
+  const isPassword = kind === "password" && (isAnnounced || isNext);
+  if (isPassword ? looksSecret(value.text) || looksChosen(value.text) : isAnnounced && looksSecret(value.text)) {
     return !isCount(value.text, kind) && (count <= 1 || kind === "password") && !/[/(]/.test(value.text);
   }
   return kind === "password" && isPlainPassword(text, value, between);
@@ -214,6 +238,8 @@ function isSpokenSecret(text: string, { text: name, kind }: Name, { value, betwe
 
 /** A plain word is the password if it is quoted or ends the sentence, unless it describes one. */
 function isPlainPassword(text: string, value: Value, between: string): boolean {
+  if (/(?: is|:) $/.test(between) && /^[a-z]{3,}(?:-[a-z]{4,}){2,}$/i.test(value.text)) return true;
+  if (value.isQuoted && /^ (?:(?:for|of|to|on) .* is )?$/.test(between)) return isLiteral(value.text);
   if (!/^(?: is | ?(?:就?是|[改设設]置?[为為成]) ?)$/.test(between) || !isLiteral(value.text)) return false;
   return value.isQuoted || (/^[a-z\d]{4,40}$/i.test(value.text) && !DESCRIPTION.test(value.text) &&
     /^(?:$|[\n.,，。])/.test(text.charAt(value.span[1])));
@@ -242,11 +268,15 @@ function valueBelow(text: string, { kind, end }: Name): Value | undefined {
 /** A passphrase or a wallet's recovery phrase is several plain words. */
 function phraseSpan(text: string, { text: name, end }: Name): Span | undefined {
   if (!/phrase$|mnemonic$/i.test(name)) return undefined;
-  const [, lead = "", words] = /^(\W{0,2}[:=]\W{0,3}| is:? )((?:[a-z]{3,12} ){3,23}[a-z]{3,12})(?=[.,"']|\r?$)/m
+  const [, lead = "", words] = /^(\W{0,2}[:=]\W{0,3}| is:? )((?:[a-z]{3,12} ){2,23}[a-z]{3,12})(?=[.,"']|\r?$)/m
     .exec(text.slice(end, end + 330).split("\n")[0] ?? "") ?? [];
   return words && !/\b(?:the|not|and|for)\b/.test(words)
     ? [end + lead.length, end + lead.length + words.length]
     : undefined;
+}
+
+export function mentionsSecret(text: string): boolean {
+  return names(text).some(({ kind }) => kind !== "possible");
 }
 
 export function* namedSecrets(text: string): Generator<Span> {
@@ -254,7 +284,8 @@ export function* namedSecrets(text: string): Generator<Span> {
   for (const name of names(text)) {
     if (name.end <= found) continue;
     const span = phraseSpan(text, name) ?? spanInColumn(text, name) ??
-      (assignedValue(text, name) ?? pairedValue(text, name) ?? spokenValue(text, name) ?? valueBelow(text, name))?.span;
+      (assignedValue(text, name) ?? pairedValue(text, name) ?? passedValue(text, name) ?? spokenValue(text, name) ??
+        valueBelow(text, name))?.span;
     if (!span) continue;
     const whole = completed(text, span);
     found = whole[1];

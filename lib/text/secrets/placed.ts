@@ -1,5 +1,15 @@
 // Finds secrets by a known shape or a known place: a provider's prefix, a URL, a header, a program's flag.
-import { completed, isLiteral, looksLikePassword, looksSecret, type Span, valueAt } from "./values.ts";
+import {
+  completed,
+  isHex,
+  isLiteral,
+  isPasswordWord,
+  looksLikePassword,
+  looksSecret,
+  oddness,
+  type Span,
+  valueAt,
+} from "./values.ts";
 
 interface Rule {
   /**
@@ -20,11 +30,15 @@ const TOKEN_SHAPES = [
   /[sr]k_(?:live|test)_\w{10,}|pypi-Ag[\w-]{20,}|AIza[\w-]{30,}|ya29\.[\w.-]{20,}|hv[sb]\.[\w-]{20,}/,
   /(?:AKIA|ASIA)[A-Z\d]{16}\b|(?:LTAI|AKID)[A-Za-z\d]{12,}|AGE-SECRET-KEY-\w{20,}/,
   /SG\.[\w-]{16,80}\.[\w-]{16,}|eyJ[\w-]{8,}\.[\w-]{8,}(?:\.[\w-]*)?|\d{8,10}:AA[\w-]{30,}/,
-  /(?:SK|dapi|rubygems_)[\da-f]{32,}|[\da-f]{32}(?:-us\d{1,2}|\.[A-Za-z\d]{16})\b|\$2[aby]\$\d\d\$[\w./]{53}/,
+  /(?:SK|dapi|rubygems_)[\da-f]{32,}|[\da-f]{32}(?:-us\d{1,2}|\.[A-Za-z\d]{16}|\.[\da-f]{32})\b|\$2[aby]\$\d\d\$[\w./]{53}/,
 ].map((shape) => shape.source).join("|");
 
 const ARGUMENTS = String.raw`\b[^\n|;&]{0,200}? `;
 const KEY_EDGE = String.raw`[A-Z\d ]{0,30}PRIVATE KEY(?: BLOCK)?-----`;
+const NOT_A_KEY = String.raw`SHA|MD5|HASH|SUM|DIGEST|COMMIT|REV|REVISION|REF|VERSION|TAG|(?<!APP)IDS?|TENANT|` +
+  "SUBSCRIPTION|ACCOUNT|PROJECT|ZONE|SESSION|IMAGE|FINGERPRINT|THUMBPRINT|ADDRESS";
+const ACCOUNT_WORDS =
+  "-u |user|login|log in|sign in|root|admin|account|cred|pass|secret|unlock|snmp|connect|账|帳|登录|登入";
 const always = (): boolean => true;
 
 /** A URL's password may hold any sign. It runs to the last `@`, but not past a host with a path, or into a query. */
@@ -54,6 +68,20 @@ const RULES: Rule[] = [
     hint: "hook",
     pattern: String.raw`(?:hooks\.slack\.com\/\w{1,12}|discord(?:app)?\.com\/api\/webhooks|\/v2\/hook|\/webhookb2|` +
       String.raw`hooks\/catch)\/([\w/@-]+)`,
+  },
+  {
+    // A resource's id comes after its name. What comes straight after an API's host or version, or a hook, is a key.
+    hint: "://",
+    pattern: String.raw`:\/\/(?:[\w.-]{1,99}\/(?:\w{1,12}\/)?(?:v\d|live\d?)|[\w.-]{0,40}api\.[\w.-]{1,60}|` +
+      String.raw`[\w./-]{0,99}(?:hook|\bping|\bpush|\bkey|\btoken)s?\b[\w.-]{0,40})\/([\w@-]{20,200})`,
+    isSecret: (value) => looksSecret(value) && (isHex(value) || oddness(value) >= 0.45),
+  },
+  {
+    // A variable's hexadecimal value is a key, unless its name or its length is that of a hash or an id.
+    hint: /[\dA-Fa-f]{12}/,
+    pattern: String
+      .raw`\b(?![A-Z\d_]{0,60}(?:${NOT_A_KEY})(?![A-Z]))[A-Z][A-Z\d_]{3,60}["']?(?: ?= ?|(?<=_\w{1,40}["']?):? )["']?` +
+      String.raw`((?:0x)?(?![\da-f]{40}\b)[\da-f]{32,}|[\da-f]{8}-[\da-f-]{27})(?![\w/.-])`,
   },
   {
     hint: "?|&",
@@ -99,8 +127,8 @@ const RULES: Rule[] = [
         .raw`htpasswd -\w{0,3}b\w{0,3} (?:\S{1,200} ){2}|wpa_passphrase \S{1,40} |ssh-keygen${ARGUMENTS}-[NP] (?!""|''))(?!-)`,
   },
   {
-    hint: " -p | -w | -k | -t | -a ",
-    pattern: " -[pPwkta] ",
+    hint: " -p | -w | -k | -t | -a | /p",
+    pattern: " (?:-[pPwkta] |/[pP][ :])",
     isSecret: (value) => looksLikePassword(value) && !/[:/=]/.test(value),
   },
   { hint: "curl", pattern: String.raw` (?:-u|--user) ["']?([\w-]{20,200}):(?=["']?\s)` },
@@ -117,10 +145,21 @@ const RULES: Rule[] = [
     ignoresCase: true,
     isSecret: looksLikePassword,
   },
+  {
+    // A call whose second argument is a password or a signing key, whatever it looks like.
+    hint: "login(|jwt.|hmac(|basicauth(|credential",
+    pattern: String
+      .raw`(?:[lL]ogin|jwt\.(?:sign|verify|encode|decode)|Hmac|BasicAuth|Credentials?)\([^,()\n]{1,80}, ?(?=["'])`,
+  },
+  // A line of `.netrc`.
+  { hint: "login ", pattern: String.raw`\b(?:machine \S{1,99}|default)\s{1,9}login \S{1,99}\s{1,9}password ` },
+  { hint: /[\da-f]{32}/, pattern: String.raw`(?:login[ =]|-[\da-f]{12}:|\d{12}:)([\da-f]{32,})\b`, ignoresCase: true },
+  // Elsewhere this is the shell's working folder.
+  { hint: ";pwd=", pattern: ";PWD=" },
   { hint: "<<<", pattern: String.raw`(?:secret|login|sudo -S|-stdin)${ARGUMENTS}<<< ?` },
   { hint: "smb|rpcclient", pattern: String.raw` -U ?[\w.\\/-]{1,100}%` },
   { hint: " -p ", pattern: String.raw`\blogin${ARGUMENTS}-p (?!-)` },
-  { hint: "-storepass|-keypass", pattern: " -(?:store|key)pass " },
+  { hint: "-storepass|-keypass| pass:", pattern: " -(?:(?:store|key)pass |pass(?:in|out)? pass:)" },
   {
     hint: "sudo -s|chpasswd|-stdin|--with-token|secret ",
     pattern: String.raw`\b(?:echo(?: -n)?|printf(?: ["']?%s["']?)?) (?=\S{1,200} ?\|[^\n|;]{0,200}?` +
@@ -150,6 +189,15 @@ const RULES: Rule[] = [
     isSecret: looksLikePassword,
   },
   {
+    // Programs that take a password are too many to list, but a word about an account is seldom far before it.
+    hint: ACCOUNT_WORDS,
+    pattern:
+      String.raw`(?<![^\s"'\x60,:=\u3000-\uffef])([a-z][a-z\d!@#$%^*]{6,40})(?=[.,;]?(?:[\s"'\x60\u3000-\uffef]|$))` +
+      String.raw`(?<=(?<![a-z])(?:${ACCOUNT_WORDS})[^\n|;&]{0,60}[^a-z\d]\1)`,
+    ignoresCase: true,
+    isSecret: isPasswordWord,
+  },
+  {
     // The name comes after the value.
     hint: " password| token| secret| key",
     pattern:
@@ -160,15 +208,13 @@ const RULES: Rule[] = [
   },
 ];
 
+const HINTS = RULES.map((rule) => ({ rule, hint: typeof rule.hint === "string" ? rule.hint.split("|") : rule.hint }));
 const compiled = new Map<Rule, RegExp>();
 
 export function* placedSecrets(text: string): Generator<Span> {
   const lower = text.toLowerCase();
-  for (const rule of RULES) {
-    const { hint } = rule;
-    if (!(typeof hint === "string" ? hint.split("|").some((piece) => lower.includes(piece)) : hint.test(text))) {
-      continue;
-    }
+  for (const { rule, hint } of HINTS) {
+    if (!(Array.isArray(hint) ? hint.some((piece) => lower.includes(piece)) : hint.test(text))) continue;
     const pattern = compiled.get(rule) ?? new RegExp(rule.pattern, rule.ignoresCase ? "dgi" : "dg");
     compiled.set(rule, pattern);
     let found = 0;

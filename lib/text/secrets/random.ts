@@ -1,12 +1,12 @@
 // Finds secrets that have no name, by their being random. Hashes, ids, paths and URLs are random too, and stay.
-import { isHex, isLiteral, isWord, oddness, type Span } from "./values.ts";
+import { isHex, isLiteral, isRespelt, isWord, oddness, type Span } from "./values.ts";
 
 const RUN = /(?<![\w+/.~-])[\w+/.~-]{16,}={0,2}/g;
-const WITH_SIGNS = /(?<![^\s"'`:=\u3000-\uffef])[\w!@#$%^&*+?~-]{8,64}(?=[.,]?(?:[\s"'`\u3000-\uffef]|$))/g;
+const WITH_SIGNS = /(?<![^\s"'`:=\u3000-\uffef])[\w!@#$%^&*+?~-]{7,64}(?=[.,]?(?:[\s"'`\u3000-\uffef]|$))/g;
 
 /** Prefixes and shapes of ids that services hand out, and of public keys and checksums. */
 const ID = new RegExp(
-  "^(?:(?:(?:srv)?toolu|msg|msgbatch|req|call|resp|rs|fc|run|thread|asst|file|chatcmpl|cmpl|batch|cus|sub|price|prod|" +
+  "^(?:(?:(?:srv)?toolu|msg|msgbatch|req|call|resp|rs|fc(?!-)|run|thread|asst|file|chatcmpl|cmpl|batch|cus|sub|price|prod|" +
     "pi|pm|ch|evt|acct|in|txn|ord|order|usr|user|org|proj|prj|dpl|team|ses|session|job|task|trace|id)[_-]|" +
     "[A-Z]{1,8}_[kl][wAg]|MD\\w{1,2}[O6]|sha\\d{1,3}-|0[0-7][\\dA-HJKMNP-TV-Z]{24}$|c[l-m][a-z\\d]{23}$|" +
     "Qm\\w{44}$|bafy|AAAA[BCE]\\d)",
@@ -21,10 +21,23 @@ const HARMLESS_LEAD = new RegExp(
 
 const SECRET_PREFIX = /^(?:key|token|tok|secret|api|live|test|prod|sk|pat|access|auth)$/i;
 
+/** A hexadecimal key or a UUID, with a few parts before it and perhaps a checksum after. */
+const LED_HEX =
+  /^([A-Za-z\d]+)(?:[_.-][A-Za-z\d]{1,16}){0,3}[_.-](?:[\da-f]{32,}(?:[_-][\da-f]+)?|([\da-f]{8}-[\da-f-]{27}))$/;
+const HASH_LEAD = /^(?:git|rev|ref|tag|pr|te?mp|img|obj|blob|tree|pack|cache|build|app|lib|src|dev|main|md5|v\d+)$/i;
+
+/** Providers put a few letters before a hexadecimal key, or a random id. */
+function isProvidersLead(lead: string): boolean {
+  return /^[a-z][a-z\d]{1,4}$/i.test(lead)
+    ? !HASH_LEAD.test(lead)
+    : lead.length >= 12 && !isHex(lead) && oddness(lead) >= 0.4;
+}
+
 function isRandom(text: string): boolean {
   const parts = text.replace(/=+$/, "").split(/[_.~-]+/);
   const isPrefixed = parts.slice(0, 3).some((part) => SECRET_PREFIX.test(part));
-  if (isPrefixed && parts.length <= 4 && /^[\da-f]{32,}$/.test(parts.at(-1) ?? "")) return true;
+  const [, lead, uuid] = LED_HEX.exec(text) ?? [];
+  if (lead && (isPrefixed || (!uuid && isProvidersLead(lead)))) return true;
   // Several words and a random end make the name of a branch, a host or a container.
   if (!isPrefixed && text.split("-").slice(0, -1).filter(isWord).length >= 2 && oddness(text) < 0.6) return false;
   const rest = parts.filter((part) => !isWord(part) && !(isHex(part) && part.length !== 5) && !/^\d+T\d+Z?$/.test(part))
@@ -40,11 +53,14 @@ function isPathOrHost(run: string): boolean {
   if (!run.includes("/")) return false;
   const segments = run.split("/").filter(Boolean);
   const words = segments.filter((segment) => /^[a-z._-]{3,}$/.test(segment) || (segment.length > 3 && isWord(segment)));
-  return /^[.~]|\.\w+\//.test(run) || words.length >= 2 || words[0] === segments[0] || /[_-]/.test(run);
+  const isLongBase64 = run.length >= 80 && words.length === 0 && !run.includes("-");
+  return /^[.~]|\.\w+\//.test(run) || words.length >= 2 || words[0] === segments[0] ||
+    (/[_-]/.test(run) && !isLongBase64);
 }
 
 /** What people make of the rule that a password needs a capital, a digit and a sign. */
-const RULE_ABIDING = /^[A-Z][a-z]{2,}[A-Za-z]*(?:\d{3,}[!@#$%*]+|[@!$]\d{3,}!?)$/;
+const RULE_ABIDING =
+  /^[A-Z](?:[a-z]{2,}[A-Za-z]*(?:\d{2,}[!@#$%*]+|[@!$]\d{3,}!?)|(?=.*\d[a-z])[A-Za-z\d]{6,}[!@#$%*]+)$/;
 
 /** A generated password: letters of both cases, digits and signs, in no order. */
 function isRandomWithSigns(word: string): boolean {
@@ -62,11 +78,12 @@ export function* randomSecrets(text: string): Generator<Span> {
     const start = (/^(?:\\n|%[23][\dA-F])/.exec(text.charAt(index - 1) + whole.slice(0, 2))?.[0].length ?? 1) - 1;
     const run = whole.slice(start, end);
     if (!isRandom(run) || isPathOrHost(run) || ID.test(run)) continue;
-    if (!hasHarmlessLead(index + start)) yield [index + start, index + end];
+    const checksum = run.endsWith("=") ? /^\w*/.exec(text.slice(index + end, index + end + 16))?.[0] : "";
+    if (!hasHarmlessLead(index + start)) yield [index + start, index + end + (checksum?.length ?? 0)];
   }
-  if (!/\w[!@#$%^&*]|[!@#$%^&*]\w/.test(text)) return;
+  if (!/\w[!@#$%^&*]|[!@#$%^&*]\w|[A-Za-z][013457]{1,2}[a-z]/.test(text)) return;
   for (const { 0: word, index } of text.matchAll(WITH_SIGNS)) {
-    if ((isRandomWithSigns(word) || RULE_ABIDING.test(word)) && !hasHarmlessLead(index)) {
+    if ((isRandomWithSigns(word) || RULE_ABIDING.test(word) || isRespelt(word)) && !hasHarmlessLead(index)) {
       yield [index, index + word.length];
     }
   }

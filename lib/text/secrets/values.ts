@@ -41,7 +41,7 @@ export function isWord(text: string): boolean {
 
 /** Hexadecimal digits or a UUID: a hash or an id, unless a name says otherwise. */
 export function isHex(text: string): boolean {
-  return /^(?:0x|g)?[\da-f-]+$/i.test(text);
+  return /^(?:0x[\da-fA-F]+|g?[\da-f-]+|[\dA-F-]+)$/.test(text);
 }
 
 const REFERENCE =
@@ -87,6 +87,28 @@ export function looksSecret(value: string): boolean {
   return /\d|[A-Za-z][!@#$%^&*+=~?]+[A-Za-z]|^\w{6,}[!@#$%]+$/.test(value) ? !isIdentifier(value) : false;
 }
 
+/** Words and a number, such as people make up. A name in code looks the same, so only a sure place tells them apart. */
+export function looksChosen(value: string): boolean {
+  return /^[A-Za-z][\w.-]{5,}$/.test(value) && /\d/.test(value) && /[a-z]{3}/.test(value) && isLiteral(value) &&
+    (!TECHNICAL.test(value) || /^[A-Z][a-z]+-\d+$/.test(value));
+}
+
+/** Names that have a digit among their letters by right. */
+const NUMBERED_NAME =
+  /md5|sha\d|mp[34]|(?<![a-z])(?:s3(?!c[ru])|k3[sd]|h5|v\d)|web3|4j|auth0|sqlite3|python3|boto3|html5|css3|ipv4|a11y|l10n|win1|ext[34]|gtk\d|qt5/i;
+const LETTER_FOR: Record<string, string> = { 0: "o", 1: "i", 3: "e", 4: "a", 5: "s", 7: "t" };
+
+/** Whether digits stand in for letters within a word, as they do in a password and hardly anywhere else. */
+export function isRespelt(value: string): boolean {
+  return value.length >= 7 && value.length <= 24 && !NUMBERED_NAME.test(value) &&
+    value.split(/[_!@#$%*-]/).some((part) => {
+      const word = part.replace(/\d+$/, "");
+      return word.length >= 6 && !isHex(word) && /^[A-Za-z]+(?:[013457]{1,2}[A-Za-z]+)+$/.test(word) &&
+        /\d[a-z]{2}|\d[a-z]\D*\d/.test(word) &&
+        oddness(word.replace(/\d/g, (digit) => LETTER_FOR[digit] ?? "").toLowerCase()) < 0.26;
+    });
+}
+
 /** Whether it looks like a secret even where nothing but a nearby word suggests one. */
 export function looksLikePassword(value: string): boolean {
   if (value.length < 8 || !looksSecret(value) || isHex(value) || /[()[\]{}<>\\|]|^[\w.-]+\/[\w./-]+$/.test(value)) {
@@ -94,6 +116,13 @@ export function looksLikePassword(value: string): boolean {
   }
   return /\d/.test(value) && /[A-Za-z]/.test(value) &&
     (/[a-z]/.test(value) && /[A-Z]/.test(value) || /[!@#$%^&*]/.test(value) || oddness(value) >= 0.5);
+}
+
+/** One word that is likelier a password than a name: short and random, or ending in a year or a run of digits. */
+export function isPasswordWord(value: string): boolean {
+  return /^[A-Za-z]{2,}[a-z](?:\d{4,}|123)$/.test(value)
+    ? !isHex(value)
+    : !/[_./-]/.test(value) && looksLikePassword(value);
 }
 
 /** Neither ends a value in a script that is written without spaces, nor is part of one. */
