@@ -84,11 +84,14 @@ export function readConfigFile(home: string): JsonObject {
   throw new DamageError(damageAt(configPath(home), text, stored === undefined ? jsonFaultOffset(text) : 0));
 }
 
-/** The settings in force. A wrong value is refused, since a default could record a project meant to be ignored. */
+/**
+ * The settings in force. A wrong value is refused, and so is a misspelt opt-out, since a default could record a project
+ * meant to be ignored.
+ */
 export function readConfig(home: string): Config {
   const known = Object.entries(readConfigFile(home)).filter(([name, value]) => {
-    if (!isSetting(name)) return false;
-    const expected = expectedInstead(name, value);
+    if (!isSetting(name) && !/^ignor/i.test(name)) return false;
+    const expected = isSetting(name) ? expectedInstead(name, value) : "under ignored_projects or ignore_words";
     if (!expected) return true;
     const [path, text] = [configPath(home), readTextIfExists(configPath(home)) ?? ""];
     const damage = damageAt(path, text, text.lastIndexOf(`"${name}"`), `mo config unset ${name}`);

@@ -172,6 +172,17 @@ for (const [file, [damage, line]] of Object.entries(DAMAGES)) {
   });
 }
 
+Deno.test("a misspelt opt-out stops recording until it is corrected, and any other unknown key does not", async () => {
+  using box = new Sandbox();
+  const talk = new Conversation(box);
+  edit(box, { colour: "blue", ignore_projects: [box.project] });
+  const { kept, notices } = await work(talk);
+  assert.ok(!kept);
+  assert.match(notices, /recording is paused.*ignore_projects/s);
+  await config(box, "unset ignore_projects");
+  assert.ok((await work(talk)).kept);
+});
+
 Deno.test("mending pauses.json keeps the pauses before the damage, and the time between them", async () => {
   using box = new Sandbox();
   const text = JSON.stringify({

@@ -41,7 +41,7 @@ async function judgeCallsToday(home: string): Promise<number | null> {
 
 function problemsIn(stored: JsonObject): string[] {
   return Object.entries(stored).flatMap(([name, value]) => {
-    if (!isSetting(name)) return `"${name}" is no setting, and has no effect. ${suggest(name, NAMES, "")}`.trim();
+    if (!isSetting(name)) return `"${name}" is no setting. ${suggest(name, NAMES, "")}`.trim();
     const expected = expectedInstead(name, value);
     return expected ? `${name} must be ${expected}. Set it anew, or run \`mo config unset ${name}\`.` : [];
   });
