@@ -1,8 +1,8 @@
 // A workflow's steps as a numbered list, in as few words as a model can follow. Each is paid for on every use.
 import type { HostProfile } from "../../hosts/host.ts";
-import { readConfig } from "../../system/config.ts";
 import { realPath } from "../../system/files.ts";
 import { isWindows } from "../../system/path.ts";
+import { readPolicy } from "../../system/policy.ts";
 import type { Scope } from "../../system/project.ts";
 import { type Graph, type GraphNode, nodeOf } from "../../workflow/graph.ts";
 import type { AgentStep } from "../../workflow/steps/agent.ts";
@@ -25,7 +25,7 @@ export interface Audience {
 }
 
 export function audienceOf({ home, project: { root } }: Scope, host: HostProfile, cwd: string): Audience {
-  return { host, modelName: (model) => host.modelName(model, readConfig(home)), root, cwd: realPath(cwd) };
+  return { host, modelName: (model) => host.modelName(model, readPolicy(home).config), root, cwd: realPath(cwd) };
 }
 
 type Node = GraphNode<Step>;
