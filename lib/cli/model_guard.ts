@@ -9,6 +9,7 @@ import { moHome } from "../system/home.ts";
 import { MODEL_COMMANDS, quoteForModel } from "../system/model_command.ts";
 import { join, resolve } from "../system/path.ts";
 import type { CommandUnknownOpts } from "./command.ts";
+import { isInteractive } from "./output.ts";
 
 function pathOf({ parent }: CommandUnknownOpts, name: string): string {
   return parent?.parent ? pathOf(parent, `${parent.name()} ${name}`) : name;
@@ -24,7 +25,8 @@ function isWithinReach(path: string): boolean {
 export function guardModelCommand(acting: CommandUnknownOpts, words: string[]): void {
   const name = pathOf(acting, acting.name());
   const isAllowed = MODEL_COMMANDS.some((allowed) => `${name} `.startsWith(`${allowed} `));
-  if (!isAllowed || callersIn(Deno.env.toObject()).length === 0) return;
+  // A person's terminal has a host's variables too, if the editor or multiplexer that holds it was given them.
+  if (!isAllowed || callersIn(Deno.env.toObject()).length === 0 || isInteractive()) return;
   const { project, workflowsDir, yes } = acting.opts();
   const outside = [project, workflowsDir, ...name === "validate" ? acting.args : []]
     .find((path) => typeof path === "string" && !isWithinReach(path));

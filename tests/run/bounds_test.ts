@@ -5,6 +5,7 @@ import { existsSync, readdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { eventually, isRunning } from "../support/processes.ts";
 import { Sandbox } from "../support/sandbox.ts";
+import { HAS_TMUX, inTerminal } from "../support/terminal.ts";
 import { step, yamlOf } from "../workflow/builders.ts";
 import { shellStep } from "./scripted.ts";
 
@@ -46,6 +47,13 @@ Deno.test("a model's flags reach no other project unasked, while a person's do",
       [start, {}],
     ]
   ) assert.equal((await box.mo(words, options)).code, 0, words.join(" "));
+});
+
+Deno.test("a terminal that has inherited a host's variables is still a person's", { ignore: !HAS_TMUX }, async () => {
+  using box = new Sandbox();
+  await using terminal = await inTerminal(box, ["list", "--project", ".."], { CLAUDECODE: "1" });
+  await terminal.when(/exit \d/);
+  assert.match(await terminal.screen(), /code-review.*exit 0/s);
 });
 
 Deno.test("from a subfolder, a model hands its answer in below that folder, and nothing stays there", async () => {
