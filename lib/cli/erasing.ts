@@ -1,6 +1,6 @@
 // What the commands that erase memory share: finding all that would go, saying so, and erasing it.
+import { withMemory } from "../memory/mod.ts";
 import { forget, type Forgetting, quoting, turnsToForget } from "../patterns/forget.ts";
-import { withMemory } from "../patterns/proposal.ts";
 import { runFoldersWhere } from "../run/listing.ts";
 import { answersPath } from "../stats/health/answers.ts";
 import { UserError } from "../system/errors.ts";

@@ -1,10 +1,9 @@
-import { tidyStore } from "../../memory/mod.ts";
+import { tidyStore, withMemory } from "../../memory/mod.ts";
 import type { PortableMemory } from "../../patterns/exchange/document.ts";
 import { countUnknown, importMemory, newForgetting, readImport } from "../../patterns/exchange/import.ts";
 import { exportMemory, portableName } from "../../patterns/exchange/portable.ts";
 import { forget, type Forgetting } from "../../patterns/forget.ts";
 import { settleQueuedCases } from "../../patterns/judge.ts";
-import { withMemory } from "../../patterns/proposal.ts";
 import { repair } from "../../patterns/repair.ts";
 import { EXIT, UserError } from "../../system/errors.ts";
 import { readTextIfExists, realPath, replaceFile, statIfExists } from "../../system/files.ts";

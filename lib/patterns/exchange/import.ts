@@ -1,11 +1,17 @@
-import { type Invocation, NO_PATTERN, type Pattern, type ProjectMemory, recount } from "../../memory/mod.ts";
+import {
+  type Invocation,
+  NO_PATTERN,
+  type Pattern,
+  type ProjectMemory,
+  recount,
+  withMemory,
+} from "../../memory/mod.ts";
 import { readConfig } from "../../system/config.ts";
 import { UserError } from "../../system/errors.ts";
 import { isObject } from "../../system/json.ts";
 import { isWithin } from "../../system/pauses.ts";
 import type { Scope } from "../../system/project.ts";
 import type { Forgetting } from "../forget.ts";
-import { withMemory } from "../proposal.ts";
 import { supersedes } from "../invocation.ts";
 import { Recorder } from "../recorder.ts";
 import { documentsIn, type PortableMemory, type PortablePattern } from "./document.ts";

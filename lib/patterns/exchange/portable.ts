@@ -1,7 +1,7 @@
 // The export file. It has no pattern ids and no local paths, which would differ between machines and never let the
 // file settle. Format 2 adds `project` and the turns' evidence to format 1, so one schema reads both.
 import * as v from "valibot";
-import { DecisionSchema, type Invocation, NO_PATTERN } from "../../memory/mod.ts";
+import { DecisionSchema, type Invocation, NO_PATTERN, withMemory } from "../../memory/mod.ts";
 import { UserError } from "../../system/errors.ts";
 import type { JsonObject } from "../../system/json.ts";
 import { isAbsolute } from "../../system/path.ts";
@@ -9,7 +9,6 @@ import type { Project, Scope } from "../../system/project.ts";
 import { stringifyYaml } from "../../text/yaml.ts";
 import { CallSchema, InvocationSchema, ToolUseSchema } from "../../turns/evidence.ts";
 import { storable, storableTurn } from "../../turns/storable.ts";
-import { withMemory } from "../proposal.ts";
 import { itemOf, listOf, parseImported, type PortableMemory, TimeSchema } from "./document.ts";
 
 const EXPORT_FORMAT = 2;

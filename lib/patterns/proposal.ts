@@ -1,1 +1,0 @@
-export { withMemory } from "../memory/mod.ts";
