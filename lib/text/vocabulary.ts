@@ -1,11 +1,11 @@
 // Look-ups in the word tables. A hook reads one short prompt, so only the parts that it needs are ever indexed.
+import { memoized } from "../system/memo.ts";
 import { stem } from "./stem.ts";
 import { CHINESE_STOP_WORDS, ENGLISH_STOP_WORDS } from "./stop_words.ts";
 import { CHINESE_WORDS, ENGLISH_SYNONYMS } from "./synonyms.ts";
 
 const MAX_REMEMBERED = 20_000;
 
-const remembered = new Map<string, string>();
 let englishStops: Set<string> | undefined;
 
 function isStop(word: string): boolean {
@@ -47,20 +47,13 @@ const englishRow = rowFinder(
 const chineseRow = rowFinder(`${CHINESE_WORDS}, ${CHINESE_STOP_WORDS}`, 1, String);
 
 /** The term for a folded word that is not Chinese; empty for a stop word. */
-export function englishTerm(word: string): string {
-  let term = remembered.get(word);
-  if (term !== undefined) return term;
+export const englishTerm: (word: string) => string = memoized(MAX_REMEMBERED, (word) => {
   const bare = word.endsWith("'s") ? word.slice(0, -2) : word;
-  if (bare.length < 2 || isStop(bare)) term = "";
-  else {
-    const root = stem(bare);
-    const plain = englishRow(root);
-    term = plain === undefined ? root : stem(plain);
-  }
-  if (remembered.size >= MAX_REMEMBERED) remembered.clear();
-  remembered.set(word, term);
-  return term;
-}
+  if (bare.length < 2 || isStop(bare)) return "";
+  const root = stem(bare);
+  const plain = englishRow(root);
+  return plain === undefined ? root : stem(plain);
+});
 
 /** The one term for two words such as "pull request", each given by its term or, if a stop word, as it is. */
 export function pairTerm(first: string, second: string): string | undefined {
@@ -87,6 +80,7 @@ export function englishFor(term: string): string | undefined {
   return undefined;
 }
 
-export function isKnownEnglish(term: string): boolean {
-  return englishFor(term) !== undefined;
-}
+export const isKnownEnglish: (term: string) => boolean = memoized(
+  MAX_REMEMBERED,
+  (term) => englishFor(term) !== undefined,
+);

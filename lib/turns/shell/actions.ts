@@ -1,3 +1,4 @@
+import { memoized } from "../../system/memo.ts";
 import { changesSomething, isChecking, isLooking } from "../action_kinds.ts";
 import type { Call } from "../turn.ts";
 import { folderAfter, relativeTo, startingFolder } from "./folders.ts";
@@ -194,7 +195,18 @@ class LineReader {
   }
 }
 
+type Line = [text: string, dialect: Dialect, cwd: string, ranIn: string];
+
+function readLine([text, dialect, cwd, ranIn]: Line): Work[] {
+  return new LineReader(cwd, startingFolder(cwd, ranIn)).read(text, dialect, 0);
+}
+
+/** A history has the same short lines, such as `git status`, again and again. */
+const SHORT_LINE = 100;
+const readShortLine = memoized(1000, (json) => readLine(JSON.parse(json)));
+
 /** What a shell or PowerShell command line does, in order. */
 export function shellWork(text: string, dialect: Dialect, { cwd = "", ranIn = "" }: Place = {}): Work[] {
-  return new LineReader(cwd, startingFolder(cwd, ranIn)).read(text, dialect, 0);
+  const line: Line = [text, dialect, cwd, ranIn];
+  return text.length > SHORT_LINE ? readLine(line) : readShortLine(JSON.stringify(line)).map((work) => ({ ...work }));
 }

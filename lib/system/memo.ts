@@ -1,0 +1,12 @@
+/** `compute`, run once for each text. All results are dropped when there are `limit` of them. */
+export function memoized<T>(limit: number, compute: (text: string) => T): (text: string) => T {
+  const results = new Map<string, T>();
+  return (text) => {
+    const known = results.get(text);
+    if (known !== undefined) return known;
+    const result = compute(text);
+    if (results.size >= limit) results.clear();
+    results.set(text, result);
+    return result;
+  };
+}
