@@ -174,17 +174,6 @@ Deno.test("scan --since leaves earlier turns for a later scan, and honours the h
   assert.equal((await box.json(["scan", "--json"], { env })).recorded, 1);
 });
 
-Deno.test("the demo tells the whole story and leaves nothing behind", async () => {
-  using box = new Sandbox();
-  const { code, stdout } = await box.mo(["demo"]);
-  assert.equal(code, 0);
-  assert.match(stdout, /done this 3 times[^]*agent_type: Explore[^]*saved the workflow[^]*this matches the workflow/);
-  assert.deepEqual(
-    [box.home, box.project, box.env.TMPDIR].flatMap((path) => [...Deno.readDirSync(path)].map(({ name }) => name)),
-    ["project"],
-  );
-});
-
 Deno.test(
   "scan names what it cannot look at, and reads the rest",
   { ignore: Deno.build.os === "windows" },

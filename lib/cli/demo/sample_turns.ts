@@ -1,56 +1,69 @@
-// Three made-up conversations, in Claude Code's transcript format.
+// Made-up turns, and their lines in Claude Code's transcript format.
 
 export interface SampleTurn {
-  day: string;
+  /** The turns of one day are one conversation. */
+  time: `${string}T${string}Z`;
   prompt: string;
-  component: string;
+  commands: string[];
   reply: string;
 }
 
-export const SAMPLE_TURNS: SampleTurn[] = [
+export const CHECK = "npm test";
+export const RULE = "Never put emoji in commit messages.";
+
+const delivery = (message: string): string[] => [`git commit -am "${message}"`, "git push"];
+
+export const EARLIER_TURNS: SampleTurn[] = [
   {
-    day: "2026-03-02",
-    prompt: "The save button does nothing when clicked, fix it",
-    component: "SaveButton",
-    reply: "The click handler was never bound. Fixed.",
+    time: "2026-03-02T09:00Z",
+    prompt: "Commit this and push it",
+    commands: [CHECK, ...delivery("✨ Add the basket page")],
+    reply: 'Pushed "✨ Add the basket page".',
+  },
+  { time: "2026-03-02T09:05Z", prompt: RULE, commands: [], reply: "Understood." },
+  {
+    time: "2026-03-04T09:00Z",
+    prompt: "commit and push",
+    commands: [CHECK, ...delivery("Round prices to the cent")],
+    reply: 'Pushed "Round prices to the cent".',
   },
   {
-    day: "2026-03-09",
-    prompt: "Fix the dropdown: clicking an option does nothing",
-    component: "Dropdown",
-    reply: "Blur fired before the click. Fixed.",
-  },
-  {
-    day: "2026-03-16",
-    prompt: "The dialog won't close when I click the X. Can you fix it?",
-    component: "Dialog",
-    reply: "An overlay covered the button. Fixed.",
+    time: "2026-03-09T09:00Z",
+    prompt: "Please commit the changes, then push",
+    commands: [CHECK, ...delivery("Show the delivery date")],
+    reply: 'Pushed "Show the delivery date".',
   },
 ];
 
-export const LATER_PROMPT = "Clicking a tab does nothing, please fix it";
+/** The model leaves the check out of this one. */
+export const LATER_TURN: SampleTurn = {
+  time: "2026-03-30T09:00Z",
+  prompt: "Looks good, let's get it committed and pushed",
+  commands: delivery("Accept gift cards"),
+  reply: 'Pushed "Accept gift cards".',
+};
 
-export function sampleTranscript({ day, prompt, component, reply }: SampleTurn, cwd: string): string {
-  const file_path = `${cwd}/src/components/${component}.tsx`;
-  const calls = [
-    ["Read", { file_path }],
-    ["Agent", { subagent_type: "Explore", model: "haiku", description: `Find ${component} handlers` }],
-    ["Edit", { file_path }],
-    ["Bash", { command: "npm test" }],
-    ["Agent", { subagent_type: "code-reviewer", description: "Review the fix" }],
-  ] as const;
-  const blocks = [...calls.map(([name, input], i) => ({ type: "tool_use", id: `call-${i}`, name, input })), {
-    type: "text",
-    text: reply,
-  }];
-  const lines = [
-    { type: "user", message: { role: "user", content: prompt } },
-    ...blocks.map((block, i) => ({
-      type: "assistant",
-      message: { id: `message-${i}`, role: "assistant", content: [block] },
-    })),
+/** `context` is what the prompt hook told the model, which the host records after the prompt. */
+export function transcriptLines({ time, prompt, commands, reply }: SampleTurn, cwd: string, context: string): string {
+  const user = (content: unknown): object => ({ type: "user", message: { role: "user", content } });
+  const assistant = (block: object): object => ({
+    type: "assistant",
+    message: { id: crypto.randomUUID(), role: "assistant", content: [block] },
+  });
+  const records = [
+    user(prompt),
+    ...context ? [{ type: "attachment", attachment: { type: "hook_additional_context", content: [context] } }] : [],
+    ...commands.flatMap((command) => {
+      const id = crypto.randomUUID();
+      return [
+        assistant({ type: "tool_use", id, name: "Bash", input: { command } }),
+        user([{ type: "tool_result", tool_use_id: id, content: "", is_error: false }]),
+      ];
+    }),
+    assistant({ type: "text", text: reply }),
   ];
-  return lines.map((line, i) =>
-    `${JSON.stringify({ ...line, uuid: `${day}-${i}`, timestamp: `${day}T09:0${i}:00.000Z`, cwd })}\n`
-  ).join("");
+  return records.map((record, second) => {
+    const timestamp = new Date(Date.parse(time) + second * 1000);
+    return `${JSON.stringify({ ...record, uuid: crypto.randomUUID(), timestamp, cwd })}\n`;
+  }).join("");
 }

@@ -1,80 +1,61 @@
-import { DEFAULT_HOST } from "../../hosts/profiles.ts";
-import { selfCommand } from "../../system/detach.ts";
 import { UserError } from "../../system/errors.ts";
-import { replaceFile } from "../../system/files.ts";
-import { asObject, asString, type JsonObject, parseJson } from "../../system/json.ts";
-import { join } from "../../system/path.ts";
-import { runProcess } from "../../system/process.ts";
-import { print } from "../output.ts";
-import { LATER_PROMPT, SAMPLE_TURNS, sampleTranscript } from "./sample_turns.ts";
+import { print, type Style } from "../output.ts";
+import { CHECK, EARLIER_TURNS, LATER_TURN, RULE, type SampleTurn } from "./sample_turns.ts";
+import { type Reply, Stage } from "./stage.ts";
 
-const indent = (text: string): string => text.replace(/^(?=.)/gm, "    ");
+function show(text: string, style: Style): void {
+  if (text) print(text.replace(/^(?=.)/gm, "    "), style);
+}
 
-/** Plays the host: it starts the real hooks, as processes, against a home and a project of their own. */
-class Stage {
-  readonly #root: string;
-  readonly project: string;
+function expect(hasHappened: boolean, scene: string): void {
+  if (hasHappened) return;
+  throw new UserError(`The demo did not reach its end: ${scene}`, {
+    remedy: "Run it again with MO_DEBUG=1, and report what it prints.",
+  });
+}
 
-  constructor(root: string) {
-    this.#root = root;
-    this.project = join(root, "shop");
-    replaceFile(join(this.project, ".git", "HEAD"), "ref: refs/heads/main\n", { disposable: true });
-  }
+async function type(stage: Stage, prompt: string): Promise<Reply> {
+  print(`  > ${prompt}`, "cyan");
+  const reply = await stage.type(prompt);
+  show(reply.notice, "green");
+  return reply;
+}
 
-  async hook(payload: JsonObject): Promise<{ notice: string; context: string }> {
-    const { stdout } = await runProcess([...selfCommand(), "hook", "--host", DEFAULT_HOST], {
-      env: {
-        ...Deno.env.toObject(),
-        MO_HOME: join(this.#root, "home"),
-        MO_CHILD: "",
-        CLAUDE_PROJECT_DIR: this.project,
-        CLAUDE_CODE_SESSION_ATTENDED: "1",
-      },
-      stdin: JSON.stringify({ ...payload, cwd: this.project }),
-    });
-    const output = asObject(parseJson(stdout.replaceAll(JSON.stringify(this.#root).slice(1, -1), "…")));
-    return {
-      notice: asString(output.systemMessage),
-      context: asString(asObject(output.hookSpecificOutput).additionalContext),
-    };
-  }
+/** Gives what the model is told with the turn's prompt. */
+async function ask(stage: Stage, { time, prompt }: SampleTurn): Promise<string> {
+  stage.open(time.slice(0, 10));
+  return (await type(stage, prompt)).context;
+}
 
-  /** Types a prompt, shows what mo says to it, and gives what mo tells the model. */
-  async type(session: string, prompt: string): Promise<string> {
-    print(`\n  > ${prompt}`, "cyan");
-    const { notice, context } = await this.hook({ hook_event_name: "UserPromptSubmit", session_id: session, prompt });
-    print(indent(notice));
-    return context;
-  }
+/** Gives what the user is told when the turn ends. */
+async function answer(stage: Stage, turn: SampleTurn, context: string): Promise<string> {
+  const ran = turn.commands.map((command) => command.split(" ", 2).join(" ")).join(", ");
+  show(ran ? `[${ran}] ${turn.reply}` : turn.reply, "dim");
+  const { notice } = await stage.finish(turn, context);
+  show(notice, "green");
+  return notice;
 }
 
 async function play(stage: Stage): Promise<void> {
-  print(
-    "1. You do the same kind of task three times. mo reads the tool calls and stays quiet until the third.",
-    "bold",
-  );
-  let session = "";
-  for (const turn of SAMPLE_TURNS) {
-    session = turn.day;
-    const transcript = join(stage.project, "..", `${session}.jsonl`);
-    Deno.writeTextFileSync(transcript, sampleTranscript(turn, stage.project));
-    print(`\n  > ${turn.prompt}`, "cyan");
-    print(indent(turn.reply), "dim");
-    const { notice } = await stage.hook({ hook_event_name: "Stop", session_id: session, transcript_path: transcript });
-    if (notice) print(indent(notice), "green");
-  }
-  print("\n2. You look at the workflow that it would become, and accept it. Neither answer calls a model.", "bold");
-  await stage.type(session, "mo show");
-  await stage.type(session, "mo yes");
-  print("\n3. Weeks later the task comes back, in other words.", "bold");
-  const context = await stage.type("later", LATER_PROMPT);
-  if (!context.includes('source="own"')) {
-    throw new UserError("The demo did not reach its end", {
-      remedy: "Run it again with MO_DEBUG=1, and report what it prints.",
-    });
-  }
-  print(`\n  The model is told:\n${indent(context)}`, "dim");
-  print("\nNothing of yours was read or changed. Next: `mo install`, then `mo scan` to learn from your own history.");
+  print("The model's part is scripted. Everything that mo says comes from its real hooks.", "dim");
+
+  print("\n1. You do a task three times, on three days, and state a rule once.", "bold");
+  let announcement = "";
+  for (const turn of EARLIER_TURNS) announcement = await answer(stage, turn, await ask(stage, turn));
+  expect(announcement.includes(RULE), "no workflow with the rule was proposed");
+
+  print("\n2. You accept. mo answers by itself, with no model call.", "bold");
+  expect((await type(stage, "mo yes")).notice.includes(".yaml"), "the workflow was not saved");
+
+  print("\n3. Weeks later you ask in other words. The model is handed your rule, and has nothing to call.", "bold");
+  const context = await ask(stage, LATER_TURN);
+  show(context, "dim");
+  expect(context.includes(RULE), "the rule did not come back with the request");
+
+  print("\n4. Suppose that the model skips the tests all the same. You are told.", "bold");
+  expect((await answer(stage, LATER_TURN, context)).includes(CHECK), "the check that was left out was not caught");
+
+  print("\nNothing of yours was changed. Next: `mo install`, then `mo scan` to learn from your own history.");
 }
 
 export async function runDemo(): Promise<void> {

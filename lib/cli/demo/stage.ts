@@ -1,0 +1,73 @@
+import { DEFAULT_HOST } from "../../hosts/profiles.ts";
+import { selfCommand } from "../../system/detach.ts";
+import { replaceFile } from "../../system/files.ts";
+import { asObject, asString, parseJson } from "../../system/json.ts";
+import { join } from "../../system/path.ts";
+import { runProcess } from "../../system/process.ts";
+import { warn } from "../output.ts";
+import { type SampleTurn, transcriptLines } from "./sample_turns.ts";
+
+/** What a hook tells the user, and what it tells the model. */
+export interface Reply {
+  notice: string;
+  context: string;
+}
+
+/** Plays the host: it starts the real hooks, as processes, against a home and a project of their own under `root`. */
+export class Stage {
+  readonly #root: string;
+  readonly #project: string;
+  #conversation = "";
+
+  constructor(root: string) {
+    this.#root = root;
+    this.#project = join(root, "shop");
+    replaceFile(join(this.#project, ".git", "HEAD"), "ref: refs/heads/main\n", { disposable: true });
+  }
+
+  get #transcript(): string {
+    return join(this.#root, `${this.#conversation}.jsonl`);
+  }
+
+  /** Starts the conversation of that name, or goes on with it. */
+  open(conversation: string): void {
+    this.#conversation = conversation;
+  }
+
+  type(prompt: string): Promise<Reply> {
+    return this.#hook({ hook_event_name: "UserPromptSubmit", prompt });
+  }
+
+  /** Records the turn, with the context that its prompt was given, and ends it. */
+  finish(turn: SampleTurn, context: string): Promise<Reply> {
+    Deno.writeTextFileSync(this.#transcript, transcriptLines(turn, this.#project, context), { append: true });
+    return this.#hook({ hook_event_name: "Stop" });
+  }
+
+  async #hook(event: object): Promise<Reply> {
+    const payload = { ...event, session_id: this.#conversation, transcript_path: this.#transcript, cwd: this.#project };
+    const { stdout, stderr } = await runProcess([...selfCommand(), "hook", "--host", DEFAULT_HOST], {
+      env: {
+        ...Deno.env.toObject(),
+        MO_HOME: join(this.#root, "home"),
+        MO_CHILD: "",
+        // No host is waiting, so a busy machine need not leave work for later.
+        MO_HOOK_SECONDS: "60",
+        CLAUDE_CONFIG_DIR: join(this.#root, DEFAULT_HOST),
+        CLAUDE_PROJECT_DIR: this.#project,
+        CLAUDE_CODE_ENTRYPOINT: "cli",
+        CLAUDE_CODE_SESSION_ATTENDED: "1",
+        // The user's own git hooks could run the check that the story leaves out.
+        GIT_CONFIG_GLOBAL: join(this.#root, "gitconfig"),
+        GIT_CONFIG_NOSYSTEM: "1",
+      },
+      stdin: JSON.stringify(payload),
+    });
+    if (stderr) warn(stderr.trimEnd());
+    const output = asObject(parseJson(stdout.replaceAll(JSON.stringify(this.#root).slice(1, -1), "…")));
+    return {
+      notice: asString(output.systemMessage),
+      context: asString(asObject(output.hookSpecificOutput).additionalContext),
+    };
+  }
+}

@@ -1,0 +1,41 @@
+import assert from "node:assert/strict";
+import { chmodSync, readdirSync } from "node:fs";
+import { join } from "node:path";
+import { MO, Sandbox } from "../support/sandbox.ts";
+
+Deno.test("the demo keeps a rule and catches a check, with no git, and leaves nothing behind", async () => {
+  using box = new Sandbox();
+  const { code, stdout, stderr } = await box.mo(["demo"], { env: { PATH: "" } });
+  assert.deepEqual({ code, stderr }, { code: 0, stderr: "" });
+  const [, learned, saved, offered, caught] = stdout.split(/^\d\. /m);
+  assert.match(learned, /done this 3 times[^]*- Never put emoji/);
+  assert.match(saved, /saved the workflow commit-push/);
+  assert.match(offered, /<mo workflow="commit-push"[^]*- Never put emoji[^]*npm test[^]*<\/mo>/);
+  assert.doesNotMatch(offered, /step (start|done)/);
+  assert.match(caught, /mo: git commit went ahead without test \(npm test\)/);
+  assert.equal(stdout.match(/> .*emoji/g).length, 1);
+  assert.deepEqual([box.home, box.project, box.env.TMPDIR].flatMap((path) => readdirSync(path)), ["project"]);
+});
+
+Deno.test("the demo is not swayed by the user's git hooks or by the app that it runs in", async () => {
+  using box = new Sandbox();
+  chmodSync(box.write(join(box.home, "hooks", "pre-commit"), "#!/bin/sh\nnpm test\n"), 0o755);
+  box.write(join(box.home, ".gitconfig"), "[core]\nhooksPath = ~/hooks\n");
+  const { code, stderr } = await box.mo(["demo"], { env: { CLAUDE_CODE_ENTRYPOINT: "claude-desktop", MO_CHILD: "1" } });
+  assert.deepEqual({ code, stderr }, { code: 0, stderr: "" });
+});
+
+Deno.test("the demo names the scene that did not happen, and passes on what the hooks said", async () => {
+  using box = new Sandbox();
+  // The demo starts the script that it was started from, so this one's hooks are broken.
+  const script = box.write(
+    "broken.ts",
+    `if (Deno.args[0] === "hook") console.error("no store");
+    else await import(Deno.env.get("MAIN"));`,
+  );
+  const env = { MAIN: new URL("../../main.ts", import.meta.url).href };
+  const { code, stderr } = await box.run([...MO.slice(0, -1), script, "demo"], { env });
+  assert.equal(code, 1);
+  assert.match(stderr, /no store[^]*did not reach its end: no workflow with the rule was proposed/);
+  assert.deepEqual(readdirSync(box.env.TMPDIR), []);
+});
