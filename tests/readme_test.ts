@@ -21,20 +21,21 @@ Deno.test(
     const outputs = new Map();
     for (const line of commands("README.md").filter((line) => line !== TESTS)) {
       const isTask = line.startsWith(DENO);
-      const words = line.replace(DENO, "").split(" ");
+      const words = line.replace(DENO, "").match(/"[^"]*"|\S+/g).map((word) => word.replaceAll('"', ""));
       const program = isTask ? [Deno.execPath(), ...words] : [join(box.moHome, "bin", "mo"), ...words.slice(1)];
       const { code, stdout, stderr } = await box.run(program, isTask ? { cwd: ROOT } : {});
-      // There is no terminal here for `review` to ask on, and no host for `doctor` to find.
-      const allowed = { "mo review": [3], "mo doctor": [0, 1] }[line] ?? [0];
-      assert.ok(allowed.includes(code) && stdout, `${line} exited with ${code}: ${stdout}${stderr}`);
+      // There is no terminal here for `learn` and `review` to ask on, and perhaps no host for `learn` and `doctor` to find.
+      const allowed = { "mo learn": [1, 3], "mo review": [3], "mo doctor": [0, 1] }[line] ?? [0];
+      assert.ok(allowed.includes(code) && stdout + stderr, `${line} exited with ${code}: ${stdout}${stderr}`);
       outputs.set(line, stdout);
     }
-    for (const line of blocks("README.md", "text")[0].split("\n")) {
-      assert.ok(
-        outputs.get(`${DENO}task demo`).includes(line.trim()),
-        line,
-      );
+    let rest = outputs.get(`${DENO}task demo`);
+    for (const line of blocks("README.md", "text")[0].split("\n").map((line) => line.trim())) {
+      if (line === "…") continue;
+      assert.ok(rest.includes(line), line);
+      rest = rest.slice(rest.indexOf(line) + line.length);
     }
+    assert.match(box.read(".mo/workflows/code-review.yaml"), /Point out missing tests/);
     assert.match(outputs.get("mo review"), /commit-push/);
     assert.ok(!existsSync(join(box.moHome, "bin")));
   },
@@ -46,7 +47,7 @@ Deno.test("CI runs the README's test command, and the Chinese README has the sam
   assert.deepEqual(blocks("README.zh-CN.md", "text"), blocks("README.md", "text"));
 });
 
-Deno.test("every link in the manual leads to a page and heading, and the README lists every page", () => {
+Deno.test("every link in the manual leads to a page and heading, and both READMEs list every page", () => {
   const pages = readdirSync(join(ROOT, "docs")).map((name) => `docs/${name}`);
   for (const page of ["README.md", "README.zh-CN.md", ...pages]) {
     for (const [link, file, anchor] of read(page).matchAll(/\]\(([\w./-]*)(?:#([\w-]+))?\)/g)) {
@@ -58,5 +59,7 @@ Deno.test("every link in the manual leads to a page and heading, and the README 
       assert.ok(anchors.includes(anchor), `${page}: ${link}`);
     }
   }
-  for (const page of pages) assert.ok(read("README.md").includes(`](${page})`), page);
+  for (const readme of ["README.md", "README.zh-CN.md"]) {
+    for (const page of pages) assert.ok(read(readme).includes(`](${page})`), `${readme}: ${page}`);
+  }
 });
