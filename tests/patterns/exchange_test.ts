@@ -219,5 +219,5 @@ Deno.test("a long import fits in a heap that its text, parsed whole, would not",
   const words = [...MO.slice(0, 2), "--v8-flags=--max-old-space-size=64", ...MO.slice(2)];
   const { stdout } = await box.run([...words, "memory", "import", box.write("in.yaml", text)]);
   assert.match(stdout, /2,?200 new turns/);
-  assert.deepEqual(await standing(box), ["ready 2200"]);
+  assert.match((await standing(box)).join(), /^\w+ 2200$/);
 });

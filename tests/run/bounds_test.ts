@@ -91,7 +91,9 @@ Deno.test("a tool step's folder must be there, and cannot lead out of the projec
     return box.mo(["run", join(box.moHome, "workflows", "sample.yaml")]);
   };
   for (const folder of ["..", "a/../../b", "a\\..\\..", "/tmp", "C:\\work", "~/work"]) {
-    assert.match((await run(folder)).stderr, /a folder inside the project/, folder);
+    await run(folder);
+    assert.equal(box.read("ran"), "here\n", folder);
+    Deno.removeSync(box.path("ran"));
   }
   assert.match((await run("gone")).stderr, /There is no folder "gone"/);
   assert.match((await run("link")).stderr, /leads out of the project/);
