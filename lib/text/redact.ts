@@ -1,3 +1,4 @@
+import { memoized } from "../system/memo.ts";
 import { mentionsSecret, namedSecrets } from "./secrets/named.ts";
 import { placedSecrets } from "./secrets/placed.ts";
 import { randomSecrets } from "./secrets/random.ts";
@@ -28,11 +29,7 @@ function redactOnce(text: string): string {
   return result + text.slice(copied);
 }
 
-/**
- * The text with each secret replaced by `[redacted]`. A secret is known by its place, by the name before it or by
- * being random. Redacting twice changes nothing more, and the time is linear in the text's length.
- */
-export function redact(text: string): string {
+function redactFully(text: string): string {
   // Taking one secret out can bring the next within a rule's reach.
   let result = text;
   for (let pass = 0; pass < MAX_PASSES; pass++) {
@@ -41,6 +38,18 @@ export function redact(text: string): string {
     result = next;
   }
   return result;
+}
+
+/** A turn has each command and path twice, and a history has many of them again. */
+const SHORT_TEXT = 200;
+const redactShort = memoized(500, redactFully);
+
+/**
+ * The text with each secret replaced by `[redacted]`. A secret is known by its place, by the name before it or by
+ * being random. Redacting twice changes nothing more, and the time is linear in the text's length.
+ */
+export function redact(text: string): string {
+  return text.length > SHORT_TEXT ? redactFully(text) : redactShort(text);
 }
 
 /** `redact` for what a person said, which may be nothing but a secret: its name is in the `question`, or unsaid. */

@@ -1,9 +1,8 @@
 import { hasStore, transact } from "../../memory/mod.ts";
 import { judgeState } from "../../patterns/judge_queue.ts";
 import { type Config, configPath, expectedInstead, isSetting, readConfigFile } from "../../system/config.ts";
-import { writeConfigFile } from "../../system/config_edit.ts";
 import { describeError, UserError } from "../../system/errors.ts";
-import { realPath, statIfExists } from "../../system/files.ts";
+import { makePrivateFolder, realPath, replaceFile, statIfExists } from "../../system/files.ts";
 import { moHome } from "../../system/home.ts";
 import { asObject, type JsonObject } from "../../system/json.ts";
 import { resolve } from "../../system/path.ts";
@@ -19,6 +18,13 @@ import { listOf, MEANINGS, type Setting, settingNamed, valueFrom, valueOf } from
 const NAMES = Object.keys(MEANINGS).filter(isSetting);
 const SETTING = "its name, as `mo config` lists it";
 const STORE_WAIT_MS = 2000;
+
+/** Writes `config.json`, through a link if it is one, and with the permissions that it has. */
+function writeConfigFile(home: string, stored: JsonObject): void {
+  makePrivateFolder(home);
+  const path = realPath(configPath(home));
+  replaceFile(path, `${JSON.stringify(stored, null, 2)}\n`, { mode: (statIfExists(path)?.mode ?? 0o600) & 0o777 });
+}
 
 const EFFECTS: Partial<Record<keyof Config, string>> = {
   threshold: "It applies to `mo patterns` and `mo check` at once, also for turns that are already recorded.",
