@@ -26,7 +26,7 @@ export interface Command {
 const WINDOWS_PATH = /(?:^|[\s"=])(?:[A-Za-z]:|[\w.-]+)\\[\w.]/;
 
 /** A sentence ends at a line's end, or at a stop that is no part of a file's name or of "e.g.". */
-const SENTENCE_END = /\\?\n|(?<=[。！？])|(?<=[.!?])(?<!\b(?:e\.g|i\.e|etc|vs|\d)\.)\s+/;
+const SENTENCE_END = /\\?\n|(?<=[。！？])|(?<=[.!?])(?<!\b(?:e\.g|i\.e|etc|vs)\.|^ *\d+\.)\s+/m;
 
 /** Tells one conversation from another. A turn from another machine has only its day to go by. */
 export function conversationOf({ transcript, timestamp }: Invocation): string {

@@ -91,8 +91,9 @@ function possibleEnds(clause: string): Token[] {
 function openingsOf(prompt: string): Phrase[] {
   return clausesOf(prompt).flatMap((clause) => {
     const content = tokens(clause);
-    // A question would be another thing without its first words.
-    const start = /^(?:why|what|how|which|where) /.test(clause) ? 0 : content[0]?.start;
+    // A question would be another thing without its first words, and so would "mets à jour" without its light verb.
+    const isWhole = /^(?:why|what|how|which|where) /.test(clause) || /^\P{ASCII}+ /u.test(content[0]?.text ?? "");
+    const start = isWhole ? 0 : content[0]?.start;
     const ends = new Set([...content.slice(0, 1), ...possibleEnds(clause)].map(({ end }) => end));
     return [...ends].map((end) => ({
       text: clause.slice(start, end),
@@ -106,10 +107,12 @@ function piecesOf(prompt: string): Phrase[] {
   return readRequest(requestText(prompt)).parts.slice(0, 2).flatMap(({ words: own }) => {
     const objects = own.filter(({ role }) => role === "object");
     // The object ends with its first run of words, as "issues" in "fix the issues using subagents". Chinese has it last.
-    const object = objects.find(({ next, text }) => next === undefined && !isChinese(text)) ?? objects.at(-1);
+    const end = objects.findIndex(({ next, text }) => next === undefined && !isChinese(text));
+    const nouns = (end < 0 ? objects.slice(-1) : objects.slice(0, end + 1))
+      .filter(({ term, text }) => !isGeneric(term) && !/(?:ing|ed)$/.test(text));
     const verb = own.find(({ role }) => role === "verb");
-    if (!verb || !object || isGeneric(object.term) || !prompt.toLowerCase().includes(verb.text)) return [];
-    return { text: `${verb.text} ${object.text}`, terms: [verb.term, object.term], isPieced: true };
+    if (!verb || !prompt.toLowerCase().includes(verb.text)) return [];
+    return nouns.map(({ text, term }) => ({ text: `${verb.text} ${text}`, terms: [verb.term, term], isPieced: true }));
   });
 }
 
@@ -198,8 +201,9 @@ export class PastPrompts {
   }
 
   /** Where the prompts share no phrase, their own short openings have to do. */
-  ownOpenings(): string[] {
-    const trials = this.own.flatMap((prompt) =>
+  ownOpenings(triggers: string[] = []): string[] {
+    const isMatched = matcherOf({ triggers });
+    const trials = this.own.filter((prompt) => !isMatched(prompt)).flatMap((prompt) =>
       clausesOf(prompt).flatMap((clause) =>
         openingsOf(clause).filter(({ text }) => text.length <= MAX_LENGTH).slice(-1)
       ).map((phrase) => this.try(phrase))

@@ -95,7 +95,7 @@ Deno.test("sentences that recur become rules in the person's words, but no reque
   const { rules, shown } = await draft(
     thrice((
       name,
-    ) => [`Fix the audit findings in ${name}. ${template} Mind the ${name} ${name}-cache first.`, change(name)]),
+    ) => [`Fix the audit findings in ${name} 1.2. ${template} Mind the ${name} ${name}-cache first.`, change(name)]),
   );
   assert.deepEqual(rules, ["Keep one commit for each finding (e.g. one per bug).", "Do not touch CHANGELOG.md."]);
   assert.deepEqual([shown.rules[1].times, shown.rules[1].quotes[0].date], [3, "2026-03-12"]);

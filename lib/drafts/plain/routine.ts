@@ -84,7 +84,7 @@ export function plainRoutine({ turns: all, others, failures, language }: Evidenc
     ? asked
     : askedAlike(remembered, others);
   const name = nameOf(turns, isAskedAlike ? shared[0] : undefined);
-  const found = isAskedAlike ? shared : [...new Set([...shared, ...prompts.ownOpenings()])];
+  const found = isAskedAlike ? shared : [...new Set([...shared, ...prompts.ownOpenings(shared)])];
   const triggers = found.length > 0 ? found : [(declaredFamily(all) ?? name).replace(/-and-|-/g, " ")];
 
   const phases = stagesOf(turns, triggers);
