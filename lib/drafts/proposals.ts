@@ -29,19 +29,19 @@ export const OTHER_TURNS = 600;
 /** Nobody types more than this after `claude -p` time and again. */
 const TYPED_LENGTH = 500;
 
-/** Steps that any model takes of its own accord, and in this very way. */
+/** Commands that any model runs of its own accord, and in this very way. */
 const EVERYDAY =
-  /^git (?:commit(?: -[a-z]+| <\w+>)*|push(?: -u| --set-upstream| origin| HEAD| <branch>)*|checkout -b <branch>|switch -c <branch>)$/;
+  /^(?:git (?:commit|push|pull|fetch|checkout|switch)|gh pr create)(?: (?:-[abcmquF]+|--(?:set-upstream|ff-only|quiet|title|body|body-file|head)|origin|HEAD|main|master|<\w+>))*$/;
 
 export type Judged = Pick<Proposal, "view" | "routine" | "others">;
 
 function isParticular(step: StepFile): boolean {
-  if (step.kind !== "agent") return true;
+  if (step.kind !== "agent") return step.kind !== "tool" || !EVERYDAY.test(String(step.params.cmd));
   // Any model hands work to a general agent when it sees fit.
   if (step.agent_type !== "self") return step.agent_type !== "general-purpose" || step.model !== undefined;
   return step.commands
     ? !step.commands.every((command) => EVERYDAY.test(command))
-    : !/^(?:work|commit|push|branch)$/.test(String(step.id));
+    : !/^(?:work|commit|push|branch|open_pr)$/.test(String(step.id));
 }
 
 /** Roughly, the sentences that would not have been typed and the model calls that would not have been made. */

@@ -3,7 +3,7 @@ import { byFrequency, commonest, recurring } from "../patterns/majority.ts";
 import { requestText } from "../patterns/naming.ts";
 import { oneLine } from "../text/printable.ts";
 import { allTokens, type Token, tokens, words } from "../text/words.ts";
-import { changesSomething } from "../turns/action_kinds.ts";
+import { changesSomething, isHardToUndo } from "../turns/action_kinds.ts";
 import { isGoAhead } from "../turns/directives.ts";
 import type { Invocation } from "../turns/evidence.ts";
 import { isDirected } from "../turns/prompt_text.ts";
@@ -153,7 +153,9 @@ export class PastPrompts {
       const isSameWork = theirs.length > 0 && theirs.every((deed) => deeds.includes(deed));
       if (!prompt || automated || isSameWork || this.own.includes(prompt)) return [];
       const done = words(theirs.join(" "));
-      const named = done.filter((term) => !ownTerms.has(term) && !isGeneric(term));
+      const named = words(theirs.filter((deed) => isHardToUndo(deed) || deed.endsWith(" create")).join(" ")).filter((
+        term,
+      ) => !ownTerms.has(term) && !isGeneric(term));
       const giveaways = tokens(requestText(prompt)).filter(({ term }) => named.includes(term));
       const terms = new Set(words(prompt.slice(0, 1000)));
       return { prompt, done, terms, giveaways: giveaways.map(({ text }) => text.toLowerCase()) };
@@ -217,7 +219,7 @@ export class PastPrompts {
   /** These triggers, with the routine's requests as examples, and the words that keep them off other work. */
   wordingWith(triggers: string[], prompts = this.own): Wording {
     const typical = prompts.filter(matcherOf({ triggers }));
-    const requests = (typical.length * 2 >= prompts.length ? typical : prompts).filter((text) => !isDirected(text))
+    const requests = (typical.length > 0 ? typical : prompts).filter((text) => !isDirected(text))
       .flatMap((prompt) => ownSentences(prompt).slice(0, 1))
       .map((text) => text.replace(/\[([^\]]*)\]\(\S+\)|\w+:\/\/\S+/g, "…").trim())
       .filter((text) => text.length <= MAX_EXAMPLE_LENGTH && words(text).length > 0);

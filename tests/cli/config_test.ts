@@ -64,7 +64,10 @@ Deno.test("lists and models change an item at a time, and a folder is kept by it
 
 Deno.test("the judge's calls of today are shown against its cap", async () => {
   using box = new Sandbox();
-  await transact(box.moHome, (transaction) => queueCase(transaction, { projectId: "one" }, 5));
+  await transact(
+    box.moHome,
+    (transaction) => queueCase(transaction, { projectId: "one", turnId: "a", candidates: [1], host: "claude" }, 5),
+  );
   await transact(box.moHome, (transaction) => takeCase(transaction, 5));
   await config(box, "set judge_daily_cap 5");
   assert.match((await box.mo(["config"])).stdout, /calls today \(UTC\): 1 of 5/);

@@ -225,3 +225,28 @@ Deno.test("a check runs in the folder where it was learned", async () => {
   );
   assert.deepEqual([steps.test.folder, steps.test.params.cmd], ["web", "npm test"]);
 });
+
+Deno.test("a push that needs permission is optional, and a report about a PR does not open one", async () => {
+  using box = new Sandbox();
+  const fixing = (name) => [`fix the ${name} export`, [...change(name), ...openPr()]];
+  await scanned(box, [
+    ...thrice(fixing),
+    (talk) => talk.turn("tidy up", [edit("a")]).turn("do not push without my permission", []),
+    ...["make a pr", "make a pr to fix", "ok make a pr"].map((prompt) => [prompt, openPr(" --base next")]),
+  ]);
+  const ids = Object.fromEntries((await patterns(box)).map(({ task_family, pattern_id }) => [task_family, pattern_id]));
+  const [fix, pr] = [await draftIn(box, ids["fix-export"]), await draftIn(box, ids["make-a-pr"])];
+  assert.deepEqual([fix.rules, fix.steps.push.optional, fix.steps.open_pr.optional], [
+    ["Do not push without my permission"],
+    true,
+    true,
+  ]);
+  assert.deepEqual([pr.rules, pr.steps.push.optional], [undefined, undefined]);
+  await box.mo(["propose", "--pattern-id", `${ids["make-a-pr"]}`, "--yes"]);
+  const { matched } = await box.json([
+    "match",
+    "--text",
+    "why is [shop#12](https://example.com/a/shop/pull/12) failing",
+  ]);
+  assert.equal(matched, null);
+});

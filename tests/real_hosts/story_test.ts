@@ -79,18 +79,18 @@ for (const name of Object.keys(HANDLERS)) {
       said.push((await host.ask(prompt, { resume })).systemMessages.join("\n"));
     }
     assert.deepEqual(said.slice(0, 2), ["", ""]);
-    assert.match(said[2], /done this 3 times: add-changelog-entry \(pattern 1\)\s+Read → Edit → test/);
+    assert.match(said[2], /done this 3 times: add-changelog \(pattern 1\)\s+Read → Edit → test/);
     assert.equal(host.requests.length, 1 + 3 * 4);
 
     assert.match(
       (await host.ask("mo yes", { resume })).systemMessages.join(),
-      /saved the workflow add-changelog-entry/,
+      /saved the workflow add-changelog/,
     );
     assert.equal(host.requests.length, 1 + 3 * 4);
-    assert.equal((await box.mo(["validate", ".mo/workflows/add-changelog-entry.yaml"])).code, 0);
+    assert.equal((await box.mo(["validate", ".mo/workflows/add-changelog.yaml"])).code, 0);
 
     await host.ask("add a changelog entry for export");
-    assert.match(host.requests[1 + 3 * 4].text, /<mo workflow="add-changelog-entry" source="own">[^]*`make test`/);
+    assert.match(host.requests[1 + 3 * 4].text, /<mo workflow="add-changelog" source="own">[^]*`make test`/);
     assert.equal((await box.json(["scan", "--json"])).recorded, 0);
     assert.deepEqual(await standing(box), ["crystallized 3"]);
   });

@@ -48,7 +48,7 @@ one such. Write briefly, in the language and script that the person writes in.
 - rules: only what the person said, never what the agent merely did. Quote their words exactly, from each turn that shows \
 it (up to three), whichever routine that turn is in. A rule says no more than its quotes, and is not a step over again. If \
 they changed their mind, the later word holds, and what they have stopped saying and doing is left out. Give a routine \
-only the rules that bear on it. "basis" is "repeated", "standing" (meant for the future, as "never" and \
+only the rules that bear on it, and none that its own requests go against. "basis" is "repeated", "standing" (meant for the future, as "never" and \
 "always" are), "correction" (of a habit that would return) or "remark" (about that one occasion). Write no rule about a \
 failing command: those are added for you.
 - steps: the few things done in most of the routine's turns, in order. "do" is one short sentence with no advice, no \

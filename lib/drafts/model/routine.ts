@@ -5,7 +5,7 @@ import { shellWork } from "../../turns/shell/actions.ts";
 import { tidyName } from "../../workflow/name.ts";
 import type { StepFile } from "../../workflow/workflow.ts";
 import { canRunUnseen } from "../plain/command_forms.ts";
-import { isHeldBack } from "../plain/phases.ts";
+import { holdsBack, isThePoint } from "../plain/phases.ts";
 import { contextOf, type Evidence } from "../plain/routine.ts";
 import { failureRules } from "../plain/rules.ts";
 import { stepId } from "../plain/steps.ts";
@@ -42,7 +42,8 @@ export function learnedRoutine(learned: Learned, plain: Routine, evidence: Evide
   const triggers = learned.triggers.length > 0 ? learned.triggers : plain.triggers;
   const isForbidden = (commands: string[]): boolean =>
     commands.flatMap((line) => shellWork(line, "sh")).some(({ action }) =>
-      isHardToUndo(action) && isHeldBack(action, learned.rules.filter(isKept), triggers)
+      isHardToUndo(action) && !isThePoint(action, triggers) &&
+      learned.rules.filter(isKept).some((rule) => holdsBack(rule, action))
     );
   return {
     name: /[a-z]/i.test(learned.name) ? tidyName(learned.name, "-") : plain.name,

@@ -6,6 +6,7 @@ import { isProhibition } from "../../turns/directives.ts";
 import type { Call, Invocation } from "../../turns/evidence.ts";
 import { parseSignature } from "../../turns/signature.ts";
 import { actOf } from "../../workflow/matching/request.ts";
+import { isSameAct } from "../../workflow/matching/word_kinds.ts";
 
 /** The key of the phase that takes in the main model's own reading and editing. */
 export const WORK = "Edit";
@@ -83,17 +84,23 @@ function names(text: string, key: string): boolean {
   return keys.some((one) => asked.includes(termsFor(one).at(-1) ?? ""));
 }
 
+/** Whether every trigger asks for this action. "Organize the PRs" names one, and does not. */
+export function isThePoint(key: string, triggers: string[]): boolean {
+  const asks = (text: string, act = ""): boolean =>
+    names(text, key) && (!SHIPPING.includes(key) || names(act, "git commit") || isSameAct("creat", act));
+  return triggers.length > 0 && triggers.every((text) => asks(text, actOf(text)));
+}
+
 /** Whether the person asked for this action, in the request or along the way. */
 function asksFor({ prompt, remarks = [] }: Invocation, key: string): boolean {
   return [prompt, ...remarks.map(({ text, question = "" }) => `${text} ${question}`)].some((text) => names(text, key));
 }
 
-/** Whether a rule such as "do not push without asking" stands against a step that the triggers do not ask for. */
-export function isHeldBack(key: string, rules: { text: string }[], triggers: string[]): boolean {
-  // A push that is held back holds back the pull request too.
+/** Whether a rule such as "do not push without asking" holds an action back. It holds back the pull request too. */
+export function holdsBack({ text }: { text: string }, key: string): boolean {
   const keys = SHIPPING.includes(key) ? SHIPPING.slice(0, SHIPPING.indexOf(key) + 1) : [key];
-  return isCommandThatChanges(key) && !triggers.every((text) => names(text, key)) &&
-    rules.some(({ text }) => isProhibition(text) && keys.some((one) => words(text)[0] === termsFor(one).at(-1)));
+  return isCommandThatChanges(key) && isProhibition(text) &&
+    keys.some((one) => words(text)[0] === termsFor(one).at(-1));
 }
 
 /** How many agents of this kind a turn usually started at once. */
@@ -112,12 +119,13 @@ function changePhase(phase: Phase, all: Invocation[], triggers: string[]): Phase
   const due = SHIPPING.includes(key) && all.filter(edits).length >= USUAL * all.length ? all.filter(edits) : all;
   const unasked = due.filter((turn) => !asksFor(turn, key));
   const doneUnasked = turns.filter(({ turn }) => unasked.includes(turn)).length;
-  const isThePoint = triggers.length > 0 && triggers.every((text) => names(text, key));
   // Nothing is merged, released or deployed out of habit, and nothing is handed on for a mere question or report.
   const isOrder = triggers.length === 0 || triggers.some(actOf);
   const mayBeHabit = !/^(?:merge|release|deploy)$/.test(deliveryOf(key) ?? "") && (isOrder || !SHIPPING.includes(key));
   const isHabit = mayBeHabit && doneUnasked >= HABIT * unasked.length;
-  if ((isThePoint || isHabit || (isOrder && unasked.length === 0)) && turns.length >= USUAL * all.length) return phase;
+  if (
+    (isThePoint(key, triggers) || isHabit || (isOrder && unasked.length === 0)) && turns.length >= USUAL * all.length
+  ) return phase;
   const isAskedAtTimes = turns.filter(({ turn }) => asksFor(turn, key)).length >= Math.max(2, 0.15 * all.length);
   return isAskedAtTimes || turns.length >= HABIT * all.length ? { ...phase, isOptional: true } : undefined;
 }

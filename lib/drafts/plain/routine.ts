@@ -13,7 +13,7 @@ import { type FailingCommand, hasForm } from "../failing_commands.ts";
 import type { Routine } from "../routine.ts";
 import { matcherOf, PastPrompts } from "../triggers.ts";
 import { TEXT } from "../wording.ts";
-import { isHeldBack, type Phase, stagesOf, termsFor } from "./phases.ts";
+import { holdsBack, isThePoint, type Phase, stagesOf, termsFor } from "./phases.ts";
 import { failureRules, spokenRules } from "./rules.ts";
 import { stepsOf } from "./steps.ts";
 
@@ -83,18 +83,25 @@ export function plainRoutine({ turns: all, others, failures, language }: Evidenc
   const { prompts, shared, turns, isAskedAlike } = asked.isAskedAlike || remembered.length === 0
     ? asked
     : askedAlike(remembered, others);
-  const name = nameOf(turns, isAskedAlike ? shared[0] : undefined);
-  const found = isAskedAlike ? shared : [...new Set([...shared, ...prompts.ownOpenings(shared)])];
+  const found = isAskedAlike ? shared : [...shared, ...prompts.ownOpenings(shared)];
+  const name = nameOf(turns, isAskedAlike || found.length === 1 ? found[0] : undefined);
   const triggers = found.length > 0 ? found : [(declaredFamily(all) ?? name).replace(/-and-|-/g, " ")];
 
   const phases = stagesOf(turns, triggers);
   const named = phases.flat().filter(({ key }) => isHardToUndo(key) || isChecking(key) || / create$/.test(key));
-  const spoken = spokenRules(turns, others, new Set(named.flatMap(({ key }) => termsFor(key))));
+  // To ask for a push is to permit it.
+  const isMoot = (rule: Rule): boolean =>
+    /\bwithout\b/.test(rule.text) && named.some(({ key }) => holdsBack(rule, key) && isThePoint(key, triggers));
+  const spoken = spokenRules(turns, others, new Set(named.flatMap(({ key }) => termsFor(key)))).filter((rule) =>
+    !isMoot(rule)
+  );
   const isAllowed = (command: Command): boolean =>
     !spoken.some((rule) => forbids(rule, command)) &&
     !failures.some(({ form }) => hasForm(command.words.map(({ value }) => value), form));
   const heldBack = (phase: Phase): Phase =>
-    isHeldBack(phase.key, spoken, triggers) ? { ...phase, isOptional: true } : phase;
+    !isThePoint(phase.key, triggers) && spoken.some((rule) => holdsBack(rule, phase.key))
+      ? { ...phase, isOptional: true }
+      : phase;
   const stages = stepsOf(phases.map((stage) => stage.map(heldBack)), { language, isAllowed });
   const ids = [...new Set(stages.flat().map(({ id }) => String(id).replaceAll("_", " ")))];
   return {

@@ -24,10 +24,12 @@ const LINKED: [RegExp, string][] = [
 /** A link stands for the kind of page that it leads to, and says nothing else. */
 function withoutLinks(prompt: string): string {
   if (!prompt.includes("://")) return prompt;
-  return prompt.replace(/\bhttps?:\/\/[!-~]*[^\s.,:;)?!\u0080-\uffff]/g, (link, at: number) => {
+  // An app turns a pasted link into Markdown, whose label only repeats it.
+  const bare = prompt.replace(/\[[^\s\]]{1,300}\]\((https?:[^\s)]+)\)/g, "$1");
+  return bare.replace(/\bhttps?:\/\/[!-~]*[^\s.,:;)?!\u0080-\uffff]/g, (link, at: number) => {
     const page = LINKED.find(([path]) => path.test(link))?.[1] ?? "";
     // One that opens a line is what the request is about, and no part of its sentence.
-    return page && /^\n?$/.test(prompt.charAt(at - 1)) ? `this ${page},` : page;
+    return page && /^\n?$/.test(bare.charAt(at - 1)) ? `this ${page},` : page;
   });
 }
 
