@@ -168,23 +168,27 @@ export class ProjectMemory {
     this.#table("signature").set(shortHash(signatureKey), patternId);
   }
 
-  #liveRows: string[] | undefined;
+  #liveRows = new Map<string, LiveGroup[]>();
 
   async liveGroups(): Promise<LiveGroup[]> {
     const rows = await this.#table("live").list();
-    this.#liveRows = rows.map(([name]) => name);
+    this.#liveRows = new Map(rows);
     return rows.flatMap(([, groups]) => groups);
   }
 
-  /** Replaces all that `liveGroups` gave. */
+  /** Replaces all that `liveGroups` gave. A group that is the very object that it gave is taken to be unchanged. */
   setLiveGroups(groups: LiveGroup[]): void {
-    const rows = new Map<string, LiveGroup[] | undefined>(this.#liveRows?.map((name) => [name, undefined]));
+    const rows = new Map<string, LiveGroup[]>([...this.#liveRows.keys()].map((name) => [name, []]));
     for (const group of [...groups].sort((a, b) => a.id - b.id)) {
       const name = padded(group.id % LIVE_ROWS);
-      rows.set(name, [...rows.get(name) ?? [], group]);
+      if (!rows.get(name)?.push(group)) rows.set(name, [group]);
     }
-    for (const [name, row] of rows) this.#table("live").set(name, row);
-    this.#liveRows = [...rows.keys()];
+    for (const [name, row] of rows) {
+      const before = this.#liveRows.get(name);
+      const isSame = before?.length === row.length && row.every((group, i) => group === before[i]);
+      if (!isSame) this.#table("live").set(name, row.length > 0 ? row : undefined);
+    }
+    this.#liveRows = rows;
   }
 
   shown(sessionId: string): Promise<Shown | undefined> {

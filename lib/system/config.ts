@@ -3,7 +3,7 @@ import { readTextIfExists } from "./files.ts";
 import { isObject, type JsonObject, parseJson } from "./json.ts";
 import { join } from "./path.ts";
 
-export const NOTICE_ROUTES = ["auto", "host", "model"] as const;
+const NOTICE_ROUTES = ["auto", "host", "model"] as const;
 
 /** The settings in `config.json`, under the names they have there. */
 export interface Config {

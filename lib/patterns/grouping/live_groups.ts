@@ -33,6 +33,8 @@ interface Slot extends Omit<LiveGroup, "samples"> {
   overlap: number;
   /** The group with the least is the first to make room. */
   worth: number;
+  /** The group as it was given, until it changes. */
+  given?: LiveGroup | undefined;
 }
 
 function tally(counts: Map<string, number>, joined: string, step: number): void {
@@ -67,8 +69,9 @@ export class LiveGroups {
   readonly #words = new WordIndex<Member>();
 
   constructor(groups: LiveGroup[]) {
-    for (const { id, size, samples } of groups.filter(({ samples }) => samples.length > 0)) {
-      const slot: Slot = { id, size, members: [], overlap: 0, worth: worthOf(size, samples.at(-1)) };
+    for (const given of groups.filter(({ samples }) => samples.length > 0)) {
+      const { id, size, samples } = given;
+      const slot: Slot = { id, size, members: [], overlap: 0, worth: worthOf(size, samples.at(-1)), given };
       this.#slots.set(id, slot);
       for (const sample of samples) this.#admit(slot, sample);
     }
@@ -76,11 +79,9 @@ export class LiveGroups {
   }
 
   all(): LiveGroup[] {
-    return [...this.#slots.values()].map(({ id, size, members }) => ({
-      id,
-      size,
-      samples: members.map((m) => m.sample),
-    }));
+    return [...this.#slots.values()].map(({ id, size, members, given }) =>
+      given ?? { id, size, samples: members.map(({ sample }) => sample) }
+    );
   }
 
   /** The groups that a turn resembles, closest first. */
@@ -104,6 +105,7 @@ export class LiveGroups {
     const slot = this.#slots.get(id);
     if (!slot) return;
     slot.size--;
+    slot.given = undefined;
     for (const member of slot.members.filter(({ sample }) => sample[0] === invocationId)) this.#expel(member);
     slot.worth = worthOf(slot.size, slot.members.at(-1)?.sample);
     if (slot.members.length === 0) this.#close(id);
@@ -192,6 +194,7 @@ export class LiveGroups {
   }
 
   #enrol(slot: Slot, sample: Sample): void {
+    slot.given = undefined;
     this.#admit(slot, sample);
     this.#counts.count([sample], 1);
   }

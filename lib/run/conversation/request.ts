@@ -39,12 +39,8 @@ function readAll(home: string): Map<string, Request> {
   );
 }
 
-export function removeRequests(home: string, isDoomed: (request: Request) => boolean): void {
-  for (const [path, request] of readAll(home)) if (isDoomed(request)) removeIfExists(path);
-}
-
 export function leaveRequest(home: string, request: Omit<Request, "at">): void {
-  removeRequests(home, (other) => !isFresh(other));
+  for (const [path, other] of readAll(home)) if (!isFresh(other)) removeIfExists(path);
   const path = requestPath(home, request.session);
   makePrivateFolder(dirname(path));
   const text = JSON.stringify({ version: VERSION, ...request, at: new Date().toISOString() });
