@@ -29,7 +29,7 @@ Deno.test("the bookshop's history", async (test) => {
   await test.step("the drafts hold the person's rules and the commands that work here", () => {
     const { pr, feedback, strings, release } = drafts;
     assert.deepEqual([pr.rules, pr.context, pr.steps.lint.params.cmd, pr.steps.open_pr.commands], [
-      ["Never open draft PRs"],
+      ["never open draft PRs"],
       ["git-status", "git-diff"],
       "just lint",
       ["gh pr create --base develop --title <title> --body <text>"],

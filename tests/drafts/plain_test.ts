@@ -114,11 +114,11 @@ Deno.test("a standing order said once, just after, is kept, and the command that
     (talk) => talk.turn("make a pr", openPr()).turn("it always crashes on Fridays", []).turn("don't merge it yet", []),
   ]);
   const { rules, steps } = await draftIn(box);
-  assert.deepEqual([rules, steps.open_pr.commands], [["Never make draft prs"], [
+  assert.deepEqual([rules, steps.open_pr.commands], [["never make draft prs"], [
     "gh pr create --title <title> --body <text>",
   ]]);
   const { stdout } = await box.mo(["propose", "--pattern-id", "1"]);
-  assert.match(stdout, /Never make draft prs \(a standing order, said once\)\n +2026-03-11 +"never make draft prs!!!"/);
+  assert.match(stdout, /never make draft prs \(a standing order, said once\)\n +2026-03-11 +"never make draft prs!!!"/);
 });
 
 Deno.test("a pasted log gives no rule, and a draft holds no absolute path or secret", async () => {
@@ -237,7 +237,7 @@ Deno.test("a push that needs permission is optional, and a report about a PR doe
   const ids = Object.fromEntries((await patterns(box)).map(({ task_family, pattern_id }) => [task_family, pattern_id]));
   const [fix, pr] = [await draftIn(box, ids["fix-export"]), await draftIn(box, ids["make-a-pr"])];
   assert.deepEqual([fix.rules, fix.steps.push.optional, fix.steps.open_pr.optional], [
-    ["Do not push without my permission"],
+    ["do not push without my permission"],
     true,
     true,
   ]);
@@ -249,4 +249,11 @@ Deno.test("a push that needs permission is optional, and a report about a PR doe
     "why is [shop#12](https://example.com/a/shop/pull/12) failing",
   ]);
   assert.equal(matched, null);
+});
+
+Deno.test("a rule may be short, and may be about a step", async () => {
+  const { rules } = await draft(
+    thrice((n) => ["commit this, don't push. Sign each commit.", [bash(`git commit -s -m ${n}`)]]),
+  );
+  assert.deepEqual(rules, ["don't push.", "Sign each commit."]);
 });

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { bash, Conversation, standing } from "../support/conversation.ts";
+import { bash, committing, Conversation, standing } from "../support/conversation.ts";
 import { fakeHost } from "../support/fake_host.ts";
 import { eventually } from "../support/processes.ts";
 import { Sandbox } from "../support/sandbox.ts";

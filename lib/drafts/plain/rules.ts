@@ -4,7 +4,7 @@ import { commonest } from "../../patterns/majority.ts";
 import type { Language } from "../../text/language.ts";
 import { REDACTED } from "../../text/secrets/values.ts";
 import { allTokens, words } from "../../text/words.ts";
-import { isGoAhead, isLastingRule } from "../../turns/directives.ts";
+import { isGoAhead, isLastingRule, isProhibition } from "../../turns/directives.ts";
 import type { Invocation } from "../../turns/evidence.ts";
 import { countConversations, ownSentences, type Saying, sayingsOf } from "../evidence.ts";
 import { chronic, type FailingCommand, warningOf } from "../failing_commands.ts";
@@ -17,6 +17,9 @@ interface Sentence {
   /** Whether it opens a prompt, or was cut from the sentence that does. */
   place: "opening" | "aside" | "later";
 }
+
+/** The term that tells "don't push" from "push". */
+const NOT = "-";
 
 const MAX_RULES = 12;
 const MAX_LENGTH = 400;
@@ -37,12 +40,18 @@ function sentencesIn({ turn, when, text }: Saying): Sentence[] {
     text.length <= MAX_LENGTH && !text.includes(REDACTED) && !text.endsWith("…") && !NO_ORDER.test(text) &&
     !isGoAhead(text)
   )
-    .map(([text, place]) => ({ turn, text, place, terms: [...new Set(words(text))] }))
-    .filter(({ text, terms }) => terms.length >= 2 && allTokens(text).length >= 3);
+    .map(([text, place]) => ({
+      turn,
+      text,
+      place,
+      terms: [...new Set(words(text)), ...isProhibition(text) ? [NOT] : []],
+    }))
+    .filter(({ text, terms }) => terms.length >= 2 && allTokens(text).length >= 2);
 }
 
 function isSame({ terms: a }: Sentence, { terms: b }: Sentence): boolean {
-  return a.filter((term) => b.includes(term)).length >= SAME_SENTENCE * Math.max(a.length, b.length);
+  return a.includes(NOT) === b.includes(NOT) &&
+    a.filter((term) => b.includes(term)).length >= SAME_SENTENCE * Math.max(a.length, b.length);
 }
 
 function alike(sentences: Sentence[]): Sentence[][] {
@@ -59,10 +68,7 @@ function ruleOf(same: Sentence[], basis: Rule["basis"]): Rule {
   const text = commonest(latestFirst.slice(0, 6).map((one) => one.text)) ?? "";
   const turns = [...new Set(latestFirst.map(({ turn }) => turn))];
   return {
-    text: text.replace(/^(?:(?:also|and|oh|ok(?:ay)?),?|no,) /i, "").replace(/[!！]{2,}$/, "").replace(
-      /^[a-z](?=[a-z]* )/,
-      (first) => first.toUpperCase(),
-    ),
+    text: text.replace(/^(?:(?:also|and|oh|ok(?:ay)?),?|no,) /i, "").replace(/[!！]{2,}$/, ""),
     basis,
     times: turns.length,
     quotes: latestFirst.filter((one) => one.text === text).slice(0, QUOTES).map(({ turn }) => quoteOf(turn, text)),
@@ -83,8 +89,10 @@ function repeated(turns: Invocation[], stepTerms: Set<string>): Sentence[][] {
     const isHabit = later.length >= 3 || (later.length * 2 > turns.length && countConversations(later) > 1);
     // Half a request, such as "and reply to the issue", is a rule only if it is hardly ever left off.
     const isAlways = later.length + turnsWith("aside").length >= Math.max(2, 0.75 * turns.length);
-    return (isHabit || isAlways) && same.some(({ turn }) => current.has(turn)) &&
-      same.some(({ terms }) => terms.filter((term) => !stepTerms.has(term)).length >= 2);
+    const saysMore = same.some(({ terms }) =>
+      terms.includes(NOT) || terms.filter((term) => !stepTerms.has(term)).length >= 2
+    );
+    return (isHabit || (isAlways && saysMore)) && same.some(({ turn }) => current.has(turn));
   });
 }
 
