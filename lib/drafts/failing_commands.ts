@@ -16,20 +16,42 @@ export interface FailingCommand {
   turns: Invocation[];
 }
 
-/** Errors that name a program, subcommand, script, module or flag that is not there. */
-const MISSING = new RegExp(
-  [
-    /command not found|: not found$|not recognized as|(?:executable|script|task|command|recipe)\b.{0,60}not found/,
-    /no such (?:sub)?(?:command|task|option)|no module named|no (?:rule to make target|task\b)|missing script/,
-    /(?:unknown|unrecogni[sz]ed|invalid|illegal|unexpected) (?:\w+ )?(?:command|subcommand|option|flag|argument|field)/,
-    /is not a \w+ command|is not installed|failed to spawn|does not contain recipe|未找到命令|找不到命令|不是内部或外部命令|无法将.*识别/,
-  ].map(({ source }) => source).join("|"),
-  "i",
+/** A word of the command as an error names it, perhaps in quotes. */
+const NAMED = /(?<![\w@./\\-])["'‘“`]?([\w@./\\-]*\w(?::[\w-]+)*)["'’”`]?/.source;
+
+/** In each wording, `WORD` stands where the error names what is at fault. */
+const naming = (...wordings: RegExp[]): RegExp[] =>
+  wordings.map(({ source }) => new RegExp(source.replace("WORD", () => NAMED), "i"));
+
+const NO_PROGRAM = naming(
+  /(?:command not found|unknown command|no such file or directory|permission denied|未找到命令|找不到命令)[:：] ?WORD$/,
+  /WORD[:：] ?(?:(?:command )?not found|no such file or directory|permission denied|未找到命令|找不到命令|指令找不到)$/,
+  /WORD (?:is not recognized as|was not found;|not found, but can be installed|不是[内內]部或外部命令)/,
+  /[无無]法(?:将|辨識) ?WORD/,
+);
+
+const NO_SUBCOMMAND = naming(
+  /(?:unknown|unrecogni[sz]ed|invalid|no such) (?:\w+ )?(?:command|subcommand|task|field):? WORD/,
+  /(?:missing script|(?:script|task) not found|no module named|no rule to make target|failed to spawn):? WORD/,
+  /(?:does not contain recipe|how to build task|no task named) WORD/,
+  /(?:executable|script|task|command|recipe) WORD (?:not found|is not defined)/,
+  /WORD is not a \w+ command/,
+);
+
+const NO_FLAG = naming(
+  /(?:unknown|unrecogni[sz]ed|invalid|illegal|unexpected|no such) (?:\w+ )?(?:option|flag|switch|argument)s?:? (?:-- )?WORD/,
+  /flag provided but not defined: WORD/,
 );
 
 /** Errors of set-up that name no word of the command. */
 const UNAVAILABLE =
-  /externally.managed|cannot connect to the docker|not logged in|project is configured to use|use .{1,12} for installation|unsupported engine|running scripts is disabled|no version is set/i;
+  /externally.managed|project is configured to use|use .{1,12} for installation|unsupported engine|running scripts is disabled|no version is set|is not installed for the toolchain/i;
+/** The same, unless a test says them, which may be testing just that. */
+const UNREACHABLE = /cannot connect to the docker|not logged in/i;
+
+/** A failing test or a compiler speaks of the project's code, whatever its words. */
+const ABOUT_CODE =
+  /^(?:E +|--- )?(?:FAIL|not ok|[✗✘✖×]|[\w.]+(?:Error|Exception)\b|error(?:\[\w+\]| [A-Z]+\d+)|\S+\.\w+[:(]\d+[:,])/;
 
 /** A failure in one conversation is often an accident, and lessons drawn from one were mostly wrong. */
 const MIN_CONVERSATIONS = 2;
@@ -50,28 +72,44 @@ function formUpTo(words: string[], at: number, culprit: string): string[] {
   return [...head, ...flag, culprit];
 }
 
+const partsOf = (word: string): string[] => word.split(/[,=]/);
+
+/** The flag in a word that an error calls `name`. It may leave out the dashes, or name one letter of several. */
+function flagIn(word: string, name: string): string | undefined {
+  const [flag = "", bare] = [partsOf(word)[0], name.replace(/^-+/, "")];
+  const isNamed = /^--?(.+)/.exec(flag)?.[1] === bare ||
+    (bare.length === 1 && /^-\w+$/.test(flag) && flag.includes(bare));
+  return isNamed ? flag : undefined;
+}
+
+/** Each kind of error, and how to find what it names in the word at some place of a command. */
+const FAULTS: [RegExp[], (word: string, name: string, at: number) => string | false | undefined][] = [
+  [NO_PROGRAM, (word, name, at) => at === 0 && word.toLowerCase() === name.toLowerCase() && word],
+  [NO_SUBCOMMAND, (word, name, at) => at > 0 && partsOf(word).includes(name) && name],
+  [NO_FLAG, flagIn],
+];
+
 /** The command of a line that a set-up error blames, and the form of it that fails. */
 function blame(use: ToolUse): { words: string[]; form: string[] } | undefined {
-  const { error = "" } = use;
-  const commands = MISSING.test(error) || UNAVAILABLE.test(error) ? simpleCommands(use) : [];
-  if (!MISSING.test(error)) {
-    const [words] = commands.length === 1 ? commands : [];
-    return words && { words, form: words.slice(0, /^[a-z]+$/.test(words[1] ?? "") ? 2 : 1) };
-  }
-  // A program that reports a fault begins with its own name, so the last word named is the one at fault.
-  for (const culprit of error.replace(MISSING, " $& ").match(/[\w@./-]+(?::[\w-]+)*/g)?.reverse() ?? []) {
-    if (/^(?:\d+|[a-z]*sh|error|command|script|task|run)$/i.test(culprit)) continue;
-    for (const words of commands) {
-      const at = words.findIndex((word) => word.split(/[,=]/).includes(culprit));
-      if (at >= 0) return { words, form: formUpTo(words, at, culprit) };
+  const { error, actions } = use;
+  if (!error || ABOUT_CODE.test(error)) return undefined;
+  for (const [wordings, culpritIn] of FAULTS) {
+    for (const name of wordings.flatMap((wording) => wording.exec(error)?.[1] ?? [])) {
+      for (const words of simpleCommands(use)) {
+        const culprits = words.map((word, at) => culpritIn(word, name, at));
+        const at = culprits.findIndex(Boolean);
+        if (at >= 0) return { words, form: formUpTo(words, at, String(culprits[at])) };
+      }
     }
   }
-  return undefined;
+  if (!UNAVAILABLE.test(error) && (!UNREACHABLE.test(error) || actions.includes("test"))) return undefined;
+  const [words, another] = simpleCommands(use);
+  return words && !another ? { words, form: words.slice(0, /^[a-z]+$/.test(words[1] ?? "") ? 2 : 1) } : undefined;
 }
 
 /** Whether a simple command has this form: it starts the same way, and holds the rest of it. */
 export function hasForm(words: string[], form: string[]): boolean {
-  const parts = words.flatMap((word) => word.split(/[,=]/));
+  const parts = words.flatMap(partsOf);
   return words[0] === form[0] && form.every((word) => parts.includes(word));
 }
 

@@ -26,12 +26,31 @@ Deno.test("a set-up error is laid on the word that it names", () => {
     ["make check", "make: *** No rule to make target 'check'.  Stop.", "make check"],
     ["rg -n x", "'rg' is not recognized as an internal or external command,", "rg"],
     ["pip install httpx", "error: externally-managed-environment", "pip install"],
+    ["docker compose up", "docker: 'compose' is not a docker command.", "docker compose"],
+    ["git switch main", "git: 'switch' is not a git command. See 'git --help'.", "git switch"],
+    ["grep -oP x f", "grep: invalid option -- P", "grep -oP"],
+    ["git log --mine", "error: unknown option `mine'", "git log --mine"],
+    ["pytest --cov=src", "pytest: error: unrecognized arguments: --cov=src", "pytest --cov"],
+    ["go test -fast", "flag provided but not defined: -fast", "go test -fast"],
+    ["./gradlew test", "bash: ./gradlew: Permission denied", "./gradlew"],
+    [".venv/bin/python x.py", "zsh: no such file or directory: .venv/bin/python", ".venv/bin/python"],
+    ["python x.py", "Python was not found; run without arguments to install from the Microsoft Store", "python"],
+    ["rg x", "'rg' 不是內部或外部命令、可執行的程式或批次檔。", "rg"],
+    ["rg x", "rg : 无法将“rg”项识别为 cmdlet", "rg"],
+    ["yarn test:unit", 'error Command "test:unit" not found.', "yarn test:unit"],
+    ["make lint", "make: golangci-lint: command not found", undefined],
+    ["pytest tests/cli", "AssertionError: unknown option in tests/cli", undefined],
+    ["pytest", "FAILED test_auth.py::test_guest - not logged in", undefined],
+    ["npm run build", "error TS2554: unexpected argument in build", undefined],
+    ["docker pull shop", "shop: not found", undefined],
+    ["pytest", "Error: the guest is not logged in", undefined, ["test"]],
+    ["type rg", "bash: type: rg: not found", undefined],
     ["npm test", "FAIL src/a.test.ts: expected 2, got 3", undefined],
     ["pytest", "ModuleNotFoundError: No module named 'shop.cart'", undefined],
     ["cat notes.md", "cat: notes.md: No such file or directory", undefined],
   ];
-  for (const [command, error, form] of cases) {
-    const [failure] = setupFailures([{ timestamp: "", uses: [{ actions: [], command, outcome: "failed", error }] }]);
+  for (const [command, error, form, actions = []] of cases) {
+    const [failure] = setupFailures([{ timestamp: "", uses: [{ actions, command, outcome: "failed", error }] }]);
     assert.equal(failure?.form.join(" "), form, command);
   }
 });
