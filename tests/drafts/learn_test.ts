@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { KnownCommands } from "../../lib/drafts/model/command_check.ts";
 import { agent, bash, Conversation, edit, everythingIn, patterns, standing } from "../support/conversation.ts";
 import { fakeHost } from "../support/fake_host.ts";
 import { Sandbox } from "../support/sandbox.ts";
@@ -122,6 +123,64 @@ Deno.test("whatever the history does not bear out is dropped, and reported", asy
   assert.deepEqual(shown.rules.map(({ text, basis }) => [text, basis]), [["Use blue icons.", "remark"]]);
   const count = (kind) => dropped.filter((one) => one.kind === kind).length;
   assert.deepEqual(["trigger", "command", "step", "rule", "routine"].map(count), [1, 7, 1, 4, 1]);
+});
+
+Deno.test("a command that only looks like one that ran does not fit, and what was not checked is cut", () => {
+  const known = new KnownCommands([
+    "git push --force-with-lease origin a",
+    "git clean -fd -n",
+    "kubectl --context staging apply -f a.yaml",
+    "cp a.txt b.txt",
+    "PORT=81 pnpm start",
+    "pnpm lint",
+    "gh pr create --base main --label bug",
+  ]);
+  const unfit = ["git push --<flag>", "git clean -fd", "kubectl apply -f a.yaml", "cp b.txt a.txt", "CI=1 pnpm lint"];
+  for (const line of [...unfit, "pnpm lint | sort -o package.json"]) assert.equal(known.fitted(line), undefined, line);
+  for (const line of ["PORT=<port> pnpm start", "gh pr create --label bug --base main", "(cd a && pnpm lint) 2>&1"]) {
+    assert.equal(known.fitted(line), line);
+  }
+  for (const line of ["rm -r x) pnpm lint", "pnpm lint; ((n=$(touch y)))", "pnpm lint >/dev/sda", "pnpm lint # why"]) {
+    assert.equal(known.fitted(line), "pnpm lint", line);
+  }
+  assert.equal(known.fitted("pnpm lint || git push > log"), "pnpm lint || git push");
+});
+
+Deno.test("an answer of odd shapes gives a valid draft that loses nothing", async () => {
+  using box = new Sandbox();
+  const ids = await history(box);
+  const rule = { rule: "Start with the ticket.", evidence: { turn: `[${ids[0]}]`, quote: "should start with" } };
+  const steps = [
+    { id: "con", do: "Look." },
+    { id: "x".repeat(200), do: "Think.", commands: ["cd .. && pnpm lint"] },
+    { id: "推送", do: null, commands: "git push", optional: "true" },
+    { id: "lint", commands: [`cd ${box.project}/web && pnpm lint`] },
+    null,
+  ];
+  const answer = JSON.stringify({
+    note: 1,
+    routines: [routine(ids, { steps, rules: [rule, rule] }), routine(ids), {}],
+  });
+  const { routines, dropped } = await box.json([
+    "learn",
+    "--json",
+    "--answer",
+    box.write("../a", `Here: ${answer}, done`),
+  ]);
+  assert.match(dropped.map(({ reason }) => reason).join(), /outside the project.*no earlier routine.*three real turns/);
+  const draft = await draftIn(box, routines[0].pattern_id);
+  assert.deepEqual([draft.rules, draft.steps.git_push.optional], [["Start with the ticket."], true]);
+  if (Deno.build.os !== "windows") assert.match(draft.shown.yaml, /cd web && pnpm lint/);
+  assert.equal((await box.mo(["propose", "--pattern-id", `${routines[0].pattern_id}`, "--yes"])).code, 0);
+});
+
+Deno.test("writing up one pattern takes no turn from another", async () => {
+  using box = new Sandbox();
+  const ids = await history(box);
+  const answer = box.write("../a", JSON.stringify({ routines: [routine(ids)] }));
+  const { length } = await patterns(box);
+  await box.mo(["learn", "--pattern-id", "1", "--answer", answer]);
+  assert.equal((await patterns(box)).length, length);
 });
 
 Deno.test("an answer among prose or in a fence is read, and a bad one is asked for once more", async () => {

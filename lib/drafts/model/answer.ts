@@ -1,24 +1,36 @@
 // Reads a model's answer, which may stand in a code fence or among prose.
 import * as v from "valibot";
 import { parseJson } from "../../system/json.ts";
+import { oneLine } from "../../text/printable.ts";
 
 const text = v.fallback(v.pipe(v.union([v.string(), v.number()]), v.transform((value) => `${value}`.trim())), "");
 
-/** One malformed item costs only itself. */
+/** The digest shows an id in brackets, and a model may copy them. */
+const turnId = v.pipe(text, v.transform((id) => id.replace(/^\[(.*)\]$/, "$1")));
+
+/** One malformed item costs only itself, and a lone item is a list of one. */
 function listOf<T>(item: v.GenericSchema<unknown, T>): v.GenericSchema<unknown, T[]> {
-  const items = v.array(v.fallback(v.optional(item), undefined));
-  return v.fallback(v.pipe(items, v.transform((all) => all.filter((one): one is NonNullable<T> => Boolean(one)))), []);
+  const read = (value: unknown): T[] =>
+    [value].flat().flatMap((one) => {
+      const { success, output } = v.safeParse(item, one);
+      return success && output ? [output] : [];
+    });
+  return v.optional(v.pipe(v.unknown(), v.transform(read)), []);
 }
 
 const RoutineSchema = v.object({
-  name: text,
+  name: v.optional(v.pipe(text, v.transform((name) => oneLine(name, 60))), ""),
   description: text,
-  turns: listOf(text),
+  turns: listOf(turnId),
   triggers: listOf(text),
-  steps: listOf(
-    v.object({ id: text, do: text, commands: listOf(text), optional: v.fallback(v.boolean(), false), agent: text }),
-  ),
-  rules: listOf(v.object({ rule: text, basis: text, evidence: listOf(v.object({ turn: text, quote: text })) })),
+  steps: listOf(v.object({
+    id: text,
+    do: text,
+    commands: listOf(text),
+    optional: v.optional(v.pipe(v.unknown(), v.transform((value) => /^(?:true|yes)$/i.test(`${value}`))), false),
+    agent: text,
+  })),
+  rules: listOf(v.object({ rule: text, basis: text, evidence: listOf(v.object({ turn: turnId, quote: text })) })),
 });
 
 const AnswerSchema = v.object({ routines: v.array(v.unknown()) });
@@ -27,8 +39,9 @@ export type AnsweredRoutine = v.InferOutput<typeof RoutineSchema>;
 
 /** The routines of the last JSON object in a reply that has any, or undefined if there is no such object. */
 export function readAnswer(reply: string): AnsweredRoutine[] | undefined {
-  const ends = [...reply.matchAll(/\}(?!\s*[,\]}])/g)].map(({ index }) => index + 1).slice(-50);
-  const starts = [...reply.matchAll(/(?<![:,[]\s{0,40})\{|\{(?=\s*"routines")/g)].map(({ index }) => index).slice(-50);
+  const ends = [...reply.matchAll(/\}(?!\s*(?:[\]}]|,\s*["{]))/g)].map(({ index }) => index + 1).slice(-50);
+  const starts = [...reply.matchAll(/(?<!(?:"\s*:|[,[])\s{0,40})\{|\{(?=\s*"routines")/g)].map(({ index }) => index)
+    .slice(-50);
   for (const end of ends.reverse()) {
     for (const start of starts.filter((at) => at < end)) {
       const answer = parseJson(reply.slice(start, end));

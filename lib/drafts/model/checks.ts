@@ -5,13 +5,13 @@ import { oneLine } from "../../text/printable.ts";
 import { REDACTED } from "../../text/secrets/values.ts";
 import { words } from "../../text/words.ts";
 import { isLastingRule, isProhibition } from "../../turns/directives.ts";
-import type { Invocation } from "../../turns/evidence.ts";
+import type { Invocation, ToolUse } from "../../turns/evidence.ts";
 import { shellWork } from "../../turns/shell/actions.ts";
 import { isVerb } from "../../turns/verbs.ts";
 import { shareable } from "../draft.ts";
 import { conversationOf, ranCleanly, type Saying, sayingsOf, usesOf } from "../evidence.ts";
 import { type FailingCommand, hasForm } from "../failing_commands.ts";
-import { hasAbsolutePath } from "../paths.ts";
+import { withoutAbsolutePaths } from "../paths.ts";
 import { quoteOf } from "../routine.ts";
 import { isPrecise, PastPrompts } from "../triggers.ts";
 import type { AnsweredRoutine } from "./answer.ts";
@@ -46,6 +46,9 @@ const RISKY =
 const TOOL_AND_VERB = /\b(?:git|gh|npm|pnpm|yarn|bun|deno|pip3?|uv|cargo|docker|kubectl|terraform) ([a-z]+)/g;
 const SKILL = /(?<![\w./<>`*-])\/[a-z][\w:-]+(?![\w/.:-])/g;
 
+/** A path that was cut short, or a first move out of the project's root. */
+const OUTSIDE = /…\/|^\(?cd ["']?(?:\.\.|\$\{?HOME)/;
+
 const CORRECTION =
   /^(?:no\b|wait\b|wrong|actually\b|what about\b|不对|不對|不是|错了|錯了)|\b(?:instead|should(?:n['’]?t)?|forgot|you (?:did not|didn['’]?t|missed)|i (?:said|told you|asked))\b|应该|應該|忘了|漏了/i;
 
@@ -67,11 +70,14 @@ export class Checker {
     const { turns, root } = source;
     const comparable = (text: string): string => plain(shareable(text, root));
     const uses = turns.flatMap(usesOf);
-    const lines = uses.flatMap(({ command }) => command ?? []);
+    // The model has seen each command with its paths cut short.
+    const linesOf = (some: ToolUse[]): string[] =>
+      some.flatMap(({ command }) => command ? withoutAbsolutePaths(command, root) : []);
+    const lines = linesOf(uses);
     this.#source = source;
     this.#sayings = turns.flatMap(sayingsOf)
       .map((saying) => ({ ...saying, whole: comparable(saying.text), typed: comparable(withoutPastes(saying.text)) }));
-    this.#worked = new KnownCommands(uses.filter(ranCleanly).flatMap(({ command }) => command ?? []));
+    this.#worked = new KnownCommands(linesOf(uses.filter(ranCleanly)));
     this.#tried = new KnownCommands(lines);
     const tools = turns.flatMap(({ calls }) => calls.map(({ action }) => action.replace(/^Skill\((.*)\)$/, "/$1")));
     this.#everything = [
@@ -112,11 +118,9 @@ export class Checker {
   }
 
   #command(line: string, drop: Drop): string[] {
-    const fitted = this.#worked.fitted(line);
+    const fitted = this.#worked.fitted(withoutAbsolutePaths(line, this.#source.root));
     if (!fitted) return drop("command", line, "it never ran here without failing");
-    if (hasAbsolutePath(fitted) || fitted.includes("…/")) {
-      return drop("command", line, "it needs a path outside the project");
-    }
+    if (OUTSIDE.test(fitted)) return drop("command", line, "it needs a path outside the project");
     const fails = this.#source.failures.some(({ form }) => simpleCommandsIn(fitted).some((own) => hasForm(own, form)));
     return fails ? drop("command", line, "it has failed since it last worked") : [shareable(fitted, this.#source.root)];
   }
@@ -136,7 +140,7 @@ export class Checker {
   /** Where in a turn the person said these words. A quote may skip some with an ellipsis. */
   #findQuote(turn: Invocation | undefined, quote: string): Saying | undefined {
     const parts = quote.split(/…(?!\/)|\.\.\./).map((part) => plain(part).replace(/[.!?。！？]+$/, "")).filter(Boolean);
-    if (words(quote).length === 0 || parts.length === 0) return undefined;
+    if (!parts.some((part) => part.length > 1 && words(part).length > 0)) return undefined;
     return this.#sayings.find(({ turn: own, whole, typed }) =>
       own === turn && parts.every((part) => typed.includes(part) || (whole.includes(part) && this.#isTemplate(part)))
     );
@@ -196,12 +200,13 @@ export class Checker {
       return [];
     };
     const learned = {
-      name: oneLine(routine.name, 60),
+      name: routine.name,
       description: this.#text("description", routine.description, drop)[0] ?? "",
       turns: own.map(({ id }) => id),
       triggers: this.#triggers(routine, own, drop),
       steps: this.#steps(routine, drop),
-      rules: routine.rules.slice(0, MAX_ITEMS).flatMap((rule) => this.#rule(rule, turns, drop)),
+      rules: routine.rules.slice(0, MAX_ITEMS).flatMap((rule) => this.#rule(rule, turns, drop))
+        .filter(({ text }, at, all) => all.findIndex((rule) => plain(rule.text) === plain(text)) === at),
     };
     return { learned, dropped };
   }

@@ -99,8 +99,11 @@ export function takeAnswer({ scope, request, turns, patternId }: Study, answer: 
     ...turns.flatMap((turn) => [turn.id, turn.id.slice(0, 6)].map((id) => [id, turn] as const)),
     ...request.turns,
   ]);
+  const shown = new Set(request.turns.values());
   const checked = answer.slice(0, patternId === undefined ? MAX_ROUTINES : 1).map((routine) => {
-    const own = [...new Set(routine.turns.flatMap((id) => citable.get(id) ?? []))];
+    // Writing up one pattern takes no turn from another.
+    const own = [...new Set(routine.turns.flatMap((id) => citable.get(id) ?? []))]
+      .filter((turn) => patternId === undefined || shown.has(turn));
     return { name: routine.name, own, ...checker.check(routine, own, citable) };
   });
   return withMemory(scope, async (memory) => {
@@ -121,7 +124,8 @@ export function takeAnswer({ scope, request, turns, patternId }: Study, answer: 
       const workflow = known && acceptance(known)?.workflow;
       if (workflow ? learned.rules.length === 0 : own.length < Math.min(MIN_TURNS, named?.total ?? MIN_TURNS)) {
         if (workflow) lesson.dropped.push(...dropped.filter(({ kind }) => kind === "rule"));
-        refuse(workflow ? `it adds nothing to the workflow ${workflow}` : "it does not have three real turns");
+        const turns = own.length < listed.length ? "turns that no earlier routine has" : "real turns";
+        refuse(workflow ? `it adds nothing to the workflow ${workflow}` : `it does not have three ${turns}`);
       } else if (known && !named && declineCount(known) > 0 && (known.count === 0 || declineCount(known) > 1)) {
         refuse(`you declined it; \`mo patterns restore ${known.id}\` opens it again`);
       } else {

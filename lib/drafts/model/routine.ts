@@ -13,13 +13,15 @@ import { isKept, type Routine } from "../routine.ts";
 import { PastPrompts } from "../triggers.ts";
 import { TEXT } from "../wording.ts";
 
+const MAX_ID = 40;
+
 function stepOf(
   { id: name, text, commands, optional, agent }: Learned["steps"][number],
   { language }: Evidence,
 ): StepFile {
   const [cmd = ""] = commands;
   const work = shellWork(cmd, "sh");
-  const id = stepId(name || work[0]?.action || "");
+  const id = tidyName(stepId(/[a-z]/i.test(name) ? name : work[0]?.action ?? name).slice(0, MAX_ID), "_");
   const isCheck = commands.length === 1 && work.length > 0 && work.every(({ action }) => isChecking(action));
   if (isCheck && !optional && !agent && canRunUnseen(cmd)) {
     return { id, kind: "tool", tool: "shell", params: { cmd }, ...(text && { prompt: text }) };
