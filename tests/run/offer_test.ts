@@ -57,6 +57,18 @@ Deno.test("an offer holds the whole workflow, and nothing to call", ON_POSIX, ()
   ]);
 });
 
+Deno.test("the line about hard-to-undo steps is given only where there may be one", () => {
+  const isCautioned = (last) => offered([own("work", [], "{{input}}"), last]).includes("hard-to-undo");
+  const lasting = [
+    shellStep("a", "./ship.sh"),
+    shellStep("a", "git push"),
+    own("a", [], "Open a PR."),
+    own("a", [], "推送"),
+  ];
+  const harmless = [shellStep("a", "npm test"), own("a", [], "Review it.", { commands: ["git diff"] })];
+  assert.deepEqual([lasting.map(isCautioned), harmless.map(isCautioned)], [[true, true, true, true], [false, false]]);
+});
+
 Deno.test("commands are joined only where that keeps their meaning", ON_POSIX, () => {
   const pair = (first, more) => offered([shellStep("a", first), shellStep("b", "make", ["a"], more)]);
   for (const first of ["x || true", "x; y", "x # why", "cd web && x", "x &", "x\ny"]) {

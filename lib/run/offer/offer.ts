@@ -2,9 +2,12 @@
 import { quoteForModel } from "../../system/model_command.ts";
 import { fold } from "../../text/fold.ts";
 import { defused, oneLine } from "../../text/printable.ts";
+import { changesSomething } from "../../turns/action_kinds.ts";
+import { shellWork } from "../../turns/shell/actions.ts";
 import { offerTag } from "../../turns/tags.ts";
 import { buildGraph, type Graph, nodeOf } from "../../workflow/graph.ts";
 import type { LibraryEntry } from "../../workflow/library.ts";
+import { commandOf } from "../../workflow/steps/tool.ts";
 import { commandsOf, type Step, type Workflow } from "../../workflow/workflow.ts";
 import { firstStretch } from "../conversation/stretch.ts";
 import { conditionsOf } from "./branches.ts";
@@ -16,6 +19,10 @@ export const OFFER_SIZE = 8900;
 
 /** No offer has room for more steps, however short they are. */
 const MAX_STEPS = 500;
+
+/** Words for handing work on or destroying it, and for a skill, which may do either. */
+const LASTING =
+  /\b(?:commit|push|merg|rebas|deploy|releas|publish|ship|tag|delet|remov|drop|reset|migrat|send|post|upload|pull request|[pm]r\b|skill)|提交|推送|合[并併入]|部署|[发發][布佈版送]|上[线線传傳]|[删刪]|移除|清[理除空]|[迁遷]移/i;
 
 export interface OfferOptions extends Audience {
   /** How the model starts mo. */
@@ -41,11 +48,19 @@ function ruleLines({ rules }: Workflow): string[] {
   return rules.length > 0 ? ["Rules:", ...rules.map((rule) => `- ${hanging(rule)}`)] : [];
 }
 
-/** Prose can ask for anything, so only a starter or a workflow that cannot act is known to need no such line. */
+/** Whether its commands or its words may do what is hard to undo. So may a tool or a script that mo does not know. */
+function mayBeLasting(step: Step): boolean {
+  if (step.kind !== "tool" && (step.kind !== "agent" || step.agent_type === "Explore")) return false;
+  const command = step.kind === "tool" ? commandOf(step) : undefined;
+  if (step.kind === "tool" && (!command || command.tool === "python")) return true;
+  const lines = step.kind === "agent" ? step.commands : [command?.cmd ?? ""];
+  const actions = lines.flatMap((line) => shellWork(line, "sh")).map(({ action }) => action);
+  return actions.some((action) => action === "Run" || changesSomething(action)) ||
+    LASTING.test([step.id.replaceAll("_", " "), step.prompt, ...step.rules].join("\n"));
+}
+
 function caution({ workflow, source }: Offered, { request, chosen }: OfferOptions): string[] {
-  const acts = (step: Step): boolean =>
-    step.kind === "tool" || (step.kind === "agent" && step.agent_type !== "Explore");
-  if (source === "built-in" || !workflow.composition.steps.some(acts)) return [];
+  if (source === "built-in" || !workflow.composition.steps.some(mayBeLasting)) return [];
   const bare = (text: string): string => fold(text).replace(/[\s.,!。、]+/g, "");
   const trigger = workflow.triggers.find((trigger) => bare(trigger) === bare(request)) ?? workflow.triggers[0] ?? "";
   const whole = chosen ? "as choosing it is" : `like "${oneLine(trigger, 80)}"`;
