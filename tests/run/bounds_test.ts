@@ -91,7 +91,7 @@ Deno.test("a tool step's folder must be there, and cannot lead out of the projec
     return box.mo(["run", join(box.moHome, "workflows", "sample.yaml")]);
   };
   for (const folder of ["..", "a/../../b", "a\\..\\..", "/tmp", "C:\\work", "~/work"]) {
-    await run(folder);
+    assert.match((await run(folder)).stderr, /folder inside the project.*so it is ignored/, folder);
     assert.equal(box.read("ran"), "here\n", folder);
     Deno.removeSync(box.path("ran"));
   }

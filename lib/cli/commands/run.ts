@@ -14,7 +14,10 @@ import { EXIT, UserError } from "../../system/errors.ts";
 import type { Scope } from "../../system/project.ts";
 import { suggest } from "../../text/spelling.ts";
 import type { HostName } from "../../turns/turn.ts";
+import { IGNORED } from "../../workflow/checks/later_keys.ts";
 import { buildGraph } from "../../workflow/graph.ts";
+import { formatProblem } from "../../workflow/problem.ts";
+import { readWorkflowFile } from "../../workflow/read_file.ts";
 import { commandsOf, type Workflow } from "../../workflow/workflow.ts";
 import { positiveInteger, positiveNumber, projectCommand, repeated, scopeOf } from "../command.ts";
 import { HOST_OPTION, MAX_COST_OPTION, readAssignment } from "../launch_options.ts";
@@ -90,9 +93,16 @@ function printPlan(
   if (!trusted) print("\nIt is not trusted yet, so mo would ask first.", "yellow");
 }
 
+/** A step whose `folder` is ignored runs somewhere else than its file says, which must not come as a surprise. */
+function warnOfIgnored({ path }: Runnable): void {
+  const problems = path.startsWith("built-in:") ? [] : readWorkflowFile(path).problems;
+  for (const problem of problems) if (problem.message.endsWith(IGNORED)) warn(formatProblem(problem));
+}
+
 async function start(scope: Scope, name: string, task: string, options: Options): Promise<void> {
   const runnable = findRunnable(scope, name);
   const [setup, answers] = [setupFor(runnable, options), parseAnswers(runnable.workflow, options.answer ?? [])];
+  warnOfIgnored(runnable);
   if (options.dryRun) return printPlan(setup, runnable, options);
   await confirmTrust(runnable, options);
   const run = await Run.create(scope, setup, { task, cwd: Deno.cwd() });
@@ -104,6 +114,7 @@ async function resume(run: Run, options: Options): Promise<void> {
   const { scope, state } = run;
   const runnable = currentVersion(scope, state.setup);
   const answers = parseAnswers(runnable.workflow, options.answer ?? []);
+  warnOfIgnored(runnable);
   const isOwn = await run.isOwn();
   // An optional step that a conversation tried was asked for, so the run must not go on without it.
   const include = [...state.setup.include ?? [], ...stepsThatAre(state, "failed")];

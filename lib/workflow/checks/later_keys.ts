@@ -14,10 +14,13 @@ const OF_WORKFLOW = v.pick(WORKFLOW, ["rules", "context", "strict", "stepped"]);
 const OF_STEP = v.pick(TOOL_STEP, ["rules", "optional"]);
 const OF_TOOL_STEP = v.pick(TOOL_STEP, ["rules", "optional", "folder"]);
 
+/** Ends the warning about a value that has no effect. */
+export const IGNORED = ", so it is ignored";
+
 function* dropUnfit(schema: v.GenericSchema, holder: JsonObject, at: YamlPath): Generator<Finding> {
   const findings = [...shapeErrors(v.safeParse(schema, holder).issues ?? [])];
   for (const { path, message, suggestion } of findings) {
-    yield warning([...at, ...path], `${message}, so it is ignored`, suggestion);
+    yield warning([...at, ...path], message + IGNORED, suggestion);
   }
   for (const [key, found] of Map.groupBy(findings, ({ path }) => String(path[0]))) {
     const [value, unfit] = [holder[key], new Set(found.map(({ path }) => path[1]))];
