@@ -33,7 +33,7 @@ export function guardModelCommand(acting: CommandUnknownOpts, words: string[]): 
   if (!outside && !yes) return;
   const problem = outside ? `"${outside}" is outside this project` : "--yes agrees for the user";
   throw new UserError(`Cannot run this from a conversation without the user's approval: ${problem}`, {
-    remedy: `If the user wants it, their agent will ask them about this line: ${
+    remedy: `Only if the user has agreed to it, run this line: ${
       [approvedCommand(moHome()), ...words.map(quoteForModel)].join(" ")
     }`,
   });
