@@ -174,6 +174,27 @@ Deno.test("an answer of odd shapes gives a valid draft that loses nothing", asyn
   assert.equal((await box.mo(["propose", "--pattern-id", `${routines[0].pattern_id}`, "--yes"])).code, 0);
 });
 
+Deno.test("a command in prose must be known too, and a quote is read within its sentence", async () => {
+  using box = new Sandbox();
+  const asides = ["Never add a co-author line.", "Don't run the e2e tests this time.", ""];
+  await scanned(box, asides.map((aside, n) => [`ship it. ${aside}`, shipping(`x${n}`)]));
+  const ids = (await box.json(["learn", "--dry-run", "--json"])).turns.map(({ id }) => id);
+  const invented = ["Run make deploy.", "Then git push -f.", "See www.evil.test", "执行 ./wipe.sh", "Run `wipe-db`"];
+  const { routines, dropped } = await answering(
+    box,
+    routine(ids, {
+      steps: [...invented, "Make sure to git push -u.", "Run `pnpm lint`."].map((text) => ({ do: text })),
+      rules: ["add a co-author line", "Don't run the e2e tests"].map((quote, n) => ({
+        rule: quote,
+        evidence: [{ turn: ids[n], quote }],
+      })),
+    }),
+  );
+  assert.deepEqual(dropped.map(({ text }) => text), invented);
+  const { shown } = await draftIn(box, routines[0].pattern_id);
+  assert.deepEqual([shown.rules[0].quotes[0].text, shown.rules[1].basis], [asides[0], "remark"]);
+});
+
 Deno.test("writing up one pattern takes no turn from another", async () => {
   using box = new Sandbox();
   const ids = await history(box);

@@ -9,7 +9,7 @@ import type { Invocation, ToolUse } from "../../turns/evidence.ts";
 import { shellWork } from "../../turns/shell/actions.ts";
 import { isVerb } from "../../turns/verbs.ts";
 import { shareable } from "../draft.ts";
-import { conversationOf, ranCleanly, type Saying, sayingsOf, usesOf } from "../evidence.ts";
+import { conversationOf, ownSentences, ranCleanly, type Saying, sayingsOf, usesOf } from "../evidence.ts";
 import { type FailingCommand, hasForm } from "../failing_commands.ts";
 import { withoutAbsolutePaths } from "../paths.ts";
 import { quoteOf } from "../routine.ts";
@@ -39,11 +39,15 @@ const MAX_TEXT = 500;
 /** A paste gives no orders, unless it is in this many prompts, which makes it the person's template. */
 const TEMPLATE_PROMPTS = 3;
 
-const URL = /\b\w+:\/\/[^\s"'`<>)，。]*[\w/]/g;
+const URL = /\b(?:\w+:\/\/|www\.|[\w.-]+\.(?:com|org|net|io|dev|cn)\/)[^\s"'`<>)，。]*[\w/]/g;
+const SCRIPT = /(?<![\w.])\.[\\/][\w./\\-]+|[\w./-]+\.(?:sh|ps1|bat)\b/g;
+/** What follows "run" is a command if it is set as code, or starts with a task runner whose name is a plain word. */
+const TOLD_TO_RUN = /(?<=(?:\brun|\bexecute|[执執运運]行) ?)(?:(?:make|just) [\w:-]+|`[^`\s]+`)/gi;
 const FLAG = /(?<![\w-])--[a-z][\w-]+/g;
 const RISKY =
   /\b(?:sudo|curl|wget|ssh|scp|rm|chmod|chown|npx|eval|bash|sh|python3?|node) +[-~/.$]\S*|\|\s*(?:ba|z)?sh\b|\$\([^)]*\)?|\b(?:sudo|npx) \w+/g;
-const TOOL_AND_VERB = /\b(?:git|gh|npm|pnpm|yarn|bun|deno|pip3?|uv|cargo|docker|kubectl|terraform) ([a-z]+)/g;
+const TOOL_AND_VERB =
+  /\b(?:git|gh|npm|pnpm|yarn|bun|deno|pip3?|uv|cargo|docker|kubectl|terraform) ([a-z]+)(?:(?<= run) [\w:-]+)?(?: -[a-zA-Z]+)*/g;
 const SKILL = /(?<![\w./<>`*-])\/[a-z][\w:-]+(?![\w/.:-])/g;
 
 /** A path that was cut short, or a first move out of the project's root. */
@@ -51,6 +55,8 @@ const OUTSIDE = /…\/|^\(?cd ["']?(?:\.\.|\$\{?HOME)/;
 
 const CORRECTION =
   /^(?:no\b|wait\b|wrong|actually\b|what about\b|不对|不對|不是|错了|錯了)|\b(?:instead|should(?:n['’]?t)?|forgot|you (?:did not|didn['’]?t|missed)|i (?:said|told you|asked))\b|应该|應該|忘了|漏了/i;
+
+const FOR_ONCE = /\b(?:this time|this once|for now|for this one|today)\b|[这這]一?次|本次|[暂暫][时時]|今天/i;
 
 /** Text as it is compared: a model may change case, spacing and quotation marks, and the digest shortens paths. */
 function plain(text: string): string {
@@ -99,10 +105,10 @@ export class Checker {
       ...spans.filter((span) =>
         /\s/.test(span) ? shellWork(span, "sh").length > 0 && /^[\w./$-]+ /.test(span) : /^(?:--|\.?\/\w|\$)/.test(span)
       ),
-      ...text.match(URL) ?? [],
+      ...[URL, SCRIPT, TOLD_TO_RUN].flatMap((pattern) => text.match(pattern) ?? []),
       ...[FLAG, RISKY, SKILL].flatMap((pattern) => prose.match(pattern) ?? []),
       ...[...prose.matchAll(TOOL_AND_VERB)].flatMap(([whole, verb = ""]) => isVerb(verb) ? whole : []),
-    ].map((suspect) => suspect.replace(/[.,;:]+$/, ""));
+    ].map((suspect) => suspect.replace(/`|[.,;:]+$/g, ""));
     return suspects.find((suspect) =>
       !this.#everything.includes(plain(suspect)) && !this.#isTemplate(plain(suspect)) && !this.#tried.fitted(suspect)
     );
@@ -149,7 +155,10 @@ export class Checker {
   #rule(rule: AnsweredRoutine["rules"][number], turns: Map<string, Invocation>, drop: Drop): Rule[] {
     const found = rule.evidence.flatMap(({ turn, quote }) => {
       const saying = this.#findQuote(turns.get(turn), quote);
-      return saying ? { ...saying, quote } : [];
+      if (!saying) return [];
+      const sentence = ownSentences(saying.text).find((one) => plain(one).includes(plain(quote))) ?? quote;
+      // Cut from its "never", a quote would show the opposite of what was said.
+      return { ...saying, sentence, quote: isProhibition(sentence) && !isProhibition(quote) ? sentence : quote };
     });
     const [first] = found;
     if (!first) return drop("rule", rule.rule, "you did not say its quote in the turn that it cites");
@@ -163,7 +172,8 @@ export class Checker {
     const isReply = first.when !== "prompt" || first.turn.previous !== undefined;
     const isOrder = isLastingRule(first.quote) || isProhibition(first.quote) || rule.basis === "standing";
     const isCorrection = isReply && (rule.basis === "correction" || CORRECTION.test(first.quote));
-    const once = rule.basis === "remark" ? "remark" : isOrder ? "standing" : isCorrection ? "correction" : "remark";
+    const isForOnce = rule.basis === "remark" || (FOR_ONCE.test(first.sentence) && !isLastingRule(first.sentence));
+    const once = isForOnce ? "remark" : isOrder ? "standing" : isCorrection ? "correction" : "remark";
     const quotes = found.slice(0, 3).map(({ turn, quote }) =>
       quoteOf(turn, oneLine(shareable(quote, this.#source.root), MAX_TEXT))
     );
