@@ -74,8 +74,9 @@ function isDeed(action: string): boolean {
   return changesSomething(action) && !/^(?:Edit|git (?:add|fetch|branch))$/.test(action);
 }
 
-/** The first clauses of a prompt's request. */
-function clausesOf(prompt: string): string[] {
+/** The first clauses of a prompt's request. The lines below it may be rules. */
+function clausesOf(whole: string): string[] {
+  const prompt = whole.split(/\n(?=\s*(?:[-*•]|\d+[.)]) )/)[0] ?? "";
   return requestText(prompt.replace(/(?<!\S)@\S+|\b\w+(?:-\w+){2,}/g, ";")).split(
     /[.,;:!?\n，。；：！？、()]| {2,}| - /,
   ).map((clause) => clause.trim().toLowerCase())
@@ -104,7 +105,7 @@ function openingsOf(prompt: string): Phrase[] {
 
 /** Each verb of a request with the thing that it acts on, as "update docs" from "update the login docs". */
 function piecesOf(prompt: string): Phrase[] {
-  return readRequest(requestText(prompt)).parts.slice(0, 2).flatMap(({ words: own }) => {
+  return readRequest(clausesOf(prompt).join(", ")).parts.slice(0, 2).flatMap(({ words: own }) => {
     const objects = own.filter(({ role }) => role === "object");
     // The object ends with its first run of words, as "issues" in "fix the issues using subagents". Chinese has it last.
     const end = objects.findIndex(({ next, text }) => next === undefined && !isChinese(text));
@@ -120,7 +121,7 @@ function piecesOf(prompt: string): Phrase[] {
 function sharedPhrases(prompts: string[]): Phrase[] {
   const spoken = prompts.map((prompt) => words(requestText(prompt)));
   const phrases = prompts.flatMap((prompt) => [...openingsOf(prompt), ...piecesOf(prompt)]).filter(({ text, terms }) =>
-    text.length <= MAX_LENGTH && terms.length <= MAX_WORDS && !terms.every(isGeneric) &&
+    text.length <= MAX_LENGTH && terms.length <= MAX_WORDS && (terms.length > 1 || !terms.every(isGeneric)) &&
     new Set(terms).size === terms.length
   );
   return [...Map.groupBy(phrases, ({ terms }) => terms.toSorted().join()).values()].flatMap((same) => {
@@ -218,8 +219,7 @@ export class PastPrompts {
 
   /** These triggers, with the routine's requests as examples, and the words that keep them off other work. */
   wordingWith(triggers: string[], prompts = this.own): Wording {
-    const typical = prompts.filter(matcherOf({ triggers }));
-    const requests = (typical.length > 0 ? typical : prompts).filter((text) => !isDirected(text))
+    const requests = prompts.filter((text) => !isDirected(text))
       .flatMap((prompt) => ownSentences(prompt).slice(0, 1))
       .map((text) => text.replace(/\[([^\]]*)\]\(\S+\)|\w+:\/\/\S+/g, "…").trim())
       .filter((text) => text.length <= MAX_EXAMPLE_LENGTH && words(text).length > 0);

@@ -257,3 +257,12 @@ Deno.test("a rule may be short, and may be about a step", async () => {
   );
   assert.deepEqual(rules, ["don't push.", "Sign each commit."]);
 });
+
+Deno.test("a template's trigger is its opening, and an objection that keeps following a routine is its rule", async () => {
+  const { triggers, rules } = await draft(
+    [11, 12, 13].map((n) => (talk) =>
+      talk.turn(`Fix issue #${n}.\n- Write a failing test first.`, change(`${n}.ts`)).turn("no snapshots", [])
+    ),
+  );
+  assert.deepEqual([triggers, rules], [["fix issue"], ["Write a failing test first.", "no snapshots"]]);
+});

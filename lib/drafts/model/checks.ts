@@ -6,6 +6,7 @@ import { REDACTED } from "../../text/secrets/values.ts";
 import { words } from "../../text/words.ts";
 import { isLastingRule, isProhibition } from "../../turns/directives.ts";
 import type { Invocation, ToolUse } from "../../turns/evidence.ts";
+import { isDirected } from "../../turns/prompt_text.ts";
 import { shellWork } from "../../turns/shell/actions.ts";
 import { isVerb } from "../../turns/verbs.ts";
 import { shareable } from "../draft.ts";
@@ -190,6 +191,7 @@ export class Checker {
     const prompts = new PastPrompts(own, others, own.flatMap(({ calls }) => calls.map(({ action }) => action)));
     return [...new Set(triggers)].slice(0, MAX_ITEMS).flatMap((text) => {
       if (shareable(text, "") !== text || text.length > 80) return drop("trigger", text, "it belongs to one occasion");
+      if (isDirected(text)) return drop("trigger", text, "no workflow is offered for a slash command");
       const trial = prompts.try({ text, terms: words(text) });
       if (trial.hits.length === 0 && trial.terms.length < 2) {
         return drop("trigger", text, "it matches none of the routine's requests");

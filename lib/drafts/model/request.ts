@@ -37,7 +37,8 @@ const TASK = `Below is a digest of one person's requests to a coding agent in on
 Find the routines worth saving as workflows: one kind of request, made at least three times, with a shared procedure. \
 When the request returns, the agent is handed the workflow, so that the person need not repeat themselves. Requests that \
 differ only in an optional last step are one routine. Slash commands or skills that the person keeps running one after \
-another can be one routine too. Leave out one-off work, discussion, bare go-aheads, what one slash command or skill already does, \
+another, with nothing to decide in between, can be one routine too; its triggers must be plain words. Leave out \
+one-off work, discussion, bare go-aheads, what one slash command or skill already does, \
 and prompts that a program wrote. Few good routines are better than many.
 
 A capable agent needs no telling how to read, edit or commit. A routine is worth saving only for what is particular to \

@@ -10,7 +10,7 @@ import { contextOf, type Evidence } from "../plain/routine.ts";
 import { failureRules } from "../plain/rules.ts";
 import { stepId } from "../plain/steps.ts";
 import { isKept, type Routine } from "../routine.ts";
-import { PastPrompts } from "../triggers.ts";
+import { matcherOf, PastPrompts } from "../triggers.ts";
 import { TEXT } from "../wording.ts";
 
 const MAX_ID = 40;
@@ -42,6 +42,7 @@ export function learnedRoutine(learned: Learned, plain: Routine, evidence: Evide
   const turns = listed.length > 0 ? listed : evidence.turns;
   const actions = turns.flatMap(({ calls }) => calls.map(({ action }) => action));
   const triggers = learned.triggers.length > 0 ? learned.triggers : plain.triggers;
+  const prompts = new PastPrompts(turns, evidence.others, actions);
   const isForbidden = (commands: string[]): boolean =>
     commands.flatMap((line) => shellWork(line, "sh")).some(({ action }) =>
       isHardToUndo(action) && !isThePoint(action, triggers) &&
@@ -50,7 +51,8 @@ export function learnedRoutine(learned: Learned, plain: Routine, evidence: Evide
   return {
     name: /[a-z]/i.test(learned.name) ? tidyName(learned.name, "-") : plain.name,
     description: learned.description || plain.description,
-    ...new PastPrompts(turns, evidence.others, actions).wordingWith(triggers),
+    // A request that no trigger matches often leans on its conversation, and would be a stray example.
+    ...prompts.wordingWith(triggers, prompts.own.filter(matcherOf({ triggers }))),
     context: contextOf(turns),
     rules: [...learned.rules, ...failureRules(turns, evidence.failures, evidence.language)],
     stages: learned.steps.length > 0

@@ -44,7 +44,7 @@ function sentencesIn({ turn, when, text }: Saying): Sentence[] {
       turn,
       text,
       place,
-      terms: [...new Set(words(text)), ...isProhibition(text) ? [NOT] : []],
+      terms: [...new Set(words(text)), ...isProhibition(text) || /^no \w/i.test(text) ? [NOT] : []],
     }))
     .filter(({ text, terms }) => terms.length >= 2 && allTokens(text).length >= 2);
 }
@@ -79,8 +79,12 @@ function ruleOf(same: Sentence[], basis: Rule["basis"]): Rule {
 function repeated(turns: Invocation[], stepTerms: Set<string>): Sentence[][] {
   // What has not been said in the later half of the turns has been dropped, or written down elsewhere.
   const current = new Set(turns.slice(-Math.max(3, Math.ceil(turns.length / 2))));
-  // The prompts that follow are requests of their own.
-  const said = turns.flatMap(sayingsOf).filter(({ when }) => when !== "after").flatMap(sentencesIn);
+  // The prompts that follow are requests of their own, unless they object to something.
+  const said = turns.flatMap(sayingsOf).flatMap((saying) => {
+    if (saying.when !== "after") return sentencesIn(saying);
+    const objects = isProhibition(saying.text) || /^no\b/i.test(saying.text);
+    return objects ? sentencesIn({ ...saying, when: "meanwhile" }) : [];
+  });
   return alike(said).filter((same) => {
     const turnsWith = (place: Sentence["place"]): Invocation[] => [
       ...new Set(same.filter((one) => one.place === place).map(({ turn }) => turn)),

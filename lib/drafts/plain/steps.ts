@@ -111,7 +111,7 @@ export function stepOf(phase: Phase, options: StepOptions): StepFile | undefined
   const [form] = forms;
   const hadCommands = phase.turns.some(({ calls }) => calls.some(({ command }) => command));
   if (!form) {
-    return hadCommands && !/^(?:git|gh|glab) /.test(key) ? undefined : { id, ...own, prompt: known ?? say.use(name) };
+    return hadCommands && !known ? undefined : { id, ...own, prompt: known ?? say.use(name) };
   }
   const isEasyToUndo = isChecking(key) || /^(?:install|git fetch)$/.test(key);
   if (isEasyToUndo && !isOptional && form.isFixed && form.share >= FIXED_SHARE) {
