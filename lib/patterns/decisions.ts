@@ -80,6 +80,8 @@ export async function accept(
   try {
     const decided = await decide(scope, id, (pattern) => {
       requireUndecided(pattern);
+      // The file is the draft from now on. A rule that the person took out must not come back as a proposed change.
+      delete pattern.learned;
       return { outcome: "crystallized", workflow, path: path = save() };
     }, options);
     return { ...decided, path };

@@ -270,6 +270,14 @@ Deno.test("for an accepted workflow, a later correction is proposed as a diff, a
   ], saved]);
 });
 
+Deno.test("a rule that was taken out of an accepted draft is not proposed again", async () => {
+  using box = new Sandbox();
+  const { routines: [{ pattern_id }] } = await answering(box, routine(await history(box)));
+  const { workflow_path } = await box.json(["propose", "--pattern-id", `${pattern_id}`, "--yes", "--global"]);
+  box.write(workflow_path, box.read(workflow_path).replace("Start PR titles with the ticket number.", "Be brief."));
+  assert.deepEqual((await box.json(["review", "--json"])).findings, []);
+});
+
 Deno.test("a declined routine stays declined, and forgetting a quoted turn erases the model's words", async () => {
   using box = new Sandbox();
   const ids = await history(box);
