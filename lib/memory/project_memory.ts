@@ -178,17 +178,16 @@ export class ProjectMemory {
 
   /** Replaces all that `liveGroups` gave. A group that is the very object that it gave is taken to be unchanged. */
   setLiveGroups(groups: LiveGroup[]): void {
-    const rows = new Map<string, LiveGroup[]>([...this.#liveRows.keys()].map((name) => [name, []]));
-    for (const group of [...groups].sort((a, b) => a.id - b.id)) {
-      const name = padded(group.id % LIVE_ROWS);
-      if (!rows.get(name)?.push(group)) rows.set(name, [group]);
+    const rows = Array.from({ length: LIVE_ROWS }, (): LiveGroup[] => []);
+    for (const group of groups) rows[group.id % LIVE_ROWS]?.push(group);
+    const named = new Map(rows.map((row, at) => [padded(at), row]));
+    for (const name of new Set([...this.#liveRows.keys(), ...named.keys()])) {
+      const before = this.#liveRows.get(name) ?? [];
+      const row = named.get(name) ?? [];
+      if (before.length === row.length && row.every((group, i) => group === before[i])) continue;
+      this.#table("live").set(name, row.length > 0 ? row.sort((a, b) => a.id - b.id) : undefined);
     }
-    for (const [name, row] of rows) {
-      const before = this.#liveRows.get(name);
-      const isSame = before?.length === row.length && row.every((group, i) => group === before[i]);
-      if (!isSame) this.#table("live").set(name, row.length > 0 ? row : undefined);
-    }
-    this.#liveRows = rows;
+    this.#liveRows = named;
   }
 
   shown(sessionId: string): Promise<Shown | undefined> {

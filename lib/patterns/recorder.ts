@@ -267,14 +267,16 @@ export class Recorder {
   }
 
   async liveGroups(): Promise<LiveGroups> {
-    return this.#live ??= new LiveGroups(
-      await Promise.all((await this.memory.liveGroups()).map((group) => this.#sampled(group))),
-    );
+    if (this.#live) return this.#live;
+    const groups: LiveGroup[] = [];
+    for (const group of await this.memory.liveGroups()) {
+      groups.push(group.samples.length > 0 ? group : await this.#sampled(group));
+    }
+    return this.#live = new LiveGroups(groups);
   }
 
   /** A group with its samples, which an upgrade drops, taken again from its first and latest turns. */
   async #sampled(group: LiveGroup): Promise<LiveGroup> {
-    if (group.samples.length > 0) return group;
     const { memory } = this;
     const turns = new Set(await memory.firstInvocations(group.id, SAMPLES / 2));
     if (turns.size === SAMPLES / 2) {
