@@ -106,17 +106,20 @@ Deno.test("a value that changed in the database but is still JSON is never belie
   using box = new Sandbox();
   await committing(box, 3).stop();
   rot(fileOf(box, "kv"), '"count":3', '"count":7');
-  const { code, stderr } = await box.mo(["patterns"]);
-  assert.deepEqual([code, /checksum.*Try again/s.test(stderr)], [1, true]);
+  // So small a database lies within the pages that the seal covers, and is rebuilt before it is read.
   assert.deepEqual(await standing(box), ["ready 3"]);
 
+  await transact(box.moHome, (transaction) => {
+    for (let n = 1; n < 99; n++) turns(transaction).set(nameOf(n), turnOf(n, `${n} `.repeat(500)));
+    return Promise.resolve();
+  });
   await transact(
     box.moHome,
-    (transaction) => Promise.resolve(turns(transaction).set(nameOf(1), turnOf(1, "zeppelin"))),
+    (transaction) => Promise.resolve(turns(transaction).set(nameOf(99), turnOf(99, "zeppelin"))),
   );
   rot(fileOf(box, "kv"), "zeppelin", "zeppelim");
   let runs = 0;
-  const read = () => transact(box.moHome, (transaction) => (runs++, turns(transaction).get(nameOf(1))));
+  const read = () => transact(box.moHome, (transaction) => (runs++, turns(transaction).get(nameOf(99))));
   await assert.rejects(read(), /checksum/);
   assert.deepEqual([(await read()).prompt, runs], ["zeppelin", 2]);
 });

@@ -157,7 +157,7 @@ Deno.test("a long output or task reaches a model as a file, and a value is never
 
 Deno.test("api-migration waits for an answer, and asking for changes goes back with the feedback", async () => {
   using box = new Sandbox();
-  const host = fakeHost(box, "claude", { "Plan this": ["First plan", "Second plan"], "": OK });
+  const host = fakeHost(box, "claude", { "Plan the migration": ["First plan", "Second plan"], "": OK });
   const first = await box.mo(["run", "api-migration", "v1 to v2"]);
   assert.equal(first.code, 3);
   assert.match(first.stdout, /First plan\n\nGo ahead with this plan/);
