@@ -1,4 +1,5 @@
 // What a prompt says to mo, as opposed to the model.
+import { memoized } from "../system/memo.ts";
 import { clausesOf, lexiconOfPiece, sentencesOf } from "../text/clauses.ts";
 import { fold } from "../text/fold.ts";
 import type { Cue, Lexicon } from "../text/lexicon.ts";
@@ -66,9 +67,12 @@ function orders(text: string, cue: Cue): boolean {
   return isOrder(fold(start), holds) && isOrder(fold(ownWords(start)), ordersIn);
 }
 
+/** What was said in a turn is asked about when the turn is classified, and again when it is stored. */
+const ordersLastingly = memoized(16, (prompt) => orders(prompt, "standing order"));
+
 /** "from now on", "always", 记住 and their like used as an instruction, and not to ask or to describe a fault. */
 export function isStandingOrder(prompt: string): boolean {
-  return orders(prompt, "standing order");
+  return ordersLastingly(prompt);
 }
 
 /** A standing order, or an order never to do something. */

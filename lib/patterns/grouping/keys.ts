@@ -34,7 +34,15 @@ export function distinctiveKey(signature: string): string | undefined {
   return actions.length >= 4 && telling.length >= 2 ? signatureKey(briefSignature(signature)) : undefined;
 }
 
+const known = new WeakMap<Invocation, Keys>();
+
 export function keysOf(invocation: Invocation): Keys {
+  const keys = known.get(invocation) ?? keyed(invocation);
+  known.set(invocation, keys);
+  return keys;
+}
+
+function keyed(invocation: Invocation): Keys {
   const declared = invocation.declared && signatureKey(invocation.signature);
   return {
     certain: declared && declared !== PLACEHOLDER_SIGNATURE
