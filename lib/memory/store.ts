@@ -34,7 +34,7 @@ export class RebuildPendingError extends UserError {
 }
 
 const PATIENCE_MS = 120_000;
-/** The log is folded into the backup once it passes this and half the backup's size. */
+/** A shorter log is never folded into the backup. */
 const MIN_LOG_BYTES = 2 * 1024 * 1024;
 /** A store up to this size can be rebuilt within a hook's time. */
 const SMALL_BYTES = 2 * 1024 * 1024;
@@ -99,7 +99,9 @@ async function renew(files: MemoryFiles, options: { erase?: boolean } = {}): Pro
 }
 
 function isLogLong(files: MemoryFiles): boolean {
-  return files.sizeOf("log") > Math.max(MIN_LOG_BYTES, files.sizeOf("backup") / 2);
+  const [log, backup] = [files.sizeOf("log"), files.sizeOf("backup")];
+  // Folding holds the lock for seconds, and gains nothing while the log is mostly rows that still stand, as after a scan.
+  return log > Math.max(MIN_LOG_BYTES, backup / 2) && log + backup > 2 * files.sizeOf("kv");
 }
 
 /** Makes a new backup from the journal alone, unless that turns out not to be all there. */

@@ -253,6 +253,13 @@ Deno.test("a change cut off anywhere in the log counts whole or not at all", asy
 Deno.test("a long log is folded into the backup, and a large store is never rebuilt by a hook", async () => {
   using box = new Sandbox();
   await put(box, 0, 4000, { deferBackup: true });
+  assert.ok(!needsTidying(box.moHome), "every row in it still stands");
+  for (const sign of "一二三四") {
+    await transact(box.moHome, (transaction) => {
+      for (let n = 0; n < 4000; n++) turns(transaction).set(nameOf(n), turnOf(n, sign.repeat(200)));
+      return Promise.resolve();
+    }, { deferBackup: true });
+  }
   assert.ok(needsTidying(box.moHome));
   await tidyStore(box.moHome);
   assert.ok(!needsTidying(box.moHome));
