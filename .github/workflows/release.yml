@@ -64,6 +64,7 @@ jobs:
         run: |
           chmod +x "$MO_TEST_PROGRAM"
           "$MO_TEST_PROGRAM" demo
+          "$MO_TEST_PROGRAM" match --text "修个 bug"
           "$MO_TEST_PROGRAM" install --target=both
           "$MO_TEST_PROGRAM" uninstall
       - uses: denoland/setup-deno@v2

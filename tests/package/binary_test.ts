@@ -17,7 +17,9 @@ Deno.test("the release build embeds the whole program and writes its checksum", 
   const words = [Deno.execPath(), "task", "compile", "--out", box.project, "linux-x64"];
   await must(box, words, { cwd: ROOT, env: { DENORT_BIN: Deno.execPath() } });
   const binary = readFileSync(box.path("mo-linux-x64"));
-  for (const piece of ["Working with mo", "bug-fix-workflow", "memory.kv"]) assert.ok(binary.includes(piece), piece);
+  for (const piece of ["Working with mo", "bug-fix-workflow", "memory.kv", "# Arabic"]) {
+    assert.ok(binary.includes(piece), piece);
+  }
   assert.ok(binary.includes('"code_cache_key":null'), "it would load compiled code from the temporary folder");
   assert.equal(box.read("SHA256SUMS"), `${createHash("sha256").update(binary).digest("hex")}  mo-linux-x64\n`);
 });
@@ -29,10 +31,12 @@ Deno.test("a stand-alone binary works in an empty environment", { ignore: !micro
   await writeBundle(build.project);
   const mo = join(build.root, "mo-test");
   const flags = ["--no-check", "-A", "--unstable-kv", "--unstable-fs", "--output", mo];
-  const parts = [...Deno.readDirSync(build.project)].flatMap(({ name }) => name === "mo.js" ? [] : ["--include", name]);
+  // This runtime cannot embed the languages' text files, as the release's does, so they stay where it was built.
+  const code = readdirSync(build.project).filter((name) => name.endsWith(".js"));
+  const parts = code.flatMap((name) => name === "mo.js" ? [] : ["--include", name]);
   const env = { DENORT_BIN: deno, DENO_DIR: join(build.root, "cache") };
   await must(build, [deno, "compile", ...flags, ...parts, "mo.js"], { env });
-  Deno.removeSync(build.project, { recursive: true });
+  for (const name of code) Deno.removeSync(build.path(name));
 
   using box = bareSandbox();
   const before = snapshot(box.home);
