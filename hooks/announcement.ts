@@ -16,6 +16,9 @@ import { NOTICES } from "./wording.ts";
 /** The prompt hook waits no longer than this for the store. */
 const STORE_WAIT_MS = 300;
 
+/** With less of the hook's time left than this, the other candidates wait for a later Stop. */
+const SPARE_MS = 2500;
+
 const SHOWN_RULES = 2;
 
 /** A scan can leave dozens of patterns due. Those past this many wait for a later hook. */
@@ -49,7 +52,7 @@ export async function announce(event: HookEvent, recorder: Recorder, occasion: O
       recorder.dropDue(id);
       continue;
     }
-    if (drafts === MAX_DRAFTS) break;
+    if (drafts === MAX_DRAFTS || (drafts > 0 && event.deadline - performance.now() < SPARE_MS)) break;
     const view = viewOf(pattern, await recorder.memory.invocations(pattern.id, RECENT_TURNS), { threshold, library });
     const proposal = view.status === "ready" && await judged(recorder.memory, view);
     if (proposal) drafts++;
