@@ -2,16 +2,13 @@
 import { writeAll } from "../lib/system/files.ts";
 import { CHILD_VARIABLE, moHome } from "../lib/system/home.ts";
 import { isObject, type JsonObject, parseJson } from "../lib/system/json.ts";
+import { runIn, type Surroundings, surroundings, THIS_PROCESS } from "../lib/system/surroundings.ts";
 import { within } from "../lib/system/within.ts";
-import { dispatch, outputOf } from "./dispatch.ts";
+import { dispatch } from "./dispatch.ts";
 import { parseEvent } from "./event.ts";
 
-/** Waiting for stdin and for the store ends at the first; the process ends at the second. Hosts allow 10 s. */
-const DEADLINE_MS = 1000 * (Math.max(0, Number(Deno.env.get("MO_HOOK_SECONDS"))) || 3);
-const LAST_MOMENT_MS = DEADLINE_MS + 3000;
-
-/** How long a bare `mo` waits to see whether a host is piping it a payload. */
-const GLANCE_MS = DEADLINE_MS / 3;
+/** The process ends this long after the time for waiting and reading is up. Hosts allow 10 s in all. */
+const GRACE_MS = 3000;
 
 /** A larger payload is dropped. It is far above any prompt that a model could take. */
 const MAX_LENGTH = 16 * 1024 * 1024;
@@ -19,21 +16,22 @@ const MAX_LENGTH = 16 * 1024 * 1024;
 const decoder = new TextDecoder();
 const buffer = new Uint8Array(64 * 1024);
 
-function debug(message: string): void {
-  if (Deno.env.get("MO_DEBUG")) writeAll(Deno.stderr, `mo hook: ${message}\n`);
+/** How long a hook may wait for stdin and for the store. */
+function allowedMs(): number {
+  return 1000 * (Math.max(0, Number(surroundings.env.get("MO_HOOK_SECONDS"))) || 3);
 }
 
-async function fail(error: unknown): Promise<never> {
-  try {
-    debug((await import("./failure.ts")).logFailure(error));
-  } finally {
-    Deno.exit(0);
-  }
+function debug(message: string): void {
+  if (surroundings.env.get("MO_DEBUG")) writeAll(surroundings.stderr, `mo hook: ${message}\n`);
+}
+
+function report(error: unknown): Promise<void> {
+  return import("./failure.ts").then(({ logFailure }) => debug(logFailure(error))).catch(() => {});
 }
 
 /** The next piece of stdin, or undefined at its end. */
 async function readInput(): Promise<string | undefined> {
-  const count = await Deno.stdin.read(buffer);
+  const count = await surroundings.stdin.read(buffer);
   return count === null ? undefined : decoder.decode(buffer.subarray(0, count), { stream: true });
 }
 
@@ -49,37 +47,38 @@ async function readPayload(start: string): Promise<JsonObject | undefined> {
   return undefined;
 }
 
-function hostFlag(args: string[]): string | undefined {
-  return /--host[= ](\w+)/.exec(args.join(" "))?.[1];
+async function answer(args: string[], start: string): Promise<void> {
+  const payload = await within(allowedMs(), readPayload(start));
+  if (!payload) return debug("stdin held no JSON object");
+  if (surroundings.env.get(CHILD_VARIABLE)) return debug("this conversation was launched by mo");
+  const host = /--host[= ](\w+)/.exec(args.join(" "))?.[1];
+  const event = parseEvent(payload, { home: moHome(), host, deadline: performance.now() + allowedMs(), debug });
+  if (!event) return debug("the payload is from a host that mo does not know");
+  const output = await dispatch(event);
+  if (output) writeAll(surroundings.stdout, `${JSON.stringify(output)}\n`);
 }
 
-/** Acts on the payload on stdin, of which `start` has been read already, and exits. */
-export async function runHook(args: string[], start = ""): Promise<never> {
+/** Acts on the payload on stdin, of which `start` has been read already. It never throws. */
+export function runHook(args: string[], given: Surroundings, start = ""): Promise<void> {
+  return runIn(given, () => answer(args, start).catch(report));
+}
+
+/** Makes this process a hook, and ends it in time. */
+export async function runAsHook(args: string[], start = ""): Promise<never> {
+  const fail = (error: unknown): Promise<never> => report(error).then(() => Deno.exit(0));
   addEventListener("unhandledrejection", (event) => {
     event.preventDefault();
     fail(event.reason);
   });
-  within(LAST_MOMENT_MS, new Promise(() => {})).then(() => fail(new Error(`Gave up after ${LAST_MOMENT_MS / 1000} s`)));
-  try {
-    const payload = await within(DEADLINE_MS, readPayload(start));
-    if (!payload) debug("stdin held no JSON object");
-    else if (Deno.env.get(CHILD_VARIABLE)) debug("this conversation was launched by mo");
-    else {
-      const deadline = performance.now() + DEADLINE_MS;
-      const event = parseEvent(payload, { home: moHome(), host: hostFlag(args), deadline, debug });
-      if (!event) debug("the payload is from a host that mo does not know");
-      const output = event && outputOf(await dispatch(event));
-      if (output) writeAll(Deno.stdout, `${JSON.stringify(output)}\n`);
-    }
-  } catch (error) {
-    await fail(error);
-  }
+  const limit = allowedMs() + GRACE_MS;
+  within(limit, new Promise(() => {})).then(() => fail(new Error(`Gave up after ${limit / 1000} s`)));
+  await runHook(args, THIS_PROCESS, start);
   Deno.exit(0);
 }
 
-/** Some clients drop a hook's arguments. If stdin begins like a payload, this is a hook, however it goes on. */
-export async function runHookIfCalled(): Promise<void> {
-  if (Deno.stdin.isTerminal()) return;
-  const start = await within(GLANCE_MS, readInput().catch(() => undefined));
-  if (start?.trimStart().startsWith("{")) await runHook([], start);
+/** Some clients drop a hook's arguments. If stdin soon begins like a payload, this is a hook, however it goes on. */
+export async function runAsHookIfCalled(): Promise<void> {
+  if (surroundings.stdin.isTerminal()) return;
+  const start = await within(allowedMs() / 3, readInput().catch(() => undefined));
+  if (start?.trimStart().startsWith("{")) await runAsHook([], start);
 }

@@ -11,6 +11,7 @@ import {
 import { shortHash } from "../lib/system/hash.ts";
 import { asArray, asNumber, asObject, asString, parseJson } from "../lib/system/json.ts";
 import { dirname, join } from "../lib/system/path.ts";
+import { surroundings } from "../lib/system/surroundings.ts";
 import type { HookEvent } from "./event.ts";
 
 /** Claude Code keeps a conversation as long. */
@@ -26,7 +27,7 @@ function writeNote(path: string, text: string): void {
   const folder = dirname(path);
   makePrivateFolder(folder);
   for (const other of exists(path) ? [] : listFolder(folder).map(({ name }) => join(folder, name))) {
-    if (Date.now() - Number(statIfExists(other)?.mtime) > KEPT_MS) removeIfExists(other);
+    if (surroundings.now() - Number(statIfExists(other)?.mtime) > KEPT_MS) removeIfExists(other);
   }
   replaceFile(path, text, { mode: 0o600, disposable: true });
 }

@@ -2,6 +2,7 @@ import { senderOf } from "../lib/hosts/profiles.ts";
 import type { Config } from "../lib/system/config.ts";
 import { asArray, asObject, asString, type JsonObject } from "../lib/system/json.ts";
 import { findProject, type Scope } from "../lib/system/project.ts";
+import { surroundings } from "../lib/system/surroundings.ts";
 import type { HostName } from "../lib/turns/turn.ts";
 
 /** What a host tells a hook, and how long the hook has. */
@@ -32,9 +33,9 @@ export interface HookEvent {
 export interface HookReply {
   /** For the user. */
   notice?: string;
-  /** For the model. Only the prompt hook has any: at Stop it would cost a model call. */
+  /** For the model. */
   context?: string;
-  /** At Stop: what the model is sent back to do, which costs a call. */
+  /** What the model is sent back to do, which costs a call. */
   sendBack?: string;
   /** The notice answers the prompt, which then never reaches the model. */
   answered?: boolean;
@@ -63,12 +64,12 @@ export function parseEvent(
   payload: JsonObject,
   { home, host: named, ...setting }: EventSetting,
 ): HookEvent | undefined {
-  const host = senderOf(payload, Deno.env, named);
+  const host = senderOf(payload, surroundings.env, named);
   if (!host) return undefined;
-  const cwd = asString(payload.cwd) || Deno.cwd();
+  const cwd = asString(payload.cwd) || surroundings.cwd();
   const here = findProject(cwd);
   // The payload's folder follows the model's `cd`, which may lead out of the project.
-  const root = host.payloads.startFolder(Deno.env);
+  const root = host.payloads.startFolder(surroundings.env);
   const started = root && root !== cwd ? findProject(root) : here;
   return {
     ...setting,
@@ -82,7 +83,7 @@ export function parseEvent(
     finalReply: asString(payload.last_assistant_message),
     wasSentBack: payload.stop_hook_active === true,
     hasBackgroundWork: asArray(payload.background_tasks).map(asObject).some(isWorkingAgent),
-    attended: host.payloads.isAttended(Deno.env),
-    showsNotices: () => host.abilities.showsNotices(payload, Deno.env),
+    attended: host.payloads.isAttended(surroundings.env),
+    showsNotices: () => host.abilities.showsNotices(payload, surroundings.env),
   };
 }

@@ -1,6 +1,7 @@
 import { requestPath } from "../lib/run/conversation/marks.ts";
 import type { Config } from "../lib/system/config.ts";
 import { exists } from "../lib/system/files.ts";
+import type { Policy } from "../lib/system/policy.ts";
 import { languageOf } from "../lib/text/language.ts";
 import { exemptsConversation, exemptsTurn, typedCommand } from "../lib/turns/directives.ts";
 import { cleanPrompt, isDirected, isMachineWritten } from "../lib/turns/prompt_text.ts";
@@ -8,8 +9,10 @@ import { loadIndex } from "../lib/workflow/index/load.ts";
 import { matchPrompt, offerable } from "../lib/workflow/matching/matcher.ts";
 import { needsSubTasks } from "../lib/workflow/matching/tier.ts";
 import { isMuted, mute } from "./conversation_notes.ts";
+import { damageNews } from "./damage.ts";
 import { type HookEvent, type HookReply, lines } from "./event.ts";
 import { alwaysAvailable, libraryNotices, offer, SUB_TASK_ADVICE } from "./offer.ts";
+import { deliverAtPrompt, fitted } from "./relay.ts";
 import { reminderFor } from "./unfinished.ts";
 
 /** Every phrase that asks for a brain run holds one of these. */
@@ -30,7 +33,7 @@ async function replaceLeftRequest(event: HookEvent, prompt: string): Promise<voi
 }
 
 /** Answers what is addressed to mo, and otherwise offers the workflow that a prompt asks for. */
-export async function onPrompt(event: HookEvent, config: Config): Promise<HookReply> {
+async function answer(event: HookEvent, config: Config): Promise<HookReply> {
   const prompt = cleanPrompt(event.prompt);
   if (exemptsConversation(prompt) && !isMachineWritten(prompt)) mute(event);
   const typed = typedCommand(prompt);
@@ -59,4 +62,10 @@ export async function onPrompt(event: HookEvent, config: Config): Promise<HookRe
     notice: lines(offered.notice, ...libraryNotices(event, notices, language)),
     context: lines(reminder?.context, offered.context, advice, available),
   };
+}
+
+export async function respond(event: HookEvent, policy: Policy): Promise<HookReply> {
+  const reply = await answer(event, policy.config);
+  const notice = lines(!reply.isAside && await damageNews(event, policy), reply.notice);
+  return fitted(event, await deliverAtPrompt(event, { ...reply, notice }, policy));
 }

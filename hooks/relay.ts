@@ -1,6 +1,5 @@
 // Some apps drop a hook's notices. There the model passes them on, and what Stop has to say waits for the next prompt.
 import { PROFILES } from "../lib/hosts/profiles.ts";
-import type { Config } from "../lib/system/config.ts";
 import type { Policy } from "../lib/system/policy.ts";
 import { defused, printable } from "../lib/text/printable.ts";
 import { hold, readHeld, writeHeld } from "./conversation_notes.ts";
@@ -39,13 +38,6 @@ function relayAnswer(answer: string): HookReply {
   const task =
     "The prompt was a command for mo, which has carried it out. Call no tool, and reply only with its answer.";
   return { context: forModel(kept, task) };
-}
-
-/** Stop's reply, or none if its notice has to wait. */
-export function deliverAtStop(event: HookEvent, notice: string, config: Config): HookReply {
-  if (!notice || !isRelaying(event, config)) return { notice };
-  hold(event, { notices: [notice] });
-  return {};
 }
 
 /** The prompt hook's reply together with what was held, with the notices where the user will see them. */

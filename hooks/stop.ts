@@ -7,7 +7,11 @@ import { statIfExists } from "../lib/system/files.ts";
 import { LockTimeoutError } from "../lib/system/lock.ts";
 import { join, resolve } from "../lib/system/path.ts";
 import { isRecording, type Policy } from "../lib/system/policy.ts";
-import type { HookEvent, HookReply } from "./event.ts";
+import { isoNow, surroundings } from "../lib/system/surroundings.ts";
+import { hold } from "./conversation_notes.ts";
+import { damageNews } from "./damage.ts";
+import { type HookEvent, type HookReply, isRelaying, lines } from "./event.ts";
+import { unfinishedNotice } from "./unfinished.ts";
 
 /** Other conversations' unfinished transcripts that one hook takes on. */
 const BACKLOG_PER_HOOK = 2;
@@ -16,8 +20,8 @@ const UPKEEP_INTERVAL_MS = 60_000;
 /** Hands slow work to a short-lived process of its own, at most once a minute. */
 function startUpkeep(home: string): void {
   const stamp = join(home, "upkeep.stamp");
-  if (Math.abs(Date.now() - Number(statIfExists(stamp)?.mtime ?? 0)) < UPKEEP_INTERVAL_MS) return;
-  Deno.writeTextFileSync(stamp, new Date().toISOString());
+  if (Math.abs(surroundings.now() - Number(statIfExists(stamp)?.mtime ?? 0)) < UPKEEP_INTERVAL_MS) return;
+  Deno.writeTextFileSync(stamp, isoNow());
   startDetached(home, ["memory", "upkeep"]);
 }
 
@@ -84,7 +88,7 @@ async function record(
 }
 
 /** Records the turns that are new in the transcript, and tells of a missed step or of a pattern that is ready. */
-export async function onStop(event: HookEvent, policy: Policy): Promise<HookReply> {
+async function recordTurns(event: HookEvent, policy: Policy): Promise<HookReply> {
   const { scope: { home, project }, deadline } = event;
   if (!isRecording(project, policy, event.cwd) || !event.transcript || !statIfExists(event.transcript)?.isFile) {
     event.debug("recording is off here, or there is no transcript");
@@ -106,4 +110,15 @@ export async function onStop(event: HookEvent, policy: Policy): Promise<HookRepl
     for (const transcript of finished) removeFromBacklog(home, transcript);
     if (!finished.includes(own.transcript)) addToBacklog(home, own);
   }
+}
+
+export async function respond(event: HookEvent, policy: Policy): Promise<HookReply> {
+  const reply = await recordTurns(event, policy);
+  const isRelayed = (): boolean => isRelaying(event, policy.config);
+  // Otherwise the next prompt tells of it.
+  const damage = (policy.damage ?? event.scope.project.damage) && event.attended && !isRelayed();
+  const notice = lines(damage && await damageNews(event, policy), await unfinishedNotice(event), reply.notice);
+  if (!notice || !isRelayed()) return { ...reply, notice };
+  hold(event, { notices: [notice] });
+  return { ...reply, notice: "" };
 }

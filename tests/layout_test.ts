@@ -143,3 +143,15 @@ Deno.test("no code singles a host out, but in that host's folder and the table o
   });
   assert.deepEqual(found, []);
 });
+
+Deno.test("the environment, folder, clock and streams come from the surroundings that a command is given", () => {
+  // These set up the runtime itself, or time real processes.
+  const exempt = /^lib\/(?:system\/(?:surroundings|runtime_variables|process_tree)|memory\/database)\.ts$/;
+  for (const file of [...sources, ...sourcesIn("hooks")].filter((file) => !exempt.test(file))) {
+    assert.doesNotMatch(
+      read(file),
+      /Deno\.(?:env|cwd|std(?:in|out|err)|args|mainModule)\b|Date\.now|new Date\(\)/,
+      file,
+    );
+  }
+});

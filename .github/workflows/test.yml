@@ -33,6 +33,7 @@ jobs:
       - run: deno task check
       - run: deno task demo
       - run: deno task test
+      - run: deno task test:slow
       - run: deno task test:package
       - if: runner.os != 'Windows'
         run: deno task test:hosts

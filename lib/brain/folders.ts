@@ -4,6 +4,7 @@ import { runPlaces, writableFolder } from "../run/folders.ts";
 import { listFolder } from "../system/files.ts";
 import { join } from "../system/path.ts";
 import type { Scope } from "../system/project.ts";
+import { surroundings } from "../system/surroundings.ts";
 import { redact } from "../text/redact.ts";
 import { englishFor, tokens } from "../text/words.ts";
 import { withoutBrainPhrases } from "./phrases.ts";
@@ -27,7 +28,7 @@ export function slugOf(goal: string): string {
 
 /** Makes `Notes/auto/<YYYYMMDD-HHMM>-<slug>`, by the local clock, with a number after it if that is taken. */
 export function makeRunFolder(root: string, cwd: string, goal: string): string {
-  const now = new Date();
+  const now = new Date(surroundings.now());
   const local = new Date(now.getTime() - now.getTimezoneOffset() * 60_000).toISOString();
   const base = `${local.slice(0, 16).replace(/[-:]/g, "").replace("T", "-")}-${slugOf(goal)}`;
   const notes = writableFolder(root, cwd, NOTES);

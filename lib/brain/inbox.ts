@@ -2,6 +2,7 @@
 import { listFolder, readTextIfExists, removeIfExists, replaceFile } from "../system/files.ts";
 import { asObject, asString, parseJson } from "../system/json.ts";
 import { join } from "../system/path.ts";
+import { surroundings } from "../system/surroundings.ts";
 import { INBOX_FOLDER } from "./file_names.ts";
 import { asksForAutonomy } from "./phrases.ts";
 import type { BrainRun } from "./run.ts";
@@ -14,7 +15,7 @@ export interface UserMessage {
 }
 
 export function postMessage(folder: string, { text, autonomous = false }: UserMessage): void {
-  const name = `${Date.now()}-${crypto.randomUUID().slice(0, 8)}.json`;
+  const name = `${surroundings.now()}-${crypto.randomUUID().slice(0, 8)}.json`;
   replaceFile(join(folder, INBOX_FOLDER, name), JSON.stringify({ version: 1, text, autonomous }));
 }
 

@@ -6,6 +6,7 @@ import { UserError } from "../system/errors.ts";
 import { exists, listFolder, readTextIfExists } from "../system/files.ts";
 import { basename, join } from "../system/path.ts";
 import type { Scope } from "../system/project.ts";
+import { surroundings } from "../system/surroundings.ts";
 import { languageOf } from "../text/language.ts";
 import type { Setup } from "./events.ts";
 import { FINAL_FILE, GOAL_FILE, LOG_FILE, PID_FOLDER, ROSTER_FILE, taskFile, userFile } from "./file_names.ts";
@@ -50,7 +51,7 @@ export function extended(state: BrainState, setup: Setup = state.setup): Setup {
 function isBusyElsewhere(state: BrainState, { session }: SetupOptions): boolean {
   const isOut = state.consultation !== undefined || runningWorkers(state).length > 0;
   return state.setup.driver === "conversation" && state.setup.session !== session && isOut && !state.stop &&
-    Date.now() - Date.parse(state.updatedAt) < CONVERSATION_LEASE_MS;
+    surroundings.now() - Date.parse(state.updatedAt) < CONVERSATION_LEASE_MS;
 }
 
 /** The goal, the messages and the unfinished tasks as agents would read them: from the files, not the journal. */
@@ -63,7 +64,7 @@ function ordersOf({ folder, state }: BrainRun): string {
 /** Takes over a folder that a model kept by hand. Its files stay, and those that mo would rewrite are renamed. */
 async function adopt(scope: Scope, folder: string, { changes, confirm }: ResumeOptions): Promise<BrainRun> {
   assertFolderInside(scope.project.root, folder);
-  const text = readTextIfExists(join(folder, GOAL_FILE))?.trim();
+  const text = readTextIfExists(join(folder, GOAL_FILE), { strict: true })?.trim();
   if (!text || exists(join(folder, FINAL_FILE))) {
     throw new UserError(`Cannot resume the run ${basename(folder)}: it ${text ? "has finished" : "has no goal"}`, {
       remedy: "Start a new one.",

@@ -8,6 +8,7 @@ import { UserError } from "../system/errors.ts";
 import { exists, readTextIfExists, replaceFile } from "../system/files.ts";
 import { basename, dirname, join } from "../system/path.ts";
 import type { Scope } from "../system/project.ts";
+import { isoNow } from "../system/surroundings.ts";
 import { languageOf } from "../text/language.ts";
 import { redact } from "../text/redact.ts";
 import { BRAIN_JOURNAL, type BrainChange, type BrainEvent, type Goal, type Setup } from "./events.ts";
@@ -124,7 +125,7 @@ export class BrainRun implements BrainView {
     const seal = await sealFor(scope.home, folder, sealed(goal, setup));
     const journal = await hold(scope, folder);
     if (journal.past.length > 0) return new BrainRun(scope, folder, journal, journal.past);
-    const begun: BrainEvent = { type: "begun", at: new Date().toISOString(), goal, setup, seal };
+    const begun: BrainEvent = { type: "begun", at: isoNow(), goal, setup, seal };
     journal.append(begun);
     return new BrainRun(scope, folder, journal, [begun]);
   }
@@ -152,7 +153,7 @@ export class BrainRun implements BrainView {
   }
 
   record(change: BrainChange): void {
-    const event = { ...redacted(change), at: new Date().toISOString() };
+    const event = { ...redacted(change), at: isoNow() };
     this.#journal.append(event);
     if (/^(?:decided|task-ended|said)$/.test(event.type)) this.#journal.sync();
     applyEvent(this.state, event);

@@ -3,6 +3,7 @@ import { statIfExists } from "../system/files.ts";
 import { isAbsolute, isWindows } from "../system/path.ts";
 import { findProgram } from "../system/program.ts";
 import { userEnvironment } from "../system/runtime_variables.ts";
+import { surroundings } from "../system/surroundings.ts";
 import { isInteractive } from "./output.ts";
 
 const REMEDY = 'Set VISUAL or EDITOR to a command such as "nano" or "code --wait".';
@@ -17,12 +18,12 @@ function wordsOf(setting: string): string[] {
 }
 
 function editorWords(): string[] {
-  const setting = Deno.env.get("VISUAL")?.trim() || Deno.env.get("EDITOR")?.trim();
+  const setting = surroundings.env.get("VISUAL")?.trim() || surroundings.env.get("EDITOR")?.trim();
   if (setting) return wordsOf(setting);
   // With nobody at a terminal, an editor that was never asked for would wait for ever.
   if (!isInteractive()) return [];
   if (isWindows) return ["notepad"];
-  return ["editor", "nano", "vi"].map((name) => findProgram(name, Deno.env.toObject())).find(Boolean) ?? [];
+  return ["editor", "nano", "vi"].map((name) => findProgram(name, surroundings.env.toObject())).find(Boolean) ?? [];
 }
 
 /** Opens a file in the user's editor and waits until that ends. @throws {UserError} if it is missing or fails. */
@@ -33,6 +34,7 @@ export async function openInEditor(path: string): Promise<void> {
   try {
     child = new Deno.Command(program, {
       args: [...args, path],
+      cwd: surroundings.cwd(),
       stdin: "inherit",
       clearEnv: true,
       env: userEnvironment(),

@@ -2,7 +2,8 @@
 import { InvalidArgumentError } from "@commander-js/extra-typings";
 import { TOKENS_PER_USD } from "../run/spend.ts";
 import { describeError, EXIT, UserError } from "../system/errors.ts";
-import { decodeExact } from "../text/exact_text.ts";
+import { decodeText, EncodingError, located } from "../system/files.ts";
+import { surroundings } from "../system/surroundings.ts";
 import { HOST_NAMES } from "../turns/turn.ts";
 import { Option, positiveNumber } from "./command.ts";
 
@@ -34,12 +35,15 @@ export async function readAssignment(what: "task" | "goal", words: string[], fil
   return await readTextArgument(file, `--${what}-file`);
 }
 
-/** The text of the file that a flag names, in any Unicode encoding. `-` is standard input. */
+/** The text of the file that a flag names. `-` is standard input. */
 export async function readTextArgument(file: string, flag: string): Promise<string> {
   try {
-    const bytes = file === "-" ? await new Response(Deno.stdin.readable).arrayBuffer() : Deno.readFileSync(file);
-    return decodeExact(new Uint8Array(bytes)).text;
+    const bytes = file === "-"
+      ? await new Response(surroundings.stdin.readable).arrayBuffer()
+      : Deno.readFileSync(located(file));
+    return decodeText(new Uint8Array(bytes), file, { strict: true });
   } catch (error) {
+    if (error instanceof EncodingError) throw error;
     throw new UserError(`Cannot read "${file}": ${describeError(error).replace(/: \w+ '.*$/, "")}`, {
       remedy: `Give ${flag} a file that you may read.`,
       cause: error,

@@ -1,11 +1,12 @@
 import { relativeInside } from "../system/path.ts";
+import { surroundings } from "../system/surroundings.ts";
 import type { LibraryEntry } from "../workflow/library.ts";
 import { formatProblem, type Problem } from "../workflow/problem.ts";
 import { print } from "./output.ts";
 
 /** A path as short as the working directory allows. */
 export function shortPath(path: string): string {
-  return relativeInside(Deno.cwd(), path) || path;
+  return relativeInside(surroundings.cwd(), path) || path;
 }
 
 export function printProblems(problems: Problem[]): void {

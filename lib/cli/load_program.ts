@@ -4,7 +4,7 @@ import { closestName } from "../text/spelling.ts";
 import { command, type CommandUnknownOpts, Option } from "./command.ts";
 import { COMMAND_GROUPS } from "./command_table.ts";
 import { guardModelCommand } from "./model_guard.ts";
-import { warn } from "./output.ts";
+import { print, warn } from "./output.ts";
 
 /** Commander takes a mistyped subcommand of a command that also acts by itself for an argument too many. */
 function suggestSubcommands(target: CommandUnknownOpts): void {
@@ -18,6 +18,8 @@ function suggestSubcommands(target: CommandUnknownOpts): void {
 
 function configure(target: CommandUnknownOpts, path: string): void {
   target.exitOverride().configureOutput({
+    writeOut: (text) => print(text.replace(/\n$/, "")),
+    writeErr: (text) => warn(text.replace(/\n$/, "")),
     outputError: (text) =>
       warn(`mo: ${text.replace(/^error: /, "").trim().replaceAll("\n", " ")} (see ${path} --help)`),
   });

@@ -8,6 +8,7 @@ import { findCheckout } from "../system/git/checkout.ts";
 import { moHome } from "../system/home.ts";
 import { MODEL_COMMANDS, quoteForModel } from "../system/model_command.ts";
 import { join, resolve } from "../system/path.ts";
+import { surroundings } from "../system/surroundings.ts";
 import type { CommandUnknownOpts } from "./command.ts";
 import { isInteractive } from "./output.ts";
 
@@ -26,7 +27,7 @@ export function guardModelCommand(acting: CommandUnknownOpts, words: string[]): 
   const name = pathOf(acting, acting.name());
   const isAllowed = MODEL_COMMANDS.some((allowed) => `${name} `.startsWith(`${allowed} `));
   // A person's terminal has a host's variables too, if the editor or multiplexer that holds it was given them.
-  if (!isAllowed || callersIn(Deno.env.toObject()).length === 0 || isInteractive()) return;
+  if (!isAllowed || callersIn(surroundings.env.toObject()).length === 0 || isInteractive()) return;
   const { project, workflowsDir, yes } = acting.opts();
   const outside = [project, workflowsDir, ...name === "validate" ? acting.args : []]
     .find((path) => typeof path === "string" && !isWithinReach(path));

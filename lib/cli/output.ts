@@ -1,7 +1,8 @@
 import { writeAll } from "../system/files.ts";
+import { type OutputStream, surroundings } from "../system/surroundings.ts";
 import { printable, revealed } from "../text/printable.ts";
 
-function write(stream: typeof Deno.stdout, text: string): void {
+function write(stream: OutputStream, text: string): void {
   try {
     writeAll(stream, text);
   } catch (error) {
@@ -16,25 +17,26 @@ export type Style = keyof typeof STYLES;
 
 /** Prints a line for people. Control characters are dropped, and the style is used only on a colour terminal. */
 export function print(text = "", style?: Style): void {
-  const coloured = style && Deno.stdout.isTerminal() && !Deno.env.get("NO_COLOR") && Deno.env.get("TERM") !== "dumb";
-  write(Deno.stdout, coloured ? `\x1b[${STYLES[style]}m${printable(text)}\x1b[0m\n` : `${printable(text)}\n`);
+  const coloured = style && surroundings.stdout.isTerminal() && !surroundings.env.get("NO_COLOR") &&
+    surroundings.env.get("TERM") !== "dumb";
+  write(surroundings.stdout, coloured ? `\x1b[${STYLES[style]}m${printable(text)}\x1b[0m\n` : `${printable(text)}\n`);
 }
 
 /** Prints a notice on stderr, where it does not disturb JSON. */
 export function warn(text: string): void {
-  write(Deno.stderr, `${printable(text)}\n`);
+  write(surroundings.stderr, `${printable(text)}\n`);
 }
 
 export function printJson(value: unknown): void {
-  write(Deno.stdout, `${revealed(JSON.stringify(value, null, 2) ?? "null")}\n`);
+  write(surroundings.stdout, `${revealed(JSON.stringify(value, null, 2) ?? "null")}\n`);
 }
 
 /** Replaces the progress line on stderr, if that is a terminal. An empty text clears it. */
 export function showProgress(text: string): void {
-  if (Deno.stderr.isTerminal()) write(Deno.stderr, `\r\x1b[2K${printable(text)}`);
+  if (surroundings.stderr.isTerminal()) write(surroundings.stderr, `\r\x1b[2K${printable(text)}`);
 }
 
 /** Whether a person is there to answer a question. */
 export function isInteractive(): boolean {
-  return Deno.stdin.isTerminal() && Deno.stdout.isTerminal();
+  return surroundings.stdin.isTerminal() && surroundings.stdout.isTerminal();
 }

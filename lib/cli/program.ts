@@ -1,6 +1,7 @@
 import { CommanderError } from "@commander-js/extra-typings";
 import { describeError, EXIT, UserError } from "../system/errors.ts";
-import { getExitCode } from "./command.ts";
+import { runIn, type Surroundings } from "../system/surroundings.ts";
+import { getExitCode, setExitCode } from "./command.ts";
 import { loadProgram } from "./load_program.ts";
 import { warn } from "./output.ts";
 
@@ -9,10 +10,10 @@ function isSystemError(error: unknown): boolean {
   return error instanceof Error && /\(os error \d+\)/.test(error.message);
 }
 
-/** Runs one command line and gives its exit code. This is the only place where errors become output. */
-export async function runProgram(words: string[]): Promise<number> {
-  const args = words.length > 0 ? words : ["status"];
+/** This is the only place where errors become output. */
+async function run(args: string[]): Promise<number> {
   try {
+    setExitCode(EXIT.done);
     await (await loadProgram(args[0])).parseAsync(args, { from: "user" });
     return getExitCode();
   } catch (error) {
@@ -25,4 +26,9 @@ export async function runProgram(words: string[]): Promise<number> {
     warn(`mo: ${describeError(error)}. Check the path, its permissions and the free space, then try again.`);
     return EXIT.refused;
   }
+}
+
+/** Runs one command line and gives its exit code. */
+export function runProgram(words: string[], given: Surroundings): Promise<number> {
+  return runIn(given, () => run(words.length > 0 ? words : ["status"]));
 }

@@ -9,6 +9,7 @@ import type { Outcome, Run, RunView } from "../run/run.ts";
 import { describeSpend } from "../run/spend.ts";
 import { readConfig } from "../system/config.ts";
 import { EXIT } from "../system/errors.ts";
+import { surroundings } from "../system/surroundings.ts";
 import type { InputStep } from "../workflow/steps/input.ts";
 import { setExitCode } from "./command.ts";
 import { untilInterrupted } from "./interruption.ts";
@@ -89,7 +90,7 @@ export async function driveWithProgress(
     drive(run, {
       launcher,
       signal,
-      env: Deno.env.toObject(),
+      env: surroundings.env.toObject(),
       jobs: options.jobs,
       timeoutSeconds: options.timeout,
       answer: ({ id }) => answers.get(id)?.shift(),

@@ -2,6 +2,7 @@ import { stateOf, stepOf, type StepState, stepsThatAre } from "../run/engine/sta
 import type { Progress } from "../run/headless/driver.ts";
 import type { RunView } from "../run/run.ts";
 import { describeSpend } from "../run/spend.ts";
+import { surroundings } from "../system/surroundings.ts";
 import { displayWidth } from "../text/columns.ts";
 import { formatDuration } from "../text/duration.ts";
 import { actorOf } from "../workflow/step_labels.ts";
@@ -9,7 +10,7 @@ import { showProgress, warn } from "./output.ts";
 
 /** `0.4s`, `2m 05s` or `1h 02m` between two times; until now if there is no end. */
 export function timeBetween(from: string, to?: string): string {
-  return formatDuration((to ? Date.parse(to) : Date.now()) - Date.parse(from));
+  return formatDuration((to ? Date.parse(to) : surroundings.now()) - Date.parse(from));
 }
 
 /** How long a step took and what it used. */
@@ -28,7 +29,7 @@ function fitted(text: string): string {
 /** Reports on stderr: a line for each event, and on a terminal a live line for the steps that are running. */
 export class ProgressReport {
   readonly #run: RunView;
-  readonly #isLive = Deno.stderr.isTerminal() && Deno.env.get("TERM") !== "dumb";
+  readonly #isLive = surroundings.stderr.isTerminal() && surroundings.env.get("TERM") !== "dumb";
   readonly #timer = this.#isLive ? setInterval(() => this.#redraw(), 200) : undefined;
   #frame = 0;
 

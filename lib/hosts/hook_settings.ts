@@ -6,10 +6,6 @@ import { firstWord } from "../system/shell_line.ts";
 import type { Encoding } from "../text/exact_text.ts";
 import type { JsonFile, JsonPath } from "./json_file.ts";
 
-export const HOOK_EVENTS = ["UserPromptSubmit", "Stop"] as const;
-
-export type HookEventName = typeof HOOK_EVENTS[number];
-
 /** A hook ends itself well before this. */
 export const HOOK_TIMEOUT_SECONDS = 10;
 
@@ -57,7 +53,7 @@ interface Found {
   extent: JsonPath;
 }
 
-export function findHandlers(file: JsonFile, event: HookEventName, wanted: (handler: JsonObject) => boolean): Found[] {
+export function findHandlers(file: JsonFile, event: string, wanted: (handler: JsonObject) => boolean): Found[] {
   return asArray(file.get(["hooks", event])).flatMap((group, g) =>
     asArray(asObject(group).hooks).map(asObject).map((handler, h, all) => {
       const path = ["hooks", event, g, "hooks", h];
@@ -83,7 +79,7 @@ export type Displacement = "kept in place" | "moved";
 function removeHandlers(
   file: JsonFile,
   host: HostSettings,
-  event: HookEventName,
+  event: string,
   wanted: (handler: JsonObject) => boolean,
   spare = 0,
 ): Displacement[] {
@@ -104,11 +100,11 @@ function removeHandlers(
 }
 
 /** Leaves one handler of ours on each event. One that is there keeps its place, and what the user has set on it. */
-export function putHooks(file: JsonFile, host: HostSettings, words: string[]): Displacement[] {
+export function putHooks(file: JsonFile, host: HostSettings, events: string[], words: string[]): Displacement[] {
   host.check?.(file);
   const handler = host.handler(words);
   const isReplaced = (other: JsonObject): boolean => host.isOurs(other) || isOriginalHandler(other);
-  return HOOK_EVENTS.flatMap((event) => {
+  return events.flatMap((event) => {
     const displacements = removeHandlers(file, host, event, isReplaced, 1);
     const [found] = findHandlers(file, event, isReplaced);
     if (!found) file.append(["hooks", event], { hooks: [handler] });
@@ -122,8 +118,8 @@ export function putHooks(file: JsonFile, host: HostSettings, words: string[]): D
   });
 }
 
-export function takeHooks(file: JsonFile, host: HostSettings): Displacement[] {
-  return HOOK_EVENTS.flatMap((event) => removeHandlers(file, host, event, host.isOurs));
+export function takeHooks(file: JsonFile, host: HostSettings, events: string[]): Displacement[] {
+  return events.flatMap((event) => removeHandlers(file, host, event, host.isOurs));
 }
 
 /** Adds the rules that are missing, and gives those. */

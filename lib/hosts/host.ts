@@ -1,7 +1,7 @@
 // All that mo knows about a host. Each has one record, in its own folder; nothing else asks which host it has.
 import type { Config } from "../system/config.ts";
 import type { JsonObject } from "../system/json.ts";
-import type { Environment } from "../system/program.ts";
+import type { Environment, Variables } from "../system/surroundings.ts";
 import type { Work } from "../turns/shell/actions.ts";
 import type { HostName, Turn } from "../turns/turn.ts";
 import type { Conversation, Position } from "./conversation.ts";
@@ -46,15 +46,12 @@ export interface Folders {
 
 export interface Payloads {
   /** Whether the payload has something that only this host sends. */
-  isOwn(payload: JsonObject, env: HookEnvironment): boolean;
+  isOwn(payload: JsonObject, env: Variables): boolean;
   /** Where the conversation began, if the payload's `cwd` may have moved on from there. */
-  startFolder(env: HookEnvironment): string | undefined;
+  startFolder(env: Variables): string | undefined;
   /** False if the host says that nobody is watching. */
-  isAttended(env: HookEnvironment): boolean;
+  isAttended(env: Variables): boolean;
 }
-
-/** `Deno.env`. A hook asks for single variables, since copying them all takes time. */
-export type HookEnvironment = Pick<Deno.Env, "get">;
 
 export interface Abilities {
   /** Whether a launch says what it cost, and can be held to a limit. */
@@ -66,7 +63,7 @@ export interface Abilities {
   /** Whether a sandbox keeps its model's commands to the folder that the host was started in. */
   confinesCommands: boolean;
   /** Whether the app that the person is using shows a hook's `systemMessage`. */
-  showsNotices(payload: JsonObject, env: HookEnvironment): boolean;
+  showsNotices(payload: JsonObject, env: Variables): boolean;
 }
 
 /** How a host's conversations are read. */

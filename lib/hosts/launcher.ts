@@ -1,8 +1,9 @@
-import { exists, removeIfExists } from "../system/files.ts";
+import { exists, makeTempFolder, removeIfExists } from "../system/files.ts";
 import { CHILD_VARIABLE } from "../system/home.ts";
 import { join } from "../system/path.ts";
-import { type Environment, findProgram } from "../system/program.ts";
+import { findProgram } from "../system/program.ts";
 import type { Project } from "../system/project.ts";
+import { type Environment, surroundings } from "../system/surroundings.ts";
 import { CHILD_TAG } from "../turns/tags.ts";
 import { HOST_NAMES, type HostName } from "../turns/turn.ts";
 import type { ModelConfig } from "./host.ts";
@@ -13,7 +14,10 @@ import { failureOf, unlaunched } from "./launch/failures.ts";
 const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
 
 /** The first host that is installed, trying `preferred` before the others. */
-export function availableHost(preferred?: HostName, env: Environment = Deno.env.toObject()): HostName | undefined {
+export function availableHost(
+  preferred?: HostName,
+  env: Environment = surroundings.env.toObject(),
+): HostName | undefined {
   return [...preferred ? [preferred] : [], ...HOST_NAMES].find((host) => findProgram(host, env));
 }
 
@@ -21,7 +25,7 @@ export function availableHost(preferred?: HostName, env: Environment = Deno.env.
 export async function trustWarning(host: HostName, { root, isHome }: Project): Promise<string | undefined> {
   const { title, folders, trusts } = HOSTS[host];
   const present = isHome ? [] : folders.projectSettings.filter((name) => exists(join(root, name)));
-  if (present.length === 0 || await trusts(root, Deno.env.toObject())) return undefined;
+  if (present.length === 0 || await trusts(root, surroundings.env.toObject())) return undefined;
   return `You have not trusted this project in ${title}, so its ${present.join(", ")} will not be used. ` +
     `To change that, start \`${host}\` here once and accept.`;
 }
@@ -54,12 +58,12 @@ function discard(folder: string): void {
 export function launcherFor(
   host: HostName,
   config: ModelConfig,
-  env: Environment = Deno.env.toObject(),
+  env: Environment = surroundings.env.toObject(),
 ): Launcher {
   async function launch(request: LaunchRequest): Promise<LaunchResult> {
     const refused = refusal(host, request);
     if (refused) return unlaunched(refused, request.model);
-    const emptyFolder = request.access === "none" ? Deno.makeTempDirSync({ prefix: "mo-" }) : undefined;
+    const emptyFolder = request.access === "none" ? makeTempFolder("mo-") : undefined;
     const job = {
       ...request,
       config,

@@ -2,6 +2,7 @@ import { importMemory, readImport } from "../patterns/exchange/import.ts";
 import { exists, makePrivateFolder, replaceFile } from "../system/files.ts";
 import { basename, dirname, join } from "../system/path.ts";
 import type { Project } from "../system/project.ts";
+import { isoNow } from "../system/surroundings.ts";
 import { applyChanges, type Change } from "./changes.ts";
 import { backupFolder } from "./home_files.ts";
 import type { InstallPlan, Plan } from "./plan.ts";
@@ -10,7 +11,7 @@ import { type InstallRecord, writeRecord } from "./record.ts";
 
 /** Copies the user's files as they are, and says where to. */
 function backUp(home: string, changes: Change[]): string[] {
-  const folder = join(backupFolder(home), new Date().toISOString().replace(/[:.]/g, "-"));
+  const folder = join(backupFolder(home), isoNow().replace(/[:.]/g, "-"));
   const saved = changes.filter(({ needsBackup, before }) => needsBackup && before);
   for (const [i, { path, before = "" }] of saved.entries()) {
     makePrivateFolder(folder);

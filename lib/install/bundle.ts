@@ -1,3 +1,4 @@
+import { HOOKS } from "../../hooks/events.ts";
 import { BUNDLE_ENTRY } from "../system/detach.ts";
 import { UserError } from "../system/errors.ts";
 import { shortHash } from "../system/hash.ts";
@@ -8,14 +9,20 @@ import { userEnvironment } from "../system/runtime_variables.ts";
 /** The text of each file by name, with every file after those that it loads. */
 export type Bundle = Map<string, string>;
 
+const EVENT_PARTS = HOOKS.map(({ file }) => ({
+  name: file.slice(0, -3),
+  specifier: `./${file}`,
+  source: `hooks/${file}`,
+}));
+
 /**
  * The `import()`s that become files of their own: name, specifier as written, and source. A hook pays for each file
  * that it loads and for each byte in them, so a part holds its own copy of all that it needs. Parts share neither
- * classes nor state, so `instanceof` fails on what comes from another. A part may load those above it.
+ * classes nor state, so `instanceof` fails on what comes from another. A part may load those above it, or if it has
+ * `loads`, only those.
  */
-export const PARTS = [
+export const PARTS: { name: string; specifier: string; source: string; loads?: string[] }[] = [
   { name: "ask", specifier: "./ask_widgets.ts", source: "lib/cli/ask_widgets.ts" },
-  { name: "cli", specifier: "./lib/cli/program.ts", source: "lib/cli/program.ts" },
   { name: "reader", specifier: "./lib/patterns/scan_thread.ts", source: "lib/patterns/scan_thread.ts" },
   { name: "index", specifier: "./index_file.ts", source: "lib/workflow/index/index_file.ts" },
   { name: "failure", specifier: "./failure.ts", source: "hooks/failure.ts" },
@@ -27,8 +34,13 @@ export const PARTS = [
   { name: "missed", specifier: "./missed.ts", source: "hooks/missed.ts" },
   { name: "typed", specifier: "./typed.ts", source: "hooks/typed.ts" },
   { name: "announcement", specifier: "./announcement.ts", source: "hooks/announcement.ts" },
-  { name: "stop", specifier: "./stop.ts", source: "hooks/stop.ts" },
-  { name: "prompt", specifier: "./prompt.ts", source: "hooks/prompt.ts" },
+  ...EVENT_PARTS,
+  {
+    name: "cli",
+    specifier: "./lib/cli/program.ts",
+    source: "lib/cli/program.ts",
+    loads: ["./ask_widgets.ts", ...EVENT_PARTS.map(({ specifier }) => specifier)],
+  },
 ];
 
 async function bundleOne(root: string, source: string, apart: string[]): Promise<string> {
@@ -52,7 +64,9 @@ export async function buildBundle(root: string): Promise<Bundle> {
   const specifiers = PARTS.map(({ specifier }) => specifier);
   // The first run may have to fetch the bundler, which the others must not race for.
   const entry = await bundleOne(root, "main.ts", specifiers);
-  const texts = await Promise.all(PARTS.map(({ source }, i) => bundleOne(root, source, specifiers.slice(0, i))));
+  const texts = await Promise.all(
+    PARTS.map(({ source, loads }, i) => bundleOne(root, source, loads ?? specifiers.slice(0, i))),
+  );
   const files = new Map<string, string>();
   const link = (text: string): string =>
     text.replace(/(\bimport\(|\bfrom ?|\bimport ?)"(\.\.?\/[^"]*\.ts)"/g, (_, keyword: string, specifier: string) => {

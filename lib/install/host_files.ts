@@ -1,4 +1,5 @@
 // Plans what goes into each kind of host file, and how it comes out again.
+import { hookedEvents } from "../../hooks/events.ts";
 import {
   type Displacement,
   findHandlers,
@@ -144,7 +145,10 @@ export class HostFiles {
     const own = this.#ownRules(json, file, earlier?.rules);
     const wanted = settings.rules?.current(this.#command) ?? [];
     const [before, isUpgrade] = [json.text, handlersIn(json, file.host).length > 0];
-    this.#noteDisplacements(file, putHooks(json, settings, [...this.#words, "hook", "--host", file.host]));
+    this.#noteDisplacements(
+      file,
+      putHooks(json, settings, hookedEvents(), [...this.#words, "hook", "--host", file.host]),
+    );
     if (settings.approval && json.text !== before) {
       const step = isUpgrade
         ? `The command of mo's hooks has changed, so ${title} needs your approval once more`
@@ -161,7 +165,7 @@ export class HostFiles {
     const { settings } = HOSTS[file.host];
     const json = new JsonFile(file.path, text, file.vacancies);
     takeRules(json, settings, this.#ownRules(json, file, file.rules));
-    this.#noteDisplacements(file, takeHooks(json, settings));
+    this.#noteDisplacements(file, takeHooks(json, settings, hookedEvents()));
     return json.text;
   }
 

@@ -1,5 +1,6 @@
 // Where each host keeps what.
-import { findHandlers, HOOK_EVENTS, programOf } from "../hosts/hook_settings.ts";
+import { hookedEvents } from "../../hooks/events.ts";
+import { findHandlers, programOf } from "../hosts/hook_settings.ts";
 import { HOSTS } from "../hosts/hosts.ts";
 import { JsonFile } from "../hosts/json_file.ts";
 import { readTextIfExists } from "../system/files.ts";
@@ -34,7 +35,7 @@ export function readSettings(path: string): JsonFile {
 
 /** The handlers in a host's settings that start some copy of mo. */
 export function handlersIn(settings: JsonFile, host: HostName): JsonObject[] {
-  return HOOK_EVENTS.flatMap((event) => findHandlers(settings, event, HOSTS[host].settings.isOurs))
+  return hookedEvents().flatMap((event) => findHandlers(settings, event, HOSTS[host].settings.isOurs))
     .map(({ handler }) => handler);
 }
 

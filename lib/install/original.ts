@@ -79,7 +79,7 @@ function copyWorkflows(
 function readMemories(hostFolder: HostFolder, imported: Set<string>): MemoryFile[] {
   const paths = [join("scripts", "pattern-memory.yaml"), join(".claude", ".pattern-memory.yaml")];
   return paths.map((name) => join(rootOf(hostFolder), name)).flatMap((path) => {
-    const text = readTextIfExists(path);
+    const text = readTextIfExists(path, { strict: true });
     if (text === undefined || imported.has(shortHash(text))) return [];
     try {
       readImport(text, path);

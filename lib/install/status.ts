@@ -13,6 +13,7 @@ import { join } from "../system/path.ts";
 import { isPaused } from "../system/pauses.ts";
 import { assertReadable, isIgnored, readPolicy } from "../system/policy.ts";
 import type { Scope } from "../system/project.ts";
+import { surroundings } from "../system/surroundings.ts";
 import { plural } from "../text/columns.ts";
 import type { HostName } from "../turns/turn.ts";
 import { loadLibrary } from "../workflow/library.ts";
@@ -71,7 +72,7 @@ function countWorkflows(scope: Scope): Status["workflows"] {
 
 async function unfinishedRuns(scope: Scope, cwd: string): Promise<NextStep[]> {
   const isOpen = (status: string, time: string): boolean =>
-    (status === "waiting" || status === "running") && Date.now() - Date.parse(time) < RECENT_MS;
+    (status === "waiting" || status === "running") && surroundings.now() - Date.parse(time) < RECENT_MS;
   const stateOf = (status: string): string => status === "waiting" ? "waits for your answer" : "is unfinished";
   const found: NextStep[] = [];
   for (const { id, folder, workflow, status, driver, startedAt } of listRuns(scope, { cwd, limit: RECENT_RUNS }).runs) {

@@ -1,5 +1,6 @@
 import { exists, listFolder, removeIfExists, statIfExists } from "../system/files.ts";
 import { join } from "../system/path.ts";
+import { isoNow } from "../system/surroundings.ts";
 
 /** What else in mo's home may quote a prompt, by folder. The names are exact, since the home may be shared. */
 const QUOTING = {
@@ -39,7 +40,7 @@ export class MemoryFiles {
 
   /** Keeps a copy of damaged files for the user to look at. */
   keepDamaged(...paths: string[]): void {
-    const time = new Date().toISOString().replace(/\D/g, "");
+    const time = isoNow().replace(/\D/g, "");
     for (const path of paths.filter(exists)) Deno.copyFileSync(path, `${path}.damaged-${time}`);
   }
 

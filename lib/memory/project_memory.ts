@@ -1,4 +1,5 @@
 import { shortHash } from "../system/hash.ts";
+import { isoNow } from "../system/surroundings.ts";
 import { DamagedStoreError } from "./database.ts";
 import {
   type Head,
@@ -68,7 +69,7 @@ export class ProjectMemory {
     }
     const head = stored ?? { nextPattern: 1, due: [], forgotten: [] };
     // A period that reached into the future, by a wrong clock or date, would stop all recording until then.
-    const now = new Date().toISOString();
+    const now = isoNow();
     for (const period of head.forgotten) if (period.to > now) period.to = now;
     head.forgotten = head.forgotten.filter(({ from, to }) => from <= to);
     this.#table("head").set("", head);

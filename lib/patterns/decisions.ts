@@ -12,6 +12,7 @@ import { readConfig } from "../system/config.ts";
 import { UserError } from "../system/errors.ts";
 import { removeIfExists } from "../system/files.ts";
 import type { Scope } from "../system/project.ts";
+import { surroundings } from "../system/surroundings.ts";
 import { Recorder } from "./recorder.ts";
 import { acceptance, declineCount, standingDecisions } from "./status.ts";
 import { requirePattern } from "./view.ts";
@@ -42,7 +43,8 @@ export function requireUndecided(pattern: Pattern): void {
 
 async function apply(recorder: Recorder, pattern: Pattern, decision: Omit<Decision, "at">): Promise<Decided> {
   // Decisions are told apart by their times, so two in one millisecond must not share one.
-  const at = new Date(Math.max(Date.now(), Date.parse(pattern.decisions.at(-1)?.at ?? "") + 1 || 0)).toISOString();
+  const at = new Date(Math.max(surroundings.now(), Date.parse(pattern.decisions.at(-1)?.at ?? "") + 1 || 0))
+    .toISOString();
   const invocations = await recorder.memory.invocations(pattern.id);
   if (invocations.length !== pattern.total) throw new DamagedStoreError("a pattern's count and its turns differ");
   const fresh = decision.outcome === "restored" ? [] : invocations.filter((one) => !isDrained(one, pattern));

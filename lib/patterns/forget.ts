@@ -2,6 +2,7 @@ import { type Invocation, ProjectMemory, removeCursors, transact } from "../memo
 import { readConfig } from "../system/config.ts";
 import { isWithin, type Period } from "../system/pauses.ts";
 import type { Scope } from "../system/project.ts";
+import { isoNow } from "../system/surroundings.ts";
 import { readBacklog, removeFromBacklog } from "./backlog.ts";
 import { Recorder } from "./recorder.ts";
 import { requirePattern } from "./view.ts";
@@ -45,7 +46,7 @@ async function removeTurns(recorder: Recorder, what: Forgetting): Promise<number
   const ids = [...turns.map(({ id }) => id), ...what.turnIds ?? []];
   await memory.preload(ids);
   for (const id of ids) await recorder.forget(id);
-  const now = new Date().toISOString();
+  const now = isoNow();
   head.forgotten.push(...what.periods?.map(({ from, to }) => ({ from, to: to < now ? to : now })) ?? []);
   // A period stands for its turns, whose ids need not be kept.
   for (const { id, timestamp } of turns) if (isWithin(timestamp, head.forgotten)) memory.setLocation(id, undefined);

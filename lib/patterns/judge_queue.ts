@@ -1,10 +1,11 @@
 import type { JudgeCase, JudgeState, Transaction } from "../memory/mod.ts";
+import { isoNow } from "../system/surroundings.ts";
 
 const MAX_QUEUED = 20;
 
 /** Today's state. Yesterday's cases are dropped, so that no backlog is ever paid for. */
 export async function judgeState(transaction: Transaction): Promise<JudgeState> {
-  const day = new Date().toISOString().slice(0, 10);
+  const day = isoNow().slice(0, 10);
   const stored = await transaction.table("judge").get();
   return stored?.day === day ? stored : { day, calls: 0, queue: [] };
 }

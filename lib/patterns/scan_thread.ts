@@ -1,5 +1,6 @@
 // Reads transcripts on a second thread while the first groups and stores them. The thread runs mo's own entry,
 // which is the one file that a binary, a bundle and the source all have.
+import { surroundings } from "../system/surroundings.ts";
 import { type Batch, readBatches, type ReadingPlan } from "./scan_reader.ts";
 
 /** What a worker's global scope has for talking to the thread that started it. */
@@ -19,7 +20,7 @@ export function serveBatches(): void {
 
 /** The same batches as `readBatches`, each read while the one before is being stored. */
 export async function* readBatchesAhead(plan: ReadingPlan): AsyncGenerator<Batch> {
-  const worker = new Worker(Deno.mainModule, { type: "module" });
+  const worker = new Worker(surroundings.script, { type: "module" });
   const reply = (): Promise<Batch | null> =>
     new Promise((resolve, reject) => {
       worker.onmessage = ({ data }) => resolve(JSON.parse(data));

@@ -4,6 +4,7 @@ import { describeError, UserError } from "../system/errors.ts";
 import { makePrivateFolder, readTextIfExists, realPath } from "../system/files.ts";
 import { dirname, join, relativeInside } from "../system/path.ts";
 import type { Scope } from "../system/project.ts";
+import { isoNow } from "../system/surroundings.ts";
 import { assertInside } from "./containment.ts";
 
 export const RUNS = ".mo/runs";
@@ -12,7 +13,7 @@ const RUN_ID = /^\d{8}-\d{6}-[\da-f]{4}$/;
 
 /** The UTC time, so that ids sort by age, and four random digits. */
 export function newRunId(): string {
-  const time = new Date().toISOString().slice(0, 19).replace(/[-:]/g, "").replace("T", "-");
+  const time = isoNow().slice(0, 19).replace(/[-:]/g, "").replace("T", "-");
   return `${time}-${crypto.randomUUID().slice(0, 4)}`;
 }
 

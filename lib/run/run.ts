@@ -2,6 +2,7 @@ import { UserError } from "../system/errors.ts";
 import { exists, makePrivateFolder, readTextIfExists } from "../system/files.ts";
 import { join } from "../system/path.ts";
 import type { Scope } from "../system/project.ts";
+import { isoNow } from "../system/surroundings.ts";
 import { clip, oneLine } from "../text/printable.ts";
 import { redact } from "../text/redact.ts";
 import { assertFolderInside, assertInside } from "./containment.ts";
@@ -87,7 +88,7 @@ export class Run implements RunView {
     files.write(files.task, task);
     const seal = await sealFor(scope.home, files.folder, sealed(setup, files.read(files.task)));
     const shown = oneLine(redact(task.slice(0, 10_000)), 200);
-    const started = { type: "started", at: new Date().toISOString(), task: shown, seal, setup } as const;
+    const started = { type: "started", at: isoNow(), task: shown, seal, setup } as const;
     const journal = await openJournal(files.journal, RUN_JOURNAL);
     journal.append(started);
     return new Run(scope, { files, state: begin(started) }, journal);
@@ -114,7 +115,7 @@ export class Run implements RunView {
   }
 
   record(change: RunChange): void {
-    const event = { ...change, at: new Date().toISOString() };
+    const event = { ...change, at: isoNow() };
     if (!permits(this.state, event)) throw new RangeError(`Cannot record ${JSON.stringify(change)} at this point`);
     this.#journal.append(event);
     apply(this.state, event);

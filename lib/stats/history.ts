@@ -5,6 +5,7 @@ import { listRuns, type RunSummary } from "../run/listing.ts";
 import { viewRun } from "../run/run.ts";
 import { statIfExists } from "../system/files.ts";
 import type { Scope } from "../system/project.ts";
+import { isoNow, surroundings } from "../system/surroundings.ts";
 import { type LibraryEntry, loadLibrary } from "../workflow/library.ts";
 
 export type PastRun = (RunSummary | ObservedSummary) & {
@@ -49,9 +50,9 @@ export async function loadHistory(scope: Scope): Promise<History> {
     turns: await memory.allInvocations(),
   }));
   const { entries } = loadLibrary(scope);
-  const { runs, unreadable } = listRuns(scope, { cwd: Deno.cwd() });
+  const { runs, unreadable } = listRuns(scope, { cwd: surroundings.cwd() });
   return {
-    now: new Date().toISOString(),
+    now: isoNow(),
     ...stored,
     workflows: entries.filter((entry) => entries.find(({ name }) => name === entry.name) === entry).map((entry) => ({
       ...entry,

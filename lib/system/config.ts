@@ -78,7 +78,7 @@ export function expectedInstead(name: keyof Config, value: unknown): string | un
 
 /** `config.json` as it stands, unknown keys included. */
 export function readConfigFile(home: string): JsonObject {
-  const text = readTextIfExists(configPath(home))?.trimEnd() || "{}";
+  const text = readTextIfExists(configPath(home), { strict: true })?.trimEnd() || "{}";
   const stored = parseJson(text);
   if (isObject(stored)) return stored;
   throw new DamageError(damageAt(configPath(home), text, stored === undefined ? jsonFaultOffset(text) : 0));

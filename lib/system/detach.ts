@@ -1,5 +1,6 @@
 import { exists } from "./files.ts";
 import { dirname, isWindows, join } from "./path.ts";
+import { surroundings } from "./surroundings.ts";
 
 export const BUNDLE_ENTRY = "mo.js";
 
@@ -20,7 +21,7 @@ export function isCompiled(): boolean {
 
 /** The script that the runtime was given. */
 export function mainScript(): string {
-  const { host, pathname } = new URL(Deno.mainModule);
+  const { host, pathname } = new URL(surroundings.script);
   const path = decodeURIComponent(pathname);
   return isWindows ? join(host ? `//${host}${path}` : path.slice(1)) : path;
 }
@@ -47,7 +48,8 @@ export function startDetached(home: string, args: string[]): void {
   new Deno.Command(program, {
     args: [...words, ...args],
     cwd: home,
-    env: { MO_HOME: home },
+    clearEnv: true,
+    env: { ...surroundings.env.toObject(), MO_HOME: home },
     stdin: "null",
     stdout: "null",
     stderr: "null",

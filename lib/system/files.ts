@@ -1,13 +1,20 @@
-import { dirname } from "./path.ts";
+import { UserError } from "./errors.ts";
+import { dirname, isAbsolute, isWindows } from "./path.ts";
+import { surroundings } from "./surroundings.ts";
 
 /** Whether an error says that the path, or a folder on the way to it, does not exist. */
 export function isMissing(error: unknown): boolean {
   return error instanceof Deno.errors.NotFound || (error as { code?: string } | null)?.code === "ENOTDIR";
 }
 
-function unlessMissing<T>(read: () => T): T | undefined {
+/** The path from the working folder. Unlike `resolve`, it leaves `..` to the system, which follows links first. */
+export function located(path: string): string {
+  return !path || isAbsolute(path) ? path : `${surroundings.cwd()}/${path}`;
+}
+
+function unlessMissing<T>(path: string, use: (path: string) => T): T | undefined {
   try {
-    return read();
+    return use(located(path));
   } catch (error) {
     if (isMissing(error)) return undefined;
     throw error;
@@ -15,36 +22,66 @@ function unlessMissing<T>(read: () => T): T | undefined {
 }
 
 export function statIfExists(path: string): Deno.FileInfo | undefined {
-  return unlessMissing(() => Deno.statSync(path));
+  return unlessMissing(path, Deno.statSync);
 }
 
 export function exists(path: string): boolean {
   return statIfExists(path) !== undefined;
 }
 
-/** The file's text without a byte-order mark, or undefined if there is no such file. */
-export function readTextIfExists(path: string): string | undefined {
-  const text = unlessMissing(() => Deno.readTextFileSync(path));
-  return text?.charCodeAt(0) === 0xfeff ? text.slice(1) : text;
+export class EncodingError extends UserError {
+  constructor(path: string, readonly encoding: string, readonly line: number, readonly column: number) {
+    super(`Cannot read "${path}": line ${line} is not ${encoding}`, { remedy: "Save the file as UTF-8." });
+  }
+}
+
+const MARKS = new Map([["255 254", "UTF-16LE"], ["254 255", "UTF-16BE"]]);
+
+export interface TextOptions {
+  /** For what a person wrote, where a garbled word would be acted on. Otherwise a bad byte becomes U+FFFD. */
+  strict?: boolean;
+}
+
+/** UTF-8, or the UTF-16 that Windows PowerShell saves, without the byte-order mark. @throws {EncodingError} */
+export function decodeText(bytes: Uint8Array, path: string, { strict = false }: TextOptions = {}): string {
+  const encoding = MARKS.get(`${bytes[0]} ${bytes[1]}`) ?? "UTF-8";
+  try {
+    return new TextDecoder(encoding, { fatal: strict }).decode(bytes);
+  } catch {
+    const lines = decodeText(bytes, path).split("\ufffd", 1).join().split("\n");
+    throw new EncodingError(path, encoding, lines.length, (lines.at(-1)?.length ?? 0) + 1);
+  }
+}
+
+/** The file's text, or undefined if there is no such file. */
+export function readTextIfExists(path: string, options?: TextOptions): string | undefined {
+  const bytes = unlessMissing(path, Deno.readFileSync);
+  return bytes && decodeText(bytes, path, options);
 }
 
 /** The folder's entries in no particular order; none if there is no such folder. */
 export function listFolder(path: string): Deno.DirEntry[] {
-  return unlessMissing(() => [...Deno.readDirSync(path)]) ?? [];
+  return unlessMissing(path, (folder) => [...Deno.readDirSync(folder)]) ?? [];
 }
 
 /** The path with its links followed, or the path itself if it does not exist. */
 export function realPath(path: string): string {
-  return unlessMissing(() => Deno.realPathSync(path)) ?? path;
+  return unlessMissing(path, Deno.realPathSync) ?? path;
 }
 
 export function removeIfExists(path: string): void {
-  unlessMissing(() => Deno.removeSync(path, { recursive: true }));
+  unlessMissing(path, (whole) => Deno.removeSync(whole, { recursive: true }));
 }
 
 /** Creates a folder, and any missing parents, that only the user can enter. */
 export function makePrivateFolder(path: string): void {
   Deno.mkdirSync(path, { recursive: true, mode: 0o700 });
+}
+
+/** Creates a new folder among the user's temporary files, and gives its real path. */
+export function makeTempFolder(prefix: string): string {
+  const dir = surroundings.env.get(isWindows ? "TMP" : "TMPDIR");
+  return Deno.realPathSync(Deno.makeTempDirSync({ prefix, ...dir && { dir } }));
 }
 
 /** Writes every byte, which a single `writeSync` does not promise. */

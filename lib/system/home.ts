@@ -1,6 +1,7 @@
 import { UserError } from "./errors.ts";
 import { exists } from "./files.ts";
 import { basename, dirname, isWindows, join, resolve } from "./path.ts";
+import { surroundings } from "./surroundings.ts";
 
 /** The installer's record, directly under mo's home. It is also how an installed copy finds that home. */
 export const INSTALL_RECORD = "install.json";
@@ -9,14 +10,14 @@ export const INSTALL_RECORD = "install.json";
 export const CHILD_VARIABLE = "MO_CHILD";
 
 export function userHome(): string {
-  const home = (isWindows && Deno.env.get("USERPROFILE")) || Deno.env.get("HOME");
+  const home = (isWindows && surroundings.env.get("USERPROFILE")) || surroundings.env.get("HOME");
   if (home) return resolve(home);
   throw new UserError("Cannot find your home folder", { remedy: `Set ${isWindows ? "USERPROFILE" : "HOME"}.` });
 }
 
 /** `$MO_HOME`, else the home that this copy is installed in, else `~/.mo`. A host may not pass the variable on. */
 export function moHome(): string {
-  const named = Deno.env.get("MO_HOME");
+  const named = surroundings.env.get("MO_HOME");
   if (named) return resolve(named);
   const folder = dirname(Deno.execPath());
   if (basename(folder) === "bin" && exists(join(folder, "..", INSTALL_RECORD))) return dirname(folder);
@@ -24,9 +25,9 @@ export function moHome(): string {
 }
 
 export function claudeHome(): string {
-  return resolve(Deno.env.get("CLAUDE_CONFIG_DIR") || join(userHome(), ".claude"));
+  return resolve(surroundings.env.get("CLAUDE_CONFIG_DIR") || join(userHome(), ".claude"));
 }
 
 export function codexHome(): string {
-  return resolve(Deno.env.get("CODEX_HOME") || join(userHome(), ".codex"));
+  return resolve(surroundings.env.get("CODEX_HOME") || join(userHome(), ".codex"));
 }

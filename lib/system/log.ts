@@ -1,6 +1,7 @@
 import { makePrivateFolder, readTextIfExists, statIfExists } from "./files.ts";
 import { asObject, asString, parseJson } from "./json.ts";
 import { join } from "./path.ts";
+import { isoNow } from "./surroundings.ts";
 
 /** Something that went wrong where nobody could be told, as in a hook. */
 export interface LogEntry {
@@ -19,7 +20,7 @@ export function logPath(home: string): string {
 /** Adds an entry, whose message must already be redacted. Never throws: there is nowhere left to report to. */
 export function writeLog(home: string, source: string, message: string): void {
   const path = logPath(home);
-  const entry: LogEntry = { time: new Date().toISOString(), source, message: message.slice(0, 2000) };
+  const entry: LogEntry = { time: isoNow(), source, message: message.slice(0, 2000) };
   try {
     makePrivateFolder(home);
     if ((statIfExists(path)?.size ?? 0) > MAX_BYTES) Deno.renameSync(path, `${path}.1`);

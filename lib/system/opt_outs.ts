@@ -8,6 +8,7 @@ import { userHome } from "./home.ts";
 import { asObject, parseJson } from "./json.ts";
 import { isAbsolute, join } from "./path.ts";
 import { EARLIEST, isPeriod, type Period } from "./pauses.ts";
+import { surroundings } from "./surroundings.ts";
 
 const VERSION = 1;
 const SETTINGS = ["ignored_projects", "ignore_words"] as const;
@@ -53,7 +54,7 @@ function isOptOut(value: unknown): value is OptOut {
 
 /** Undefined if there is none yet. @throws {DamageError} */
 export function readHistory(home: string): OptOutHistory | undefined {
-  const text = readTextIfExists(optOutsPath(home));
+  const text = readTextIfExists(optOutsPath(home), { strict: true });
   if (text === undefined) return undefined;
   const { version, optOuts, unsureSince } = asObject(parseJson(text));
   if (version === VERSION && Array.isArray(optOuts) && optOuts.every(isOptOut)) {
@@ -70,9 +71,9 @@ export function writeHistory(home: string, history: OptOutHistory): void {
 /** The earliest and the latest time at which the last change to `config.json` can have been made. */
 function lastChange(home: string): { earliest: string; latest: string } {
   const info = statIfExists(configPath(home));
-  const written = Math.min(Number(info?.mtime ?? Infinity), Date.now());
+  const written = Math.min(Number(info?.mtime ?? Infinity), surroundings.now());
   // An older copy that was put back keeps its own time of writing.
-  const placed = Math.min(Number(info?.ctime ?? 0), Date.now());
+  const placed = Math.min(Number(info?.ctime ?? 0), surroundings.now());
   return { earliest: new Date(written).toISOString(), latest: new Date(Math.max(written, placed)).toISOString() };
 }
 

@@ -1,4 +1,5 @@
 // Path arithmetic of our own, because importing `node:path` would cost a hook a quarter of its start-up time.
+import { surroundings } from "./surroundings.ts";
 
 export const isWindows: boolean = Deno.build.os === "windows";
 
@@ -31,7 +32,7 @@ export function join(...parts: string[]): string {
 
 /** The absolute form of `path`, taken from `base` or else the working directory. */
 export function resolve(path: string, base?: string): string {
-  return isAbsolute(path) ? join(path) : join(base ?? Deno.cwd(), path);
+  return isAbsolute(path) ? join(path) : join(base ?? surroundings.cwd(), path);
 }
 
 /** The parent folder. A root is its own parent. */

@@ -3,6 +3,7 @@ import { UserError } from "./errors.ts";
 import { makePrivateFolder, readTextIfExists, replaceFile } from "./files.ts";
 import { asNumber, asObject, parseJson } from "./json.ts";
 import { join } from "./path.ts";
+import { isoNow } from "./surroundings.ts";
 
 const VERSION = 1;
 
@@ -89,7 +90,7 @@ export function setPaused(home: string, paused: boolean): { changed: boolean; me
   }
   const changed = isPaused(before) !== paused;
   if (!changed && !mendedFrom) return { changed };
-  const now = new Date().toISOString();
+  const now = isoNow();
   const pauses = paused
     ? [...before, ...changed ? [{ from: now }] : []]
     : before.map((it) => ({ ...it, to: it.to ?? now }));

@@ -2,13 +2,14 @@
 import { type Config, configPath, DEFAULT_CONFIG, readConfig } from "./config.ts";
 import { type Damage, damageAt, DamageError } from "./damage.ts";
 import { describeError } from "./errors.ts";
-import { statIfExists } from "./files.ts";
+import { EncodingError, statIfExists } from "./files.ts";
 import { findCheckout } from "./git/checkout.ts";
 import { folderOf, followConfig, lookAt, type OptOut, optOutsPath, readHistory, writeHistory } from "./opt_outs.ts";
 import { dirname, isAbsolute, join, relativeInside } from "./path.ts";
 import { isPaused, overlaps, pausesPath, type Period, readPauses } from "./pauses.ts";
 import { KnownProjects, mainFolderOf, nameOf, normaliseOrigin, type Project } from "./project.ts";
 import { readProjectRecord, type Sighting } from "./project_record.ts";
+import { isoNow } from "./surroundings.ts";
 
 /** The user's standing wishes about what is recorded. It is plain JSON. */
 export interface Policy {
@@ -39,7 +40,7 @@ function withProjects(home: string, optOuts: OptOut[], named: string[]): OptOut[
     const isBound = optOuts.some((it) => !it.to && it.entry === optOut.entry && it.project === project.id);
     if (!named.includes(optOut.entry) || project.root !== path || isBound) return optOut;
     const bound = { ...optOut, inode, project: project.id };
-    return optOut.project ? [optOut, { ...bound, from: new Date().toISOString() }] : bound;
+    return optOut.project ? [optOut, { ...bound, from: isoNow() }] : bound;
   });
 }
 
@@ -49,7 +50,10 @@ function load(home: string, named?: string[]): Policy {
     try {
       return read();
     } catch (error) {
-      damage ??= error instanceof DamageError ? error.damage : { path, line: 1, text: describeError(error) };
+      const fault = error instanceof EncodingError
+        ? { line: error.line, text: `it is not ${error.encoding}` }
+        : { line: 1, text: describeError(error) };
+      damage ??= error instanceof DamageError ? error.damage : { path, ...fault };
       return undefined;
     }
   };

@@ -3,8 +3,9 @@ import { describeError } from "./errors.ts";
 import { exists } from "./files.ts";
 import { isWindows } from "./path.ts";
 import { endTree, sleep, tieToThisProcess } from "./process_tree.ts";
-import { type Environment, findProgram } from "./program.ts";
+import { findProgram } from "./program.ts";
 import { userEnvironment } from "./runtime_variables.ts";
+import { type Environment, surroundings } from "./surroundings.ts";
 
 export interface ProcessOptions {
   cwd?: string | undefined;
@@ -54,14 +55,14 @@ function start(
   [name = "", ...args]: string[],
   options: ProcessOptions,
 ): Deno.ChildProcess {
-  const { cwd, env = Deno.env.toObject(), stdin } = options;
+  const { cwd = surroundings.cwd(), env = surroundings.env.toObject(), stdin } = options;
   const found = findProgram(name, env);
   const [program, ...before] = found && isGated(options) ? [...GATE, ...found] : found ?? [];
   if (!program) throw new Error(`Cannot find the program "${name}"`);
-  if (cwd && !exists(cwd)) throw new Error(`Cannot find the folder "${cwd}"`);
+  if (!exists(cwd)) throw new Error(`Cannot find the folder "${cwd}"`);
   return new Deno.Command(program, {
     args: [...before, ...args],
-    ...cwd && { cwd },
+    cwd,
     clearEnv: true,
     // Another mo needs the runtime's variables kept from it as much as this one does.
     env: program === Deno.execPath() ? env : userEnvironment(env),

@@ -2,6 +2,7 @@
 // orphans can be told. Only a daemon that has left both its parent and that session is out of reach.
 import { listFolder, makePrivateFolder, removeIfExists, statIfExists } from "./files.ts";
 import { isWindows, join } from "./path.ts";
+import { surroundings } from "./surroundings.ts";
 
 const GRACE_MS = 3000;
 const POLL_MS = 40;
@@ -59,7 +60,7 @@ function signal(pid: number, name: Deno.Signal): void {
 }
 
 async function endWindowsTree(root: number): Promise<void> {
-  const taskkill = join(Deno.env.get("SystemRoot") ?? "C:\\Windows", "System32", "taskkill.exe");
+  const taskkill = join(surroundings.env.get("SystemRoot") ?? "C:\\Windows", "System32", "taskkill.exe");
   const { success } = await new Deno.Command(taskkill, { args: ["/pid", String(root), "/t", "/f"] }).output();
   if (!success) signal(root, "SIGKILL");
 }

@@ -1,7 +1,6 @@
 import { readTextIfExists } from "./files.ts";
 import { dirname, isAbsolute, isWindows, join } from "./path.ts";
-
-export type Environment = Record<string, string>;
+import type { Environment } from "./surroundings.ts";
 
 function variable(env: Environment, name: string): string | undefined {
   return isWindows ? Object.entries(env).find(([key]) => key.toUpperCase() === name)?.[1] : env[name];

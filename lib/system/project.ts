@@ -7,6 +7,7 @@ import { shortHash } from "./hash.ts";
 import { moHome, userHome } from "./home.ts";
 import { basename, dirname, isWindows } from "./path.ts";
 import { appendSighting, readProjectRecord, type Sighting, storedProjectIds } from "./project_record.ts";
+import { isoNow } from "./surroundings.ts";
 
 export { normaliseOrigin } from "./git/origin.ts";
 
@@ -75,7 +76,7 @@ export class KnownProjects {
     const isKnown = [here, before].every((it) =>
       it?.id === membership.id && it.origin === now.origin && it.git === now.git && it.reflog === now.reflog
     );
-    const news = isKnown ? undefined : { ...membership, at: new Date().toISOString(), ...now };
+    const news = isKnown ? undefined : { ...membership, at: isoNow(), ...now };
     return { ...this.describe(membership.id, checkout), news };
   }
 

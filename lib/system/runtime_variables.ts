@@ -1,7 +1,7 @@
 // The variables that steer Deno are meant for the user's own programs. mo sets them aside under another name for as
 // long as it runs, and hands them back to each program that it starts.
 import { basename, join } from "./path.ts";
-import type { Environment } from "./program.ts";
+import { type Environment, surroundings } from "./surroundings.ts";
 
 /** Deno acts on Node's and OpenTelemetry's variables as well as its own. The npm launcher repeats these two. */
 const PREFIXES = ["DENO_", "NODE_", "OTEL_"];
@@ -41,7 +41,7 @@ export function setAsideRuntimeVariables(): void {
 }
 
 /** An environment as the user gave it: with what was set aside, and without the installed runtime's settings. */
-export function userEnvironment(env: Environment = Deno.env.toObject()): Environment {
+export function userEnvironment(env: Environment = surroundings.env.toObject()): Environment {
   const own = Object.entries(basename(Deno.execPath()).startsWith(RUNTIME_NAME) ? runtimeSettings("") : {});
   const entries = Object.entries(env)
     .filter(([name, value]) => !own.some(([ownName, ending]) => name === ownName && join(value).endsWith(ending)));

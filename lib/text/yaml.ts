@@ -1,5 +1,17 @@
-import { Composer, type CST, Document, isMap, isScalar, isSeq, Lexer, LineCounter, Parser, visit } from "yaml";
-import type { Pair, ParsedNode } from "yaml";
+import {
+  Composer,
+  type CST,
+  Document,
+  isMap,
+  isScalar,
+  isSeq,
+  Lexer,
+  LineCounter,
+  type Pair,
+  type ParsedNode,
+  Parser,
+  visit,
+} from "yaml";
 import { escapeUnits } from "./printable.ts";
 import { type Position, type Refuse, YamlError } from "./yaml_error.ts";
 import { MAX_NESTING, plainValue } from "./yaml_value.ts";

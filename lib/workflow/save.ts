@@ -12,6 +12,7 @@ import {
 } from "../system/files.ts";
 import { basename, dirname, join } from "../system/path.ts";
 import type { Scope } from "../system/project.ts";
+import { isoNow } from "../system/surroundings.ts";
 import { decodeExact, encodeExact } from "../text/exact_text.ts";
 import { projectFolder, type Source, userFolder, withoutEnding, workflowFilesIn } from "./folders.ts";
 import type { LibraryEntry } from "./library.ts";
@@ -139,7 +140,7 @@ export function removeWorkflow(scope: Scope, { path, source }: { path: string; s
   // Removing a link loses nothing.
   if (Deno.lstatSync(path).isFile) {
     makePrivateFolder(join(scope.home, "removed"));
-    copy = join(scope.home, "removed", `${new Date().toISOString().replace(/[:.]/g, "-")}-${basename(path)}`);
+    copy = join(scope.home, "removed", `${isoNow().replace(/[:.]/g, "-")}-${basename(path)}`);
     Deno.copyFileSync(path, copy);
   }
   if (source === "project") revokeTrust(scope, [basename(path)]);

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { slugOf } from "../../lib/brain/folders.ts";
 import { asksForAutonomy, brainRequestIn } from "../../lib/brain/phrases.ts";
 import { agent, bash, Conversation, standing } from "../support/conversation.ts";
-import { MO, ROOT, Sandbox } from "../support/sandbox.ts";
+import { ROOT, Sandbox } from "../support/sandbox.ts";
 
 const SKILL = Deno.readTextFileSync(join(ROOT, "agents/claude-brain/SKILL.md"));
 const PHRASES = [.../^description: (.*)/m.exec(SKILL)[1].matchAll(/"([^"]+)"/g)].map(([, phrase]) => phrase);
@@ -74,7 +74,7 @@ Deno.test("on Codex the hook points to a terminal", async () => {
     cwd: box.project,
     prompt: "use claude-brain",
   });
-  const output = JSON.parse((await box.run([...MO, "hook", "--host", "codex"], { stdin })).stdout);
+  const output = JSON.parse((await box.mo(["hook", "--host", "codex"], { stdin })).stdout);
   assert.match(output.systemMessage, /in a terminal: .*mo\S* brain run --host codex/);
   assert.doesNotMatch(output.hookSpecificOutput.additionalContext, /skill/);
 });

@@ -4,6 +4,7 @@ import { candidatesFor } from "../../lib/cli/completion/candidates.ts";
 import { loadProgram } from "../../lib/cli/load_program.ts";
 import { findProgram } from "../../lib/system/program.ts";
 import { MO, Sandbox } from "../support/sandbox.ts";
+import { slowTest } from "../support/slow.ts";
 import { HAS_TMUX, inTerminal } from "../support/terminal.ts";
 import { named } from "../workflow/builders.ts";
 
@@ -57,7 +58,7 @@ const SHELLS = {
 for (const [shell, [flags, setup]] of Object.entries(SHELLS)) {
   const program = findProgram(shell, { PATH: Deno.env.get("PATH") ?? "" });
   const missing = !program ? shell : !HAS_TMUX && "tmux";
-  Deno.test(
+  slowTest(
     `Tab completes in ${shell}${missing ? ` (skipped: no ${missing})` : ""}`,
     { ignore: !!missing },
     async () => {

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { chmodSync, readdirSync } from "node:fs";
 import { join } from "node:path";
-import { MO, Sandbox } from "../support/sandbox.ts";
+import { fromSource, Sandbox } from "../support/sandbox.ts";
 
 Deno.test("the demo keeps a rule and catches a check, with no git, and leaves nothing behind", async () => {
   using box = new Sandbox();
@@ -34,7 +34,7 @@ Deno.test("the demo names the scene that did not happen, and passes on what the 
     else await import(Deno.env.get("MAIN"));`,
   );
   const env = { MAIN: new URL("../../main.ts", import.meta.url).href };
-  const { code, stderr } = await box.run([...MO.slice(0, -1), script, "demo"], { env });
+  const { code, stderr } = await box.run([...fromSource(script), "demo"], { env });
   assert.equal(code, 1);
   assert.match(stderr, /no store[^]*did not reach its end: no workflow with the rule was proposed/);
   assert.deepEqual(readdirSync(box.env.TMPDIR), []);

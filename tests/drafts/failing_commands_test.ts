@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { setupFailures } from "../../lib/drafts/failing_commands.ts";
 import { bash, edit } from "../support/conversation.ts";
 import { Sandbox } from "../support/sandbox.ts";
+import { slowTest } from "../support/slow.ts";
 import { HAS_TMUX, inTerminal } from "../support/terminal.ts";
 import { failing, scanned } from "./support.ts";
 
@@ -66,7 +67,7 @@ Deno.test("a finding takes two conversations and no success since, and a red tes
   );
 });
 
-Deno.test("it shows in mo and the report, and review adds its line only on a yes", { ignore: !HAS_TMUX }, async () => {
+slowTest("it shows in mo and the report, and review adds its line only on a yes", { ignore: !HAS_TMUX }, async () => {
   using box = new Sandbox();
   await scanned(box, twice);
   box.write("CLAUDE.md", "# Notes\r\nBe brief.");

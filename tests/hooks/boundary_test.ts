@@ -23,7 +23,11 @@ Deno.test("pitfall: malformed stdin or an unknown flag still exits 0 in silence"
       '{"hook_event_name":"New"}',
     ]
   ) {
-    assert.deepEqual(await box.mo(["hook", "--bogus", "--host"], { stdin }), { code: 0, stdout: "", stderr: "" });
+    assert.deepEqual(await box.run([...MO, "hook", "--bogus", "--host"], { stdin }), {
+      code: 0,
+      stdout: "",
+      stderr: "",
+    });
   }
 });
 
@@ -52,12 +56,12 @@ Deno.test("pitfall: hooks ignore the children that mo launches", async () => {
 
 Deno.test("a client that drops the hook's arguments still gets a hook", async () => {
   using box = new Sandbox();
-  assert.deepEqual(await box.mo([], { stdin: JSON.stringify({ ...FIX_BUG, prompt: "hello" }) }), {
+  assert.deepEqual(await box.run(MO, { stdin: JSON.stringify({ ...FIX_BUG, prompt: "hello" }) }), {
     code: 0,
     stdout: "",
     stderr: "",
   });
-  assert.match((await box.mo([], { stdin: JSON.stringify(FIX_BUG) })).stdout, /bug-fix-workflow/);
+  assert.match((await box.run(MO, { stdin: JSON.stringify(FIX_BUG) })).stdout, /bug-fix-workflow/);
 });
 
 Deno.test("a failure goes to the log, and MO_DEBUG explains on stderr", async () => {

@@ -7,6 +7,7 @@ import { queueCase } from "../../lib/patterns/judge_queue.ts";
 import { jsonFaultOffset } from "../../lib/system/damage.ts";
 import { readLog } from "../../lib/system/log.ts";
 import { configFor, isIgnored, readPolicy } from "../../lib/system/policy.ts";
+import { sleep } from "../../lib/system/process_tree.ts";
 import { KnownProjects } from "../../lib/system/project.ts";
 import { bash, committing, Conversation, everythingIn, standing } from "../support/conversation.ts";
 import { git, hasGit, makeClone, makeRepository } from "../support/git.ts";
@@ -29,7 +30,9 @@ async function work(talk, subject = "merger") {
 }
 
 const keptIn = async (box, cwd) => (await work(new Conversation(box, { cwd }))).kept;
-const config = (box, line, cwd) => box.mo(["config", ...line.split(" ")], { cwd });
+/** A file's time can be some milliseconds behind the clock, which would put a change of settings before the last turn. */
+const nextTick = () => sleep(20);
+const config = (box, line, cwd) => nextTick().then(() => box.mo(["config", ...line.split(" ")], { cwd }));
 
 async function assertNeverStored(box) {
   assert.equal((await box.mo(["scan"])).code, 0);
@@ -102,7 +105,8 @@ Deno.test("another repository cloned in place of an ignored one is not ignored",
   assert.equal(await keptIn(box), false);
 });
 
-const edit = (box, settings) => box.write(join(box.moHome, "config.json"), JSON.stringify(settings));
+const edit = (box, settings) =>
+  nextTick().then(() => box.write(join(box.moHome, "config.json"), JSON.stringify(settings)));
 const OPT_OUTS = {
   "an ignored project": [
     (box) => config(box, "add ignored_projects ."),
@@ -163,10 +167,10 @@ for (const [file, [damage, line]] of Object.entries(DAMAGES)) {
     const scan = await box.mo(["scan"]);
     assert.ok(scan.code === 1 && scan.stderr.includes(`${file}" at line`), scan.stderr);
     if (file === "pauses.json") assert.match((await box.mo(["pause", "--off"])).stderr, /mended/);
-    else if (file === "config.json") edit(box, { ignore_words: ["MERG"] });
+    else if (file === "config.json") await edit(box, { ignore_words: ["MERG"] });
     else return;
     await work(talk, "search");
-    edit(box, {});
+    await edit(box, {});
     await assertNeverStored(box);
     assert.deepEqual(await standing(box), ["growing 2"]);
   });
@@ -175,7 +179,7 @@ for (const [file, [damage, line]] of Object.entries(DAMAGES)) {
 Deno.test("a misspelt opt-out stops recording until it is corrected, and any other unknown key does not", async () => {
   using box = new Sandbox();
   const talk = new Conversation(box);
-  edit(box, { colour: "blue", ignore_projects: [box.project] });
+  await edit(box, { colour: "blue", ignore_projects: [box.project] });
   const { kept, notices } = await work(talk);
   assert.ok(!kept);
   assert.match(notices, /recording is paused.*ignore_projects/s);

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { buildBundle, PARTS } from "../../lib/install/bundle.ts";
+import { PARTS, readBundle } from "../../lib/install/bundle.ts";
 import { bundleArguments } from "../../lib/system/detach.ts";
 import { readLog } from "../../lib/system/log.ts";
 import { Conversation, edit, standing } from "../support/conversation.ts";
@@ -58,7 +58,7 @@ Deno.test("the guard sees an import however it gets there", async () => {
 
 Deno.test("an ordinary turn needs no other part of the bundle", async () => {
   using box = new Sandbox();
-  const bundle = await buildBundle(ROOT);
+  const bundle = readBundle(join(ROOT, "dist"));
   const pathOf = (name) => join(box.root, "bundle", name);
   for (const [name, text] of bundle) box.write(pathOf(name), text);
   const talk = new Conversation(box);

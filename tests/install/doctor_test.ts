@@ -9,7 +9,7 @@ const isWindows = Deno.build.os === "windows";
 
 /** The exit code, and each finding that is not ok as one line, by check. No real client is on PATH. */
 async function doctor(box) {
-  const { code, stdout } = await box.run([...await download(box), "doctor", "--json"], {
+  const { code, stdout } = await box.run([...download(box), "doctor", "--json"], {
     env: { PATH: join(box.root, "tools") },
   });
   const { checks } = JSON.parse(stdout);

@@ -17,7 +17,7 @@ const BEGIN = "<!-- >>> meta-orchestrator (managed block, do not edit) >>>";
 const END = "<!-- <<< meta-orchestrator <<<";
 
 async function uninstall(box, args = []) {
-  const result = await box.run([...await download(box), "uninstall", ...args]);
+  const result = await box.run([...download(box), "uninstall", ...args]);
   assert.equal(result.code, 0, result.stderr);
   return result;
 }
@@ -65,7 +65,7 @@ Deno.test("pitfall: a trailing comma in any target's settings is refused before 
   using box = new Sandbox();
   box.write(HOOKS, '{\n  "hooks": {},\n}\n');
   const before = snapshot(box.home);
-  const { code, stderr } = await box.run([...await download(box), "install", "--target=both"]);
+  const { code, stderr } = await box.run([...download(box), "install", "--target=both"]);
   assert.equal(code, 1);
   assert.match(stderr, /hooks\.json", line 2, column 14: JSON allows no comma/);
   assert.deepEqual(snapshot(box.home), before);
@@ -242,7 +242,7 @@ Deno.test("a file that cannot be written undoes the changes to the others", asyn
   using box = new Sandbox();
   box.write(SETTINGS, "{}");
   box.write("../.agents", "a file where a folder is needed");
-  const { code, stderr } = await box.run([...await download(box), "install", "--target=both"]);
+  const { code, stderr } = await box.run([...download(box), "install", "--target=both"]);
   assert.equal(code, 1);
   assert.match(stderr, /Cannot write .*SKILL\.md/);
   assert.deepEqual([box.read(SETTINGS), existsSync(join(box.home, ".codex"))], ["{}", false]);
@@ -260,9 +260,9 @@ Deno.test("a home that is shared keeps another program's bin/mo and install.json
     const env = { MO_HOME: join(box.home, ".local") };
     const theirs = box.write(join(env.MO_HOME, name), '{"version": 7}');
     const before = snapshot(box.home);
-    const { code, stderr } = await box.run([...await download(box), "install"], { env });
+    const { code, stderr } = await box.run([...download(box), "install"], { env });
     assert.deepEqual([code, stderr.includes(`"${theirs}" is not mo's`)], [1, true], stderr);
-    assert.equal((await box.run([...await download(box), "uninstall"], { env })).code, 0);
+    assert.equal((await box.run([...download(box), "uninstall"], { env })).code, 0);
     assert.deepEqual(snapshot(box.home), before);
   }
 });
@@ -286,7 +286,7 @@ Deno.test("when a container shares the settings, the second install warns and th
 Deno.test("an install that is ended part way leaves no temporary file", { ignore: isWindows }, async () => {
   const temporaries = (box) => Object.keys(snapshot(box.home)).filter((name) => name.endsWith(".tmp"));
   using box = new Sandbox();
-  const child = box.spawn([...await download(box), "install"]);
+  const child = box.spawn([...download(box), "install"]);
   // The record is the first thing written, and the long copy of the runtime comes next.
   let hasEnded = false;
   const output = child.output().finally(() => hasEnded = true);

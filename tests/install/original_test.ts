@@ -72,7 +72,7 @@ Deno.test("a memory file that cannot be parsed stops the install before anything
   using box = new Sandbox();
   box.write(join(installOriginal(box), "scripts/pattern-memory.yaml"), "patterns: [\n");
   const before = snapshot(box.home);
-  const { code, stderr } = await box.run([...await download(box), "install"]);
+  const { code, stderr } = await box.run([...download(box), "install"]);
   assert.equal(code, 1);
   assert.match(stderr, /pattern-memory\.yaml/);
   assert.deepEqual(snapshot(box.home), before);

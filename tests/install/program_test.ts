@@ -48,7 +48,7 @@ Deno.test("a hook that is running during an upgrade still finds its parts", { ig
   }
   const hooks = box.read("../.codex/hooks.json");
 
-  const words = await download(box);
+  const words = download(box);
   const folder = join(box.root, "download");
   Deno.renameSync(join(folder, oldPart), join(folder, "index-1111111111.js"));
   for (const path of readdirSync(folder).map((name) => join(folder, name))) {

@@ -7,6 +7,7 @@ import { Recorder } from "../../lib/patterns/recorder.ts";
 import { repair } from "../../lib/patterns/repair.ts";
 import { committing, standing } from "../support/conversation.ts";
 import { Sandbox } from "../support/sandbox.ts";
+import { slowTest } from "../support/slow.ts";
 import * as fc from "fast-check";
 
 const FILES = ["memory.kv", "memory.kv-wal", "memory.kv.seal", "memory.log", "memory.backup"];
@@ -127,7 +128,7 @@ async function perform(trial, [name, choice]) {
 
 const RUNS = Number(Deno.env.get("MO_DAMAGE_RUNS") ?? 30);
 
-Deno.test("whichever store file is damaged, at whatever point, no turn or decision is lost", async () => {
+slowTest("whichever store file is damaged, at whatever point, no turn or decision is lost", async () => {
   const rounds = fc.array(fc.tuple(steps, damages(["flip", "truncate", "delete", "older"])), {
     minLength: 2,
     maxLength: 4,
@@ -148,7 +149,7 @@ Deno.test("whichever store file is damaged, at whatever point, no turn or decisi
   await fc.assert(property, { seed: 11, numRuns: RUNS, endOnFailure: true });
 });
 
-Deno.test("nor is any lost to a byte that changes while its file keeps its size and time", async () => {
+slowTest("nor is any lost to a byte that changes while its file keeps its size and time", async () => {
   const property = fc.asyncProperty(steps, damages(["rot"]), steps, async (before, damage, after) => {
     using box = new Sandbox();
     const trial = new Trial(box.moHome);
@@ -167,12 +168,12 @@ Deno.test("damage that would end the process opening the database is healed with
   // KV panics if its queue's pages, of which this is the first, are malformed.
   const spoil = () => Deno.writeFileSync(path, Deno.readFileSync(path).fill(255, 5 * 4096, 5 * 4096 + 8));
   spoil();
-  await committing(box, 1).stop();
+  await committing(box, 1).stop({}, { asProcess: true });
   assert.deepEqual(await standing(box), ["ready 3"]);
 
   const { mtime } = Deno.statSync(path);
   spoil();
   Deno.utimeSync(path, mtime, mtime);
-  await committing(box, 1).stop();
+  await committing(box, 1).stop({}, { asProcess: true });
   assert.deepEqual(await standing(box), ["ready 4"]);
 });

@@ -3,7 +3,8 @@ import { Buffer } from "node:buffer";
 import { join } from "node:path";
 import { needsTidying, RebuildPendingError, rebuildStore, tidyStore, transact } from "../../lib/memory/mod.ts";
 import { bash, commitAndPush, committing, Conversation, edit, standing, uiFix } from "../support/conversation.ts";
-import { MO, Sandbox } from "../support/sandbox.ts";
+import { fromSource, MO, Sandbox } from "../support/sandbox.ts";
+import { slowTest } from "../support/slow.ts";
 
 const RECORD = ["record", "--signature", "Read → Edit", "--family", "fix"];
 const fileOf = (box, name) => join(box.moHome, `memory.${name}`);
@@ -46,9 +47,9 @@ function overwrite(path, offset, length) {
   Deno.writeFileSync(path, bytes.fill(120, offset, offset + length));
 }
 
-Deno.test("64 processes recording at once all count", async () => {
+slowTest("64 processes recording at once all count", async () => {
   using box = new Sandbox();
-  const results = await Promise.all(Array.from({ length: 64 }, () => box.json(RECORD)));
+  const results = await Promise.all(Array.from({ length: 64 }, () => box.json(RECORD, { asProcess: true })));
   assert.deepEqual(
     results.map(({ count }) => count).sort((a, b) => a - b),
     Array.from({ length: 64 }, (_, i) => i + 1),
@@ -164,7 +165,7 @@ Deno.test("Deno's own settings for KV have no effect", async () => {
     DENO_KV_REQUIRES_DISTRIBUTED_DATABASE: "error",
   };
   for (const [name, value] of Object.entries(settings)) {
-    await committing(box, 1).stop({}, { env: { [name]: value } });
+    await committing(box, 1).stop({}, { env: { [name]: value }, asProcess: true });
   }
   for (const file of ["log", "backup"]) Deno.removeSync(fileOf(box, file));
   assert.deepEqual(await standing(box), ["ready 4"]);
@@ -184,7 +185,7 @@ Deno.test("hooks turn by turn, a scan and a scan on two threads all learn the sa
   assert.equal(byHook.match(/^ {6}- id: /gm).length, 19);
   for (const home of ["small", "large"]) {
     const env = { MO_HOME: join(box.root, home) };
-    assert.equal((await box.json(["scan", "--json"], { env })).recorded, 19);
+    assert.equal((await box.json(["scan", "--json"], { env, asProcess: true })).recorded, 19);
     assert.equal(await learnt(env), byHook);
     for (let n = 0; n < 40; n++) talk.line({ type: "api-request-blob", text: "x".repeat(2 ** 20) });
   }
@@ -281,7 +282,7 @@ Deno.test("a hook heals the store by itself, with records and decisions, and rep
   assert.deepEqual(await standing(box), ["growing 1", "growing 1"]);
 });
 
-Deno.test("kill -9 at any moment loses nothing that was acknowledged", async () => {
+slowTest("kill -9 at any moment loses nothing that was acknowledged", async () => {
   using box = new Sandbox();
   const writer = box.write(
     "writer.ts",
@@ -299,7 +300,7 @@ Deno.test("kill -9 at any moment loses nothing that was acknowledged", async () 
     }`,
   );
   for (let round = 0; round < 25; round++) {
-    const child = box.spawn([...MO.slice(0, -1), writer, box.moHome]);
+    const child = box.spawn([...fromSource(writer), box.moHome]);
     let printed = "";
     for await (const text of child.stdout.pipeThrough(new TextDecoderStream())) {
       if (!printed) setTimeout(() => child.kill("SIGKILL"), round * 3);

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { buildBundle } from "../../lib/install/bundle.ts";
+import { readBundle } from "../../lib/install/bundle.ts";
 import { bundleArguments } from "../../lib/system/detach.ts";
 import { readLog } from "../../lib/system/log.ts";
 import { agent, bash, Conversation, edit, everythingIn, read, standing } from "../support/conversation.ts";
@@ -121,7 +121,7 @@ Deno.test("an opt-out leaves no run and no notice", async () => {
 Deno.test("the bundle observes a turn with an offer, and loads none of that for the turn after", async () => {
   using box = new Sandbox();
   addWorkflow(box);
-  const bundle = await buildBundle(ROOT);
+  const bundle = readBundle(join(ROOT, "dist"));
   const pathOf = (name) => join(box.root, "bundle", name);
   for (const [name, text] of bundle) box.write(pathOf(name), text);
   const talk = offeredTurn(new Conversation(box), [commit]);

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
-import { parseYaml } from "../../lib/text/yaml.ts";
 import { writeLog } from "../../lib/system/log.ts";
+import { parseYaml } from "../../lib/text/yaml.ts";
 import {
   commitAndPush,
   committing,
@@ -11,6 +11,7 @@ import {
   uiFix,
 } from "../support/conversation.ts";
 import { MO, Sandbox } from "../support/sandbox.ts";
+import { slowTest } from "../support/slow.ts";
 import { HAS_TMUX, inTerminal } from "../support/terminal.ts";
 
 const exported = async (box) => (await box.mo(["memory", "export"])).stdout;
@@ -169,7 +170,7 @@ Deno.test("an imported forgetting erases nothing without a yes, and says what it
   assert.doesNotMatch(everythingIn(box.moHome), /commit and push/);
 });
 
-Deno.test("at a terminal an imported forgetting is counted and asked about", { ignore: !HAS_TMUX }, async () => {
+slowTest("at a terminal an imported forgetting is counted and asked about", { ignore: !HAS_TMUX }, async () => {
   using box = new Sandbox();
   await committing(box, 3).stop();
   await using terminal = await inTerminal(box, ["memory", "import", box.write("in.yaml", await afterForgettingAll())]);
@@ -210,7 +211,7 @@ Deno.test("an export does not replace turns that were never imported, unless tol
   assert.match(box.read(file), /mo_memory: 2[^]*id: a/);
 });
 
-Deno.test("a long import fits in a heap that its text, parsed whole, would not", async () => {
+slowTest("a long import fits in a heap that its text, parsed whole, would not", async () => {
   using box = new Sandbox();
   const calls = `          - '{"action":"Read","batch":0}'\n`.repeat(20);
   const turn = (n) =>

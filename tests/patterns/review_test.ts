@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { commitAndPush, committing, Conversation, standing, uiFix } from "../support/conversation.ts";
 import { Sandbox } from "../support/sandbox.ts";
+import { slowTest } from "../support/slow.ts";
 import { HAS_TMUX, inTerminal } from "../support/terminal.ts";
 
 async function twoReady(box) {
@@ -13,7 +14,7 @@ async function twoReady(box) {
 const down = (times) => [...Array(times).fill("Down"), "Enter"];
 const asking = (name) => new RegExp(`◆ +What about ${name}[^]*Quit`);
 
-Deno.test(
+slowTest(
   "review shows the evidence, and a person can rename, edit, accept and decline",
   { ignore: !HAS_TMUX },
   async () => {
@@ -35,7 +36,7 @@ Deno.test(
   },
 );
 
-Deno.test("leaving for later, a broken edit and Ctrl-C decide nothing", { ignore: !HAS_TMUX }, async () => {
+slowTest("leaving for later, a broken edit and Ctrl-C decide nothing", { ignore: !HAS_TMUX }, async () => {
   using box = new Sandbox();
   await twoReady(box);
   await using terminal = await inTerminal(box, ["review"], { EDITOR: "sed -i /^name:/d" });
@@ -56,7 +57,7 @@ Deno.test("without a terminal, review lists what waits and exits 3", async () =>
   assert.match(stdout, /commit-push +4 turns[^]*mo propose/);
 });
 
-Deno.test("a person can untick a rule and a step before accepting", { ignore: !HAS_TMUX }, async () => {
+slowTest("a person can untick a rule and a step before accepting", { ignore: !HAS_TMUX }, async () => {
   using box = new Sandbox();
   const talk = new Conversation(box);
   for (const n of "abc") {

@@ -4,7 +4,8 @@ import { createHmac } from "node:crypto";
 import { existsSync, readdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { eventually, isRunning } from "../support/processes.ts";
-import { Sandbox } from "../support/sandbox.ts";
+import { MO, Sandbox } from "../support/sandbox.ts";
+import { slowTest } from "../support/slow.ts";
 import { HAS_TMUX, inTerminal } from "../support/terminal.ts";
 import { step, yamlOf } from "../workflow/builders.ts";
 import { shellStep } from "./scripted.ts";
@@ -49,7 +50,7 @@ Deno.test("a model's flags reach no other project unasked, while a person's do",
   ) assert.equal((await box.mo(words, options)).code, 0, words.join(" "));
 });
 
-Deno.test("a terminal that has inherited a host's variables is still a person's", { ignore: !HAS_TMUX }, async () => {
+slowTest("a terminal that has inherited a host's variables is still a person's", { ignore: !HAS_TMUX }, async () => {
   using box = new Sandbox();
   await using terminal = await inTerminal(box, ["list", "--project", ".."], { CLAUDECODE: "1" });
   await terminal.when(/exit \d/);
@@ -109,7 +110,7 @@ const killer = (lingering) =>
 Deno.test("a command that outlives a killed run is gone before a resume repeats it", POSIX, async () => {
   using box = new Sandbox();
   save(box, [shellStep("a", killer("exec >/dev/null 2>&1; trap '' TERM; echo $$ > first"))]);
-  await box.mo(["run", "sample"]);
+  await box.run([...MO, "run", "sample"]);
   const { code, stderr } = await box.mo(["run", "--resume", "last", "--yes"]);
   assert.deepEqual([code, box.read("overlap")], [0, ""], stderr);
 });
@@ -122,7 +123,7 @@ Deno.test("a resume is refused while part of the killed run's command cannot be 
   const apart =
     "timeout 120 sh -c 'echo $$ > first; exec sleep 120' >/dev/null 2>&1 & until [ -s first ]; do sleep 0.1; done";
   save(box, [shellStep("a", killer(apart))]);
-  await box.mo(["run", "sample"]);
+  await box.run([...MO, "run", "sample"]);
   const pid = Number(box.read("first"));
   const refused = await box.mo(["run", "--resume", "last", "--yes"]);
   Deno.kill(pid, "SIGKILL");

@@ -1,14 +1,15 @@
 import assert from "node:assert/strict";
 import { cpSync } from "node:fs";
 import { join } from "node:path";
-import * as fc from "fast-check";
 import { statusesOf, statusOf } from "../../lib/run/engine/state.ts";
 import { Run } from "../../lib/run/run.ts";
 import { ancestorsOf, buildGraph, descendantsOf } from "../../lib/workflow/graph.ts";
 import { validateWorkflow } from "../../lib/workflow/validator.ts";
 import { Sandbox } from "../support/sandbox.ts";
+import { slowTest } from "../support/slow.ts";
 import { router, scopeIn, step, yamlOf } from "../workflow/builders.ts";
 import { agentStep, createRun, driveConversation, driveHeadless, labelled } from "./scripted.ts";
+import * as fc from "fast-check";
 
 const SEED = Number(Deno.env.get("MO_TEST_SEED") ?? 20260301);
 const MAX_LOOPS = 2;
@@ -117,7 +118,7 @@ function assertStartsInOrder({ graph }, starts, states) {
   }
 }
 
-Deno.test("every run ends in the states that the rules give, on both drivers, with no step early or twice", async () => {
+slowTest("every run ends in the states that the rules give, on both drivers, with no step early or twice", async () => {
   using box = new Sandbox();
   const seen = new Set();
   await fc.assert(
@@ -147,7 +148,7 @@ Deno.test("every run ends in the states that the rules give, on both drivers, wi
   assert.deepEqual(wanted.filter((kind) => !seen.has(kind)), [], "the random workflows miss a case");
 });
 
-Deno.test("a kill after any event, or in the middle of writing one, resumes to the same result", async () => {
+slowTest("a kill after any event, or in the middle of writing one, resumes to the same result", async () => {
   using box = new Sandbox();
   await fc.assert(
     fc.asyncProperty(scenario, async (scenario) => {

@@ -6,6 +6,7 @@ import { decodeExact, encodeExact } from "../../lib/text/exact_text.ts";
 import { findWorkflow } from "../../lib/workflow/library.ts";
 import { bash, commitAndPush, committing, Conversation, edit, read } from "../support/conversation.ts";
 import { Sandbox } from "../support/sandbox.ts";
+import { slowTest } from "../support/slow.ts";
 import { HAS_TMUX, inTerminal } from "../support/terminal.ts";
 import { acceptOn, offered, scopeIn, written } from "./support.ts";
 
@@ -211,7 +212,7 @@ Deno.test("without a terminal, findings and diffs are shown and nothing is chang
   assert.equal(box.read(path), original);
 });
 
-Deno.test(
+slowTest(
   "in a terminal, Enter changes nothing, a yes applies a fix and a no is kept",
   { ignore: !HAS_TMUX },
   async () => {

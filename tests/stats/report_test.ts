@@ -4,6 +4,7 @@ import { pathToFileURL } from "node:url";
 import { exists } from "../../lib/system/files.ts";
 import { eventually } from "../support/processes.ts";
 import { Sandbox } from "../support/sandbox.ts";
+import { slowTest } from "../support/slow.ts";
 import { HAS_TMUX, inTerminal } from "../support/terminal.ts";
 import { CHROMIUM, startBrowser } from "./browser.ts";
 import { AWKWARD, busyProject } from "./report_fixture.ts";
@@ -20,7 +21,7 @@ Deno.test("the report goes under mo's home for the user alone, or where --output
   assert.match(stderr, /Cannot write the report.*not a file/);
 });
 
-Deno.test("the report is opened only from a terminal", { ignore: !HAS_TMUX }, async () => {
+slowTest("the report is opened only from a terminal", { ignore: !HAS_TMUX }, async () => {
   using box = new Sandbox();
   const opened = box.path("opened");
   const env = { BROWSER: box.write("browser", `#!/bin/sh\necho "$1" >> '${opened}'\n`) };
@@ -72,7 +73,7 @@ function colours() {
   return { isDark: behind(document.body) < 0.2, contrast: Math.min(...ratios.map((n) => Math.max(n, 1 / n))) };
 }
 
-Deno.test("the report in Chromium", { ignore: !CHROMIUM }, async (test) => {
+slowTest("the report in Chromium", { ignore: !CHROMIUM }, async (test) => {
   using box = new Sandbox();
   await busyProject(box);
   const { path } = await box.json(["report", "--json"]);

@@ -1,7 +1,7 @@
 // Writes a Claude Code transcript turn by turn, and calls mo's hooks as the host would.
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { MO, type RunOptions, type Sandbox } from "./sandbox.ts";
+import type { RunOptions, Sandbox } from "./sandbox.ts";
 
 /** A tool's name and input. A list of them in a turn is a message with parallel calls. */
 export type Use = {
@@ -29,7 +29,7 @@ export const commitAndPush = (message: string) => [
 /** Runs a hook, checks that it was harmless, and gives what it said. */
 export async function hook(box: Sandbox, payload: object, options: RunOptions = {}) {
   const stdin = JSON.stringify({ cwd: box.project, ...payload });
-  const { code, stdout, stderr } = await box.run([...MO, "hook", "--host", "claude"], { stdin, ...options });
+  const { code, stdout, stderr } = await box.mo(["hook", "--host", "claude"], { stdin, ...options });
   assert.deepEqual({ code, stderr }, { code: 0, stderr: "" });
   const output = stdout ? JSON.parse(stdout) : undefined;
   return {

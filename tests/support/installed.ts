@@ -2,28 +2,26 @@
 import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
 import { existsSync, lstatSync, readdirSync, readFileSync, readlinkSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { CLAUDE_SETTINGS } from "../../lib/hosts/claude/settings.ts";
-import { buildBundle } from "../../lib/install/bundle.ts";
+import { readBundle } from "../../lib/install/bundle.ts";
 import { runtimePath } from "../../lib/install/program/layout.ts";
 import { bundleArguments } from "../../lib/system/detach.ts";
 import { installedProgram } from "../../lib/system/model_command.ts";
-import { ROOT, type RunOptions, type Sandbox } from "./sandbox.ts";
+import { BUNDLE, ROOT, type RunOptions, type Sandbox } from "./sandbox.ts";
 
-let built;
-
-/** Puts a fresh bundle in the sandbox, as a download would lie there, and gives the words that start it. */
-export async function download(box: Sandbox) {
+/** Puts the bundle in the sandbox, as a download would lie there, and gives the words that start it. */
+export function download(box: Sandbox) {
   // A binary or a bundle's mo.js to test in place of the source, as the release workflow does.
   const given = Deno.env.get("MO_TEST_PROGRAM");
   if (given) return given.endsWith(".js") ? [Deno.execPath(), ...bundleArguments(given)] : [given];
-  for (const [name, text] of await (built ??= buildBundle(ROOT))) box.write(join(box.root, "download", name), text);
+  for (const [name, text] of readBundle(dirname(BUNDLE))) box.write(join(box.root, "download", name), text);
   return [Deno.execPath(), ...bundleArguments(join(box.root, "download", "mo.js"))];
 }
 
 /** Runs `mo install` from a download, which must succeed. */
 export async function install(box: Sandbox, args = ["--target=both"], options: RunOptions = {}) {
-  const result = await box.run([...await download(box), "install", ...args], options);
+  const result = await box.run([...download(box), "install", ...args], options);
   assert.equal(result.code, 0, result.stdout + result.stderr);
   return result;
 }

@@ -1,7 +1,10 @@
 // A throwaway home and project, and a way to run mo in them with an environment built from nothing.
 import assert from "node:assert/strict";
 import { dirname, join } from "node:path";
-import { fileURLToPath } from "node:url";
+import { fileURLToPath, pathToFileURL } from "node:url";
+import { runHook } from "../../hooks/boundary.ts";
+import { runProgram } from "../../lib/cli/program.ts";
+import { bundleArguments } from "../../lib/system/detach.ts";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 
@@ -11,16 +14,24 @@ const denoInfo = new Deno.Command(Deno.execPath(), { args: ["info", "--json", "-
 /** Deno's module cache: the one thing that a sandbox shares with the machine. */
 export const DENO_DIR = JSON.parse(decoder.decode(denoInfo.stdout)).denoDir;
 
-/** The words that start mo from source. */
-export const MO = [
+/** The test tasks build it once, before any test. */
+export const BUNDLE = join(ROOT, "dist", "mo.js");
+
+/** The words that start mo as a process. */
+export const MO = [Deno.execPath(), ...bundleArguments(BUNDLE)];
+
+/** The words that run a script which imports the source. */
+export const fromSource = (script = join(ROOT, "main.ts")) => [
   Deno.execPath(),
-  ...["run", "-A", "--cached-only", "--config", join(ROOT, "deno.json"), join(ROOT, "main.ts")],
+  ...["run", "-A", "--cached-only", "--config", join(ROOT, "deno.json"), script],
 ];
 
 export interface RunOptions {
   cwd?: string;
   env?: Record<string, string>;
   stdin?: string | Uint8Array;
+  /** For a test that is about processes: their locks, threads, variables or exit codes. */
+  asProcess?: boolean;
 }
 
 function systemVariables() {
@@ -29,6 +40,36 @@ function systemVariables() {
   return { SystemRoot: system, PATH: `${system}\\System32;${system}\\System32\\WindowsPowerShell\\v1.0` };
 }
 
+function input(content: string | Uint8Array) {
+  let rest = typeof content === "string" ? new TextEncoder().encode(content) : content;
+  return {
+    isTerminal: () => false,
+    get readable() {
+      return new Blob([rest]).stream();
+    },
+    read(buffer) {
+      const piece = rest.subarray(0, buffer.length);
+      buffer.set(piece);
+      rest = rest.subarray(piece.length);
+      return Promise.resolve(piece.length || null);
+    },
+  };
+}
+
+function collector() {
+  return {
+    text: "",
+    isTerminal: () => false,
+    writeSync(bytes) {
+      this.text += decoder.decode(bytes);
+      return bytes.length;
+    },
+  };
+}
+
+/** Calls in this process take turns. */
+let latestCall = Promise.resolve();
+
 /** Use as `using box = new Sandbox()`. */
 export class Sandbox {
   root: string;
@@ -36,6 +77,8 @@ export class Sandbox {
   moHome: string;
   project: string;
   env: Record<string, string>;
+  /** The clock of what runs in this process. */
+  now = Date.now;
 
   constructor({ homeName = "home", parent = undefined } = {}) {
     this.root = Deno.realPathSync(Deno.makeTempDirSync({ prefix: "mo-test-", dir: parent }));
@@ -90,8 +133,28 @@ export class Sandbox {
     return { code, stdout: decoder.decode(stdout), stderr: decoder.decode(stderr) };
   }
 
+  /** Runs a command or a hook, in this process unless told otherwise. */
   mo(args: string[], options: RunOptions = {}) {
-    return this.run([...MO, ...args], options);
+    if (options.asProcess) return this.run([...MO, ...args], options);
+    const { cwd = this.project, env = {}, stdin = "" } = options;
+    const [variables, stdout, stderr] = [{ ...this.env, ...env }, collector(), collector()];
+    const given = {
+      env: { get: (name) => variables[name], toObject: () => ({ ...variables }) },
+      cwd: () => Deno.realPathSync(cwd),
+      now: () => this.now(),
+      stdin: input(stdin),
+      stdout,
+      stderr,
+      script: pathToFileURL(BUNDLE).href,
+    };
+    const call = async () => {
+      const code =
+        await (args[0] === "hook" && !args.includes("--help")
+          ? runHook(args.slice(1), given)
+          : runProgram(args, given));
+      return { code: code ?? 0, stdout: stdout.text, stderr: stderr.text };
+    };
+    return latestCall = latestCall.then(call, call);
   }
 
   /** Runs mo and parses what it prints. */

@@ -72,7 +72,7 @@ Deno.test("an empty .git folder above a project does not make a repository", asy
 Deno.test("workflows made at the same moment are all trusted", async () => {
   using box = new Sandbox();
   const names = [..."abcdefgh"];
-  await Promise.all(names.map((name) => box.mo(["new", name])));
+  await Promise.all(names.map((name) => box.mo(["new", name], { asProcess: true })));
   const own = (await box.json(["list", "--json"])).filter(({ source, trusted }) => source === "project" && trusted);
   assert.deepEqual(own.map(({ name }) => name), names);
 });

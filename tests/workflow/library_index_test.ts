@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import { basename, join } from "node:path";
-import { onPrompt } from "../../hooks/prompt.ts";
-import { DEFAULT_CONFIG } from "../../lib/system/config.ts";
+import { respond } from "../../hooks/prompt.ts";
+import { readPolicy } from "../../lib/system/policy.ts";
 import { indexEntries } from "../../lib/workflow/index/entry.ts";
-import { loadLibrary } from "../../lib/workflow/library.ts";
 import { loadIndex, markNoticed } from "../../lib/workflow/index/load.ts";
+import { loadLibrary } from "../../lib/workflow/library.ts";
 import { setEnabled, trustPath } from "../../lib/workflow/trust.ts";
 import { acceptVersion } from "../../lib/workflow/versions.ts";
 import { Sandbox } from "../support/sandbox.ts";
@@ -103,9 +103,9 @@ Deno.test("a prompt hook with no time for 5,000 workflows answers, and the next 
   for (let i = 1000; i < 6000; i++) writeOwn(box, `w${i}`, text.replaceAll("NAME", `w${i}`));
   const indexed = () => box.read(cacheOf(box)).split("\n").length;
   const conversation = { host: "claude", cwd: box.project, sessionId: "one", scope: scopeIn(box) };
-  const event = { ...conversation, prompt: "water fern w1001", deadline: 0, debug() {} };
-  assert.equal((await onPrompt(event, DEFAULT_CONFIG)).notice, "");
+  const event = { ...conversation, prompt: "water fern w1001", deadline: 0, debug() {}, showsNotices: () => true };
+  assert.equal((await respond(event, readPolicy(box.moHome))).notice, "");
   const first = indexed();
-  assert.match((await onPrompt(event, DEFAULT_CONFIG)).notice, /w1001/);
+  assert.match((await respond(event, readPolicy(box.moHome))).notice, /w1001/);
   assert.equal(indexed(), first + 1);
 });

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { Sandbox } from "../support/sandbox.ts";
+import { slowTest } from "../support/slow.ts";
 
 const lines = (count, line) => Array.from({ length: count }, (_, i) => line(i)).join("\n");
 const HEAD = "name: big\ndescription: Big\ntriggers: [big]\ncomposition:\n  steps:\n";
@@ -26,7 +27,7 @@ const CASES = {
 };
 
 for (const [title, [text, expected]] of Object.entries(CASES)) {
-  Deno.test(`within 256 MB of heap, ${title}`, async () => {
+  slowTest(`within 256 MB of heap, ${title}`, async () => {
     using box = new Sandbox();
     const env = { DENO_V8_FLAGS: "--max-old-space-size=256" };
     const { stdout, stderr } = await box.mo(["validate", box.write("big.yaml", text)], { env });

@@ -99,7 +99,7 @@ Deno.test("a rule accepts no change but its own", async () => {
 Deno.test("rules added at the same moment are all kept", async () => {
   using box = new Sandbox();
   const rules = ["One.", "Three.", "Two."];
-  await Promise.all(rules.map((rule) => box.mo(["rule", "code-review", rule, "--global"])));
+  await Promise.all(rules.map((rule) => box.mo(["rule", "code-review", rule, "--global"], { asProcess: true })));
   assert.deepEqual((await rulesOf(box, "code-review")).slice(-3).sort(), rules);
   assert.equal(existsSync(box.path(".mo")), false);
 });

@@ -6,6 +6,7 @@ import { loadIndex } from "../../lib/workflow/index/load.ts";
 import { validateWorkflow } from "../../lib/workflow/validator.ts";
 import { Conversation } from "../support/conversation.ts";
 import { ROOT, Sandbox } from "../support/sandbox.ts";
+import { slowTest } from "../support/slow.ts";
 import { HAS_TMUX, inTerminal } from "../support/terminal.ts";
 import { named, step, yamlOf } from "./builders.ts";
 
@@ -156,7 +157,7 @@ Deno.test("a version that only a conversation had is not resumed headless unaske
   assert.equal(existsSync(box.path("RAN")), false);
 });
 
-Deno.test("what runs is what was on the screen, though the file changes meanwhile", { ignore: !HAS_TMUX }, async () => {
+slowTest("what runs is what was on the screen, though the file changes meanwhile", { ignore: !HAS_TMUX }, async () => {
   using box = new Sandbox();
   box.write(FILE, ferns("touch SHOWN"));
   await using terminal = await inTerminal(box, ["run", "ferns"]);
@@ -238,7 +239,7 @@ Deno.test("no command hides part of a file, or runs what it would hide", async (
   assert.match((await box.mo(["show", "ferns"])).stdout, /^# \\u001b\]hidden\\u0007 note\nalways: true$/m);
 });
 
-Deno.test("a command that was cut off is shown as it would now be repeated", { ignore: !HAS_TMUX }, async () => {
+slowTest("a command that was cut off is shown as it would now be repeated", { ignore: !HAS_TMUX }, async () => {
   using box = new Sandbox();
   const path = box.write(join(box.moHome, "workflows/ferns.yaml"), ferns("echo before"));
   const { run } = await box.json(["step", "start", "ferns", "--json"]);

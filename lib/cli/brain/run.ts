@@ -13,6 +13,7 @@ import { callersIn } from "../../run/conversation/caller.ts";
 import { type Config, readConfig } from "../../system/config.ts";
 import { EXIT, UserError } from "../../system/errors.ts";
 import { resolve } from "../../system/path.ts";
+import { surroundings } from "../../system/surroundings.ts";
 import type { HostName } from "../../turns/turn.ts";
 import {
   type Command,
@@ -59,7 +60,7 @@ function dispatchCommand(...args: Parameters<typeof projectCommand>): Command<[]
 }
 
 /** @throws {UserError} if the host is not installed, before any folder is made or changed. */
-function setupOptionsOf(options: Options, usual = callersIn(Deno.env.toObject())[0]?.host): SetupOptions {
+function setupOptionsOf(options: Options, usual = callersIn(surroundings.env.toObject())[0]?.host): SetupOptions {
   const host = availableHost(options.host ?? usual);
   if (!host || host !== (options.host ?? host)) {
     throw new UserError(failureOf(options.host ?? usual ?? DEFAULT_HOST, "missing-host").message);

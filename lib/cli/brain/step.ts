@@ -14,6 +14,7 @@ import { PROFILES } from "../../hosts/profiles.ts";
 import { callersIn } from "../../run/conversation/caller.ts";
 import { UserError } from "../../system/errors.ts";
 import { resolve } from "../../system/path.ts";
+import { surroundings } from "../../system/surroundings.ts";
 import { type Command, command, positiveInteger, projectCommand, scopeOf } from "../command.ts";
 import { BRAIN_MODEL_OPTION } from "../launch_options.ts";
 import { print, printJson } from "../output.ts";
@@ -25,7 +26,7 @@ const AUTONOMOUS = "the user does not want to be asked";
 const MAX_ROUNDS = `pause after this round (default: ${DEFAULT_MAX_ROUNDS})`;
 
 async function serve(options: Options, act: (dispatcher: DispatchContext) => Promise<Reply>): Promise<void> {
-  const { host, session } = callersIn(Deno.env.toObject())
+  const { host, session } = callersIn(surroundings.env.toObject())
     .find(({ host }) => PROFILES[host].abilities.dispatchesBrain) ?? {};
   if (!host || !session) {
     throw new UserError("Cannot dispatch from here: `brain step` works only in a Claude Code conversation", {

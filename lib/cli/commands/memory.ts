@@ -10,6 +10,7 @@ import { readTextIfExists, realPath, replaceFile, statIfExists } from "../../sys
 import { moHome } from "../../system/home.ts";
 import { resolve } from "../../system/path.ts";
 import type { Scope } from "../../system/project.ts";
+import { isoNow } from "../../system/surroundings.ts";
 import { plural } from "../../text/columns.ts";
 import { confirm } from "../ask.ts";
 import { command, day, Option, positiveInteger, projectCommand, scopeOf } from "../command.ts";
@@ -90,7 +91,7 @@ const importCommand = projectCommand("import", "Merge an export, or the original
       throw new UserError(`Cannot import "${file}": no such file`, { remedy: "Check the path." });
     }
     const scope = scopeOf(options);
-    const sides = readImport(Deno.readFileSync(file), file);
+    const sides = readImport(readTextIfExists(file, { strict: true }) ?? "", file);
     const here = portableName(scope.project);
     const foreign = sides.map(({ project = here }) => project).find((project) => project !== here);
     if (foreign) warn(`mo: ${file} is the memory of ${foreign}, and this project is ${here}.`);
@@ -112,7 +113,7 @@ interface ForgetFlags {
 
 function forgettingOf({ patternId, since, until, all }: ForgetFlags): Forgetting {
   if (patternId) return { patternId };
-  const now = new Date().toISOString();
+  const now = isoNow();
   if (all) return { periods: [{ from: EARLIEST, to: now }], everything: true };
   const usage = (message: string, remedy: string): UserError =>
     new UserError(message, { remedy, exitCode: EXIT.usage });

@@ -8,6 +8,7 @@ import { UserError } from "../../system/errors.ts";
 import { shortHash } from "../../system/hash.ts";
 import { assertReadable, isRecording, readPolicy } from "../../system/policy.ts";
 import type { Scope } from "../../system/project.ts";
+import { isoNow } from "../../system/surroundings.ts";
 import { matchedName } from "../../turns/marker.ts";
 import { tidySignature } from "../../turns/signature.ts";
 import { positiveInteger, projectCommand, scopeOf } from "../command.ts";
@@ -51,7 +52,7 @@ export default projectCommand("record", "Record one invocation by hand", [
     const matched = matchedName(options.matched);
     const invocation: Invocation = {
       id: shortHash(crypto.randomUUID()),
-      timestamp: new Date().toISOString(),
+      timestamp: isoNow(),
       prompt: "",
       calls: [],
       signature,

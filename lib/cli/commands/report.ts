@@ -5,6 +5,7 @@ import { renderReport, saveReport } from "../../stats/report/page.ts";
 import { isWindows } from "../../system/path.ts";
 import { findProgram } from "../../system/program.ts";
 import { userEnvironment } from "../../system/runtime_variables.ts";
+import { surroundings } from "../../system/surroundings.ts";
 import { projectCommand, scopeOf } from "../command.ts";
 import { isInteractive, print, printJson, warn } from "../output.ts";
 
@@ -42,7 +43,7 @@ export default projectCommand("report", "Write this project's routines, workflow
   .option("--no-open", "do not open it in a browser, even from a terminal")
   .action(async (options) => {
     const scope = scopeOf(options);
-    const page = renderReport(await loadOverview(scope), listBrainRuns(scope, Deno.cwd()));
+    const page = renderReport(await loadOverview(scope), listBrainRuns(scope, surroundings.cwd()));
     const path = saveReport(scope, page, options.output);
     if (options.json) return printJson({ path });
     print(path);

@@ -12,6 +12,7 @@ import { Run } from "../../run/run.ts";
 import { currentVersion, findRunnable, type Runnable } from "../../run/source.ts";
 import { EXIT, UserError } from "../../system/errors.ts";
 import type { Scope } from "../../system/project.ts";
+import { surroundings } from "../../system/surroundings.ts";
 import { suggest } from "../../text/spelling.ts";
 import type { HostName } from "../../turns/turn.ts";
 import { IGNORED } from "../../workflow/checks/later_keys.ts";
@@ -51,7 +52,7 @@ function includedSteps(workflow: Workflow, named: string[], earlier: string[]): 
 
 /** The flags, over what the run had before. */
 function setupFor({ workflow, path }: Runnable, options: Options, before?: Setup): Setup {
-  const usual = before?.host ?? callersIn(Deno.env.toObject())[0]?.host;
+  const usual = before?.host ?? callersIn(surroundings.env.toObject())[0]?.host;
   return {
     driver: "headless",
     host: needsHost(workflow) ? options.host ?? availableHost(usual) ?? usual ?? DEFAULT_HOST : undefined,
@@ -105,7 +106,7 @@ async function start(scope: Scope, name: string, task: string, options: Options)
   warnOfIgnored(runnable);
   if (options.dryRun) return printPlan(setup, runnable, options);
   await confirmTrust(runnable, options);
-  const run = await Run.create(scope, setup, { task, cwd: Deno.cwd() });
+  const run = await Run.create(scope, setup, { task, cwd: surroundings.cwd() });
   await driveWithProgress(run, answers, options).finally(() => run.close());
   printOutcome(run, options);
 }
@@ -177,6 +178,6 @@ export default projectCommand("run", "Run a workflow without a conversation.", [
     if (name !== undefined || options.taskFile !== undefined) {
       throw usage("A resumed run keeps its workflow and task", "Leave them out, or start a new run.");
     }
-    const run = await Run.open(scope, findRun(scope, options.resume, Deno.cwd()));
+    const run = await Run.open(scope, findRun(scope, options.resume, surroundings.cwd()));
     await resume(run, options).finally(() => run.close());
   });

@@ -8,6 +8,7 @@ import { RunFiles } from "../../run/run_files.ts";
 import { describeSpend } from "../../run/spend.ts";
 import { describeError } from "../../system/errors.ts";
 import type { Scope } from "../../system/project.ts";
+import { surroundings } from "../../system/surroundings.ts";
 import { formatColumns } from "../../text/columns.ts";
 import { clip, oneLine } from "../../text/printable.ts";
 import { redact } from "../../text/redact.ts";
@@ -102,7 +103,7 @@ function printRun(view: RunView, run: Listed, result: string, full: boolean): vo
 
 async function showOne(scope: Scope, name: string, options: { json?: true; full?: true }): Promise<void> {
   const observed = observedRuns(await observedTurns(scope));
-  const folder = findRun(scope, name, Deno.cwd(), observed.map(({ id }) => id));
+  const folder = findRun(scope, name, surroundings.cwd(), observed.map(({ id }) => id));
   const found = observed.find(({ id }) => id === folder);
   if (found) return showObserved(found, options.json === true);
   assertFolderInside(scope.project.root, folder);
@@ -126,7 +127,7 @@ export default projectCommand("runs", "List this project's runs, or show one wit
     const scope = scopeOf(options);
     if (name !== undefined) return showOne(scope, name, options);
     const limit = options.limit ?? (options.json ? undefined : DEFAULT_LIMIT);
-    const { runs, unreadable } = listRuns(scope, { cwd: Deno.cwd(), limit });
+    const { runs, unreadable } = listRuns(scope, { cwd: surroundings.cwd(), limit });
     const listed = await Promise.all(
       withObservedRuns(runs, await observedTurns(scope)).slice(0, limit).map(withLiveness),
     );

@@ -1,5 +1,6 @@
 import { HOSTS } from "../../hosts/hosts.ts";
 import { type Status, statusOf } from "../../install/status.ts";
+import { surroundings } from "../../system/surroundings.ts";
 import { VERSION } from "../../system/version.ts";
 import { formatColumns, plural } from "../../text/columns.ts";
 import { projectCommand, scopeOf } from "../command.ts";
@@ -32,7 +33,7 @@ export default projectCommand("status", "Show this project's state and the next 
   "mo status --json",
 ]).action(async (options) => {
   const scope = scopeOf(options);
-  const { failingCommands, ...status } = await statusOf(scope, Deno.cwd());
+  const { failingCommands, ...status } = await statusOf(scope, surroundings.cwd());
   const { next, problems } = status;
   if (options.json) {
     const failing_commands = failingCommands.map(commandFindingJson);

@@ -11,6 +11,7 @@ import {
 } from "../../run/conversation/commands.ts";
 import { statusesOf, statusOf } from "../../run/engine/state.ts";
 import { resolve } from "../../system/path.ts";
+import { surroundings } from "../../system/surroundings.ts";
 import { command, projectCommand, scopeOf } from "../command.ts";
 import { print, printJson } from "../output.ts";
 
@@ -21,7 +22,7 @@ async function serve(
   act: (context: StepContext) => Promise<Reply>,
 ): Promise<void> {
   const scope = scopeOf(options);
-  const context = { scope, cwd: resolve(options.project ?? "."), callers: callersIn(Deno.env.toObject()) };
+  const context = { scope, cwd: resolve(options.project ?? "."), callers: callersIn(surroundings.env.toObject()) };
   const { run: { files, state }, steps, text } = await act(context);
   if (!options.json) return print(text);
   printJson({ run: files.id, status: statusOf(state), steps: statusesOf(state), next: steps, instructions: text });

@@ -4,6 +4,7 @@ import { replaceFile } from "../../system/files.ts";
 import { asObject, asString, parseJson } from "../../system/json.ts";
 import { join } from "../../system/path.ts";
 import { runProcess } from "../../system/process.ts";
+import { surroundings } from "../../system/surroundings.ts";
 import { warn } from "../output.ts";
 import { type SampleTurn, transcriptLines } from "./sample_turns.ts";
 
@@ -48,7 +49,7 @@ export class Stage {
     const payload = { ...event, session_id: this.#conversation, transcript_path: this.#transcript, cwd: this.#project };
     const { stdout, stderr } = await runProcess([...selfCommand(), "hook", "--host", DEFAULT_HOST], {
       env: {
-        ...Deno.env.toObject(),
+        ...surroundings.env.toObject(),
         MO_HOME: join(this.#root, "home"),
         MO_CHILD: "",
         // No host is waiting, so a busy machine need not leave work for later.

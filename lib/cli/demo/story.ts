@@ -1,4 +1,5 @@
 import { UserError } from "../../system/errors.ts";
+import { makeTempFolder } from "../../system/files.ts";
 import { print, type Style } from "../output.ts";
 import { CHECK, EARLIER_TURNS, LATER_TURN, RULE, type SampleTurn } from "./sample_turns.ts";
 import { type Reply, Stage } from "./stage.ts";
@@ -59,7 +60,7 @@ async function play(stage: Stage): Promise<void> {
 }
 
 export async function runDemo(): Promise<void> {
-  const root = Deno.realPathSync(Deno.makeTempDirSync({ prefix: "mo-demo-" }));
+  const root = makeTempFolder("mo-demo-");
   try {
     await play(new Stage(root));
   } finally {

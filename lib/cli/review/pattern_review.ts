@@ -5,7 +5,7 @@ import { isKept } from "../../drafts/routine.ts";
 import { decline } from "../../patterns/decisions.ts";
 import { declineCount } from "../../patterns/status.ts";
 import { describeError, UserError } from "../../system/errors.ts";
-import { readTextIfExists, removeIfExists } from "../../system/files.ts";
+import { makeTempFolder, readTextIfExists, removeIfExists } from "../../system/files.ts";
 import { join } from "../../system/path.ts";
 import { oneLine } from "../../text/printable.ts";
 import { nameFault } from "../../workflow/name.ts";
@@ -37,7 +37,7 @@ async function rename(draft: Draft, proposal: Proposal): Promise<Draft> {
 }
 
 async function edit(draft: Draft, proposal: Proposal): Promise<Draft> {
-  const folder = Deno.makeTempDirSync({ prefix: "mo-draft-" });
+  const folder = makeTempFolder("mo-draft-");
   const path = join(folder, `${draft.name}.yaml`);
   Deno.writeTextFileSync(path, draft.text);
   for (;;) {

@@ -6,6 +6,7 @@ import { isWindows, join } from "../../system/path.ts";
 import { runProcess } from "../../system/process.ts";
 import type { Project } from "../../system/project.ts";
 import { posixLine } from "../../system/shell_line.ts";
+import { surroundings } from "../../system/surroundings.ts";
 import { oneLine } from "../../text/printable.ts";
 import { HOOK_TIMEOUT_SECONDS, type HostSettings, programOf } from "../hook_settings.ts";
 import type { JsonFile } from "../json_file.ts";
@@ -49,7 +50,7 @@ async function askForSettings(folder: string): Promise<JsonObject | undefined> {
   const request = { type: "control_request", request_id: "1", request: { subtype: "get_settings" } };
   const { stdout } = await runProcess(["claude", ...streams, ...limits, "--settings", '{"disableAllHooks":true}'], {
     cwd: folder,
-    env: { ...Deno.env.toObject(), ...folder !== claudeHome() && { CLAUDE_CONFIG_DIR: folder } },
+    env: { ...surroundings.env.toObject(), ...folder !== claudeHome() && { CLAUDE_CONFIG_DIR: folder } },
     stdin: `${JSON.stringify(request)}\n`,
     timeoutMs: 30_000,
   });

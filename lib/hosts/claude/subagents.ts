@@ -3,6 +3,7 @@ import { exists, listFolder, readTextIfExists, statIfExists } from "../../system
 import { claudeHome } from "../../system/home.ts";
 import { asObject, asString, type JsonObject, parseJson } from "../../system/json.ts";
 import { basename, join } from "../../system/path.ts";
+import { surroundings } from "../../system/surroundings.ts";
 import type { Subagent, SubagentReply, Subagents } from "../host.ts";
 import { addUsage, NO_USAGE, type Usage } from "../launch.ts";
 import { recordsIn } from "../records.ts";
@@ -99,7 +100,7 @@ function subagentAt(path: string): Subagent {
       return false;
     },
     replySince(since) {
-      const finishedFor = meta().finished === true ? Date.now() - modifiedAt(metaPath) : undefined;
+      const finishedFor = meta().finished === true ? surroundings.now() - modifiedAt(metaPath) : undefined;
       let reader: WorkReader | undefined;
       for (const record of recordsIn(path)) {
         if (!reader && asString(record.timestamp) >= since && isSpokenTo(record)) reader = new WorkReader();

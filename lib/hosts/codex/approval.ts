@@ -4,8 +4,9 @@ import { failed, type Finding, ok, warning } from "../../system/finding.ts";
 import { asArray, asObject, asString, type JsonObject, parseJson } from "../../system/json.ts";
 import { join } from "../../system/path.ts";
 import { endTree } from "../../system/process_tree.ts";
-import { type Environment, findProgram } from "../../system/program.ts";
+import { findProgram } from "../../system/program.ts";
 import { userEnvironment } from "../../system/runtime_variables.ts";
+import type { Environment } from "../../system/surroundings.ts";
 
 interface HookListing {
   /** Each has `command`, `enabled` and `trustStatus`. */

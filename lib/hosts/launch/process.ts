@@ -1,7 +1,7 @@
 import { forwardAbort } from "../../system/abort.ts";
 import { asObject, type JsonObject, parseJson } from "../../system/json.ts";
 import { type ProcessResult, runProcess } from "../../system/process.ts";
-import type { Environment } from "../../system/program.ts";
+import type { Environment } from "../../system/surroundings.ts";
 import type { ModelConfig } from "../host.ts";
 import type { Failure, LaunchRequest } from "../launch.ts";
 

@@ -3,8 +3,8 @@ import { listFolder, readTextIfExists, realPath } from "../../system/files.ts";
 import { findCheckout } from "../../system/git/checkout.ts";
 import { asObject, type JsonObject } from "../../system/json.ts";
 import { dirname, isWindows, join, relativeInside, resolve } from "../../system/path.ts";
-import type { Environment } from "../../system/program.ts";
 import { mainFolderOf } from "../../system/project.ts";
+import type { Environment } from "../../system/surroundings.ts";
 
 /** The home folder of a host that is started with this environment. */
 export function homeIn(env: Environment): string {

@@ -6,6 +6,7 @@ import { logPath, readLog } from "../../system/log.ts";
 import { isPaused } from "../../system/pauses.ts";
 import { assertReadable, ignoringEntries, readPolicy } from "../../system/policy.ts";
 import type { Scope } from "../../system/project.ts";
+import { surroundings } from "../../system/surroundings.ts";
 import { oneLine } from "../../text/printable.ts";
 import { loadLibrary } from "../../workflow/library.ts";
 
@@ -60,7 +61,7 @@ export function checkLibrary(scope: Scope): Finding {
 }
 
 export function checkLog({ home }: Scope): Finding {
-  const since = new Date(Date.now() - RECENT_DAYS * 86_400_000).toISOString();
+  const since = new Date(surroundings.now() - RECENT_DAYS * 86_400_000).toISOString();
   const recent = readLog(home).filter(({ time }) => time >= since);
   const last = recent.at(-1);
   if (!last) return ok("Hook errors", `none in the last ${RECENT_DAYS} days`);

@@ -1,14 +1,9 @@
 // Runs the hooks as the host's settings spell them, against a throwaway home, so that nothing is recorded.
-import {
-  findHandlers,
-  HOOK_EVENTS,
-  HOOK_TIMEOUT_SECONDS,
-  type HookEventName,
-  programOf,
-} from "../../hosts/hook_settings.ts";
+import { type HookDefinition, HOOKS } from "../../../hooks/events.ts";
+import { findHandlers, HOOK_TIMEOUT_SECONDS, programOf } from "../../hosts/hook_settings.ts";
 import { HOSTS } from "../../hosts/hosts.ts";
-import { MemoryFiles } from "../../memory/mod.ts";
-import { removeIfExists } from "../../system/files.ts";
+import { hasStore } from "../../memory/mod.ts";
+import { makeTempFolder, removeIfExists } from "../../system/files.ts";
 import { failed, type Finding, ok, warning } from "../../system/finding.ts";
 import { CHILD_VARIABLE } from "../../system/home.ts";
 import { asObject, asString, type JsonObject, parseJson } from "../../system/json.ts";
@@ -16,6 +11,7 @@ import { readLog } from "../../system/log.ts";
 import { join } from "../../system/path.ts";
 import { type ProcessResult, runProcess } from "../../system/process.ts";
 import { userEnvironment } from "../../system/runtime_variables.ts";
+import { isoNow } from "../../system/surroundings.ts";
 import { oneLine } from "../../text/printable.ts";
 import { isInstalledElsewhere, readSettings, settingsPath } from "../host_folders.ts";
 import { CACHE_VARIABLE } from "../program/layout.ts";
@@ -30,7 +26,7 @@ const PATIENCE_MS = 6 * HOOK_TIMEOUT_SECONDS * 1000;
 /** One finished turn, as Claude Code writes it. Either host's hook reads both formats. */
 function sampleTranscript(cwd: string): string {
   const line = (type: string, content: unknown, i: number): string => {
-    const common = { uuid: `trial-${i}`, sessionId: "trial", cwd, timestamp: new Date().toISOString() };
+    const common = { uuid: `trial-${i}`, sessionId: "trial", cwd, timestamp: isoNow() };
     return `${JSON.stringify({ type, ...common, message: { id: `trial-${i}`, role: type, content } })}\n`;
   };
   return line("user", PROMPT, 0) +
@@ -46,10 +42,10 @@ function processFault({ ending, stderr }: ProcessResult): string | undefined {
 }
 
 /** What went wrong when `words` were given an event, if anything did. */
-async function faultOf(words: string[], event: HookEventName, folder: string): Promise<string | undefined> {
+async function faultOf(words: string[], { name, trial }: HookDefinition, folder: string): Promise<string | undefined> {
   const [home, transcript] = [join(folder, "home"), join(folder, "trial.jsonl")];
   Deno.writeTextFileSync(transcript, sampleTranscript(folder));
-  const payload = { hook_event_name: event, session_id: "trial", cwd: folder, transcript_path: transcript };
+  const payload = { hook_event_name: name, session_id: "trial", cwd: folder, transcript_path: transcript };
   const caches = { DENO_DIR: join(folder, "cache"), [CACHE_VARIABLE]: join(folder, "cache") };
   const own = { MO_HOME: home, ...caches, CLAUDE_PROJECT_DIR: folder, [CHILD_VARIABLE]: "" };
   const result = await runProcess(words, {
@@ -60,9 +56,8 @@ async function faultOf(words: string[], event: HookEventName, folder: string): P
   const fault = processFault(result) ?? readLog(home).at(-1)?.message;
   if (fault) return fault;
   const said = oneLine(result.stdout + result.stderr, 300) || "no output";
-  if (event === "Stop") return new MemoryFiles(home).sizeOf("log") > 0 ? undefined : `it recorded nothing (${said})`;
   const context = asString(asObject(asObject(parseJson(result.stdout)).hookSpecificOutput).additionalContext);
-  return context.includes("<mo workflow=") ? undefined : `it offered no workflow (${said})`;
+  return trial.works({ context, hasRecorded: hasStore(home) }) ? undefined : `${trial.failure} (${said})`;
 }
 
 async function canRunPowerShell(): Promise<boolean> {
@@ -70,19 +65,17 @@ async function canRunPowerShell(): Promise<boolean> {
   return stdout.includes("42");
 }
 
-function checkName({ host }: HostFolder, event: HookEventName): string {
-  return `${HOSTS[host].title} ${event === "Stop" ? "Stop" : "prompt"} hook`;
+function checkName({ host }: HostFolder, { title }: HookDefinition): string {
+  return `${HOSTS[host].title} ${title} hook`;
 }
 
-async function tryHandler(hostFolder: HostFolder, event: HookEventName, handler: JsonObject): Promise<Finding> {
-  const check = checkName(hostFolder, event);
+async function tryHandler(hostFolder: HostFolder, hook: HookDefinition, handler: JsonObject): Promise<Finding> {
+  const check = checkName(hostFolder, hook);
   const words = HOSTS[hostFolder.host].settings.wordsOf(handler);
-  const folder = Deno.realPathSync(Deno.makeTempDirSync({ prefix: "mo-trial-" }));
+  const folder = makeTempFolder("mo-trial-");
   try {
-    const fault = await faultOf(words, event, folder);
-    if (!fault) {
-      return ok(check, event === "Stop" ? "recorded a sample turn" : "offered a workflow for a sample prompt");
-    }
+    const fault = await faultOf(words, hook, folder);
+    if (!fault) return ok(check, hook.trial.success);
     if (words[0] === "powershell" && !await canRunPowerShell()) {
       return warning(check, "not tried, because PowerShell does not run here", "Codex needs it on PATH for this hook.");
     }
@@ -93,7 +86,7 @@ async function tryHandler(hostFolder: HostFolder, event: HookEventName, handler:
 }
 
 /**
- * Tries both of mo's hooks in each host's settings. They run one by one: starting a process can hold this one up for
+ * Tries each of mo's hooks in each host's settings. They run one by one: starting a process can hold this one up for
  * longer than a hook that is already running waits for its input.
  */
 export async function tryHooks(home: string, hostFolders: HostFolder[]): Promise<Finding[]> {
@@ -102,14 +95,14 @@ export async function tryHooks(home: string, hostFolders: HostFolder[]): Promise
     const [host, path] = [HOSTS[hostFolder.host].settings, settingsPath(hostFolder)];
     const settings = readSettings(path);
     host.check?.(settings);
-    for (const event of HOOK_EVENTS) {
-      const [found] = findHandlers(settings, event, host.isOurs);
-      const [check, remedy] = [checkName(hostFolder, event), `Run \`mo install --target=${hostFolder.host}\`.`];
+    for (const hook of HOOKS) {
+      const [found] = findHandlers(settings, hook.name, host.isOurs);
+      const [check, remedy] = [checkName(hostFolder, hook), `Run \`mo install --target=${hostFolder.host}\`.`];
       if (!found) findings.push(failed(check, `it is not in ${path}`, remedy));
       else if (isInstalledElsewhere(found.handler, home)) {
         const detail = `it starts another install of mo, ${programOf(found.handler)}`;
         findings.push(failed(check, detail, `${remedy} If a container shares ${hostFolder.folder}, give it its own.`));
-      } else findings.push(await tryHandler(hostFolder, event, found.handler));
+      } else findings.push(await tryHandler(hostFolder, hook, found.handler));
     }
   }
   return findings;

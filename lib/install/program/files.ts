@@ -1,8 +1,17 @@
 // Puts the program in place and takes it away, while it may be running.
 import { BUNDLE_ENTRY } from "../../system/detach.ts";
-import { exists, listFolder, realPath, removeIfExists, replaceFile, statIfExists } from "../../system/files.ts";
+import {
+  exists,
+  listFolder,
+  makeTempFolder,
+  realPath,
+  removeIfExists,
+  replaceFile,
+  statIfExists,
+} from "../../system/files.ts";
 import { readChunks } from "../../system/lines.ts";
 import { basename, dirname, isWindows, join } from "../../system/path.ts";
+import { surroundings } from "../../system/surroundings.ts";
 import { readBundle } from "../bundle.ts";
 import { sameBytes } from "../changes.ts";
 import { appFolder, layoutOf, type Program, type ProgramFile } from "./layout.ts";
@@ -40,7 +49,7 @@ export function isOurProgram(path: string): boolean {
 }
 
 function copyExecutable(from: string, to: string): void {
-  const [fresh, old] = [`${to}.${Deno.pid}.tmp`, `${to}.${Date.now()}.old`];
+  const [fresh, old] = [`${to}.${Deno.pid}.tmp`, `${to}.${surroundings.now()}.old`];
   Deno.mkdirSync(dirname(to), { recursive: true });
   try {
     Deno.copyFileSync(from, fresh);
@@ -67,7 +76,7 @@ function partsInUse(app: string): string[] {
 /** Writes the files, and clears away the parts that went out of use long enough ago. */
 export function writeProgram(home: string, files: ProgramFile[]): void {
   if (files.length === 0) return;
-  const [app, now] = [appFolder(home), new Date()];
+  const [app, now] = [appFolder(home), new Date(surroundings.now())];
   for (const name of partsInUse(app)) Deno.utimeSync(join(app, name), now, now);
   for (const file of files) {
     if ("copyOf" in file) copyExecutable(file.copyOf, file.path);
@@ -94,7 +103,7 @@ export function unusedProgramPaths(home: string, program?: Program): string[] {
 /** Has cmd.exe delete a folder once the program in it has ended, which is moments away. Any wait would open a window. */
 function removeLater(folder: string): void {
   const name = basename(folder);
-  new Deno.Command(Deno.env.get("ComSpec") ?? "cmd.exe", {
+  new Deno.Command(surroundings.env.get("ComSpec") ?? "cmd.exe", {
     args: [`/d /s /c "for /l %i in (1,1,50000) do (if exist ${name} (rmdir /s /q ${name}) else exit)"`],
     windowsRawArguments: true,
     cwd: dirname(folder),
@@ -114,7 +123,7 @@ export function removeProgramPaths(paths: string[]): string[] {
     } catch (error) {
       if (!isWindows) throw error;
       try {
-        Deno.renameSync(path, join(waiting ??= Deno.makeTempDirSync({ prefix: "mo-removed-" }), basename(path)));
+        Deno.renameSync(path, join(waiting ??= makeTempFolder("mo-removed-"), basename(path)));
       } catch {
         return true;
       }

@@ -6,6 +6,7 @@ import { installedProgram } from "../../system/model_command.ts";
 import { basename, isWindows, join, relativeInside } from "../../system/path.ts";
 import { filesNamed, findProgram } from "../../system/program.ts";
 import { posixLine, powerShellText } from "../../system/shell_line.ts";
+import { surroundings } from "../../system/surroundings.ts";
 import { isOurProgram } from "./files.ts";
 
 function isAnotherProgram(path: string, home: string): boolean {
@@ -18,7 +19,7 @@ function isAnotherProgram(path: string, home: string): boolean {
 
 /** Warns of another program called `mo`. Mole is one, and its `mo uninstall` removes applications. */
 export function checkNameClash(home: string): Finding[] {
-  const found = filesNamed("mo", Deno.env.toObject());
+  const found = filesNamed("mo", surroundings.env.toObject());
   const other = found.find((path) => isAnotherProgram(path, home));
   if (!other) return [];
   const detail = `another program called \`mo\` is on PATH, ${other}`;
@@ -30,7 +31,7 @@ export function checkNameClash(home: string): Finding[] {
 /** How the user can put `mo` on PATH, unless its folder is there. No profile is edited for them. */
 export function pathAdvice(home: string): string | undefined {
   const bin = join(home, "bin");
-  const folders = (Deno.env.get("PATH") ?? "").split(isWindows ? ";" : ":").filter(Boolean);
+  const folders = (surroundings.env.get("PATH") ?? "").split(isWindows ? ";" : ":").filter(Boolean);
   const isBin = (folder: string): boolean => {
     try {
       return relativeInside(realPath(bin), realPath(folder)) === "";
@@ -39,7 +40,7 @@ export function pathAdvice(home: string): string | undefined {
     }
   };
   // npm's own `mo` will do, unless it is there only for the length of an `npx`.
-  const [other] = findProgram("mo", Deno.env.toObject())?.slice(-1) ?? [];
+  const [other] = findProgram("mo", surroundings.env.toObject())?.slice(-1) ?? [];
   if (folders.some(isBin) || (other && /npm_launcher\.js$/.test(realPath(other)) && !other.includes("_npx"))) {
     return undefined;
   }
@@ -47,7 +48,7 @@ export function pathAdvice(home: string): string | undefined {
     const value = `${powerShellText(`${bin};`)} + [Environment]::GetEnvironmentVariable('Path', 'User')`;
     return `run this in PowerShell, then open a new window:\n  [Environment]::SetEnvironmentVariable('Path', ${value}, 'User')`;
   }
-  const shell = basename(Deno.env.get("SHELL") ?? "");
+  const shell = basename(surroundings.env.get("SHELL") ?? "");
   if (shell === "fish") return `run:\n  ${posixLine(["fish_add_path", bin])}`;
   const profile = shell === "zsh" ? "~/.zshrc" : shell === "bash" ? "~/.bashrc" : "your shell's profile";
   const inside = relativeInside(userHome(), bin) ?? "";

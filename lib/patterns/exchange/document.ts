@@ -3,7 +3,6 @@ import * as v from "valibot";
 import type { Decision, Invocation } from "../../memory/mod.ts";
 import { UserError } from "../../system/errors.ts";
 import { isObject, parseJson } from "../../system/json.ts";
-import { LineCutter } from "../../system/lines.ts";
 import type { Period } from "../../system/pauses.ts";
 import { parseYaml } from "../../text/yaml.ts";
 
@@ -64,19 +63,12 @@ export function parseImported<T extends v.GenericSchema>(
   );
 }
 
-function* linesOf(bytes: Uint8Array): Generator<string> {
-  const [cutter, decoder] = [new LineCutter(0, Infinity), new TextDecoder()];
-  for (const lines of [cutter.cut(bytes), cutter.rest()]) {
-    for (const line of lines) yield decoder.decode(line.bytes).replace(/\r$/, "") + (line.complete ? "\n" : "");
-  }
-}
-
 /** The lines of a file, with only one side of each git conflict: "<" is ours and "=" theirs. */
-function* sideOf(bytes: Uint8Array, side: string): Generator<string> {
+function* sideOf(text: string, side: string): Generator<string> {
   let mark = ">";
-  for (const line of linesOf(bytes)) {
+  for (const [line] of text.matchAll(/[^\n]*\n|[^\n]+/g)) {
     if (/^(?:<{7}|\|{7}|={7}|>{7})(?:\s|$)/.test(line)) mark = line.charAt(0);
-    else if (mark === side || mark === ">") yield line;
+    else if (mark === side || mark === ">") yield line.replace(/\r(?=\n?$)/, "");
   }
 }
 
@@ -114,15 +106,13 @@ function parseByItem(lines: Iterable<string>, fileName: string): unknown {
 }
 
 /** The YAML in a file, or in each side of it if it has git's conflict markers. @throws {YamlError} */
-export function* documentsIn(bytes: Uint8Array, fileName: string): Generator<unknown> {
-  let hasConflict = false;
-  for (const line of linesOf(bytes)) hasConflict ||= line.startsWith("<<<<<<< ");
-  for (const side of hasConflict ? "<=" : "<") {
+export function* documentsIn(text: string, fileName: string): Generator<unknown> {
+  for (const side of /(?:^|\n)<{7} /.test(text) ? "<=" : "<") {
     try {
-      yield parseByItem(sideOf(bytes, side), fileName);
+      yield parseByItem(sideOf(text, side), fileName);
     } catch {
       // Items that refer to each other need the whole text, and so does the position of a fault.
-      yield parseYaml([...sideOf(bytes, side)].join(""), fileName);
+      yield parseYaml([...sideOf(text, side)].join(""), fileName);
     }
   }
 }

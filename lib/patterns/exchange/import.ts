@@ -33,9 +33,8 @@ export interface ImportReport {
  * Reads an export, or the original tool's memory: one memory, or two if it has git's conflict markers.
  * @throws {UserError} if it is neither, or malformed.
  */
-export function readImport(content: Uint8Array | string, fileName: string): PortableMemory[] {
-  const bytes = typeof content === "string" ? new TextEncoder().encode(content) : content;
-  return Array.from(documentsIn(bytes, fileName), (parsed) => {
+export function readImport(text: string, fileName: string): PortableMemory[] {
+  return Array.from(documentsIn(text, fileName), (parsed) => {
     const document = parsed ?? {};
     if (isObject(document) && "mo_memory" in document) return fromExport(document, fileName);
     const isOriginal = isObject(document) &&

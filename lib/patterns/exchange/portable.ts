@@ -6,6 +6,7 @@ import { UserError } from "../../system/errors.ts";
 import type { JsonObject } from "../../system/json.ts";
 import { isAbsolute } from "../../system/path.ts";
 import type { Project, Scope } from "../../system/project.ts";
+import { surroundings } from "../../system/surroundings.ts";
 import { stringifyYaml } from "../../text/yaml.ts";
 import { CallSchema, InvocationSchema, ToolUseSchema } from "../../turns/evidence.ts";
 import { storable, storableTurn } from "../../turns/storable.ts";
@@ -46,7 +47,7 @@ const DocumentSchema = v.object({
   project: name,
   forgotten_periods: listOf(v.object({
     from: TimeSchema,
-    to: v.pipe(TimeSchema, v.check((to) => Date.parse(to) <= Date.now() + CLOCK_SKEW_MS, "in the past")),
+    to: v.pipe(TimeSchema, v.check((to) => Date.parse(to) <= surroundings.now() + CLOCK_SKEW_MS, "in the past")),
   }, "a period")),
   forgotten_turns: listOf(IdSchema),
   patterns: listOf(v.object({

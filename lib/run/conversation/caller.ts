@@ -1,6 +1,6 @@
 import { PROFILES } from "../../hosts/profiles.ts";
 import { modelCommand } from "../../system/model_command.ts";
-import type { Environment } from "../../system/program.ts";
+import type { Environment } from "../../system/surroundings.ts";
 import type { HostName } from "../../turns/turn.ts";
 
 /** A conversation, as its host names it to the commands that its model runs. */

@@ -4,6 +4,7 @@ import { DEFAULT_HOST, isHostName } from "../../hosts/profiles.ts";
 import { listFolder, makePrivateFolder, readTextIfExists, removeIfExists, replaceFile } from "../../system/files.ts";
 import { asObject, asString, parseJson } from "../../system/json.ts";
 import { dirname, join, relativeInside } from "../../system/path.ts";
+import { isoNow, surroundings } from "../../system/surroundings.ts";
 import type { HostName } from "../../turns/turn.ts";
 import { requestPath } from "./marks.ts";
 
@@ -22,7 +23,7 @@ const VERSION = 1;
 const LIFETIME_MS = 60 * 60_000;
 
 function isFresh({ at }: Request): boolean {
-  return Date.now() - Date.parse(at) < LIFETIME_MS;
+  return surroundings.now() - Date.parse(at) < LIFETIME_MS;
 }
 
 function readAll(home: string): Map<string, Request> {
@@ -43,7 +44,7 @@ export function leaveRequest(home: string, request: Omit<Request, "at">): void {
   for (const [path, other] of readAll(home)) if (!isFresh(other)) removeIfExists(path);
   const path = requestPath(home, request.session);
   makePrivateFolder(dirname(path));
-  const text = JSON.stringify({ version: VERSION, ...request, at: new Date().toISOString() });
+  const text = JSON.stringify({ version: VERSION, ...request, at: isoNow() });
   replaceFile(path, text, { mode: 0o600, disposable: true });
 }
 

@@ -1,8 +1,9 @@
 // Steps that run a command. Values reach it through the environment and files, and never through its text.
 import { isWindows } from "../../system/path.ts";
 import { runProcess } from "../../system/process.ts";
-import { type Environment, findProgram } from "../../system/program.ts";
+import { findProgram } from "../../system/program.ts";
 import { posixLine, powerShellText } from "../../system/shell_line.ts";
+import type { Environment } from "../../system/surroundings.ts";
 import { oneLine } from "../../text/printable.ts";
 import { redact } from "../../text/redact.ts";
 import type { Command, CommandTool } from "../../workflow/steps/tool.ts";

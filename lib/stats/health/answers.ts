@@ -4,6 +4,7 @@ import { makePrivateFolder, readTextIfExists, replaceFile } from "../../system/f
 import { asNumber, asObject, asString, parseJson } from "../../system/json.ts";
 import { dirname, join } from "../../system/path.ts";
 import type { Scope } from "../../system/project.ts";
+import { isoNow } from "../../system/surroundings.ts";
 
 const ANSWERS_VERSION = 1;
 
@@ -36,7 +37,7 @@ export function readAnswers(scope: Scope): Answers {
 export function recordAnswer(scope: Scope, key: string, outcome: "fixed" | "declined"): Answer {
   const answers = readAnswers(scope);
   const declines = outcome === "fixed" ? 0 : (answers.get(key)?.declines ?? 0) + 1;
-  const answer = { at: new Date().toISOString(), declines };
+  const answer = { at: isoNow(), declines };
   const stored = { version: ANSWERS_VERSION, answers: Object.fromEntries(answers.set(key, answer)) };
   makePrivateFolder(dirname(answersPath(scope)));
   replaceFile(answersPath(scope), `${JSON.stringify(stored, null, 2)}\n`, { mode: 0o600 });

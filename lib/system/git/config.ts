@@ -2,6 +2,7 @@
 import { readTextIfExists, realPath, statIfExists } from "../files.ts";
 import { userHome } from "../home.ts";
 import { dirname, isWindows, join, resolve } from "../path.ts";
+import { surroundings } from "../surroundings.ts";
 
 /** One variable. Its section and name are in lower case, as in `remote.origin.url`. */
 export type Variable = [key: string, value: string];
@@ -87,7 +88,7 @@ function readFiles(files: string[], repository: Repository): Variable[] {
 }
 
 function sharedFiles(): string[] {
-  const { env } = Deno;
+  const { env } = surroundings;
   const system = isWindows ? join(env.get("ProgramFiles") ?? "", "Git/etc/gitconfig") : "/etc/gitconfig";
   const global = env.get("GIT_CONFIG_GLOBAL");
   const xdg = env.get("XDG_CONFIG_HOME") || join(userHome(), ".config");

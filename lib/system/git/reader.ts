@@ -1,5 +1,6 @@
 // Runs git to read a worktree. A repository's config and attributes can name programs, and none of them is started.
 import { runProcess } from "../process.ts";
+import { surroundings } from "../surroundings.ts";
 import { within } from "../within.ts";
 import { findCheckout } from "./checkout.ts";
 
@@ -56,7 +57,7 @@ export class GitReader {
 
   private constructor(cwd: string, until: number) {
     [this.#cwd, this.#until] = [cwd, until];
-    const variables = Object.entries({ ...Deno.env.toObject(), ...ENVIRONMENT });
+    const variables = Object.entries({ ...surroundings.env.toObject(), ...ENVIRONMENT });
     this.#env = Object.fromEntries(variables.filter((entry): entry is [string, string] => entry[1] !== undefined));
   }
 

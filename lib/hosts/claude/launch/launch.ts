@@ -1,7 +1,7 @@
 import { readTextIfExists } from "../../../system/files.ts";
 import { asArray, asNumber, asObject, asString, type JsonObject, parseJson } from "../../../system/json.ts";
 import { join } from "../../../system/path.ts";
-import type { Environment } from "../../../system/program.ts";
+import type { Environment } from "../../../system/surroundings.ts";
 import type { Access, Failure, LaunchResult } from "../../launch.ts";
 import { causeOfStatus, conclude, failureOf, interruption, unexplainedExit } from "../../launch/failures.ts";
 import { type HostRun, type Job, runHost } from "../../launch/process.ts";

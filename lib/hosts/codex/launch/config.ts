@@ -2,7 +2,7 @@
 import { listFolder, readTextIfExists } from "../../../system/files.ts";
 import { asString, type JsonObject } from "../../../system/json.ts";
 import { join, resolve } from "../../../system/path.ts";
-import type { Environment } from "../../../system/program.ts";
+import type { Environment } from "../../../system/surroundings.ts";
 import { entriesFor, homeIn } from "../../launch/trust.ts";
 
 export interface Agent {

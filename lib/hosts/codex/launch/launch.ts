@@ -1,6 +1,7 @@
 import { asArray, asObject, asString, parseJson } from "../../../system/json.ts";
 import { join } from "../../../system/path.ts";
 import { type ProcessResult, runProcess } from "../../../system/process.ts";
+import { surroundings } from "../../../system/surroundings.ts";
 import type { Failure, LaunchResult } from "../../launch.ts";
 import { conclude, failureOf, interruption, unexplainedExit, unlaunched } from "../../launch/failures.ts";
 import { type HostRun, type Job, runHost } from "../../launch/process.ts";
@@ -62,7 +63,7 @@ export async function launchCodex(job: Job): Promise<LaunchResult> {
 
   const settled = { ...job, model, role: agent?.instructions ?? job.role };
   const events = new CodexEvents(job);
-  const startedAt = Date.now();
+  const startedAt = surroundings.now();
   const words = codexWords(settled, { old: isOldCodex(version.stdout), mcpServers, home });
   const run = await runHost(words, job, events).finally(() => events.stopWaiting());
 
