@@ -1,8 +1,10 @@
 // Commands that fail because of how this project or machine is set up, and what worked in their place.
 import type { Language } from "../text/language.ts";
 import { oneLine } from "../text/printable.ts";
-import type { Invocation, ToolUse } from "../turns/evidence.ts";
-import { countConversations, pipelinesOf, ranCleanly } from "./evidence.ts";
+import type { Invocation } from "../turns/evidence.ts";
+import { pipelinesOf } from "../turns/shell/actions.ts";
+import type { ToolCall } from "../turns/tool_call.ts";
+import { countConversations, ranCleanly } from "./evidence.ts";
 import { withoutAbsolutePaths } from "./paths.ts";
 import { TEXT } from "./wording.ts";
 
@@ -55,11 +57,11 @@ const ABOUT_CODE =
 
 /** A failure in one conversation is often an accident, and lessons drawn from one were mostly wrong. */
 const MIN_CONVERSATIONS = 2;
-/** What worked is looked for among this many of the next tool uses. */
+/** What worked is looked for among this many of the next tool calls. */
 const LOOK_AHEAD = 6;
 
-function simpleCommands({ command = "" }: ToolUse): string[][] {
-  return pipelinesOf(command).flat().map(({ words }) => words.map(({ value }) => value))
+function simpleCommands({ commandLine = "" }: ToolCall): string[][] {
+  return pipelinesOf(commandLine).flat().map(({ words }) => words.map(({ value }) => value))
     .map((words) => words.slice(Math.max(0, words.findIndex((word) => !/^\w+=/.test(word)))))
     .filter(([program]) => program && program !== "cd");
 }
@@ -90,20 +92,22 @@ const FAULTS: [RegExp[], (word: string, name: string, at: number) => string | fa
 ];
 
 /** The command of a line that a set-up error blames, and the form of it that fails. */
-function blame(use: ToolUse): { words: string[]; form: string[] } | undefined {
-  const { error, actions } = use;
+function blame(call: ToolCall): { words: string[]; form: string[] } | undefined {
+  const { error, operations } = call;
   if (!error || ABOUT_CODE.test(error)) return undefined;
   for (const [wordings, culpritIn] of FAULTS) {
     for (const name of wordings.flatMap((wording) => wording.exec(error)?.[1] ?? [])) {
-      for (const words of simpleCommands(use)) {
+      for (const words of simpleCommands(call)) {
         const culprits = words.map((word, at) => culpritIn(word, name, at));
         const at = culprits.findIndex(Boolean);
         if (at >= 0) return { words, form: formUpTo(words, at, String(culprits[at])) };
       }
     }
   }
-  if (!UNAVAILABLE.test(error) && (!UNREACHABLE.test(error) || actions.includes("test"))) return undefined;
-  const [words, another] = simpleCommands(use);
+  if (!UNAVAILABLE.test(error) && (!UNREACHABLE.test(error) || operations.some(({ action }) => action === "test"))) {
+    return undefined;
+  }
+  const [words, another] = simpleCommands(call);
   return words && !another ? { words, form: words.slice(0, /^[a-z]+$/.test(words[1] ?? "") ? 2 : 1) } : undefined;
 }
 
@@ -114,7 +118,7 @@ export function hasForm(words: string[], form: string[]): boolean {
 }
 
 /** The next command that did the same job: one with the same arguments, or failing that the same action. */
-function replacement(failed: string[], form: string[], use: ToolUse, next: ToolUse[]): string | undefined {
+function replacement(failed: string[], form: string[], call: ToolCall, next: ToolCall[]): string | undefined {
   const rest = failed.slice(failed.findIndex((word) => word.includes(form.at(-1) ?? "")) + 1);
   for (const later of next.filter(ranCleanly)) {
     const commands = simpleCommands(later).filter((words) => !hasForm(words, form));
@@ -122,8 +126,8 @@ function replacement(failed: string[], form: string[], use: ToolUse, next: ToolU
     if (same && same.length > rest.length) return same.slice(0, -rest.length).join(" ");
     const wrapped = commands.find((words) => words.join(" ").endsWith(` ${failed.join(" ")}`));
     if (wrapped) return wrapped.join(" ");
-    const isSameJob = later.actions.length === 1 && use.actions.length === 1 && later.actions[0] === use.actions[0];
-    if (isSameJob && commands[0] && later.actions[0] !== "Run") return commands[0].join(" ");
+    const [job, otherJob] = [call, later].map(({ operations }) => operations.length === 1 && operations[0]?.action);
+    if (job && job === otherJob && job !== "Run" && commands[0]) return commands[0].join(" ");
   }
   return undefined;
 }
@@ -132,22 +136,23 @@ function replacement(failed: string[], form: string[], use: ToolUse, next: ToolU
 export function setupFailures(turns: Invocation[]): FailingCommand[] {
   const open = new Map<string, FailingCommand & { usedIn: Invocation[] }>();
   for (const turn of turns) {
-    for (const [at, use] of (turn.uses ?? []).entries()) {
-      for (const [key, failure] of ranCleanly(use) ? open : []) {
-        if (!use.command?.includes(failure.form.at(-1) ?? "")) continue;
-        if (!simpleCommands(use).some((words) => hasForm(words, failure.form))) continue;
+    const calls = turn.calls.filter(({ outcome }) => outcome);
+    for (const [at, call] of calls.entries()) {
+      for (const [key, failure] of ranCleanly(call) ? open : []) {
+        if (!call.commandLine?.includes(failure.form.at(-1) ?? "")) continue;
+        if (!simpleCommands(call).some((words) => hasForm(words, failure.form))) continue;
         // A hidden status proves no pass, but nobody goes on using a command that is not there.
-        if (use.outcome === "ok" || countConversations(failure.usedIn = [...failure.usedIn, turn]) > 1) {
+        if (call.outcome === "ok" || countConversations(failure.usedIn = [...failure.usedIn, turn]) > 1) {
           open.delete(key);
         }
       }
-      const { words, form } = (use.outcome === "failed" || use.outcome === "unknown") && blame(use) || {};
+      const { words, form } = (call.outcome === "failed" || call.outcome === "unknown") && blame(call) || {};
       if (!words || !form) continue;
       const before = open.get(form.join(" "));
       open.set(form.join(" "), {
         form,
-        error: use.error ?? "",
-        instead: replacement(words, form, use, turn.uses?.slice(at + 1, at + 1 + LOOK_AHEAD) ?? []) ?? before?.instead,
+        error: call.error ?? "",
+        instead: replacement(words, form, call, calls.slice(at + 1, at + 1 + LOOK_AHEAD)) ?? before?.instead,
         turns: [...new Set([...before?.turns ?? [], turn])],
         usedIn: [],
       });

@@ -7,6 +7,7 @@ import { changesSomething, isHardToUndo } from "../turns/action_kinds.ts";
 import { isGoAhead } from "../turns/directives.ts";
 import type { Invocation } from "../turns/evidence.ts";
 import { isDirected } from "../turns/prompt_text.ts";
+import { actionsOf } from "../turns/tool_call.ts";
 import { matchPrompt } from "../workflow/matching/matcher.ts";
 import { compileProfile } from "../workflow/matching/profile.ts";
 import { actOf, readRequest } from "../workflow/matching/request.ts";
@@ -149,7 +150,7 @@ export class PastPrompts {
     const deeds = actions.filter(isDeed);
     const ownTerms = new Set([...this.own.map(requestText), ...deeds].flatMap((text) => words(text)));
     this.#rivals = others.flatMap(({ prompt, calls, automated }) => {
-      const theirs = calls.map(({ action }) => action).filter(isDeed);
+      const theirs = actionsOf({ calls }).filter(isDeed);
       // A turn that did only what this routine does is no rival, though it was grouped apart.
       const isSameWork = theirs.length > 0 && theirs.every((deed) => deeds.includes(deed));
       if (!prompt || automated || isSameWork || this.own.includes(prompt)) return [];
@@ -175,7 +176,7 @@ export class PastPrompts {
 
   #usualDeeds(prompts: string[]): string {
     const turns = this.#turns.filter(({ prompt }) => prompts.includes(prompt));
-    return recurring(turns.map(({ calls }) => calls.map(({ action }) => action).filter(isDeed)), 0.6).sort().join();
+    return recurring(turns.map((turn) => actionsOf(turn).filter(isDeed)), 0.6).sort().join();
   }
 
   /** Phrases that brought up this routine and little else, each adding prompts that the ones before it miss. */

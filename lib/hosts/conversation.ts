@@ -1,11 +1,10 @@
 import { withoutPastes } from "../text/own_words.ts";
 import { exemptsConversation, typedCommand } from "../turns/directives.ts";
-import type { Remark } from "../turns/evidence.ts";
 import type { ToolResult } from "../turns/outcome.ts";
 import { cleanPrompt, isMachineWritten } from "../turns/prompt_text.ts";
 import { relativeTo } from "../turns/shell/folders.ts";
 import { CHILD_TAG } from "../turns/tags.ts";
-import type { HostName, Turn } from "../turns/turn.ts";
+import type { HostName, Remark, Turn } from "../turns/turn.ts";
 import { type Opening, TurnBuilder } from "../turns/turn_builder.ts";
 
 /** What a transcript has said about itself so far. It is stored with each bookmark, and holds nobody's words. */

@@ -2,7 +2,8 @@
 import type { Config } from "../system/config.ts";
 import type { JsonObject } from "../system/json.ts";
 import type { Environment, Variables } from "../system/surroundings.ts";
-import type { Work } from "../turns/shell/actions.ts";
+import type { Place } from "../turns/shell/actions.ts";
+import type { ToolCall } from "../turns/tool_call.ts";
 import type { HostName, Turn } from "../turns/turn.ts";
 import type { Conversation, Position } from "./conversation.ts";
 import type { HostSettings } from "./hook_settings.ts";
@@ -87,8 +88,11 @@ export interface Transcripts {
   /** Whether this line shows that the file is this host's. */
   isOwn(record: JsonObject): boolean;
   reader(conversation: Conversation): LineReader;
-  /** What a call of a tool does. For a name that the host does not have, the action is that name. */
-  workOf(tool: string, input: JsonObject): Work[];
+  /**
+   * A call that has not run, from a tool's name and input as a hook's payload has them. For a name that the host does
+   * not have, the action is that name.
+   */
+  readCall(tool: string, input: JsonObject, place: Required<Place>): ToolCall;
   /** The files in which the conversation went on after a rewind. Only they tell which turns of this one it undid. */
   sequelsOf?(path: string): string[];
 }

@@ -1,7 +1,8 @@
 // A pattern's figures, which follow from its turns and decisions.
 import { isWithin } from "../system/pauses.ts";
+import type { Invocation } from "../turns/evidence.ts";
 import type { ProjectMemory } from "./project_memory.ts";
-import { type Invocation, NO_PATTERN, type Pattern } from "./records.ts";
+import { NO_PATTERN, type Pattern } from "./records.ts";
 
 export const NO_TURNS = { count: 0, total: 0, automated: 0, headless: 0, remembered: 0 } as const;
 

@@ -1,4 +1,5 @@
 // Everything that mo has learned, in Deno KV. `transact` opens it, and `ProjectMemory` is one project's part of it.
+export type { Effort, Invocation } from "../turns/evidence.ts";
 export { isDrained, NO_TURNS, recount, tally } from "./counts.ts";
 export { allCursors, cursorKey, cursorsIn, isCurrent, makeCursor, removeCursors, resumePoint } from "./cursors.ts";
 export { DamagedStoreError } from "./database.ts";
@@ -8,9 +9,7 @@ export { DecisionSchema, NO_PATTERN } from "./records.ts";
 export type {
   Cursor,
   Decision,
-  Effort,
   Head,
-  Invocation,
   JudgeCase,
   JudgeState,
   Learned,

@@ -1,9 +1,9 @@
 import { shortHash } from "../system/hash.ts";
 import { isoNow } from "../system/surroundings.ts";
+import type { Invocation } from "../turns/evidence.ts";
 import { DamagedStoreError } from "./database.ts";
 import {
   type Head,
-  type Invocation,
   type Kind,
   type LiveGroup,
   type Location,

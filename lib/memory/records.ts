@@ -2,10 +2,14 @@
 import * as v from "valibot";
 import type { Bookmark } from "../hosts/conversation.ts";
 import { asObject } from "../system/json.ts";
-import { InvocationSchema } from "../turns/evidence.ts";
+import {
+  fromStored,
+  type Invocation,
+  type StoredInvocation,
+  StoredInvocationSchema,
+  toStored,
+} from "../turns/evidence.ts";
 import { HOST_NAMES } from "../turns/turn.ts";
-
-export type { Effort, Invocation } from "../turns/evidence.ts";
 
 const flag = v.exactOptional(v.literal(true));
 
@@ -138,7 +142,7 @@ const JudgeCaseSchema = v.object({
 
 /** A row's key is `p/PROJECT/KIND/NAME`, or `KIND/NAME` if it belongs to no project. */
 const SCHEMAS = {
-  turn: InvocationSchema,
+  turn: StoredInvocationSchema,
   pattern: PatternSchema,
   head: HeadSchema,
   seen: LocationSchema,
@@ -150,7 +154,7 @@ const SCHEMAS = {
 };
 
 export type Kind = keyof typeof SCHEMAS;
-export type Value<K extends Kind> = v.InferOutput<typeof SCHEMAS[K]>;
+export type Value<K extends Kind> = K extends "turn" ? Invocation : v.InferOutput<typeof SCHEMAS[K]>;
 
 export type Decision = v.InferOutput<typeof DecisionSchema>;
 export type Rule = v.InferOutput<typeof RuleSchema>;
@@ -178,4 +182,15 @@ export function parseValue(key: string, value: unknown): unknown {
   const { output, issues } = v.safeParse(SCHEMAS[kind as Kind], value);
   if (!issues) return output;
   throw new TypeError(`Cannot store "${key}": its ${v.getDotPath(issues[0]) ?? "value"} is malformed`);
+}
+
+/** A row's value as the rest of mo sees it. @throws if it is malformed. */
+export function decodeRow([key, json]: Row): unknown {
+  const value = parseValue(key, JSON.parse(json));
+  return splitKey(key).kind === "turn" ? fromStored(value as StoredInvocation) : value;
+}
+
+/** The way back, with nothing checked yet. */
+export function storedForm(key: string, value: unknown): unknown {
+  return value && splitKey(key).kind === "turn" ? toStored(value as Invocation) : value;
 }

@@ -1,5 +1,5 @@
 import { DamagedStoreError, type Database, type ListOptions } from "./database.ts";
-import { type Kind, parseValue, type Row, type Value } from "./records.ts";
+import { decodeRow, type Kind, parseValue, type Row, storedForm, type Value } from "./records.ts";
 
 /** The rows of one kind, by the rest of their keys. */
 export interface Table<T> {
@@ -14,11 +14,11 @@ export interface Table<T> {
   set(name: string, value: T | undefined): void;
 }
 
-function parseRow([key, json]: Row): unknown {
+function parseRow(row: Row): unknown {
   try {
-    return parseValue(key, JSON.parse(json));
+    return decodeRow(row);
   } catch (error) {
-    throw new DamagedStoreError(`the row "${key}" is malformed`, error);
+    throw new DamagedStoreError(`the row "${row[0]}" is malformed`, error);
   }
 }
 
@@ -85,7 +85,7 @@ export class Transaction {
   /** The rows that now differ from what was read. @throws {TypeError} if one could not be read back. */
   changes(): Row[] {
     return [...this.#written].flatMap((key): Row[] => {
-      const [value, stored] = [this.#values.get(key), this.#stored.get(key)];
+      const [value, stored] = [storedForm(key, this.#values.get(key)), this.#stored.get(key)];
       if (stored && JSON.stringify(value) === stored) return [];
       if (!/^[!-~]{1,600}$/.test(key)) throw new TypeError(`Cannot store "${key.slice(0, 80)}": the key is malformed`);
       const json = value === undefined ? "" : JSON.stringify(parseValue(key, value));

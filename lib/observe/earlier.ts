@@ -1,12 +1,13 @@
 // What went before a turn in its conversation, back to the last edit.
 import type { Bookmark } from "../hosts/conversation.ts";
 import { Transcript } from "../hosts/transcript.ts";
+import { mainOperations, type ToolCall } from "../turns/tool_call.ts";
 import type { Turn } from "../turns/turn.ts";
-import { type Attempt, attemptsByHand, attemptsOf, inOrder, isEdit } from "./attempts.ts";
+import { callsByHand, callsWithSubagents, inOrder, isEdit } from "./calls.ts";
 
 export interface Earlier {
   /** In order, from at least as far back as the last edit. */
-  attempts: Attempt[];
+  calls: ToolCall[];
   /** What the person said in the turns that were read. */
   said: string[];
   /** False if the last edit was too far back to reach in time, so that any check may have run. */
@@ -28,11 +29,12 @@ export async function readEarlier(path: string, start: Bookmark, deadline: numbe
       turns.push(read.turn);
     }
     if (transcript.abandonedAt) break;
-    const done: Attempt[] = [];
-    for (const turn of turns.toReversed()) if (!done.some(isEdit)) done.unshift(...attemptsOf(turn, path));
-    if (offset > 0 && !done.some(isEdit)) continue;
+    const done: ToolCall[] = [];
+    const hasEdit = (): boolean => done.flatMap(mainOperations).some(isEdit);
+    for (const turn of turns.toReversed()) if (!hasEdit()) done.unshift(...callsWithSubagents(turn, path));
+    if (offset > 0 && !hasEdit()) continue;
     const said = turns.flatMap(({ prompt, remarks }) => [prompt, ...remarks.map(({ text }) => text)]);
-    return { attempts: inOrder([...done, ...attemptsByHand(transcript)]), said, isWhole: true };
+    return { calls: inOrder([...done, ...callsByHand(transcript)]), said, isWhole: true };
   }
-  return { attempts: [], said: [], isWhole: false };
+  return { calls: [], said: [], isWhole: false };
 }

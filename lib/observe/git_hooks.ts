@@ -6,9 +6,9 @@ import { userHome } from "../system/home.ts";
 import { asObject, parseJson } from "../system/json.ts";
 import { basename, dirname, isWindows, join, resolve } from "../system/path.ts";
 import { isChecking } from "../turns/action_kinds.ts";
-import { shellWork } from "../turns/shell/actions.ts";
+import { shellOperations } from "../turns/shell/actions.ts";
 import { taskKind } from "../turns/shell/tasks.ts";
-import type { Attempt } from "./attempts.ts";
+import type { ToolCall } from "../turns/tool_call.ts";
 
 const HOOKS = new Map([["git commit", "pre-commit"], ["git push", "pre-push"]]);
 const TURNED_OFF = /--no-verify|\bcommit +-[a-z]*n|\b(?:HUSKY|LEFTHOOK|HK)=0|hooksPath=/;
@@ -55,13 +55,17 @@ function checksInHook(root: string, name: string): string[] {
   const settings = files?.map((file) => settingsOf(root, file)).join("\n").trim();
   const own = script.split("\n").filter((line) => !manager?.test(line)).join("\n");
   return [
-    ...shellWork(own, "sh").map(({ action }) => action.startsWith("run ") ? "check" : action).filter(isChecking),
+    ...shellOperations(own, "sh").map(({ action }) => action.startsWith("run ") ? "check" : action).filter(isChecking),
     ...settings === "" ? ["check"] : checksNamedIn(settings ?? ""),
   ];
 }
 
-/** The checks that a hook ran with this attempt, going by its output and by the hooks of the worktree at `root`. */
-export function checksRunWith({ action, line = "", output = "" }: Attempt, root: string): string[] {
+/** The checks that a hook ran with this action of a call, going by its output and by the hooks of the worktree at `root`. */
+export function checksRunWith(
+  action: string,
+  { commandLine: line = "", output = "" }: ToolCall,
+  root: string,
+): string[] {
   const hook = HOOKS.get(action);
   if (!hook) return [];
   const printed = output.split("\n").filter((one) => FROM_RUNNER.test(one) && !FROM_GIT.test(one));

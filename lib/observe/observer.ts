@@ -12,10 +12,10 @@ import { loadIndex } from "../workflow/index/load.ts";
 import { checkText, readWorkflowFile } from "../workflow/read_file.ts";
 import { STARTERS } from "../workflow/starters.ts";
 import type { Workflow } from "../workflow/workflow.ts";
-import { attemptsOf } from "./attempts.ts";
+import { callsWithSubagents } from "./calls.ts";
 import { readEarlier } from "./earlier.ts";
 import { checksRunWith } from "./git_hooks.ts";
-import { followsWorkflow, type JudgedStep, judgeSteps } from "./judge.ts";
+import { followsWorkflow, type SeenStep, stepStates } from "./step_states.ts";
 import { waiversIn } from "./waivers.ts";
 
 /** Steps that were left out, in words fit to be shown. */
@@ -76,7 +76,7 @@ async function findOffered(
   return workflow && { workflow, strict: entry.strict };
 }
 
-function missIn(steps: JudgedStep[]): Pick<Miss, "steps" | "delivery"> | undefined {
+function missIn(steps: SeenStep[]): Pick<Miss, "steps" | "delivery"> | undefined {
   const missed = steps.flatMap(({ id, miss }) => miss ? { id, ...miss } : []);
   return missed[0] && {
     delivery: missed[0].delivery.action,
@@ -94,16 +94,16 @@ export async function observe({ turn, start }: ReadTurn, options: ObserveOptions
   const offered = squeezed(offer.text);
   const rules = rulesOf(workflow).filter((rule) => offered.includes(squeezed(rule))).map(ruleKey);
   const isStepped = workflow.stepped || turn.started !== undefined || turn.continued || STEP_COMMAND.test(offer.text);
-  const attempts = isStepped ? [] : attemptsOf(turn, transcript);
-  if (!followsWorkflow(workflow, attempts)) return { rules };
+  const calls = isStepped ? [] : callsWithSubagents(turn, transcript);
+  if (!followsWorkflow(workflow, calls)) return { rules };
 
   const earlier = await readEarlier(transcript, start, deadline);
-  const steps = judgeSteps(workflow, {
-    attempts,
+  const steps = stepStates(workflow, {
+    calls,
     earlier,
     hasEnded: !turn.awaitsAgents && !turn.interrupted,
     isWaived: waiversIn(turn, earlier.said),
-    checksRunWith: (attempt) => checksRunWith(attempt, root),
+    checksRunWith: (action, call) => checksRunWith(action, call, root),
   });
   const miss = missIn(steps);
   return {

@@ -1,11 +1,11 @@
 // What a step does, in the terms in which a transcript is read, and whether an attempt did that.
 import { HOSTS } from "../hosts/hosts.ts";
 import { deliveryOf, doesJobOf, isAgent, isChecking, isLooking, isQuerying } from "../turns/action_kinds.ts";
-import { agentWork } from "../turns/named_work.ts";
-import { shellWork, type Work } from "../turns/shell/actions.ts";
+import { agentOperation } from "../turns/call_reading.ts";
+import { shellOperations } from "../turns/shell/actions.ts";
+import { mainOperations, type Operation } from "../turns/tool_call.ts";
 import { commandOf } from "../workflow/steps/tool.ts";
 import type { Step } from "../workflow/workflow.ts";
-import type { Attempt } from "./attempts.ts";
 
 const PLACEHOLDER = /<[^\s<>][^<>\n]{0,60}>|\{\{[^{}]*\}\}/g;
 const REVIEW = /review|audit|审查|審查|评审|評審/i;
@@ -26,18 +26,22 @@ const INCLUDES = new Set([
 /** An edit or an inline script could be any of a turn's, so it tells nothing about one step. */
 const isAnonymous = (action: string): boolean => /^(?:Edit|Delete|Run)$/.test(action);
 
-function allWork(step: Step): Work[] {
+function allOperations(step: Step): Operation[] {
   if (step.kind === "agent") {
-    if (step.agent_type !== "self") return [agentWork(step.agent_type, "", "")];
-    return step.commands.flatMap((form) => shellWork(form.replace(PLACEHOLDER, "x"), "sh"));
+    if (step.agent_type !== "self") return [agentOperation(step.agent_type, "", "")];
+    return step.commands.flatMap((form) => shellOperations(form.replace(PLACEHOLDER, "x"), "sh"));
   }
   if (step.kind !== "tool") return [];
   const command = commandOf(step);
-  if (command) return command.tool === "python" ? [] : shellWork(command.cmd, "sh");
+  if (command) return command.tool === "python" ? [] : shellOperations(command.cmd, "sh");
   // The tool may be any host's, and named in any letter case.
   const lower = step.tool.toLowerCase();
   const readings = [step.tool, lower, lower.replace(/^./, (first) => first.toUpperCase())]
-    .flatMap((tool) => Object.values(HOSTS).map(({ transcripts }) => transcripts.workOf(tool, step.params)));
+    .flatMap((tool) =>
+      Object.values(HOSTS).map(({ transcripts }) =>
+        mainOperations(transcripts.readCall(tool, step.params, { cwd: "", ranIn: "" }))
+      )
+    );
   return readings.find(([work]) => work?.action.toLowerCase() !== lower) ?? readings.at(-1) ?? [];
 }
 
@@ -45,8 +49,8 @@ function allWork(step: Step): Work[] {
  * The actions by which a step is known; none if no tool call could show it. A `tool` step does them all. The `commands`
  * of any other are only its usual forms, so it goes by the weightiest of them, and any one of those will do.
  */
-export function actionsOf(step: Step): Work[] {
-  const work = allWork(step).filter(({ action }) => !isAnonymous(action));
+export function operationsOfStep(step: Step): Operation[] {
+  const work = allOperations(step).filter(({ action }) => !isAnonymous(action));
   const doing = (action: string): boolean => !isLooking(action) && action !== "git add";
   const ranks = step.kind === "tool"
     ? [doing]
@@ -59,14 +63,14 @@ export function isReviewer(action: string): boolean {
 }
 
 /** Those of a step's actions that must not be left out before a delivery: a fixed command, a check or a review. */
-export function safeguardsOf(step: Step): Work[] {
-  const work = actionsOf(step);
+export function safeguardsOf(step: Step): Operation[] {
+  const work = operationsOfStep(step);
   if (step.kind === "tool") return work.filter(({ action }) => !isLooking(action) && !IMPLIED.test(action));
   return work.every(({ action }) => isChecking(action) || isReviewer(action)) ? work : [];
 }
 
 /** How to do those of a step's actions, as the workflow has it. */
-export function commandsFor(step: Step, work: Work[]): string[] {
+export function commandsFor(step: Step, work: Operation[]): string[] {
   if (step.kind === "agent") return step.agent_type === "self" ? step.commands.slice(0, 1) : [step.agent_type];
   const folder = step.kind === "tool" && step.folder ? `cd ${step.folder} && ` : "";
   return [...new Set(work.map(({ command, action }) => command ? folder + command : action))];
@@ -76,7 +80,7 @@ export function commandsFor(step: Step, work: Work[]): string[] {
 const toolName = (action: string): string => action.replace(/^[\w-]+\.(?=\w+$)/, ".").toLowerCase();
 
 /** Whether an attempt did the job of an action. After a `maybe`, the step is neither shown to be done nor left out. */
-export function covers({ action, agent, command }: Attempt, wanted: Work): "yes" | "maybe" | "no" {
+export function covers({ action, agent, command }: Operation, wanted: Operation): "yes" | "maybe" | "no" {
   // Each of the commands that only look has the same action as many others.
   if (/^(?:Read|Search|Web)$/.test(action) && command !== wanted.command) return "no";
   if (toolName(action) === toolName(wanted.action) || INCLUDES.has(`${action} > ${wanted.action}`)) return "yes";

@@ -6,8 +6,8 @@ import { withoutPastes } from "../text/own_words.ts";
 import { allTokens, words } from "../text/words.ts";
 import { isChecking } from "../turns/action_kinds.ts";
 import { closingQuestion } from "../turns/follow_up.ts";
-import type { Work } from "../turns/shell/actions.ts";
 import { taskKind } from "../turns/shell/tasks.ts";
+import type { Operation } from "../turns/tool_call.ts";
 import type { Turn } from "../turns/turn.ts";
 
 /** Words of a step's name or command that do not set it apart from the others. */
@@ -33,7 +33,7 @@ function termsIn(text: string, stances: Stance[]): string[] {
  * A test for the steps that the person has turned down in this conversation, or spoken of as done in this turn, and
  * for those that the model has asked them about.
  */
-export function waiversIn(turn: Turn, saidEarlier: string[]): (id: string, work: Work) => boolean {
+export function waiversIn(turn: Turn, saidEarlier: string[]): (id: string, work: Operation) => boolean {
   const said = [turn.prompt, ...turn.remarks.map(({ text }) => text)];
   const questions = [closingQuestion(turn.reply), ...turn.remarks.map(({ question }) => question)];
   const terms = [

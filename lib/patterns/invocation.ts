@@ -68,7 +68,7 @@ export function invocationOf(
     ...keyEvidence(turn),
     effort: {
       toolCalls: turn.toolCalls + delegated.toolCalls,
-      failures: turn.uses.filter(({ outcome }) => outcome === "failed").length,
+      failures: turn.calls.filter(({ outcome }) => outcome === "failed").length,
       tokens: turn.tokens + delegated.tokens,
       durationMs: elapsed > 0 ? elapsed : 0,
       modelCalls: turn.modelCalls + delegated.modelCalls,
@@ -113,8 +113,8 @@ export function supersedes(incoming: Invocation, stored: Invocation): boolean {
   const lead = (measure: (turn: Invocation) => number): number => measure(incoming) - measure(stored);
   const difference = lead(({ reader = 1 }) => reader) ||
     lead(({ effort }) => (effort?.toolCalls ?? 0) + (effort?.tokens ?? 0)) ||
-    lead(({ uses = [], remarks = [], afterwards = [] }) =>
-      uses.filter(({ outcome }) => outcome !== "unknown").length + remarks.length + afterwards.length
+    lead(({ calls, remarks = [], afterwards = [] }) =>
+      calls.filter(({ outcome = "unknown" }) => outcome !== "unknown").length + remarks.length + afterwards.length
     );
   // Copies in two transcripts may follow different turns. Any fixed choice lets two memories agree.
   return difference === 0 ? (incoming.previous ?? "") > (stored.previous ?? "") : difference > 0;

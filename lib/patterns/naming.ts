@@ -2,6 +2,7 @@ import type { Invocation } from "../memory/mod.ts";
 import { ownWords } from "../text/own_words.ts";
 import { englishFor, type Token, tokens } from "../text/words.ts";
 import { changesSomething, isAgent, isChecking } from "../turns/action_kinds.ts";
+import { actionsOf } from "../turns/tool_call.ts";
 import { isGeneric } from "../workflow/matching/word_kinds.ts";
 import { commonest, median, recurring } from "./majority.ts";
 
@@ -39,7 +40,7 @@ function sharedWords(prompts: string[]): string[] {
 
 /** What most of the turns did that is worth naming, the most telling first. */
 function actionWords(invocations: Invocation[]): string[] {
-  const actions = recurring(invocations.map(({ calls }) => calls.map(({ action }) => action)), 0.6);
+  const actions = recurring(invocations.map(actionsOf), 0.6);
   const rank = (action: string): number => {
     if (isAgent(action)) return /review/i.test(action) ? 3 : action === "Explore" ? 1.5 : 0;
     return action === "Edit" ? 1 : changesSomething(action) ? 4 : isChecking(action) ? 2 : 0;
@@ -72,7 +73,7 @@ export function nameOf(invocations: Invocation[], trigger = ""): string {
   const [first, second] = actionWords(invocations).filter((word) =>
     !words.some((own) => word.toLowerCase().includes(own))
   );
-  const actions = invocations.at(-1)?.calls.map(({ action }) => action).join() ?? "";
+  const actions = invocations.slice(-1).flatMap(actionsOf).join();
   const isBefore = (a: string, b = ""): boolean => actions.includes(a) && actions.indexOf(a) < actions.indexOf(b);
   if (words.length === 1 && first) {
     return kebab(isBefore(first, words[0]) ? [first, "and", ...words] : [...words, "and", first]);

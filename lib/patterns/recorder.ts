@@ -11,6 +11,7 @@ import {
 } from "../memory/mod.ts";
 import { isWithin } from "../system/pauses.ts";
 import { PLACEHOLDER_SIGNATURE, signatureKey } from "../turns/signature.ts";
+import { actionsOf, didAnything } from "../turns/tool_call.ts";
 import { keysOf } from "./grouping/keys.ts";
 import { LiveGroups, SAMPLES } from "./grouping/live_groups.ts";
 import { hasSameSample, sampleOf } from "./grouping/sample.ts";
@@ -49,7 +50,7 @@ function isWorthMerging({ total }: Pattern): boolean {
 
 /** What decides an invocation's pattern. */
 function groupingBasis({ signature, calls, trivial, matched, automated }: Invocation): string {
-  return JSON.stringify([signature, calls.map(({ action }) => action), trivial, matched, automated]);
+  return JSON.stringify([signature, actionsOf({ calls }), trivial, matched, automated]);
 }
 
 /** Files one project's invocations under their patterns. Call `save` before the transaction ends. */
@@ -174,7 +175,7 @@ export class Recorder {
   async file(invocation: Invocation, target?: Pattern): Promise<Pattern> {
     const pattern = target ?? this.newPattern();
     if (invocation.remembered) delete pattern.announced;
-    if (invocation.calls.length > 0) (await this.liveGroups()).add(pattern.id, sampleOf(invocation));
+    if (didAnything(invocation)) (await this.liveGroups()).add(pattern.id, sampleOf(invocation));
     tally(pattern, invocation, 1);
     await this.memory.putInvocation(pattern.id, invocation);
     this.store(pattern);
@@ -198,7 +199,7 @@ export class Recorder {
     const { certain, distinctive } = keysOf(invocation);
     const named = certain && await this.memory.patternBySignature(certain);
     if (named) return named;
-    const [closest] = invocation.calls.length > 0 ? (await this.liveGroups()).rank(sampleOf(invocation)) : [];
+    const [closest] = didAnything(invocation) ? (await this.liveGroups()).rank(sampleOf(invocation)) : [];
     if (closest && closest.score >= JOIN_AT) return this.memory.pattern(closest.id);
     return distinctive ? this.memory.patternBySignature(distinctive) : undefined;
   }
@@ -212,13 +213,13 @@ export class Recorder {
 
   async #place(invocation: Invocation, patternId: number | undefined): Promise<Pattern | undefined> {
     const named = patternId === undefined ? undefined : await this.memory.pattern(patternId);
-    const saysNothing = invocation.calls.length === 0 && signatureKey(invocation.signature) === PLACEHOLDER_SIGNATURE;
+    const saysNothing = !didAnything(invocation) && signatureKey(invocation.signature) === PLACEHOLDER_SIGNATURE;
     if (invocation.trivial || invocation.matched || (saysNothing && !named)) {
       await this.memory.putInvocation(NO_PATTERN, invocation);
       return undefined;
     }
     const pattern = await this.file(invocation, named ?? await this.find(invocation));
-    const [closest] = isWorthMerging(pattern) && invocation.calls.length > 0
+    const [closest] = isWorthMerging(pattern) && didAnything(invocation)
       ? (await this.liveGroups()).neighbours(pattern.id)
       : [];
     const other = closest && closest.score >= MERGE_AT && await this.memory.pattern(closest.id);
@@ -282,7 +283,7 @@ export class Recorder {
     if (turns.size === SAMPLES / 2) {
       for (const turn of await memory.invocations(group.id, SAMPLES / 2)) turns.add(turn);
     }
-    return { ...group, samples: [...turns].filter(({ calls }) => calls.length > 0).map(sampleOf) };
+    return { ...group, samples: [...turns].filter(didAnything).map(sampleOf) };
   }
 
   save(): void {

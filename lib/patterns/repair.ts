@@ -1,5 +1,6 @@
 import { type Invocation, type LiveGroup, NO_PATTERN, ProjectMemory, rebuildStore, transact } from "../memory/mod.ts";
 import { DEFAULT_CONFIG } from "../system/config.ts";
+import { didAnything } from "../turns/tool_call.ts";
 import { CAPACITY, SAMPLES } from "./grouping/live_groups.ts";
 import { sampleOf } from "./grouping/sample.ts";
 import { Recorder } from "./recorder.ts";
@@ -39,7 +40,7 @@ async function mendGrouping(memory: ProjectMemory): Promise<boolean> {
   let agreeing = 0;
   for await (const [id, all] of turnsByPattern(memory)) {
     for (const turn of all) await recorder.indexSignatures(turn, id);
-    const [group, turns] = [stored.get(id), all.filter(({ calls }) => calls.length > 0)];
+    const [group, turns] = [stored.get(id), all.filter(didAnything)];
     if (group && agrees(group, all)) {
       live.push(group);
       agreeing++;

@@ -1,6 +1,7 @@
 // Sorts a project's history by workflow.
 import type { Invocation } from "../memory/mod.ts";
-import { isTraceable } from "../observe/judge.ts";
+import { isTraceable } from "../observe/step_states.ts";
+import { didAnything } from "../turns/tool_call.ts";
 import { allTurns, type History, type KeptWorkflow, oldestFirst, type PastRun } from "./history.ts";
 
 /** All that has happened around one workflow. Turns are oldest first, runs newest first. */
@@ -38,9 +39,7 @@ function untoldOffers({ entry, offered, started }: Activity): Invocation[] {
   if (!entry || isTraceable(entry.workflow)) return [];
   const { context, composition } = entry.workflow;
   const needsCalls = context.length === 0 && composition.steps.some(({ kind }) => kind === "agent" || kind === "tool");
-  return offered.filter((turn) =>
-    turn.offer?.size && !started.includes(turn) && (turn.calls.length > 0 || !needsCalls)
-  );
+  return offered.filter((turn) => turn.offer?.size && !started.includes(turn) && (didAnything(turn) || !needsCalls));
 }
 
 /** The library's workflows in its order, then those that have left it but were once accepted, offered or run. */

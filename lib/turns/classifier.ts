@@ -3,11 +3,12 @@ import { withoutPastes } from "../text/own_words.ts";
 import { changesSomething, isLooking } from "./action_kinds.ts";
 import { exemptsTurn, isAcknowledgement, isStandingOrder } from "./directives.ts";
 import { parseMarker } from "./marker.ts";
+import { actionsOf, didAnything } from "./tool_call.ts";
 import type { Turn } from "./turn.ts";
 
 export type TurnClass = "TRIVIAL_SKIP" | "ACK_SKIP" | "SIMPLE_TASK" | "META_RECORD" | "COMPLEX_TASK";
 
-export interface Verdict {
+export interface Classification {
   class: TurnClass;
   reason: string;
 }
@@ -43,29 +44,29 @@ export function hasStandingOrder(turn: Turn): boolean {
 
 /** Whether they said so of some work. */
 export function asksToRemember(turn: Turn): boolean {
-  return turn.calls.length > 0 && hasStandingOrder(turn);
+  return didAnything(turn) && hasStandingOrder(turn);
 }
 
 function whyComplex(turn: Turn, config: Config): string | undefined {
-  const { calls, reply } = turn;
-  const actions = new Set(calls.map(({ action }) => action));
+  const [{ reply }, done] = [turn, actionsOf(turn)];
+  const actions = new Set(done);
   if (asksToRemember(turn)) return "the user asked for it to be remembered";
   if (actions.size >= config.complex_actions) return `${actions.size} different actions`;
   const change = [...actions].find(changesSomething);
   if (change) return `it changed something (${change})`;
-  if (calls.length > 1 && ![...actions].every(isLooking)) return "several calls that did more than look";
+  if (done.length > 1 && ![...actions].every(isLooking)) return "several calls that did more than look";
   if (reply.length >= config.complex_chars) return "a long reply";
   return MARKDOWN.test(reply) ? "a reply with headings or code" : undefined;
 }
 
 /** Which of the five classes a turn falls in. Only `COMPLEX_TASK` counts towards a pattern. */
-export function classify(turn: Turn, config: Config): Verdict {
+export function classify(turn: Turn, config: Config): Classification {
   const exempt = exemption(turn, config);
   if (exempt) return { class: "TRIVIAL_SKIP", reason: exempt };
   const marker = parseMarker(turn.marker ?? "");
   if (marker?.trivial) return { class: "META_RECORD", reason: "its marker says --trivial" };
   if (marker) return { class: "COMPLEX_TASK", reason: "it has a marker" };
-  const isIdle = turn.calls.length === 0;
+  const isIdle = !didAnything(turn);
   if (isIdle && isAcknowledgement(turn.prompt, config.ack_words)) {
     return { class: "ACK_SKIP", reason: "only an acknowledgement" };
   }

@@ -2,8 +2,8 @@
 import { words } from "../text/words.ts";
 import { changesSomething, deliveryOf } from "./action_kinds.ts";
 import { exemptsTurn, isAcknowledgement, isGoAhead } from "./directives.ts";
-import type { Remark } from "./evidence.ts";
-import type { Turn } from "./turn.ts";
+import { actionsOf, operationsOf } from "./tool_call.ts";
+import type { Remark, Turn } from "./turn.ts";
 
 /** After this long a pause, "go on" is no longer taken to mean the request before. */
 const MAX_PAUSE_MS = 12 * 3600_000;
@@ -39,7 +39,8 @@ const handsOn = (action: string): boolean => deliveryOf(action) !== undefined ||
  * few words that the model had not used. A prompt that names new work, which is then done, is a request. So is one
  * that orders a delivery, such as "commit", and says no yes: that is a routine whether or not the model offered it.
  */
-function isAnswer(request: Turn, { prompt, calls }: Turn, question: string): boolean {
+function isAnswer(request: Turn, next: Turn, question: string): boolean {
+  const { prompt } = next;
   if (prompt.length > MAX_ANSWER || prompt === "" || /[?？؟\n]/.test(prompt)) return false;
   if (isGoAhead(prompt)) return true;
   const asked = new Set(words(question));
@@ -47,13 +48,13 @@ function isAnswer(request: Turn, { prompt, calls }: Turn, question: string): boo
   const fresh = said.filter((word) => !asked.has(word));
   // Nearly every language says yes or no in one short word, and sets it off.
   const isLed = /^[\p{L}\p{M}]{1,5}[,，、،]/u.test(prompt) || isAcknowledgement(prompt.split(" ")[0] ?? "");
-  const delivered = words(calls.map(({ action }) => action).filter(handsOn).join(" "));
+  const delivered = words(actionsOf(next).filter(handsOn).join(" "));
   const [opening = ""] = words(prompt.split(/[\s,，、،]/, 1)[0] ?? "");
   if ((isLed ? [opening] : said).some((word) => delivered.includes(word))) return false;
-  const isUnfinished = !request.calls.some(({ action }) => changesSomething(action));
+  const isUnfinished = !actionsOf(request).some(changesSomething);
   const news = fresh.reduce((sum, word) => sum + weightOf(word), 0);
   if (news > 1 + (isUnfinished ? 1 : 0) + (isLed ? 2 : 0)) return false;
-  const done = calls.slice(0, 50).map(({ action, file = "" }) => news > 1 ? `${action} ${file}` : action);
+  const done = operationsOf(next).slice(0, 50).map(({ action, file = "" }) => news > 1 ? `${action} ${file}` : action);
   const named = new Set(words(done.join(" ").replace(/[/._]/g, " ")));
   return !fresh.some((word) => named.has(word));
 }
@@ -69,10 +70,11 @@ export function followUp(request: Turn, next: Turn): Omit<Remark, "after"> | und
   return (isGoAhead(text) && next.toolCalls > 0) || isRetry(request, next) ? { kind: "follow_up", text } : undefined;
 }
 
-/** One turn holding the request and the work of both, with the prompt of `next` as a remark between them. */
+/** One turn holding the request and the work of both, with the prompt of `next` as a remark between them. It uses `next` up. */
 export function joinTurns({ interrupted: _, ...request }: Turn, next: Turn, remark: Omit<Remark, "after">): Turn {
-  const batches = (request.calls.at(-1)?.batch ?? -1) + 1;
-  const before = request.uses.length;
+  const batches = (operationsOf(request).at(-1)?.batch ?? -1) + 1;
+  for (const operation of operationsOf(next)) operation.batch += batches;
+  const before = request.calls.length;
   const waited = Date.parse(next.timestamp) - Date.parse(request.endedAt);
   return {
     ...request,
@@ -90,12 +92,7 @@ export function joinTurns({ interrupted: _, ...request }: Turn, next: Turn, rema
       { ...remark, after: before },
       ...next.remarks.map((later) => ({ ...later, after: later.after + before })),
     ],
-    calls: [
-      ...request.calls,
-      ...next.calls.map((call) => ({ ...call, batch: call.batch + batches, use: (call.use ?? 0) + before })),
-    ],
-    uses: [...request.uses, ...next.uses],
-    traces: [...request.traces, ...next.traces],
+    calls: [...request.calls, ...next.calls],
     toolCalls: request.toolCalls + next.toolCalls,
     modelCalls: request.modelCalls + next.modelCalls,
     tokens: request.tokens + next.tokens,

@@ -1,83 +1,88 @@
 // Picks what is worth keeping of a long turn's work.
-import type { Call, Invocation, ToolUse } from "./evidence.ts";
+import { mainOperations, type Operation, operationsOf, type ToolCall, wentWrong } from "./tool_call.ts";
+import type { Turn } from "./turn.ts";
 
-/** A turn of up to this many calls or uses keeps them all. */
+/** A turn of up to this many calls or operations keeps them all. */
 const SHORT_TURN = 12;
-const MAX_CALLS = 50;
-const CALLS_PER_ACTION = 5;
+const MAX_OPERATIONS = 50;
+const PER_ACTION = 5;
 /** Different commands and edits that are kept from a turn's start, and as many from its end. */
-const ROUTINE_USES = 40;
-/** Uses that are kept after each failure, not counting those that only look. */
+const ROUTINE_CALLS = 40;
+/** Calls that are kept after each failure, not counting those that only look. */
 const TRIES = 3;
 
-/** Each action's first and last call and a few different ones between: enough to draft from. */
-function keyCalls(calls: Call[]): Call[] {
-  if (calls.length <= SHORT_TURN) return calls;
-  const last = new Map(calls.map(({ action }, i) => [action, i]));
-  const pick = (perAction: number): Call[] => {
+/** Each action's first and last operation and a few different ones between: enough to draft from. */
+function keyOperations(all: Operation[]): Operation[] {
+  if (all.length <= SHORT_TURN) return all;
+  const last = new Map(all.map(({ action }, i) => [action, i]));
+  const pick = (perAction: number): Operation[] => {
     const kept = new Map<string, string[]>();
-    return calls.filter(({ action, command, file, agent }, i) => {
+    return all.filter(({ action, command, file, agent }, i) => {
       const [details, detail] = [kept.get(action) ?? [], command ?? file ?? (agent ? `${i}` : "")];
       const isNew = details.length < perAction && !details.includes(detail);
       if (isNew) kept.set(action, [...details, detail]);
       return isNew || last.get(action) === i;
     });
   };
-  const picked = pick(CALLS_PER_ACTION);
-  return picked.length <= MAX_CALLS ? picked : pick(1).slice(0, MAX_CALLS);
+  const picked = pick(PER_ACTION);
+  return picked.length <= MAX_OPERATIONS ? picked : pick(1).slice(0, MAX_OPERATIONS);
 }
 
-function onlyLooks({ actions }: ToolUse): boolean {
-  return actions.length > 0 && actions.every((action) => /^(?:Read|Search|Web)$/.test(action));
+const actionsIn = ({ operations }: ToolCall): string[] => operations.map(({ action }) => action);
+
+function onlyLooks({ operations }: ToolCall): boolean {
+  return operations.length > 0 && operations.every(({ action }) => /^(?:Read|Search|Web)$/.test(action));
 }
 
-export function wentWrong({ outcome, error }: ToolUse): boolean {
-  return Boolean(error) || (outcome !== "ok" && outcome !== "unknown");
-}
-
-/** The places of every failure, the few things tried after it, and the next try at the same action however late. */
-function failuresAndTries(uses: ToolUse[]): number[] {
+/** Every failure, the few things tried after it, and the next try at the same action however late. */
+function failuresAndTries(calls: ToolCall[]): ToolCall[] {
   const failedActions = new Set<string>();
   let [tries, followsFailure] = [0, false];
-  return uses.flatMap((use, i) => {
-    const isRetry = use.actions.filter((action) => failedActions.delete(action)).length > 0;
-    const isTry = !onlyLooks(use) && tries-- > 0;
+  return calls.filter((call) => {
+    const isRetry = actionsIn(call).filter((action) => failedActions.delete(action)).length > 0;
+    const isTry = !onlyLooks(call) && tries-- > 0;
     const isKept = followsFailure || isRetry || isTry;
-    followsFailure = wentWrong(use);
-    if (!followsFailure) return isKept ? [i] : [];
+    followsFailure = wentWrong(call);
+    if (!followsFailure) return isKept;
     tries = TRIES;
-    for (const action of use.actions) failedActions.add(action);
-    return [i];
+    for (const action of actionsIn(call)) failedActions.add(action);
+    return true;
   });
 }
 
-/** The places of the first and the last run of each different use that does more than look. */
-function differentUses(uses: ToolUse[]): number[] {
-  const places = new Map<string, [first: number, last: number]>();
-  uses.forEach((use, i) => {
-    const key = use.command ?? `${use.actions} ${use.file}`;
-    if (!onlyLooks(use)) places.set(key, [places.get(key)?.[0] ?? i, i]);
-  });
-  const all = [...places.values()];
-  return [...all.slice(0, ROUTINE_USES), ...all.slice(-ROUTINE_USES)].flat();
+/** The first and the last run of each different call that does more than look. */
+function differentCalls(calls: ToolCall[]): ToolCall[] {
+  const ends = new Map<string, [first: ToolCall, last: ToolCall]>();
+  for (const call of calls.filter((call) => !onlyLooks(call))) {
+    const key = call.commandLine ?? `${actionsIn(call)} ${call.operations[0]?.file}`;
+    ends.set(key, [ends.get(key)?.[0] ?? call, call]);
+  }
+  const all = [...ends.values()];
+  return [...all.slice(0, ROUTINE_CALLS), ...all.slice(-ROUTINE_CALLS)].flat();
 }
 
-type Evidence = Required<Pick<Invocation, "calls" | "uses" | "remarks">>;
-
-/** The calls and uses to store, with the places of calls and remarks counted in the uses that remain. */
-export function keyEvidence({ calls: allCalls, uses, remarks }: Evidence): Evidence {
-  const calls = keyCalls(allCalls);
-  if (uses.length <= SHORT_TURN) return { calls, uses, remarks };
-  const wanted = new Set([
-    ...failuresAndTries(uses),
-    ...differentUses(uses),
-    ...remarks.flatMap(({ after }) => [after - 1, after]),
-    ...calls.flatMap(({ use, command }) => command ? use ?? [] : []),
-  ]);
-  const kept = [...uses.keys()].filter((i) => wanted.has(i));
+/** The calls to store, with the places of remarks counted in those that keep their outcome. */
+export function keyEvidence(turn: Pick<Turn, "calls" | "remarks">): Pick<Turn, "calls" | "remarks"> {
+  const calls = turn.calls.map((call) => ({ ...call, operations: mainOperations(call) }));
+  const sample = new Set(keyOperations(operationsOf(turn)));
+  const whole = new Set(
+    calls.length <= SHORT_TURN ? calls : [
+      ...failuresAndTries(calls),
+      ...differentCalls(calls),
+      ...turn.remarks.flatMap(({ after }) => calls.slice(Math.max(0, after - 1), after + 1)),
+      ...calls.filter(({ operations }) => operations.some((one) => one.command && sample.has(one))),
+    ],
+  );
+  const named = ({ action, file }: Operation): Operation => ({ action, ...(file && { file }) });
   return {
-    calls: calls.map(({ use = -1, ...call }) => kept.includes(use) ? { ...call, use: kept.indexOf(use) } : call),
-    uses: uses.filter((_, i) => wanted.has(i)),
-    remarks: remarks.map((remark) => ({ ...remark, after: kept.filter((i) => i < remark.after).length })),
+    calls: calls.flatMap((call) =>
+      whole.has(call)
+        ? { ...call, operations: call.operations.map((one) => sample.has(one) ? one : named(one)) }
+        : call.operations.filter((one) => sample.has(one)).map((one) => ({ operations: [one] }))
+    ),
+    remarks: turn.remarks.map((remark) => ({
+      ...remark,
+      after: calls.slice(0, remark.after).filter((call) => whole.has(call)).length,
+    })),
   };
 }

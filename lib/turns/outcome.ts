@@ -1,8 +1,7 @@
-// How a tool use ended, from what the host reported and what the output shows.
+// How a tool call ended, from what the host reported and what the output shows.
 import { printable } from "../text/printable.ts";
-import { isLooking, isQuerying } from "./action_kinds.ts";
-import type { Outcome, ToolUse } from "./evidence.ts";
-import type { ToolInput } from "./tool_input.ts";
+import { deliveryOf, isChecking, isLooking, isQuerying } from "./action_kinds.ts";
+import { mainOperations, type Operation, type Outcome, type ToolCall } from "./tool_call.ts";
 
 /** What the host reported. For a shell line the status is that of its exit code, which may not tell the truth. */
 export interface ToolResult {
@@ -77,14 +76,15 @@ function causeIn(lines: string[]): string | undefined {
     lines.findLast((line) => TROUBLE.test(line)) ?? (lines.length <= SHORT_OUTPUT ? lines.at(-1) : undefined);
 }
 
-const ending = (outcome: Outcome, error?: string): Pick<ToolUse, "outcome" | "error"> =>
+const ending = (outcome: Outcome, error?: string): Pick<ToolCall, "outcome" | "error"> =>
   error ? { outcome, error } : { outcome };
 
-/** The outcome of one tool use. That of a shell line is the whole line's, since no host says which command failed. */
+/** The outcome of one tool call. That of a shell line is the whole line's, since no host says which command failed. */
 export function outcomeOf(
-  { work, command }: ToolInput,
+  call: ToolCall,
   { status, output }: ToolResult,
-): Pick<ToolUse, "outcome" | "error"> {
+): Pick<ToolCall, "outcome" | "error"> {
+  const [work, command] = [mainOperations(call), call.commandLine];
   if (status === "interrupted") return ending(status);
   if (status === "denied" || (status === "failed" && command === undefined)) return ending(status, linesOf(output)[0]);
   if (command === undefined) return ending(status);
@@ -103,4 +103,23 @@ export function outcomeOf(
   const last = work.at(-1);
   if (!plain && last?.action === "Search") return ending(doing.length > 0 ? "unknown" : "ok");
   return !plain && last?.hidden ? ending("unknown") : ending(status, plain ?? causeIn(lines));
+}
+
+/** How git words a refusal of each of its deliveries. */
+const REFUSALS: [action: string, error: RegExp][] = [
+  ["git push", /\b(?:rejected|remote|upstream|refspec|unable to access)\b/i],
+  ["git commit", /\bcommit\b/i],
+];
+
+/** The action that made a line fail, where that is plain. A host gives only the whole line's status. */
+export function culpritOf(operations: Operation[], error = ""): string | undefined {
+  const hidden = operations.filter(({ hidden }) => hidden).map(({ action }) => action);
+  const visible = [...new Set(operations.map(({ action }) => action))].filter((action) => !hidden.includes(action));
+  const doing = visible.filter((action) => !isLooking(action));
+  if (doing.length <= 1) return doing[0] ?? visible.at(-1);
+  const refused = REFUSALS.find(([action, words]) => doing.includes(action) && words.test(error));
+  if (refused || error.startsWith("fatal:")) return refused?.[0];
+  const checks = doing.filter(isChecking);
+  const suspects = checks.length > 0 ? checks : doing.filter(deliveryOf);
+  return suspects.length === 1 ? suspects[0] : undefined;
 }

@@ -1,5 +1,5 @@
 import { isAgent } from "./action_kinds.ts";
-import type { Call } from "./turn.ts";
+import { operationsOf, type PlacedOperation, type ToolCall } from "./tool_call.ts";
 
 /** The signature of a turn without tool calls. It says nothing, so it never makes or joins a pattern. */
 export const PLACEHOLDER_SIGNATURE = "agent";
@@ -8,19 +8,19 @@ const ARROW = " → ";
 const MAX_PHASES = 40;
 
 /** The actions of each batch of parallel calls, in order. */
-function phasesOf(calls: Call[]): string[][] {
+function phasesOf(operations: PlacedOperation[]): string[][] {
   const phases: string[][] = [];
-  calls.forEach(({ action, batch }, i) => {
-    if (batch === calls[i - 1]?.batch) phases.at(-1)?.push(action);
+  operations.forEach(({ action, batch }, i) => {
+    if (batch === operations[i - 1]?.batch) phases.at(-1)?.push(action);
     else phases.push([action]);
   });
   return phases;
 }
 
 /** The shape of a turn, such as `Read|Search → Edit → test`. Agents other than Explore all appear as `Agent`. */
-export function signatureOf(calls: Call[]): string {
+export function signatureOf(calls: ToolCall[]): string {
   const shown = (action: string): string => isAgent(action) && action !== "Explore" ? "Agent" : action;
-  const phases = phasesOf(calls).map((phase) => phase.map(shown).sort().join("|"));
+  const phases = phasesOf(operationsOf({ calls })).map((phase) => phase.map(shown).sort().join("|"));
   if (phases.length > MAX_PHASES) phases.splice(MAX_PHASES / 2, phases.length - MAX_PHASES, "…");
   return phases.join(ARROW) || PLACEHOLDER_SIGNATURE;
 }

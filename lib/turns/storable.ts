@@ -1,7 +1,10 @@
 // Makes a turn fit to be stored and shown: no secret, no control character, and no text longer than it is of use.
 import { clip, printable } from "../text/printable.ts";
 import { redact, redactSaid } from "../text/redact.ts";
-import type { Call, Invocation, ObservedRun, Remark, ToolUse } from "./evidence.ts";
+import type { Invocation, ObservedRun } from "./evidence.ts";
+import { withWords } from "./stored_calls.ts";
+import { mainOperations, type Operation, type ToolCall } from "./tool_call.ts";
+import type { Remark } from "./turn.ts";
 
 /** A longer prompt keeps this much of its start and of its end, where a pasted template has its rules. */
 const PROMPT_START = 5000;
@@ -56,17 +59,20 @@ function withStorable<T extends object>(record: T, limits: { [Key in keyof T]?: 
   return copy as T;
 }
 
-function storableCall({ agent, ...call }: Call): Call {
-  return {
-    ...withStorable(call, { command: 400, file: 200 }),
-    action: storableName(call.action),
-    ...(agent && { agent: { ...withStorable(agent, { model: 60, task: 100 }), type: storableName(agent.type) } }),
-  };
+function storableOperation({ action, command, file, agent, batch, result }: Operation): Operation {
+  const operation: Operation = { action: storableName(action) };
+  if (command) operation.command = storable(command, 400);
+  if (file) operation.file = storable(file, 200);
+  if (agent) operation.agent = { ...withStorable(agent, { model: 60, task: 100 }), type: storableName(agent.type) };
+  if (batch !== undefined) operation.batch = batch;
+  if (result) operation.result = result;
+  return withWords(operation);
 }
 
-export function storableUse(use: ToolUse): ToolUse {
-  const texts = withStorable(use, { command: 1000, folder: 200, file: 200, error: 300 });
-  return { ...texts, actions: use.actions.map(storableName) };
+export function storableCall(call: ToolCall): ToolCall {
+  const { time: _, output: __, ...kept } = call;
+  const texts = withStorable(kept, { commandLine: 1000, folder: 200, error: 300 });
+  return { ...texts, operations: mainOperations(call).map(storableOperation) };
 }
 
 export function storableRemark(remark: Remark): Remark {
@@ -92,13 +98,12 @@ export function storableRun({ steps, caught, version }: ObservedRun): ObservedRu
 
 /** The turn with all its text redacted and clipped, whether it comes from a transcript or from another machine. */
 export function storableTurn(turn: Invocation): Invocation {
-  const { uses, remarks, afterwards, offer, run, ...rest } = turn;
+  const { remarks, afterwards, offer, run, ...rest } = turn;
   return {
     ...withStorable(rest, { folder: 200, family: 80, intent: 300, matched: 80 }),
     prompt: storablePrompt(turn.prompt),
     signature: storable(turn.signature, 600),
     calls: turn.calls.map(storableCall),
-    ...(uses?.length && { uses: uses.map(storableUse) }),
     ...(remarks?.length && { remarks: remarks.map(storableRemark) }),
     ...(afterwards?.length && { afterwards: afterwards.map(storableSaid) }),
     ...(offer && { offer: storableOffer(offer) }),

@@ -1,21 +1,19 @@
-import type { Call, Remark, ToolUse } from "./evidence.ts";
 import type { FoundOffer } from "./tags.ts";
+import type { ToolCall } from "./tool_call.ts";
 
 export const HOST_NAMES = ["claude", "codex"] as const;
 
 export type HostName = typeof HOST_NAMES[number];
 
-export type { Call };
-
-/** What observing a run needs to know of a tool use, beyond what is stored. */
-export interface Trace {
-  time: string;
-  /** The actions that could have failed without the line failing. */
-  hidden: string[];
-  /** Whether the host ran it outside the conversation's folder. */
-  isAway: boolean;
-  /** For a commit or a push: the output, which shows what git's hooks ran. */
-  output?: string;
+/** Something that the person said while a turn was under way. */
+export interface Remark {
+  /** Typed as the model worked; given with a refused call; an answer to the model; or a go-ahead or retry. */
+  kind: "steering" | "denial" | "answer" | "follow_up";
+  text: string;
+  /** How many of the turn's calls that have an outcome came before it. */
+  after: number;
+  /** What an answer replies to. These are the model's words, not the person's. */
+  question?: string;
 }
 
 /** One human request and all the work done for it. It holds raw text: redact it before it is stored or shown. */
@@ -37,12 +35,9 @@ export interface Turn {
   remarks: Remark[];
   /** The ids that its answers, go-aheads and retries had as turns of their own. */
   followUps: string[];
-  calls: Call[];
   /** All but those with which the model only organises itself. */
-  uses: ToolUse[];
-  /** One for each of the uses. */
-  traces: Trace[];
-  /** Tool calls as the host counts them, where one shell line is one call. */
+  calls: ToolCall[];
+  /** The number of them all. */
   toolCalls: number;
   modelCalls: number;
   /** Tokens of the conversation's own model, each message counted once. */

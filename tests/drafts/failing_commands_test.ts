@@ -51,7 +51,10 @@ Deno.test("a set-up error is laid on the word that it names", () => {
     ["cat notes.md", "cat: notes.md: No such file or directory", undefined],
   ];
   for (const [command, error, form, actions = []] of cases) {
-    const [failure] = setupFailures([{ timestamp: "", uses: [{ actions, command, outcome: "failed", error }] }]);
+    const [failure] = setupFailures([{
+      timestamp: "",
+      calls: [{ operations: actions.map((action) => ({ action })), commandLine: command, outcome: "failed", error }],
+    }]);
     assert.equal(failure?.form.join(" "), form, command);
   }
 });

@@ -1,5 +1,6 @@
 // What is read from a transcript about outcomes, remarks and whose words a prompt is.
 import assert from "node:assert/strict";
+import { actionsOf } from "../../lib/turns/tool_call.ts";
 import { requestsIn } from "../../lib/hosts/requests.ts";
 import { Transcript } from "../../lib/hosts/transcript.ts";
 import { agent, bash, Conversation, edit, read } from "../support/conversation.ts";
@@ -25,7 +26,7 @@ Deno.test("Claude Code: each use has its outcome, and the person's words have th
   talk.calls(failing(edit("a"), "<tool_use_error>File has not been read yet.\nRead it.</tool_use_error>"));
   talk.calls(failing(bash("make docs"), "[Request interrupted by user for tool use]"));
   const [turn] = await requests(talk.path);
-  assert.deepEqual(turn.uses.map(ending), [
+  assert.deepEqual(turn.calls.map(ending), [
     "failed: bash: pytest: command not found",
     "ok",
     "denied",
@@ -44,7 +45,7 @@ Deno.test("a turn waits for its agents and not for a server, and a background co
   using box = new Sandbox();
   const talk = new Conversation(box).user("start");
   const report = (id, status) => `<task-notification>\n<task-id>${id}</task-id>\n<status>${status}</status>`;
-  const state = async () => (await requests(talk.path)).map((turn) => [turn.awaitsAgents, ...turn.uses.map(ending)]);
+  const state = async () => (await requests(talk.path)).map((turn) => [turn.awaitsAgents, ...turn.calls.map(ending)]);
   talk.calls({ ...bash("npm run dev"), result: { backgroundTaskId: "b1" } });
   assert.deepEqual(await state(), [[undefined, "unknown"]]);
   talk.calls({ ...agent("Explore"), result: { isAsync: true, agentId: "a1" } });
@@ -98,7 +99,7 @@ Deno.test("Claude Code: a model's cd does not move the conversation, and resumin
     talk.cwd = cwd;
     talk.turn("check it", [bash("npm test")]);
   }
-  assert.deepEqual((await requests(talk.path)).map(({ cwd, uses }) => [cwd, uses[0].folder]), [
+  assert.deepEqual((await requests(talk.path)).map(({ cwd, calls }) => [cwd, calls[0].folder]), [
     ["D:\\work\\shop", undefined],
     ["D:\\work\\shop", "api"],
     ["D:\\work\\shopping", undefined],
@@ -152,7 +153,7 @@ Deno.test("Codex: outcomes come from exit codes, later polls, printed results an
     ...call("exec_command", { cmd: "make e" }, "Wall time: 2 seconds\naborted by user"),
   );
   const [turn] = await requests(rollout(box, [meta, ...lines]));
-  assert.deepEqual(turn.uses.map(ending), [
+  assert.deepEqual(turn.calls.map(ending), [
     "failed: error: no test target",
     "ok",
     "failed: fatal: no b",
@@ -164,6 +165,38 @@ Deno.test("Codex: outcomes come from exit codes, later polls, printed results an
   ]);
   assert.deepEqual(turn.remarks, [{ kind: "answer", text: "No", question: "Tag it?", after: 7 }]);
   assert.equal(turn.modelCalls, 12);
+});
+
+Deno.test("Codex: a refusal ends a script, so what came after it never ran", async () => {
+  using box = new Sandbox();
+  const script = (...commands) => commands.map((cmd) => `text(await tools.exec_command({cmd: "${cmd}"}));`).join("\n");
+  const ended = async (source, output) => {
+    const lines = task("1", "ship", ...call("exec", source, `Script failed\nWall time 1 seconds\nOutput:\n${output}`));
+    const [turn] = await requests(rollout(box, [meta, ...lines]));
+    return turn.calls.map(({ operations, outcome }) => `${operations[0].action} ${outcome}`).join(", ");
+  };
+  const [commit, blocked] = ["git commit -m x", "Script error:\nCommand blocked by PreToolUse hook: no"];
+  const passed = `${JSON.stringify({ chunk_id: "1", exit_code: 0, output: "fine" })}\n`;
+  assert.equal(await ended(script(commit, "git push"), blocked), "git commit denied");
+  assert.equal(await ended(script("git status", commit, "git push"), blocked), "git status unknown, git commit denied");
+  assert.equal(await ended(script("npm test", commit, "git push"), passed + blocked), "test ok, git commit denied");
+  assert.equal(
+    await ended(script(commit, "git push", "gh pr create"), `${blocked}. Command: git push`),
+    "git commit unknown, git push denied",
+  );
+  const patch = 'await tools.apply_patch("*** Update File: a.ts\\n");';
+  assert.equal(await ended(patch + script(commit), "Script error:\napply_patch verification failed"), "Edit failed");
+});
+
+Deno.test("Codex: looking at the clock or at its own context is no action", async () => {
+  using box = new Sandbox();
+  const lines = task(
+    "1",
+    "look it up",
+    ...call("exec", "await tools.clock__curr_time({}); await tools.clock__sleep({}); await tools.view_image({});", ""),
+    ...["curr_time", "get_context_remaining", "new_context"].flatMap((name) => call(name, {}, "")),
+  );
+  assert.deepEqual(actionsOf((await requests(rollout(box, [meta, ...lines])))[0]), ["Read"]);
 });
 
 Deno.test("Codex: a rollout without prompt events, without command items, or of both formats loses nothing", async () => {

@@ -147,7 +147,7 @@ Deno.test("Codex: current and legacy rollouts, direct and code mode, give the sa
 });
 
 Deno.test("Codex: failures and tokens are the same in both formats", async () => {
-  const effort = ({ uses, tokens }) => [uses.filter(({ outcome }) => outcome === "failed").length, tokens];
+  const effort = ({ calls, tokens }) => [calls.filter(({ outcome }) => outcome === "failed").length, tokens];
   assert.deepEqual(effort((await turnsOf(fixture("codex/legacy-0.144")))[1]), [1, 600]);
   assert.deepEqual(effort((await turnsOf(fixture("codex/code-mode-two-turns")))[0]), [1, 600]);
 });
@@ -224,7 +224,7 @@ Deno.test("a Codex command keeps its working folder, in the legacy and the curre
   for (const [history_mode, lines] of Object.entries(formats)) {
     const meta = { type: "session_meta", payload: { cwd: "C:\\app", history_mode } };
     const [turn] = await turnsOf(box.write("t.jsonl", [meta, ...lines].map((line) => JSON.stringify(line)).join("\n")));
-    assert.equal(turn.calls[0].command, "cd 前端 && make");
+    assert.equal(turn.calls[0].operations[0].command, "cd 前端 && make");
   }
 });
 

@@ -99,7 +99,9 @@ Deno.test("a transcript that an older reader scanned is read again, and its turn
     const cursor = await cursorsIn(transaction).get(cursorKey(talk.path));
     cursorsIn(transaction).set(cursorKey(talk.path), { ...cursor, reader: 1 });
     const memory = new ProjectMemory(transaction, cursor.project);
-    for (const { reader: _, uses: __, ...turn } of await memory.invocations(1)) await memory.putInvocation(1, turn);
+    for (const { reader: _, ...turn } of await memory.invocations(1)) {
+      await memory.putInvocation(1, { ...turn, calls: turn.calls.map(({ operations }) => ({ operations })) });
+    }
   });
   const scan = async () => Object.values(await box.json(["scan", "--json"])).slice(1, 3);
   assert.deepEqual([await scan(), await scan()], [[3, 0], [0, 0]]);

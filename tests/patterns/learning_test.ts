@@ -72,7 +72,7 @@ Deno.test("the live groups stay within their capacity and their rows, and keep r
       transcript: "t",
       timestamp: new Date(1.8e12 + minute * 60_000).toISOString(),
       prompt: wordy(n).join(" "),
-      calls: wordy(n).map((word) => ({ action: `${word} do`, file: word, batch: 0 })),
+      calls: wordy(n).map((word) => ({ operations: [{ action: `${word} do`, file: word, batch: 0 }] })),
     });
   for (let id = 1; id <= CAPACITY + 50; id++) {
     for (let n = 0; n < (id <= 24 ? 9 : 1); n++) live.add(id, sample(id, id * 10 + n));

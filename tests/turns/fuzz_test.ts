@@ -2,15 +2,15 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import * as v from "valibot";
-import { Transcript } from "../../lib/hosts/transcript.ts";
-import { commandOf } from "../../lib/drafts/evidence.ts";
 import { formsOf } from "../../lib/drafts/plain/command_forms.ts";
+import { Transcript } from "../../lib/hosts/transcript.ts";
 import { invocationOf } from "../../lib/patterns/invocation.ts";
 import { DEFAULT_CONFIG } from "../../lib/system/config.ts";
 import { LineCutter } from "../../lib/system/lines.ts";
-import { InvocationSchema } from "../../lib/turns/evidence.ts";
+import { fromStored, StoredInvocationSchema, toStored } from "../../lib/turns/evidence.ts";
 import { findMarkerLine, parseMarker } from "../../lib/turns/marker.ts";
-import { shellWork } from "../../lib/turns/shell/actions.ts";
+import { shellOperations } from "../../lib/turns/shell/actions.ts";
+import { withWords } from "../../lib/turns/stored_calls.ts";
 import { ROOT, Sandbox } from "../support/sandbox.ts";
 
 const numRuns = Number(Deno.env.get("FUZZ_RUNS") ?? 2000);
@@ -38,13 +38,15 @@ Deno.test("any command line gives named actions", () => {
   ];
   fc.assert(
     fc.property(soup(pieces), fc.constantFrom("sh", "powershell"), (line, dialect) => {
-      for (const { action } of shellWork(line, dialect)) assert.match(action, /^\S[^\n\t]*$/);
+      for (const { action } of shellOperations(line, dialect)) assert.match(action, /^\S[^\n\t]*$/);
       assert.ok(
-        formsOf(
-          [{ timestamp: "" }, { timestamp: "" }].flatMap((turn) =>
-            commandOf(turn, { action: "git push", command: line }) ?? []
-          ),
-        ).length <= 1,
+        formsOf({
+          key: "git push",
+          turns: [1, 2].map(() => {
+            const operations = [withWords({ action: "git push", command: line })];
+            return { turn: { timestamp: "", calls: [{ operations }] }, operations };
+          }),
+        }, () => true).length <= 1,
       );
     }),
     { numRuns, seed },
@@ -107,7 +109,9 @@ Deno.test("a transcript with any values in any places reads into storable turns"
         const invocation = invocationOf(turn, { transcript, config: DEFAULT_CONFIG, subagentUsage, remember: true });
         assert.match(invocation.timestamp, /^[+-]?\d+-\d\d-\d\dT/);
         assert.ok(Object.values(invocation.effort).every(Number.isFinite));
-        assert.deepEqual(v.parse(InvocationSchema, invocation), invocation);
+        const stored = toStored(invocation);
+        assert.deepEqual(v.parse(StoredInvocationSchema, stored), stored);
+        assert.deepEqual(toStored(fromStored(stored)), stored);
       }
     }),
     { numRuns: numRuns / 10, seed },

@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { keyEvidence } from "../../lib/turns/key_evidence.ts";
 import { outcomeOf } from "../../lib/turns/outcome.ts";
-import { shellInput } from "../../lib/turns/tool_input.ts";
+import { shellCall } from "../../lib/turns/call_reading.ts";
 
-const input = (line) => shellInput(line, "sh", { cwd: "/app", ranIn: "" });
+const input = (line) => shellCall(line, "sh", { cwd: "/app", ranIn: "" });
 const end = (line, status, output = "") => outcomeOf(input(line), { status, output });
 
 Deno.test("a line that exits with 0 has passed only if nothing could hide a failure", () => {
@@ -64,26 +64,32 @@ Deno.test("the error is the line that names the cause, marked here with >", () =
 
 Deno.test("a line is kept whole, less its inline text", () => {
   const whole = "cd api && FOO=1 npm test 2>&1 | tail -5";
-  assert.equal(input(whole).command, whole);
-  assert.equal(input("cat > a <<'EOF'\nbody\nEOF\nmake").command, "cat > a <<'EOF'\n…\nEOF\nmake");
-  assert.equal(input('git commit -m "$(cat <<EOF\nbody\nEOF\n)" && git push').command, 'git commit -m "…" && git push');
+  assert.equal(input(whole).commandLine, whole);
+  assert.equal(input("cat > a <<'EOF'\nbody\nEOF\nmake").commandLine, "cat > a <<'EOF'\n…\nEOF\nmake");
+  assert.equal(
+    input('git commit -m "$(cat <<EOF\nbody\nEOF\n)" && git push').commandLine,
+    'git commit -m "…" && git push',
+  );
 });
 
 Deno.test("a long turn keeps every failure with what was tried next, and a remark keeps its place", () => {
-  const use = (command, outcome = "ok") => ({ actions: [command.split(" ")[0]], command, outcome });
+  const use = (commandLine, outcome = "ok") => ({
+    operations: [{ action: commandLine.split(" ")[0] }],
+    commandLine,
+    outcome,
+  });
   const routine = (from) => Array.from({ length: 100 }, (_, i) => use(`step ${from + i}`));
   const pairs = Array.from(
     { length: 30 },
     (_, i) => [use(`bad ${i}`, "failed"), use(`good ${i}`), ...routine(i * 100)],
   );
   const all = [...routine(-100), ...pairs.flat(), use("bad again"), ...routine(9000)];
-  const { uses, remarks } = keyEvidence({
-    calls: [],
-    uses: all,
+  const { calls, remarks } = keyEvidence({
+    calls: all,
     remarks: [{ kind: "steering", text: "x", after: 150 }],
   });
-  const commands = uses.map(({ command }) => command);
+  const commands = calls.map(({ commandLine }) => commandLine);
   for (let i = 0; i < 30; i++) assert.equal(commands[commands.indexOf(`bad ${i}`) + 1], `good ${i}`);
-  assert.ok(commands.includes("bad again") && uses.length < 250);
-  assert.equal(uses[remarks[0].after], all[150]);
+  assert.ok(commands.includes("bad again") && calls.length < 250);
+  assert.deepEqual(calls[remarks[0].after], all[150]);
 });

@@ -1,9 +1,10 @@
 import assert from "node:assert/strict";
-import { shellWork } from "../../lib/turns/shell/actions.ts";
+import { shellOperations } from "../../lib/turns/shell/actions.ts";
 
+const brief = (operations) => operations.map(({ words: _, folder: __, ...rest }) => rest);
 function assertActions(dialect, table: Record<string, string>) {
   for (const [line, wanted] of Object.entries(table)) {
-    assert.equal(shellWork(line, dialect).map(({ action }) => action).join(", "), wanted, line);
+    assert.equal(shellOperations(line, dialect).map(({ action }) => action).join(", "), wanted, line);
   }
 }
 
@@ -56,7 +57,7 @@ Deno.test("a line is split at unquoted operators, and a pipeline goes by its mai
 Deno.test("the text of a here-document is neither run nor kept", () => {
   const line =
     'git commit -m "$(cat <<\'EOF\'\nFix a) the "bug"\n\ngit push\nEOF\n)" && gh pr create --body-file - <<END\nrm -rf x\nEND\ngit log';
-  assert.deepEqual(shellWork(line, "sh"), [
+  assert.deepEqual(brief(shellOperations(line, "sh")), [
     { action: "git commit", command: 'git commit -m "…"', hidden: true },
     { action: "gh pr create", command: "gh pr create --body-file - < …", hidden: true },
     { action: "git log", command: "git log" },
@@ -75,14 +76,14 @@ Deno.test("PowerShell gives the same actions", () =>
   }));
 
 Deno.test("a command keeps the folder that it needs, and loses the project's own", () => {
-  const command = (line) => shellWork(line, "sh", { cwd: "/home/user/app" })[0].command;
+  const command = (line) => shellOperations(line, "sh", { cwd: "/home/user/app" })[0].command;
   assert.equal(command("cd /home/user/app && npm test | tail"), "npm test");
   assert.equal(command("cd /home/user/app/web && npm test"), "cd web && npm test");
 });
 
 Deno.test("a command keeps the folder that it really ran in", () => {
   const commands = (line, place = { cwd: "/app" }, dialect = "sh") =>
-    shellWork(line, dialect, place).map(({ command }) => command).join("; ");
+    shellOperations(line, dialect, place).map(({ command }) => command).join("; ");
   const table = {
     "cd web && npm test && cd .. && make": "cd web && npm test; make",
     "cd web; cd src; npm test; cd -; make": "cd web/src && npm test; cd web && make",

@@ -1,9 +1,10 @@
 import assert from "node:assert/strict";
 import { changesSomething, deliveryOf, doesJobOf, isHardToUndo, isQuerying } from "../../lib/turns/action_kinds.ts";
-import { mcpAction } from "../../lib/turns/named_work.ts";
-import { shellWork } from "../../lib/turns/shell/actions.ts";
+import { mcpAction } from "../../lib/turns/call_reading.ts";
+import { shellOperations } from "../../lib/turns/shell/actions.ts";
 
-const actionsOf = (line, dialect = "sh") => shellWork(line, dialect).map(({ action }) => action).join(", ");
+const brief = (operations) => operations.map(({ words: _, folder: __, ...rest }) => rest);
+const actionsOf = (line, dialect = "sh") => shellOperations(line, dialect).map(({ action }) => action).join(", ");
 
 /** Each key is what all its lines, which ` ¦ ` or a line break separates, must come to. */
 function assertNamed(table, dialect = "sh") {
@@ -57,12 +58,12 @@ Deno.test("a command's name as an argument makes no launcher", () =>
 
 Deno.test("a launched command keeps its whole line", () => {
   for (const line of [...linesOf(LAUNCHED_TESTS), ...linesOf(UNHEARD_OF)]) {
-    assert.deepEqual(shellWork(line, "sh"), [{ action: "test", command: line }]);
+    assert.deepEqual(brief(shellOperations(line, "sh")), [{ action: "test", command: line }]);
   }
 });
 
 Deno.test("a container's files and folders are not the project's", () =>
-  assert.deepEqual(shellWork("docker exec web cat /etc/app.conf; ssh box 'cd /srv'; make", "sh"), [
+  assert.deepEqual(brief(shellOperations("docker exec web cat /etc/app.conf; ssh box 'cd /srv'; make", "sh")), [
     { action: "Read", hidden: true },
     { action: "build", command: "make" },
   ]));
@@ -119,7 +120,7 @@ Deno.test("a name holds no value that belongs to one occasion", () =>
   }));
 
 Deno.test("a script in a project that lies in a temporary folder keeps its name", () =>
-  assert.equal(shellWork("python /tmp/app/tools/seed.py", "sh", { cwd: "/tmp/app" })[0].action, "run seed.py"));
+  assert.equal(shellOperations("python /tmp/app/tools/seed.py", "sh", { cwd: "/tmp/app" })[0].action, "run seed.py"));
 
 Deno.test("the shell's own syntax gives no actions", () =>
   assertNamed({
@@ -139,7 +140,7 @@ Deno.test("PowerShell's expressions give no actions, and its commands do", () =>
     "git stash pop": "git stash pop stash@{0}",
   }, "powershell");
   const line = "& 'C:\\Program Files\\nodejs\\npm.cmd' test";
-  assert.equal(shellWork(line, "powershell")[0].command, line);
+  assert.equal(shellOperations(line, "powershell")[0].command, line);
 });
 
 Deno.test("a raw API request that writes is told from one that reads", () => {

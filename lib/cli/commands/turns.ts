@@ -9,15 +9,16 @@ import { plural } from "../../text/columns.ts";
 import { oneLine, printable } from "../../text/printable.ts";
 import { redact } from "../../text/redact.ts";
 import { classify } from "../../turns/classifier.ts";
-import type { Remark, ToolUse } from "../../turns/evidence.ts";
-import { wentWrong } from "../../turns/key_evidence.ts";
 import { briefSignature, signatureOf } from "../../turns/signature.ts";
-import { storableRemark, storableUse } from "../../turns/storable.ts";
+import { storableCall, storableRemark } from "../../turns/storable.ts";
+import { type StoredCall, storedCall } from "../../turns/stored_calls.ts";
+import { actionsOf, wentWrong } from "../../turns/tool_call.ts";
+import type { Remark } from "../../turns/turn.ts";
 import { projectCommand, scopeOf } from "../command.ts";
 import { print, printJson, warn } from "../output.ts";
 
 /** What went wrong and what the person said, in the order that it happened. */
-function eventsOf(uses: ToolUse[], remarks: Remark[]): string[] {
+function eventsOf(uses: StoredCall[], remarks: Remark[]): string[] {
   const said = remarks.map(({ kind, text, after }) => ({
     at: after,
     line: `${kind.replace("_", "-")}: ${oneLine(text, 100)}`,
@@ -60,9 +61,9 @@ export default projectCommand("turns", "Show how a transcript is read", ["mo tur
         class: verdict.class,
         reason: redact(verdict.reason),
         signature: redact(signatureOf(turn.calls)),
-        actions: turn.calls.map(({ action }) => redact(action)),
+        actions: actionsOf(turn).map((action) => redact(action)),
         automated: turn.automated ?? false,
-        uses: turn.uses.map(storableUse),
+        uses: turn.calls.map(storableCall).map(storedCall),
         remarks: turn.remarks.map(storableRemark),
       };
     });

@@ -5,12 +5,13 @@ import { oneLine } from "../../text/printable.ts";
 import { REDACTED } from "../../text/secrets/values.ts";
 import { words } from "../../text/words.ts";
 import { isLastingRule, isProhibition } from "../../turns/directives.ts";
-import type { Invocation, ToolUse } from "../../turns/evidence.ts";
+import type { Invocation } from "../../turns/evidence.ts";
 import { isDirected } from "../../turns/prompt_text.ts";
-import { shellWork } from "../../turns/shell/actions.ts";
+import { shellOperations } from "../../turns/shell/actions.ts";
+import { actionsOf, operationsOf, type ToolCall } from "../../turns/tool_call.ts";
 import { isVerb } from "../../turns/verbs.ts";
 import { shareable } from "../draft.ts";
-import { conversationOf, ownSentences, ranCleanly, type Saying, sayingsOf, usesOf } from "../evidence.ts";
+import { conversationOf, ownSentences, ranCleanly, type Saying, sayingsOf } from "../evidence.ts";
 import { type FailingCommand, hasForm } from "../failing_commands.ts";
 import { withoutAbsolutePaths } from "../paths.ts";
 import { quoteOf } from "../routine.ts";
@@ -76,17 +77,17 @@ export class Checker {
   constructor(source: CheckSource) {
     const { turns, root } = source;
     const comparable = (text: string): string => plain(shareable(text, root));
-    const uses = turns.flatMap(usesOf);
+    const calls = turns.flatMap((turn) => turn.calls);
     // The model has seen each command with its paths cut short.
-    const linesOf = (some: ToolUse[]): string[] =>
-      some.flatMap(({ command }) => command ? withoutAbsolutePaths(command, root) : []);
-    const lines = linesOf(uses);
+    const linesOf = (some: ToolCall[]): string[] =>
+      some.flatMap(({ commandLine }) => commandLine ? withoutAbsolutePaths(commandLine, root) : []);
+    const lines = linesOf(calls);
     this.#source = source;
     this.#sayings = turns.flatMap(sayingsOf)
       .map((saying) => ({ ...saying, whole: comparable(saying.text), typed: comparable(withoutPastes(saying.text)) }));
-    this.#worked = new KnownCommands(linesOf(uses.filter(ranCleanly)));
+    this.#worked = new KnownCommands(linesOf(calls.filter(ranCleanly)));
     this.#tried = new KnownCommands(lines);
-    const tools = turns.flatMap(({ calls }) => calls.map(({ action }) => action.replace(/^Skill\((.*)\)$/, "/$1")));
+    const tools = turns.flatMap(actionsOf).map((action) => action.replace(/^Skill\((.*)\)$/, "/$1"));
     this.#everything = [
       plain([...new Set([...lines, ...tools])].join("\n")),
       ...this.#sayings.map(({ typed }) => typed),
@@ -104,7 +105,9 @@ export class Checker {
     const prose = text.replace(/`[^`]+`?/g, " ");
     const suspects = [
       ...spans.filter((span) =>
-        /\s/.test(span) ? shellWork(span, "sh").length > 0 && /^[\w./$-]+ /.test(span) : /^(?:--|\.?\/\w|\$)/.test(span)
+        /\s/.test(span)
+          ? shellOperations(span, "sh").length > 0 && /^[\w./$-]+ /.test(span)
+          : /^(?:--|\.?\/\w|\$)/.test(span)
       ),
       ...[URL, SCRIPT, TOLD_TO_RUN].flatMap((pattern) => text.match(pattern) ?? []),
       ...[FLAG, RISKY, SKILL].flatMap((pattern) => prose.match(pattern) ?? []),
@@ -134,7 +137,7 @@ export class Checker {
 
   #steps({ steps }: AnsweredRoutine, drop: Drop): Learned["steps"] {
     const isUsed = (type: string): boolean =>
-      this.#source.turns.some(({ calls }) => calls.some(({ agent }) => agent?.type === type));
+      this.#source.turns.some((turn) => operationsOf(turn).some(({ agent }) => agent?.type === type));
     return steps.slice(0, MAX_ITEMS).flatMap(({ id, optional, agent, ...step }) => {
       const [text = ""] = this.#text("step", step.do, drop);
       const commands = [...new Set(step.commands.slice(0, MAX_ITEMS).flatMap((line) => this.#command(line, drop)))];
@@ -188,7 +191,7 @@ export class Checker {
 
   #triggers({ triggers }: AnsweredRoutine, own: Invocation[], drop: Drop): string[] {
     const others = this.#source.turns.filter((turn) => !own.includes(turn));
-    const prompts = new PastPrompts(own, others, own.flatMap(({ calls }) => calls.map(({ action }) => action)));
+    const prompts = new PastPrompts(own, others, own.flatMap(actionsOf));
     return [...new Set(triggers)].slice(0, MAX_ITEMS).flatMap((text) => {
       if (shareable(text, "") !== text || text.length > 80) return drop("trigger", text, "it belongs to one occasion");
       if (isDirected(text)) return drop("trigger", text, "no workflow is offered for a slash command");

@@ -1,8 +1,7 @@
 // Whether the commands that a model wrote are ones that really ran.
 import { deliveryOf, isHardToUndo } from "../../turns/action_kinds.ts";
-import { shellWork } from "../../turns/shell/actions.ts";
+import { pipelinesOf, shellOperations } from "../../turns/shell/actions.ts";
 import type { Pipeline, Stage } from "../../turns/shell/split.ts";
-import { pipelinesOf } from "../evidence.ts";
 
 const PLACEHOLDER = /<\p{L}[^<>\n|&;]{0,40}>|\{\{?[\w-]+\}\}?|(?<![\w./])(?:\.\.\.|…)/gu;
 /** Stands for a placeholder while a line is split, since `<` would read as a redirection. */
@@ -19,8 +18,8 @@ const JOINTS = /^(?:[ ;&|(){}]|\d?>&\d|\d?> ?(?:\/dev\/null|\$null))*$/;
 
 const valuesOf = ({ words }: Stage): string[] => words.map(({ value }) => value);
 const textOf = ({ words }: Stage): string => words.map(({ raw }) => raw).join(" ");
-const actionsOf = (stage: Stage): string[] =>
-  shellWork(textOf(stage).replaceAll(BLANK, "_"), "sh").map(({ action }) => action);
+const actionsIn = (stage: Stage): string[] =>
+  shellOperations(textOf(stage).replaceAll(BLANK, "_"), "sh").map(({ action }) => action);
 /** Its program, or the name of the variable that it sets first. */
 const startOf = ({ words }: Stage): string | undefined => words[0]?.value.replace(/(?<=^\w+=).*/s, "");
 const isFlag = (word = ""): boolean => word.startsWith("-");
@@ -55,8 +54,8 @@ function fits(wanted: Stage, ran: Stage): boolean {
     left[at] = undefined;
   }
   // Leaving a word out must not make it another command, as it would a dry run.
-  const actions = actionsOf(wanted);
-  return actions.join() === actionsOf(ran).join() && !(actions.some(needsItsFlags) && left.some(isFlag));
+  const actions = actionsIn(wanted);
+  return actions.join() === actionsIn(ran).join() && !(actions.some(needsItsFlags) && left.some(isFlag));
 }
 
 /** The line with nothing but the words that were read from it, and what joins them. */

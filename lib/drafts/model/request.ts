@@ -3,9 +3,10 @@ import { byFrequency } from "../../patterns/majority.ts";
 import { withoutPastes } from "../../text/own_words.ts";
 import { oneLine } from "../../text/printable.ts";
 import { isLooking, isQuerying } from "../../turns/action_kinds.ts";
-import type { Invocation, ToolUse } from "../../turns/evidence.ts";
+import type { Invocation } from "../../turns/evidence.ts";
+import { operationsOf, type ToolCall } from "../../turns/tool_call.ts";
 import { shareable } from "../draft.ts";
-import { allSentences, conversationOf, isByProgram, ranCleanly, usesOf } from "../evidence.ts";
+import { allSentences, conversationOf, isByProgram, ranCleanly } from "../evidence.ts";
 
 export interface DigestSource {
   root: string;
@@ -76,19 +77,19 @@ const byteLength = (text: string): number => new TextEncoder().encode(text).leng
 
 /** The lines that say most about a turn: each action once, with failures and changes before looking things up. */
 function linesOf(turn: Invocation): string[] {
-  const telling = usesOf(turn).filter(({ actions, command, error }) =>
-    command && (error || actions.some((action) => !isLooking(action) && action !== "Edit"))
+  const actionsIn = ({ operations }: ToolCall): string[] => operations.map(({ action }) => action);
+  const telling = turn.calls.filter((call) =>
+    call.commandLine && (call.error || actionsIn(call).some((action) => !isLooking(action) && action !== "Edit"))
   );
   const latest = new Map(
-    telling.map((use) => [`${use.actions.join()} ${use.command?.slice(0, 24)} ${ranCleanly(use)}`, use]),
+    telling.map((call) => [`${actionsIn(call)} ${call.commandLine?.slice(0, 24)} ${ranCleanly(call)}`, call]),
   );
-  const isSlight = ({ actions }: ToolUse): number => Number(actions.every((one) => isQuerying(one) || one === "Run"));
+  const isSlight = (call: ToolCall): number => Number(actionsIn(call).every((one) => isQuerying(one) || one === "Run"));
   const shown = [...latest.values()].sort((a, b) => isSlight(a) - isSlight(b)).slice(0, MAX_LINES);
-  return telling.filter((use) => shown.includes(use)).map((use) => {
-    const ending = use.outcome === "unknown" || use.outcome === "failed" ? "FAILED" : `FAILED (${use.outcome})`;
-    return `$ ${oneLine(use.command ?? "", 220)}${
-      ranCleanly(use) ? "" : ` => ${ending} ${oneLine(use.error ?? "", 100)}`
-    }`;
+  return telling.filter((call) => shown.includes(call)).map((call) => {
+    const { commandLine = "", outcome = "failed", error = "" } = call;
+    const ending = outcome === "unknown" || outcome === "failed" ? "FAILED" : `FAILED (${outcome})`;
+    return `$ ${oneLine(commandLine, 220)}${ranCleanly(call) ? "" : ` => ${ending} ${oneLine(error, 100)}`}`;
   });
 }
 
@@ -123,8 +124,8 @@ class DigestWriter {
 
   write(id: string, { turn, workflow }: DigestSource["turns"][number], next: Invocation | undefined): string {
     const others = new Set(
-      turn.calls.filter(({ command, action }) => !command && !isLooking(action)).map((call) =>
-        call.agent ? `subagent ${call.agent.type}` : call.action
+      operationsOf(turn).filter(({ command, action }) => !command && !isLooking(action)).map(({ agent, action }) =>
+        agent ? `subagent ${agent.type}` : action
       ),
     );
     const afterwards = (turn.afterwards ?? []).filter((text) => !next?.prompt.startsWith(text.replace(/…$/, "")));

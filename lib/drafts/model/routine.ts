@@ -1,7 +1,8 @@
 // The model's draft: what it wrote and the checks kept, with what code knows better added.
 import type { Learned } from "../../memory/mod.ts";
 import { isChecking, isHardToUndo } from "../../turns/action_kinds.ts";
-import { shellWork } from "../../turns/shell/actions.ts";
+import { shellOperations } from "../../turns/shell/actions.ts";
+import { actionsOf } from "../../turns/tool_call.ts";
 import { tidyName } from "../../workflow/name.ts";
 import type { StepFile } from "../../workflow/workflow.ts";
 import { canRunUnseen } from "../plain/command_forms.ts";
@@ -20,7 +21,7 @@ function stepOf(
   { language }: Evidence,
 ): StepFile {
   const [cmd = ""] = commands;
-  const work = shellWork(cmd, "sh");
+  const work = shellOperations(cmd, "sh");
   const id = tidyName(stepId(/[a-z]/i.test(name) ? name : work[0]?.action ?? name).slice(0, MAX_ID), "_");
   const isCheck = commands.length === 1 && work.length > 0 && work.every(({ action }) => isChecking(action));
   if (isCheck && !optional && !agent && canRunUnseen(cmd)) {
@@ -40,11 +41,11 @@ function stepOf(
 export function learnedRoutine(learned: Learned, plain: Routine, evidence: Evidence): Routine {
   const listed = evidence.turns.filter(({ id }) => learned.turns.includes(id));
   const turns = listed.length > 0 ? listed : evidence.turns;
-  const actions = turns.flatMap(({ calls }) => calls.map(({ action }) => action));
+  const actions = turns.flatMap(actionsOf);
   const triggers = learned.triggers.length > 0 ? learned.triggers : plain.triggers;
   const prompts = new PastPrompts(turns, evidence.others, actions);
   const isForbidden = (commands: string[]): boolean =>
-    commands.flatMap((line) => shellWork(line, "sh")).some(({ action }) =>
+    commands.flatMap((line) => shellOperations(line, "sh")).some(({ action }) =>
       isHardToUndo(action) && !isThePoint(action, triggers) &&
       learned.rules.filter(isKept).some((rule) => holdsBack(rule, action))
     );

@@ -1,10 +1,14 @@
 // The usual form of an action's commands: one that really ran, with a placeholder for each value that varied.
+import type { Invocation } from "../../memory/mod.ts";
 import { REDACTED } from "../../text/secrets/values.ts";
 import { isHardToUndo } from "../../turns/action_kinds.ts";
-import { OMITTED, shellWork } from "../../turns/shell/actions.ts";
+import { OMITTED, shellOperations } from "../../turns/shell/actions.ts";
+import { folderAfter, isOutside } from "../../turns/shell/folders.ts";
 import { launchedCommand } from "../../turns/shell/launchers.ts";
-import { type Command, countConversations } from "../evidence.ts";
+import type { Operation } from "../../turns/tool_call.ts";
+import { countConversations, ranCleanly } from "../evidence.ts";
 import { hasAbsolutePath } from "../paths.ts";
+import type { Phase } from "./phases.ts";
 
 export interface Form {
   text: string;
@@ -57,19 +61,22 @@ function oneOff(value: string): string | undefined {
 }
 
 /** Tells the values that belong to an action's commands from those of one occasion. */
-function usualValues(commands: Command[]): (value: string) => boolean {
-  const turns = new Set(commands.map(({ turn }) => turn));
+function usualValues(turns: Phase["turns"]): (value: string) => boolean {
+  const used = turns.map(({ turn, operations }) => ({
+    turn,
+    values: new Set(operations.flatMap(({ words = [] }) => words.map(({ value }) => value))),
+  }));
   return (value) => {
     if (/=(?:true|false)$/.test(value)) return true;
     if (value.includes(OMITTED) || value.includes(REDACTED) || value.includes("$")) return false;
-    const own = [...new Set(commands.filter(({ words }) => words.some((w) => w.value === value)).map((c) => c.turn))];
+    const own = used.filter(({ values }) => values.has(value)).map(({ turn }) => turn);
     // A word such as a task's name is lasting once two conversations have used it.
     const isName = /^[a-z][a-z:-]*$/i.test(value) && countConversations(own) > 1;
-    return isName || (own.length >= USUAL_SHARE * turns.size && (own.length > 1 || /^[a-z.:-]+$/.test(value)));
+    return isName || (own.length >= USUAL_SHARE * turns.length && (own.length > 1 || /^[a-z.:-]+$/.test(value)));
   };
 }
 
-function formOf({ action, words }: Command, isUsual: (value: string) => boolean): string {
+function formOf({ action, words = [] }: Operation, isUsual: (value: string) => boolean): string {
   const values = words.map(({ value }) => value);
   const program = values.length - launchedCommand(values).words.length;
   const forms = words.map(({ value, raw }, at) => {
@@ -104,25 +111,49 @@ function formOf({ action, words }: Command, isUsual: (value: string) => boolean)
 function isTelling(text: string, action: string): boolean {
   const filled = text.replace(PLACEHOLDER, "_");
   return !hasAbsolutePath(text) && (text.match(/<value>/g) ?? []).length < 2 &&
-    [shellWork(filled, "sh"), shellWork(filled, "powershell")].flat().some((work) => work.action === action);
+    [shellOperations(filled, "sh"), shellOperations(filled, "powershell")].flat().some((work) =>
+      work.action === action
+    );
 }
 
-/** The forms that recur among one action's commands, the commonest first. If none does, the shortest. */
-export function formsOf(all: Command[]): Form[] {
+/** Where a command ran, from the project's root. It is undefined outside the project. */
+function folderOf(turn: Invocation, { action, folder = "" }: Operation): string | undefined {
   // Git finds its repository from any folder.
-  const commands = all.map((one) => /^(?:git|gh|glab) /.test(one.action) ? { ...one, folder: "" } : one)
-    .filter(({ action, words, folder }) =>
-      folder !== undefined &&
-      !words.some(({ value }) => RESCUE.test(value) || (value === "-f" && action === "git push"))
-    );
-  const isUsual = usualValues(commands);
-  const turnCount = new Set(all.map(({ turn }) => turn)).size;
-  const keyed = commands.map((command) => ({ ...command, text: formOf(command, isUsual) }));
+  if (/^(?:git|gh|glab) /.test(action)) return "";
+  const path = folderAfter("", turn.folder ?? "", folder || ".");
+  return isOutside(path) || path.includes(OMITTED) ? undefined : path.replace(/\/$/, "");
+}
+
+function isRescue({ action, words = [] }: Operation): boolean {
+  return words.some(({ value }) => RESCUE.test(value) || (value === "-f" && action === "git push"));
+}
+
+/** False if its line failed, was refused or was cut off, whichever of its commands was at fault. */
+function hasWorked({ calls }: Invocation, operation: Operation): boolean {
+  return operation.result === "passed" || calls.some((call) => call.operations.includes(operation) && ranCleanly(call));
+}
+
+/** The forms that recur among the commands of a phase, the commonest first. If none does, the shortest. */
+export function formsOf({ key: action, turns }: Phase, isAllowed: (operation: Operation) => boolean): Form[] {
+  const keeping = (among: Phase["turns"], test: (one: Operation, turn: Invocation) => unknown): Phase["turns"] =>
+    among.map(({ turn, operations }) => ({ turn, operations: operations.filter((one) => test(one, turn)) }))
+      .filter(({ operations }) => operations.length > 0);
+  const allowed = keeping(turns, (one) => one.words?.length && isAllowed(one));
+  const usable = keeping(allowed, (one, turn) => folderOf(turn, one) !== undefined && !isRescue(one));
+  const [isUsual, turnCount] = [usualValues(usable), allowed.length];
+  const keyed = usable.flatMap(({ turn, operations }) =>
+    operations.map((one) => ({
+      turn,
+      text: formOf(one, isUsual),
+      folder: folderOf(turn, one),
+      worked: hasWorked(turn, one),
+    }))
+  );
   // A branch that was named no more often than others is no part of the form.
   const blanks = ({ text }: Form): number => Number(text.endsWith("<branch>"));
   const forms = [...Map.groupBy(keyed, ({ folder, text }) => `${folder}\n${text}`).values()].flatMap((same) => {
-    const { text, folder, action } = same.find(({ worked }) => worked) ?? {};
-    if (text === undefined || folder === undefined || !action || !isTelling(text, action)) return [];
+    const { text, folder } = same.find(({ worked }) => worked) ?? {};
+    if (text === undefined || folder === undefined || !isTelling(text, action)) return [];
     const isFixed = !isHardToUndo(action) && canRunUnseen(text);
     return [{ text, folder, isFixed, share: new Set(same.map(({ turn }) => turn)).size / turnCount }];
   }).sort((a, b) => b.share - a.share || blanks(b) - blanks(a) || a.text.length - b.text.length);

@@ -3,8 +3,9 @@ import { median, recurring } from "../../patterns/majority.ts";
 import { words } from "../../text/words.ts";
 import { changesSomething, deliveryOf, isAgent, isChecking, isLooking, isQuerying } from "../../turns/action_kinds.ts";
 import { isProhibition } from "../../turns/directives.ts";
-import type { Call, Invocation } from "../../turns/evidence.ts";
+import type { Invocation } from "../../turns/evidence.ts";
 import { parseSignature } from "../../turns/signature.ts";
+import { actionsOf, didAnything, operationsOf, type PlacedOperation } from "../../turns/tool_call.ts";
 import { actOf } from "../../workflow/matching/request.ts";
 import { isSameAct } from "../../workflow/matching/word_kinds.ts";
 
@@ -15,8 +16,8 @@ export const WORK = "Edit";
 export interface Phase {
   /** The action that it is about. */
   key: string;
-  /** The turns that had it, each with its calls. */
-  turns: { turn: Invocation; calls: Call[] }[];
+  /** The turns that had it, each with its operations. */
+  turns: { turn: Invocation; operations: PlacedOperation[] }[];
   /** Set for a change that was made only when asked for, such as a push after a commit. */
   isOptional: boolean;
 }
@@ -38,26 +39,28 @@ const DECLARED_ACTIONS: [RegExp, string][] = [
   [/^(?:bash|powershell|shell|tool)$/i, "Run"],
 ];
 
-/** The calls of a turn that could be steps; for one that was only declared, those that its signature names. */
-function callsOf({ calls, signature }: Invocation): Call[] {
-  const declared = (): Call[] =>
-    parseSignature(signature).flatMap((names, batch) =>
+/** The operations of a turn that could be steps; for one that was only declared, those that its signature names. */
+function stepOperations(turn: Invocation): PlacedOperation[] {
+  const declared = (): PlacedOperation[] =>
+    parseSignature(turn.signature).flatMap((names, batch) =>
       names.map((name) => ({ action: DECLARED_ACTIONS.find(([pattern]) => pattern.test(name))?.[1] ?? name, batch }))
     );
-  return (calls.length > 0 ? calls : declared()).filter(({ action }) => !isLooking(action) && !PLUMBING.test(action));
+  return (didAnything(turn) ? operationsOf(turn) : declared()).filter(({ action }) =>
+    !isLooking(action) && !PLUMBING.test(action)
+  );
 }
 
 /** Where a phase stands in one turn. A check is repeated until it passes, so its last run is the one that counts. */
-function placeOf(key: string, calls: Call[]): number | undefined {
-  const own = calls.filter(({ action }) => action === key);
+function placeOf(key: string, operations: PlacedOperation[]): number | undefined {
+  const own = operations.filter(({ action }) => action === key);
   if (!isChecking(key)) return own[0]?.batch;
-  const commit = calls.find(({ action }) => action === "git commit")?.batch ?? Infinity;
+  const commit = operations.find(({ action }) => action === "git commit")?.batch ?? Infinity;
   return (own.findLast(({ batch }) => batch < commit) ?? own.at(-1))?.batch;
 }
 
 /** For each turn with both phases: -1 if `a` came first, 1 if `b` did, 0 if they ran together. */
-function orders(a: string, b: string, turns: Call[][]): number[] {
-  return turns.map((calls) => Math.sign((placeOf(a, calls) ?? NaN) - (placeOf(b, calls) ?? NaN)))
+function orders(a: string, b: string, turns: PlacedOperation[][]): number[] {
+  return turns.map((operations) => Math.sign((placeOf(a, operations) ?? NaN) - (placeOf(b, operations) ?? NaN)))
     .filter((order) => !isNaN(order));
 }
 
@@ -107,7 +110,9 @@ export function holdsBack({ text }: { text: string }, key: string): boolean {
 function copiesOf({ key, turns }: Phase): number {
   // General agents that ran together each had a task of their own, which is not known.
   if (!isAgent(key) || key === "Agent") return 1;
-  const together = turns.map(({ calls }) => calls.filter(({ batch }) => batch === calls[0]?.batch).length);
+  const together = turns.map(({ operations }) =>
+    operations.filter(({ batch }) => batch === operations[0]?.batch).length
+  );
   return Math.min(MAX_COPIES, Math.floor(median(together)));
 }
 
@@ -115,7 +120,7 @@ function copiesOf({ key, turns }: Phase): number {
 function changePhase(phase: Phase, all: Invocation[], triggers: string[]): Phase | undefined {
   const { key, turns } = phase;
   // What is done to a change cannot be expected of a turn that made none.
-  const edits = (turn: Invocation): boolean => turn.calls.some(({ action }) => action === WORK);
+  const edits = (turn: Invocation): boolean => actionsOf(turn).includes(WORK);
   const due = SHIPPING.includes(key) && all.filter(edits).length >= USUAL * all.length ? all.filter(edits) : all;
   const unasked = due.filter((turn) => !asksFor(turn, key));
   const doneUnasked = turns.filter(({ turn }) => unasked.includes(turn)).length;
@@ -131,8 +136,8 @@ function changePhase(phase: Phase, all: Invocation[], triggers: string[]): Phase
 }
 
 function phasesOf(all: Invocation[], triggers: string[]): Phase[] {
-  const turns = all.map((turn) => ({ turn, calls: callsOf(turn) }));
-  const lists = turns.map(({ calls }) => calls.map(({ action }) => action));
+  const turns = all.map((turn) => ({ turn, operations: stepOperations(turn) }));
+  const lists = turns.map(({ operations }) => operations.map(({ action }) => action));
   // News such as "merged" leaves open what comes next, so only what nearly always followed it is a step.
   const isNews = triggers.length > 0 && triggers.every((text) => !actOf(text) && words(text).length === 1);
   const usual = recurring(lists, isNews ? 0.8 : USUAL);
@@ -140,8 +145,11 @@ function phasesOf(all: Invocation[], triggers: string[]): Phase[] {
   const checks = usual.includes(WORK) ? recurring(lists.filter((list) => list.includes(WORK)), 0.6) : [];
   const worth = ({ key }: Phase): number => isChecking(key) ? 1 : 2;
   const phases = recurring(lists, 0).flatMap((key) => {
-    const own = turns.map(({ turn, calls }) => ({ turn, calls: calls.filter(({ action }) => action === key) }));
-    const phase = { key, turns: own.filter(({ calls }) => calls.length > 0), isOptional: false };
+    const own = turns.map(({ turn, operations }) => ({
+      turn,
+      operations: operations.filter(({ action }) => action === key),
+    }));
+    const phase = { key, turns: own.filter(({ operations }) => operations.length > 0), isOptional: false };
     if (isNews && (key === WORK || !usual.includes(key))) return [];
     // A skill's own commands are no steps beside it.
     if (!key.startsWith("Skill(") && usual.includes(`Skill(${key.replace(/^\S+ /, "")})`)) return [];
@@ -154,7 +162,7 @@ function phasesOf(all: Invocation[], triggers: string[]): Phase[] {
 
 /** The stages of a routine in their usual order. The phases of one stage usually ran in parallel. */
 export function stagesOf(invocations: Invocation[], triggers: string[] = []): Phase[][] {
-  const turns = invocations.map(callsOf);
+  const turns = invocations.map(stepOperations);
   const phases = phasesOf(invocations, triggers);
   const lateness = ({ key }: Phase): number =>
     phases.reduce((sum, other) => sum + Math.sign(orders(key, other.key, turns).reduce((a, b) => a + b, 0)), 0);

@@ -8,7 +8,7 @@ import { words } from "../../text/words.ts";
 import { isChecking, isHardToUndo, isLooking } from "../../turns/action_kinds.ts";
 import { isProhibition } from "../../turns/directives.ts";
 import type { Invocation } from "../../turns/evidence.ts";
-import type { Command } from "../evidence.ts";
+import { type Operation, operationsOf } from "../../turns/tool_call.ts";
 import { type FailingCommand, hasForm } from "../failing_commands.ts";
 import type { Routine } from "../routine.ts";
 import { matcherOf, PastPrompts } from "../triggers.ts";
@@ -36,18 +36,16 @@ const CONTEXT = [["git status", "git-status"], ["git diff", "git-diff"], ["git l
 
 /** The git commands that most turns began with, if the routine goes on to do something with what they show. */
 export function contextOf(turns: Invocation[]): Routine["context"] {
-  const openings = turns.map(({ calls }) => {
-    const end = calls.findIndex(({ action }) => !isLooking(action) && action !== "git add");
-    return calls.filter(({ batch }, at) => end < 0 || at < end || batch === calls[0]?.batch).map(({ action }) =>
-      action
-    );
+  const openings = turns.map(operationsOf).map((all) => {
+    const end = all.findIndex(({ action }) => !isLooking(action) && action !== "git add");
+    return all.filter(({ batch }, at) => end < 0 || at < end || batch === all[0]?.batch).map(({ action }) => action);
   });
   const usual = recurring(openings, 0.5);
   return CONTEXT.flatMap(([action, name]) => usual.includes(action) ? name : []);
 }
 
 /** Whether a rule such as "never make draft PRs" names both a command's action and one of its arguments. */
-function forbids({ text }: Rule, { action, words: parts }: Command): boolean {
+function forbids({ text }: Rule, { action, words: parts = [] }: Operation): boolean {
   const terms = words(text);
   const named = termsFor(action);
   const isArgument = (value: string): boolean =>
@@ -95,9 +93,9 @@ export function plainRoutine({ turns: all, others, failures, language }: Evidenc
   const spoken = spokenRules(turns, others, new Set(named.flatMap(({ key }) => termsFor(key)))).filter((rule) =>
     !isMoot(rule)
   );
-  const isAllowed = (command: Command): boolean =>
-    !spoken.some((rule) => forbids(rule, command)) &&
-    !failures.some(({ form }) => hasForm(command.words.map(({ value }) => value), form));
+  const isAllowed = (operation: Operation): boolean =>
+    !spoken.some((rule) => forbids(rule, operation)) &&
+    !failures.some(({ form }) => hasForm(operation.words?.map(({ value }) => value) ?? [], form));
   const heldBack = (phase: Phase): Phase =>
     !isThePoint(phase.key, triggers) && spoken.some((rule) => holdsBack(rule, phase.key))
       ? { ...phase, isOptional: true }

@@ -4,8 +4,8 @@ import type { Language } from "../../text/language.ts";
 import { REDACTED } from "../../text/secrets/values.ts";
 import { words } from "../../text/words.ts";
 import { isAgent, isChecking } from "../../turns/action_kinds.ts";
+import type { Operation } from "../../turns/tool_call.ts";
 import type { StepFile } from "../../workflow/workflow.ts";
-import { type Command, commandOf } from "../evidence.ts";
 import { TEXT } from "../wording.ts";
 import { type Form, formsOf } from "./command_forms.ts";
 import { isLookUp, type Phase, WORK } from "./phases.ts";
@@ -13,7 +13,7 @@ import { isLookUp, type Phase, WORK } from "./phases.ts";
 export interface StepOptions {
   language: Language;
   /** Whether a command may be repeated: not if it fails here, or a rule has since forbidden it. */
-  isAllowed(command: Command): boolean;
+  isAllowed(operation: Operation): boolean;
 }
 
 /** A check is run as it stands if this share of its turns ran the very same command. */
@@ -51,29 +51,27 @@ export function stepId(name: string): string {
   return parts?.slice(-3).join("_").replace(/^(?=\d)/, "step_") ?? "step";
 }
 
-function formsIn({ turns }: Phase, { isAllowed }: StepOptions): Form[] {
-  return formsOf(
-    turns.flatMap(({ turn, calls }) => calls.flatMap((call) => commandOf(turn, call) ?? [])).filter(isAllowed),
-  );
-}
-
 function lineOf({ text, folder }: Form): string {
   return folder ? `cd ${/\s/.test(folder) ? `"${folder}"` : folder} && ${text}` : text;
 }
 
 /** What an agent was asked for, if that was the same most times. */
 function usualTask({ turns }: Phase): string | undefined {
-  const tasks = turns.map(({ calls }) => calls.flatMap(({ agent }) => agent?.task?.replace(/[{}]/g, "") ?? []));
+  const tasks = turns.map(({ operations }) =>
+    operations.flatMap(({ agent }) => agent?.task?.replace(/[{}]/g, "") ?? [])
+  );
   return tasks.length > 1 ? recurring(tasks, 0.6)[0] : undefined;
 }
 
 function isReview({ turns }: Phase): boolean {
-  const reviewed = turns.filter(({ calls }) => calls.some(({ agent }) => words(agent?.task ?? "").includes("review")));
+  const reviewed = turns.filter(({ operations }) =>
+    operations.some(({ agent }) => words(agent?.task ?? "").includes("review"))
+  );
   return reviewed.length * 2 > turns.length;
 }
 
 function agentStep(phase: Phase, known: string | undefined, id: string, { language }: StepOptions): StepFile {
-  const agents = phase.turns.flatMap(({ calls }) => calls.map(({ agent }) => agent));
+  const agents = phase.turns.flatMap(({ operations }) => operations.map(({ agent }) => agent));
   const model = commonest(agents.map((agent) => agent?.model));
   const type = commonest(agents.map((agent) => agent?.type).filter((name) => !name?.includes(REDACTED))) ??
     (phase.key === "Explore" ? "Explore" : "general-purpose");
@@ -101,15 +99,15 @@ export function stepOf(phase: Phase, options: StepOptions): StepFile | undefined
     (key === "Agent" && isReview(phase) ? "review" : undefined);
   const [id, known] = kind ? [kind, say.steps[kind]] : [key === "Agent" ? "delegate" : stepId(name), undefined];
   // General agents with another task each time are how the model did the request, and no step of their own.
-  const isObserved = phase.turns.some(({ calls }) => calls.some(({ agent }) => agent));
+  const isObserved = phase.turns.some(({ operations }) => operations.some(({ agent }) => agent));
   if (key === "Agent" && !kind && isObserved && !usualTask(phase)) return undefined;
   if (isAgent(key)) return agentStep(phase, known, id, options);
   const own = { kind: "agent", agent_type: "self", ...(isOptional && { optional: true }) } as const;
   if (key === WORK) return workStep();
   if (key.startsWith("Skill(")) return { id, ...own, prompt: say.useSkill(name) };
-  const forms = formsIn(phase, options);
+  const forms = formsOf(phase, options.isAllowed);
   const [form] = forms;
-  const hadCommands = phase.turns.some(({ calls }) => calls.some(({ command }) => command));
+  const hadCommands = phase.turns.some(({ operations }) => operations.some(({ command }) => command));
   if (!form) {
     return hadCommands && !known ? undefined : { id, ...own, prompt: known ?? say.use(name) };
   }
@@ -134,9 +132,11 @@ export function stepsOf(stages: Phase[][], options: StepOptions): StepFile[][] {
   const isFirstLook = (phase: Phase): boolean =>
     isLookUp(phase.key) && (firstChange < 0 || phases.indexOf(phase) < firstChange);
   const lookUps = phases.filter(isFirstLook);
-  const commands = lookUps.flatMap((phase) => formsIn(phase, options).slice(0, 1))
+  const commands = lookUps.flatMap((phase) => formsOf(phase, options.isAllowed).slice(0, 1))
     .filter(({ share, text }) => share >= 0.3 && !text.includes("<value>")).slice(0, MAX_QUERIES).map(lineOf);
-  const tools = lookUps.filter(({ turns }) => turns.every(({ calls }) => calls.every(({ command }) => !command)));
+  const tools = lookUps.filter(({ turns }) =>
+    turns.every(({ operations }) => operations.every(({ command }) => !command))
+  );
   const work = phases.find(({ key }) => key === WORK) ?? (commands.length + tools.length > 0 ? lookUps[0] : undefined);
   const say = TEXT(options.language);
   const steps = stages.map((stage) =>

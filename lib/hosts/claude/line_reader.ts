@@ -3,7 +3,7 @@ import { asArray, asNumber, asObject, asString, type JsonObject } from "../../sy
 import { cleanPrompt, isHostNote, isMachineWritten, turnId } from "../../turns/prompt_text.ts";
 import { CHILD_TAG, findOffer } from "../../turns/tags.ts";
 import { type Conversation, isInside, type Position } from "../conversation.ts";
-import { claudeToolInput } from "./tool_input.ts";
+import { claudeCall } from "./tool_input.ts";
 import { backgroundTask, notifiedResult, remarksIn, toolResult } from "./tool_result.ts";
 
 /** A prompt of this length with headings is a document, and was not typed on the spot. */
@@ -140,7 +140,7 @@ export class ClaudeLineReader {
     builder.say(textOf(blocks));
     for (const block of blocks.filter(({ type }) => type === "tool_use")) {
       const [id, name] = [asString(block.id), asString(block.name)];
-      builder.use(id, messageId, claudeToolInput(name, asObject(block.input), place));
+      builder.add(id, messageId, claudeCall(name, asObject(block.input), place));
       if (name === "Workflow") builder.turn.automated = true;
       if (/^(?:Agent|Task|Workflow|SendMessage)$/.test(name)) builder.turn.subagents.push(id);
     }

@@ -1,11 +1,11 @@
 import type { HostReader } from "../host.ts";
 import { ClaudeLineReader } from "./line_reader.ts";
 import { CLAUDE_SUBAGENTS } from "./subagents.ts";
-import { claudeToolInput } from "./tool_input.ts";
+import { claudeCall } from "./tool_input.ts";
 
 export const CLAUDE_READER: HostReader = {
   transcripts: {
-    workOf: (tool, input) => claudeToolInput(tool, input, { cwd: "", ranIn: "" }).work,
+    readCall: claudeCall,
     isOwn: ({ type }) => type === "user" || type === "assistant",
     reader: (conversation) => new ClaudeLineReader(conversation),
   },

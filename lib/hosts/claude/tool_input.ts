@@ -1,13 +1,13 @@
 import { asString, type JsonObject } from "../../system/json.ts";
-import { agentWork, mcpAction } from "../../turns/named_work.ts";
-import type { Place, Work } from "../../turns/shell/actions.ts";
-import { shellInput, type ToolInput } from "../../turns/tool_input.ts";
+import { agentOperation, mcpAction, shellCall } from "../../turns/call_reading.ts";
+import type { Place } from "../../turns/shell/actions.ts";
+import type { Operation, ToolCall } from "../../turns/tool_call.ts";
 
 /** Tools with which the model organises itself. They say nothing about the task. */
 const HOUSEKEEPING =
   /^(?:Todo\w+|Task(?:Create|Update|List|Get|Output|Stop)|ToolSearch|\w+PlanMode|AskUserQuestion|BashOutput|Kill\w+|Monitor|ListAgents|SendMessage|Team\w+|ScheduleWakeup|StructuredOutput|ReportFindings|SubagentHandback)$/;
 
-function workOf(name: string, input: JsonObject): Work[] {
+function operationsFor(name: string, input: JsonObject): Operation[] {
   const file = asString(input.file_path) || asString(input.notebook_path);
   switch (name) {
     case "Read":
@@ -28,7 +28,7 @@ function workOf(name: string, input: JsonObject): Work[] {
       return [{ action: "Web" }];
     case "Agent":
     case "Task":
-      return [agentWork(asString(input.subagent_type), asString(input.model), asString(input.description))];
+      return [agentOperation(asString(input.subagent_type), asString(input.model), asString(input.description))];
     case "Skill":
     case "SlashCommand":
       return [{ action: `Skill(${(asString(input.skill) || asString(input.command)).replace(/^\/|\s.*/gs, "")})` }];
@@ -38,7 +38,7 @@ function workOf(name: string, input: JsonObject): Work[] {
 }
 
 /** What one Claude Code tool call does. */
-export function claudeToolInput(name: string, input: JsonObject, place: Required<Place>): ToolInput {
-  if (name !== "Bash" && name !== "PowerShell") return { work: workOf(name, input) };
-  return shellInput(asString(input.command), name === "Bash" ? "sh" : "powershell", place);
+export function claudeCall(name: string, input: JsonObject, place: Required<Place>): ToolCall {
+  if (name !== "Bash" && name !== "PowerShell") return { operations: operationsFor(name, input) };
+  return shellCall(asString(input.command), name === "Bash" ? "sh" : "powershell", place);
 }

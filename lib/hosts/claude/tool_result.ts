@@ -1,7 +1,7 @@
 // What Claude Code's tool results say: how the call ended, and anything that the person said with it.
 import { asObject, asString, type JsonObject } from "../../system/json.ts";
-import type { Remark } from "../../turns/evidence.ts";
 import type { ToolResult } from "../../turns/outcome.ts";
+import type { Remark } from "../../turns/turn.ts";
 
 const REJECTED = /^(?:The user doesn't want to|The agent proposed a plan that was rejected)/;
 /** Clients that do not mark a denial are known by its wording. */

@@ -1,7 +1,8 @@
 // Codex logs a tool call as the model's raw request, as an item once it has run, or both. A migrated or resumed rollout
 // mixes these within one file. So every request is read, and an item corrects the request that it came from.
 import { asNumber, asObject, asString, type JsonObject } from "../../system/json.ts";
-import type { ToolInput } from "../../turns/tool_input.ts";
+import { isLooking } from "../../turns/action_kinds.ts";
+import type { ToolCall } from "../../turns/tool_call.ts";
 import type { Conversation } from "../conversation.ts";
 import { type CodexCall, commandInput, directCall, itemInput, scriptCalls } from "./tool_input.ts";
 import { answersIn, type Output, printedResults, processIn, readOutput } from "./tool_result.ts";
@@ -16,7 +17,7 @@ export function textOf(content: unknown): string {
   return Array.isArray(content) ? content.map((part) => asString(asObject(part).text)).join("\n") : asString(content);
 }
 
-const isShell = ({ command }: ToolInput): boolean => command !== undefined;
+const isShell = ({ commandLine }: ToolCall): boolean => commandLine !== undefined;
 
 function itemResult(item: JsonObject): Output {
   const output = asString(item.aggregated_output) || asString(item.stderr) || asString(asObject(item.error).message) ||
@@ -26,7 +27,18 @@ function itemResult(item: JsonObject): Output {
   return { status: item.status === "failed" || asNumber(item.exit_code) !== 0 ? "failed" : "ok", output };
 }
 
-/** Turns the tool calls of one task into uses of its turn. */
+/** The request at which a script ended by a refusal or a failed patch. `reported` are those whose results it printed. */
+function throwerIn(requests: Request[], reported: Request[], { status, output }: Output): Request | undefined {
+  const lastRun = requests.findLastIndex((request) => request.isFinal || reported.includes(request));
+  const left = requests.slice(lastRun + 1);
+  if (output.startsWith("apply_patch")) return left.find(({ call }) => !isShell(call) && call.operations[0]?.file);
+  if (status !== "denied") return undefined;
+  // Only some refusals name their command, and merely looking is seldom refused.
+  return left.find(({ call }) => call.commandLine && output.includes(call.commandLine)) ??
+    left.find(({ call }) => call.operations.some(({ action }) => !isLooking(action)));
+}
+
+/** Turns the tool calls of one task into those of its turn. */
 export class TaskCalls {
   readonly #conversation: Conversation;
   readonly #requests: Request[] = [];
@@ -53,10 +65,10 @@ export class TaskCalls {
     return this.#conversation.facts.cwd ?? "";
   }
 
-  #add(id: string, call: CodexCall): Request {
-    const request = { ...call, id };
+  #add(id: string, asked: CodexCall): Request {
+    const request = { ...asked, id };
     this.#requests.push(request);
-    this.#conversation.latest?.use(id, `${this.#name} ${this.#group}`, call.input);
+    this.#conversation.latest?.add(id, `${this.#name} ${this.#group}`, asked.call);
     return request;
   }
 
@@ -65,12 +77,12 @@ export class TaskCalls {
     if (item.type === "web_search_call") {
       // The host runs a search itself, so its item may have come first.
       if (this.#searchesAhead-- > 0) return;
-      this.#add(id, { input: { work: [{ action: "Web" }] } });
+      this.#add(id, { call: { operations: [{ action: "Web" }] } });
       this.#conversation.settle(id, { status: "ok", output: "" });
       this.#group++;
     } else if (item.type === "local_shell_call") {
       const { command, working_directory } = asObject(item.action);
-      this.#add(id, { input: commandInput(command, this.#cwd, working_directory) });
+      this.#add(id, { call: commandInput(command, this.#cwd, working_directory) });
     } else if (item.type === "custom_tool_call" && item.name === "exec") {
       this.#latestScript = scriptCalls(asString(item.input), this.#cwd).map(({ parallel, ...call }, i) => {
         if (!parallel) this.#group++;
@@ -98,7 +110,7 @@ export class TaskCalls {
       for (const answer of answersIn(request.questions, text)) {
         this.#conversation.hear(answer);
       }
-    } else if (request) this.#settle(request, readOutput(text, isShell(request.input) || Boolean(request.polls)));
+    } else if (request) this.#settle(request, readOutput(text, isShell(request.call) || Boolean(request.polls)));
   }
 
   #settle(request: Request, { running, ...result }: Output): void {
@@ -111,11 +123,16 @@ export class TaskCalls {
   /** A script prints what it likes, so an output is given to a command only where it can be no other's. */
   #settleScript(requests: Request[], whole: Output): void {
     if (whole.running) return void this.#running.set(whole.running, requests);
-    const commands = requests.filter(({ input, polls }) => isShell(input) || polls);
-    const printed = printedResults(whole.output);
-    const thrower = whole.output.startsWith("apply_patch") && requests.find(({ input }) => input.work[0]?.file);
+    const commands = requests.filter(({ call, polls }) => isShell(call) || polls);
+    const printed = printedResults(whole.output).filter(({ output }) =>
+      whole.status === "ok" || output !== whole.output
+    );
+    const thrower = throwerIn(requests, commands.slice(0, printed.length), whole);
+    // What comes after it never ran, unless an item says so.
+    const unrun = thrower ? requests.slice(requests.indexOf(thrower) + 1).filter(({ isFinal }) => !isFinal) : [];
+    for (const { id } of unrun) this.#conversation.latest?.revise(id, { operations: [] });
     for (const request of requests) {
-      const own = printed.length === commands.length ? printed[commands.indexOf(request)] : undefined;
+      const own = printed.length === commands.length || thrower ? printed[commands.indexOf(request)] : undefined;
       if (own) this.#settle(request, own);
       else if (whole.status !== "ok" && (requests.length === 1 || request === thrower)) this.#settle(request, whole);
       else if (whole.status === "ok" && !commands.includes(request)) this.#settle(request, whole);
@@ -146,15 +163,15 @@ export class TaskCalls {
     if (request) {
       request.isFinal = true;
       this.#conversation.latest?.revise(id, input);
-    } else this.#conversation.latest?.use(id, this.#itemGroup, input);
+    } else this.#conversation.latest?.add(id, this.#itemGroup, input);
     this.#conversation.settle(id, itemResult(item));
   }
 
   /** An item from a script has an id of its own, and its command may have been put together as the script ran. */
-  #requestFor(id: string, { command, work }: ToolInput): Request | undefined {
-    const isAlike = ({ input, isFinal }: Request): boolean =>
-      !isFinal && (command === undefined ? input.work[0]?.action === work[0]?.action : isShell(input));
-    const isSame = (request: Request): boolean => isAlike(request) && request.input.command === command;
+  #requestFor(id: string, { commandLine: command, operations }: ToolCall): Request | undefined {
+    const isAlike = ({ call, isFinal }: Request): boolean =>
+      !isFinal && (command === undefined ? call.operations[0]?.action === operations[0]?.action : isShell(call));
+    const isSame = (request: Request): boolean => isAlike(request) && request.call.commandLine === command;
     return this.#requests.findLast((request) => request.id === id) ?? this.#latestScript.find(isSame) ??
       (command ? this.#requests.findLast(isSame) : undefined) ?? this.#latestScript.find(isAlike);
   }

@@ -1,10 +1,10 @@
 import { asArray, asObject, asString, type JsonObject, parseJson } from "../../system/json.ts";
-import { agentWork, mcpAction } from "../../turns/named_work.ts";
-import { innerScript, type Work } from "../../turns/shell/actions.ts";
-import { shellInput, type ToolInput } from "../../turns/tool_input.ts";
+import { agentOperation, mcpAction, shellCall } from "../../turns/call_reading.ts";
+import { innerScript, type Place } from "../../turns/shell/actions.ts";
+import type { Operation, ToolCall } from "../../turns/tool_call.ts";
 
 export interface CodexCall {
-  input: ToolInput;
+  call: ToolCall;
   /** The process or script whose further output it asks for. */
   polls?: string;
   /** Its arguments, if it puts questions to the person. */
@@ -13,13 +13,14 @@ export interface CodexCall {
 
 /** Tools with which the model organises itself. They say nothing about the task. */
 const HOUSEKEEPING =
-  /^(?:update_plan|wait_agent|close_agent|send_\w+|list_\w+|followup_task|request_\w+|ask_question|\w+_goal|sleep|tool_search)$/;
+  /^(?:clock__\w+|curr_time|get_context_remaining|new_context|update_plan|wait_agent|close_agent|send_\w+|list_\w+|followup_task|request_\w+|ask_question|\w+_goal|sleep|tool_search)$/;
 
 const SCRIPT_CALL = /\btools\.(\w+)\(/g;
 const STRING = /("(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|`(?:[^`\\]|\\.)*`)/.source;
 const SCRIPT_COMMAND = new RegExp(`\\b(?:cmd|command)["']?\\s{0,9}:\\s{0,9}${STRING}`);
 const SCRIPT_FOLDER = new RegExp(`\\bworkdir["']?\\s{0,9}:\\s{0,9}${STRING}`);
 const SHELL_TOOL = /^(?:exec_command|shell|shell_command|container\.exec)$/;
+const PATCHED_FILE = /\*\*\* (Add|Update|Delete) File: (.{1,300}?)(?:\\n|[\r\n])/g;
 const MAX_SCRIPT = 100_000;
 
 /** A folder that is given as a path or as a `file:` URL. */
@@ -33,33 +34,33 @@ function folderOf(text: string): string {
 }
 
 /** What a command does, given as one string or as an argument list, and run in `workdir` if that is named. */
-export function commandInput(command: unknown, cwd: string, workdir?: unknown): ToolInput {
+export function commandInput(command: unknown, cwd: string, workdir?: unknown): ToolCall {
   const words = asArray(command).map(asString);
   const line = asString(command) ||
     words.map((word) => /^[\w./=:-]+$/.test(word) ? word : JSON.stringify(word)).join(" ");
   const [script, dialect] = innerScript(words) ?? [line, /^[A-Za-z]:/.test(cwd) ? "powershell" : "sh"];
-  return shellInput(script, dialect, { cwd, ranIn: folderOf(asString(workdir)) });
+  return shellCall(script, dialect, { cwd, ranIn: folderOf(asString(workdir)) });
 }
 
 /** A patch is one action however many files it touches, named after what it does to the first. */
-function changeWork(verb: string, file: string): Work[] {
-  return [{ action: verb.toLowerCase() === "delete" ? "Delete" : "Edit", ...(file && { file }) }];
+function changeOperations(changes: [verb: string, file: string][]): Operation[] {
+  const operations = changes.map(([verb, file], at): Operation => ({
+    action: verb.toLowerCase() === "delete" ? "Delete" : "Edit",
+    ...(file && { file }),
+    ...(at > 0 && { minor: true }),
+  }));
+  return operations.length > 0 ? operations : [{ action: "Edit" }];
 }
 
-function patchWork(patch: string): Work[] {
-  const [, verb = "", file = ""] = /\*\*\* (Add|Update|Delete) File: (.{1,300}?)(?:\\n|[\r\n])/.exec(patch) ?? [];
-  return changeWork(verb, file);
-}
-
-function workOf(name: string, input: string): Work[] {
+function operationsFor(name: string, input: string): Operation[] {
   switch (name) {
     case "apply_patch":
-      return patchWork(input);
+      return changeOperations([...input.matchAll(PATCHED_FILE)].map(([, verb = "", file = ""]) => [verb, file]));
     case "view_image":
       return [{ action: "Read" }];
     case "spawn_agent": {
       const { agent_type, model, task_name } = asObject(parseJson(input));
-      return [agentWork(asString(agent_type), asString(model), asString(task_name).replaceAll("_", " "))];
+      return [agentOperation(asString(agent_type), asString(model), asString(task_name).replaceAll("_", " "))];
     }
     default:
       return !name || HOUSEKEEPING.test(name) ? [] : [{ action: mcpAction(name) }];
@@ -70,13 +71,23 @@ function workOf(name: string, input: string): Work[] {
 export function directCall(name: string, input: string, cwd: string): CodexCall {
   if (SHELL_TOOL.test(name)) {
     const { cmd, command, workdir } = asObject(parseJson(input));
-    return { input: commandInput(cmd ?? command, cwd, workdir) };
+    return { call: commandInput(cmd ?? command, cwd, workdir) };
   }
   if (name === "write_stdin" || name === "wait") {
     const id = /(?:session|cell)_id["']?\s{0,9}:\s{0,9}["']?(\w+)/.exec(input)?.[1];
-    return { input: { work: [] }, polls: `${name === "wait" ? "script" : "process"} ${id}` };
+    return { call: { operations: [] }, polls: `${name === "wait" ? "script" : "process"} ${id}` };
   }
-  return { input: { work: workOf(name, input) }, ...(name === "request_user_input" && { questions: input }) };
+  return {
+    call: { operations: operationsFor(name, input) },
+    ...(name === "request_user_input" && { questions: input }),
+  };
+}
+
+/** A hook is told of every shell tool as `Bash`, and of a subagent's tools with their namespace run into the name. */
+export function hookedCall(tool: string, input: JsonObject, { cwd, ranIn }: Required<Place>): ToolCall {
+  if (tool === "Bash") return commandInput(input.command, cwd, ranIn);
+  const text = tool === "apply_patch" && asString(input.command) || JSON.stringify(input);
+  return directCall(tool.replace(/^collaboration/, ""), text, cwd).call;
 }
 
 function stringAt(pattern: RegExp, script: string): string {
@@ -95,7 +106,7 @@ export function scriptCalls(script: string, cwd: string): (CodexCall & { paralle
     // A patch is often put in a variable first.
     const source = name === "apply_patch" && !rest.includes("*** ") ? text : rest;
     if (!SHELL_TOOL.test(name)) return { ...directCall(name, source, cwd), parallel };
-    return { input: commandInput(stringAt(SCRIPT_COMMAND, rest), cwd, stringAt(SCRIPT_FOLDER, rest)), parallel };
+    return { call: commandInput(stringAt(SCRIPT_COMMAND, rest), cwd, stringAt(SCRIPT_FOLDER, rest)), parallel };
   });
 }
 
@@ -105,11 +116,12 @@ export function isToolItem({ type, source }: JsonObject): boolean {
 }
 
 /** What such an item did. */
-export function itemInput(item: JsonObject, cwd: string): ToolInput {
+export function itemInput(item: JsonObject, cwd: string): ToolCall {
   if (item.type === "CommandExecution") return commandInput(item.command, cwd, item.cwd);
-  if (item.type === "WebSearch") return { work: [{ action: "Web" }] };
-  if (item.type === "McpToolCall") return { work: [{ action: `${asString(item.server)}.${asString(item.tool)}` }] };
-  const changes = asObject(item.changes);
-  const [file = ""] = Object.keys(changes);
-  return { work: changeWork(asString(asObject(changes[file]).type), file) };
+  if (item.type === "WebSearch") return { operations: [{ action: "Web" }] };
+  if (item.type === "McpToolCall") {
+    return { operations: [{ action: `${asString(item.server)}.${asString(item.tool)}` }] };
+  }
+  const changes = Object.entries(asObject(item.changes));
+  return { operations: changeOperations(changes.map(([file, change]) => [asString(asObject(change).type), file])) };
 }

@@ -1,7 +1,7 @@
 // What the outputs of Codex's tool calls say, in every wording that rollouts have had.
 import { asArray, asObject, asString, parseJson } from "../../system/json.ts";
-import type { Remark } from "../../turns/evidence.ts";
 import type { ToolResult } from "../../turns/outcome.ts";
+import type { Remark } from "../../turns/turn.ts";
 
 /** With `running`, the process or script goes on under that name, and a later call polls it for the rest. */
 export type Output = ToolResult & { running?: string };
@@ -52,7 +52,10 @@ export function readOutput(text: string, isShell: boolean): Output {
   const [, kind, id] = /running with (session|cell) ID (\w+)/.exec(header) ?? [];
   if (id) return { status: "unknown", output, running: `${kind === "cell" ? "script" : "process"} ${id}` };
   const hasFailed = header.startsWith("Script failed");
-  if ((hasFailed || !header) && REFUSED.test(output)) return { status: "denied", output };
+  // A script's error comes after whatever it had printed.
+  if ((hasFailed || !header) && REFUSED.test(hasFailed ? output.replace(/^[^]*Script error:\s*/, "") : output)) {
+    return { status: "denied", output };
+  }
   if (hasFailed || (!header && NOT_RUN.test(output))) return { status: "failed", output };
   return { status: isShell ? "unknown" : "ok", output };
 }

@@ -8,8 +8,9 @@ import { isAbsolute } from "../../system/path.ts";
 import type { Project, Scope } from "../../system/project.ts";
 import { surroundings } from "../../system/surroundings.ts";
 import { stringifyYaml } from "../../text/yaml.ts";
-import { CallSchema, InvocationSchema, ToolUseSchema } from "../../turns/evidence.ts";
+import { fromStored, StoredInvocationSchema, toStored } from "../../turns/evidence.ts";
 import { storable, storableTurn } from "../../turns/storable.ts";
+import { StoredCallSchema, StoredOperationSchema } from "../../turns/stored_calls.ts";
 import { itemOf, listOf, parseImported, type PortableMemory, TimeSchema } from "./document.ts";
 
 const EXPORT_FORMAT = 2;
@@ -28,17 +29,17 @@ const TurnSchema = v.pipe(
   v.record(v.string(), v.unknown(), "a mapping"),
   v.transform((turn) => Object.fromEntries(Object.entries(turn).filter(([, value]) => (value ?? false) !== false))),
   v.object({
-    ...v.omit(InvocationSchema, ["transcript", "line"]).entries,
+    ...v.omit(StoredInvocationSchema, ["transcript", "line"]).entries,
     id: IdSchema,
     timestamp: TimeSchema,
     drained: v.exactOptional(TimeSchema),
     prompt: v.optional(v.string("text"), ""),
     signature: v.optional(v.string("text"), ""),
-    calls: listOf(CallSchema),
-    uses: v.exactOptional(v.array(itemOf(ToolUseSchema))),
+    calls: listOf(StoredOperationSchema),
+    uses: v.exactOptional(v.array(itemOf(StoredCallSchema))),
   }),
   // All turns are held at once, and the copy is much the smaller.
-  v.transform((turn): Invocation => JSON.parse(JSON.stringify(storableTurn(turn)))),
+  v.transform((turn): Invocation => JSON.parse(JSON.stringify(storableTurn(fromStored(turn))))),
 );
 
 const name = v.exactOptional(v.pipe(v.string("a name"), v.transform((text) => storable(text, 200))));
@@ -87,7 +88,9 @@ function listText(key: string, items: unknown[], depth = 0): string {
 }
 
 /** Calls and uses are each one line of JSON, which keeps the file a fifth of the length. */
-function turnDocument(turn: Invocation): JsonObject {
+function turnDocument(invocation: Invocation): JsonObject {
+  // Parsing puts the keys in their order.
+  const turn = v.parse(StoredInvocationSchema, toStored(invocation));
   const [calls, uses] = [turn.calls, turn.uses].map((list) => list?.map((item) => JSON.stringify(item)));
   return withoutEmpty({ ...turn, transcript: undefined, line: undefined, calls, uses });
 }

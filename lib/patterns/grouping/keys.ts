@@ -3,6 +3,7 @@ import type { Invocation } from "../../memory/mod.ts";
 import { shortHash } from "../../system/hash.ts";
 import { isChecking, isLooking } from "../../turns/action_kinds.ts";
 import { briefSignature, parseSignature, PLACEHOLDER_SIGNATURE, signatureKey } from "../../turns/signature.ts";
+import { actionsOf } from "../../turns/tool_call.ts";
 
 export interface Keys {
   /** Outranks similarity: a declared signature, the command or skill that did the work, or the program that asked. */
@@ -12,8 +13,9 @@ export interface Keys {
 }
 
 function commandKey({ prompt, calls, automated }: Invocation): string | undefined {
-  const skills = new Set(calls.map(({ action }) => action).filter((action) => action.startsWith("Skill(")));
-  const lead = skills.size === 1 && calls.find(({ action }) => !isLooking(action))?.action;
+  const actions = actionsOf({ calls });
+  const skills = new Set(actions.filter((action) => action.startsWith("Skill(")));
+  const lead = skills.size === 1 && actions.find((action) => !isLooking(action));
   const name = automated ? /^[/$]([\w:-]+)|^(Implement) the/.exec(prompt) : /^Skill\((.+)\)/.exec(lead || "");
   return name ? `/${name[1] ?? name[2]}` : undefined;
 }

@@ -2,7 +2,7 @@ import type { Invocation, Sample } from "../../memory/mod.ts";
 import { shortHash } from "../../system/hash.ts";
 import { words } from "../../text/words.ts";
 import { isLooking } from "../../turns/action_kinds.ts";
-import type { Call } from "../../turns/turn.ts";
+import { type Operation, operationsOf } from "../../turns/tool_call.ts";
 import { actOf } from "../../workflow/matching/request.ts";
 import { isAction, isGeneric } from "../../workflow/matching/word_kinds.ts";
 import { MARK } from "./similarity.ts";
@@ -33,10 +33,10 @@ function marked(word: string): string {
 }
 
 /** The actions, the tools that they belong to (`gh pr` for `gh pr view`), and the first files changed. */
-function deedsOf(calls: Call[]): string[] {
-  const actions = calls.map(({ action }) => action).filter((action) => action !== "git add");
+function deedsOf(operations: Operation[]): string[] {
+  const actions = operations.map(({ action }) => action).filter((action) => action !== "git add");
   const tools = actions.flatMap((action) => /^(?!git |run )(.+) \S+$/.exec(action)?.[1] ?? []);
-  const files = calls.flatMap(({ action, file }) =>
+  const files = operations.flatMap(({ action, file }) =>
     file && !isLooking(action) ? file.replace(/^.*\/|["\\\s]/g, "") : []
   );
   return [
@@ -51,7 +51,13 @@ const known = new WeakMap<Invocation, Sample>();
 /** Whether two versions of a turn are alike in all that is sampled, as when only what was said afterwards is new. */
 export function hasSameSample(a: Invocation, b: Invocation): boolean {
   const basisOf = ({ reader, prompt, calls, transcript, timestamp }: Invocation): string =>
-    JSON.stringify([reader, prompt, calls.map(({ action, file }) => [action, file]), transcript, timestamp]);
+    JSON.stringify([
+      reader,
+      prompt,
+      operationsOf({ calls }).map(({ action, file }) => [action, file]),
+      transcript,
+      timestamp,
+    ]);
   return basisOf(a) === basisOf(b);
 }
 
@@ -68,7 +74,7 @@ function sampled({ id, prompt, calls, transcript, timestamp }: Invocation): Samp
   return [
     id,
     packed([...act ? [MARK.act + act] : [], ...words(start.slice(0, PROMPT_START)).map(marked)], ROOM.words).join("\t"),
-    deedsOf(calls).join("\t"),
+    deedsOf(operationsOf({ calls })).join("\t"),
     transcript ? shortHash(transcript).slice(0, 6) : "",
     Math.round(Date.parse(timestamp) / 60_000),
     REPLY.test(prompt) ? 1 : 0,

@@ -3,7 +3,7 @@ import { quoteForModel } from "../../system/model_command.ts";
 import { fold } from "../../text/fold.ts";
 import { defused, oneLine } from "../../text/printable.ts";
 import { changesSomething } from "../../turns/action_kinds.ts";
-import { shellWork } from "../../turns/shell/actions.ts";
+import { shellOperations } from "../../turns/shell/actions.ts";
 import { offerTag } from "../../turns/tags.ts";
 import { buildGraph, type Graph, nodeOf } from "../../workflow/graph.ts";
 import type { LibraryEntry } from "../../workflow/library.ts";
@@ -54,7 +54,7 @@ function mayBeLasting(step: Step): boolean {
   const command = step.kind === "tool" ? commandOf(step) : undefined;
   if (step.kind === "tool" && (!command || command.tool === "python")) return true;
   const lines = step.kind === "agent" ? step.commands : [command?.cmd ?? ""];
-  const actions = lines.flatMap((line) => shellWork(line, "sh")).map(({ action }) => action);
+  const actions = lines.flatMap((line) => shellOperations(line, "sh")).map(({ action }) => action);
   return actions.some((action) => action === "Run" || changesSomething(action)) ||
     LASTING.test([step.id.replaceAll("_", " "), step.prompt, ...step.rules].join("\n"));
 }

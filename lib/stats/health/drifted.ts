@@ -6,6 +6,7 @@ import { type Language, languageOf } from "../../text/language.ts";
 import { oneLine } from "../../text/printable.ts";
 import type { YamlEdit } from "../../text/yaml_edit.ts";
 import { isAgent, isQuerying } from "../../turns/action_kinds.ts";
+import { actionsOf, didAnything, operationsOf } from "../../turns/tool_call.ts";
 import type { LibraryEntry } from "../../workflow/library.ts";
 import type { Step, StepFile } from "../../workflow/workflow.ts";
 import { oldestFirst } from "../history.ts";
@@ -83,7 +84,7 @@ function additions({ steps, turns, then, now }: Routine): Change[] {
 }
 
 function newCommands({ steps, turns, now }: Routine): Change[] {
-  const run = turns.flatMap(({ calls }) => calls.map(({ command }) => command ?? ""));
+  const run = turns.flatMap(operationsOf).map(({ command }) => command ?? "");
   return now.flat().flatMap(({ phase, step, id }): Change[] => {
     const own = steps.find((one) => one.id === id);
     if (step.kind !== "tool" || own?.kind !== "tool" || phase.turns.length < MIN_TURNS) return [];
@@ -99,7 +100,7 @@ function newCommands({ steps, turns, now }: Routine): Change[] {
 }
 
 function removals({ steps, turns, then, now }: Routine): Change[] {
-  const done = new Set(turns.flatMap(({ calls }) => calls.map(({ action }) => action)));
+  const done = new Set(turns.flatMap(actionsOf));
   // An observed step may have been done by a subagent, by a git hook or in an earlier turn.
   const observed = turns.flatMap(({ run }) => run?.steps ?? []).filter(({ state, note }) =>
     state === "succeeded" || note
@@ -137,7 +138,9 @@ export const checkDrifted: Check = (subject, { since }) => {
     driver !== "headless" && status !== "succeeded" && steps[failedStep] !== "missed"
   );
   const turns = oldestFirst([...bypassed, ...started, ...untold])
-    .filter(({ timestamp, calls }) => timestamp > since && timestamp > acceptedAt && calls.length > 0).slice(-WINDOW);
+    .filter(({ timestamp, calls }) => timestamp > since && timestamp > acceptedAt && didAnything({ calls })).slice(
+      -WINDOW,
+    );
   if (before.length === 0 || turns.length < MIN_TURNS) return undefined;
   const language = languageOf(description);
   const routine = {

@@ -1,5 +1,6 @@
 import { PastPrompts } from "../../drafts/triggers.ts";
 import type { Invocation } from "../../memory/mod.ts";
+import { actionsOf } from "../../turns/tool_call.ts";
 import { allTurns, type History, oldestFirst } from "../history.ts";
 import { SAY } from "../wording.ts";
 import { type Check, type EditFix, editFix, type Subject, WINDOW } from "./finding.ts";
@@ -15,7 +16,7 @@ function widening(subject: Subject, missed: Invocation[], history: History): Edi
   const own = new Set([...before, ...bypassed, ...started, ...untold]);
   const others = allTurns(history).filter((turn) => !own.has(turn) && turn.prompt && !turn.automated)
     .slice(-OTHER_PROMPTS);
-  const prompts = new PastPrompts(missed, others, missed.flatMap(({ calls }) => calls.map(({ action }) => action)));
+  const prompts = new PastPrompts(missed, others, missed.flatMap(actionsOf));
   const shared = prompts.sharedTriggers();
   const fresh = prompts.wordingWith(shared.length > 0 ? shared : prompts.ownOpenings());
   // A file without examples was kept free of the user's prompts on purpose.

@@ -1,17 +1,11 @@
 import { memoized } from "../../system/memo.ts";
 import { changesSomething, isChecking, isLooking } from "../action_kinds.ts";
-import type { Call } from "../turn.ts";
+import { mainOperations, type Operation } from "../tool_call.ts";
 import { folderAfter, relativeTo, startingFolder } from "./folders.ts";
 import { isKeyword, launchedCommand } from "./launchers.ts";
 import { programActions } from "./naming.ts";
 import { programName, SHELL } from "./programs.ts";
 import { type Dialect, type Pipeline, splitCommand, type Stage, type Word } from "./split.ts";
-
-/** A call before it has its place in a turn. */
-export type Work = Omit<Call, "batch"> & {
-  /** The line could exit with 0 although this failed. */
-  hidden?: true;
-};
 
 /** Where a command line was run. */
 export interface Place {
@@ -57,7 +51,7 @@ function commandText({ words, fed, called }: Stage, folder: string): string {
   return `${folder && `cd ${folder} && `}${text.join(" ")}${fed ? ` < ${OMITTED}` : ""}`;
 }
 
-function startedWorkflow(args: string[]): Work[] {
+function startedWorkflow(args: string[]): Operation[] {
   if (/^brain (?:step|run|resume)\b/.test(args.join(" "))) return [{ action: DISPATCH }];
   if (/^(?:step (?:done|fail) |run --resume\b)/.test(args.join(" "))) return [{ action: CONTINUE_RUN }];
   const rest = args[0] === "run" ? args.slice(1) : args[0] === "step" && args[1] === "start" ? args.slice(2) : [];
@@ -81,11 +75,11 @@ function capturedScript({ words }: Stage): string | undefined {
 }
 
 /** A pipeline goes by one stage. What follows a pipe only filters, unless the stages before merely fed it. */
-function mainStage(stages: Work[][]): Work[] {
-  const firstWith = (test: (action: string) => boolean): Work[] | undefined =>
-    stages.find((work) => work.some(({ action }) => test(action)));
+function mainStage(stages: Operation[][]): Operation[] | undefined {
+  const firstWith = (test: (action: string) => boolean): Operation[] | undefined =>
+    stages.find((stage) => stage.some(({ action, minor }) => !minor && test(action)));
   return firstWith((action) => !isLooking(action) && !/^(?:Edit|Run)$/.test(action)) ??
-    firstWith((action) => action !== "Read" && action !== "Search") ?? stages.find((work) => work.length > 0) ?? [];
+    firstWith((action) => action !== "Read" && action !== "Search") ?? firstWith(() => true);
 }
 
 /** How many of a script's first pipelines could fail without the script failing. */
@@ -99,21 +93,22 @@ function countMasked(pipelines: Pipeline[], stopsOnError: boolean): number {
 class LineReader {
   readonly #cwd: string;
   readonly #start: string;
-  /** The folders that the shell has been in, the present one last. */
-  #trail: string[];
+  /** The folders that the shell has been in, the present one last. In `shown`, a worktree stands for the project. */
+  #trail: { real: string; shown: string }[];
   /** Functions that the line defines. Their bodies are read, so calling them adds nothing. */
   readonly #functions = new Set<string>();
 
-  constructor(cwd: string, start: string) {
+  constructor(cwd: string, ranIn: string) {
     this.#cwd = cwd;
-    this.#start = start;
-    this.#trail = [start];
+    this.#start = startingFolder(cwd, ranIn);
+    this.#trail = [{ real: folderAfter(cwd, "", ranIn), shown: this.#start }];
   }
 
-  read(text: string, dialect: Dialect, depth: number): Work[] {
+  read(text: string, dialect: Dialect, depth: number): Operation[] {
     if (depth > MAX_NESTING) return [];
     for (const [, named, bare] of text.matchAll(FUNCTION)) this.#functions.add(named ?? bare ?? "");
-    const work: Work[] = [];
+    const operations: Operation[] = [];
+    let last: Operation | undefined;
     // A `cd` lasts only until its script or its brackets end.
     const outer = this.#trail;
     const trails = new Map([[0, outer.slice(-1)]]);
@@ -126,26 +121,32 @@ class LineReader {
       const stages = pipeline.map((stage) => this.#readStage(stage, dialect, depth));
       const main = mainStage(stages);
       const isHidden = i < masked || (main !== stages.at(-1) && !/\bset -[\w -]{0,20}o pipefail/.test(text));
-      for (const item of main) {
-        const last = work.at(-1);
-        if (last?.action !== item.action || last.command !== item.command) {
-          work.push(isHidden ? { ...item, hidden: true } : item);
+      for (const stage of stages) {
+        for (const operation of stage) {
+          const isRepeat = last?.action === operation.action && last.command === operation.command;
+          if (stage !== main || isRepeat) operation.minor = true;
+          if (isHidden) operation.hidden = true;
+          if (!operation.minor) last = operation;
+          operations.push(operation);
         }
       }
     }
     this.#trail = outer;
-    return work;
+    return operations;
   }
 
   #move(target: string): void {
     const trail = this.#trail;
     if (target === "-") trail.splice(Math.max(1, trail.length - 1));
-    else trail.push(folderAfter(this.#cwd, trail.at(-1) ?? "", target).slice(0, MAX_FOLDER));
+    else {
+      const from = (folder = ""): string => folderAfter(this.#cwd, folder, target).slice(0, MAX_FOLDER);
+      trail.push({ real: from(trail.at(-1)?.real), shown: from(trail.at(-1)?.shown) });
+    }
   }
 
   /** Git finds its repository from any subfolder, so where the shell had been left says nothing about it. */
   #folderFor(program: string): string {
-    const folder = this.#trail.at(-1) ?? "";
+    const folder = this.#trail.at(-1)?.shown ?? "";
     if (folder === this.#start && (program === "git" || program === "gh")) return "";
     if (/["`]/.test(folder)) return OMITTED;
     return /[\s;&|<>()'[\]*?#]/.test(folder) ? `"${folder}"` : folder;
@@ -157,11 +158,13 @@ class LineReader {
     return path.length < word.length - 1 ? `./${path}` : word;
   }
 
-  #readStage(stage: Stage, dialect: Dialect, depth: number): Work[] {
+  #readStage(stage: Stage, dialect: Dialect, depth: number): Operation[] {
     const captured = capturedScript(stage);
     if (captured) {
       return this.read(captured, dialect, depth + 1)
-        .filter(({ action, command }) => command && (isChecking(action) || changesSomething(action)));
+        .map((one) =>
+          one.command && (isChecking(one.action) || changesSomething(one.action)) ? one : { ...one, minor: true }
+        );
     }
     const typed = (dialect === "sh" ? stage.words : powerShellWords(stage)).map(({ value }) => value);
     if (typed.at(-1) === "]]" || this.#functions.has(typed.find((word) => !isKeyword(word)) ?? "")) return [];
@@ -174,11 +177,10 @@ class LineReader {
     const [script, scriptDialect = dialect] = isScript ? [word] : innerScript(words) ?? [];
     if (script !== undefined) {
       // Without its launcher, a command would run somewhere else, or with other tools.
-      return this.read(script, isRemote ? "sh" : scriptDialect, depth + 1).map((item) =>
-        isLaunched
-          ? { action: item.action, ...(item.command && { command }), ...(item.hidden && { hidden: true }) }
-          : item
-      );
+      return this.read(script, isRemote ? "sh" : scriptDialect, depth + 1).map((inner) => {
+        const { file: _, ...elsewhere } = inner;
+        return isLaunched ? { ...elsewhere, ...(inner.command && { command }) } : inner;
+      });
     }
     if (/^(?:cd|chdir|pushd|popd|(?:set|push|pop)-location)$/.test(program)) {
       this.#move(program.startsWith("pop") ? "-" : args.at(-1) ?? "~");
@@ -187,26 +189,40 @@ class LineReader {
     if (program === "mo") return startedWorkflow(args);
     const actions = programActions(this.#local(word), args.map((arg) => this.#local(arg)));
     const [action] = actions;
-    if (stage.output && (!action || action === "Read")) return [{ action: "Edit", file: stage.output }];
-    if (!action || !FILE_ACTION.test(action)) return actions.map((name) => ({ action: name, command }));
+    const simple = { words: stage.words, folder: this.#trail.at(-1)?.real ?? "" };
+    if (stage.output && (!action || action === "Read")) return [{ action: "Edit", file: stage.output, ...simple }];
+    if (!action || !FILE_ACTION.test(action)) return actions.map((name) => ({ action: name, command, ...simple }));
     const file = action !== "Search" && !isRemote &&
       args.findLast((arg) => /^[^\s$*-][^\s$*]{0,200}\.[A-Za-z]\w*$/.test(arg));
-    return [file ? { action, file } : { action }];
+    return [{ action, ...(file && { file }), ...simple }];
   }
 }
 
 type Line = [text: string, dialect: Dialect, cwd: string, ranIn: string];
 
-function readLine([text, dialect, cwd, ranIn]: Line): Work[] {
-  return new LineReader(cwd, startingFolder(cwd, ranIn)).read(text, dialect, 0);
+function readLine([text, dialect, cwd, ranIn]: Line): Operation[] {
+  return new LineReader(cwd, ranIn).read(text, dialect, 0);
 }
 
 /** A history has the same short lines, such as `git status`, again and again. */
 const SHORT_LINE = 100;
 const readShortLine = memoized(1000, (json) => readLine(JSON.parse(json)));
 
-/** What a shell or PowerShell command line does, in order. */
-export function shellWork(text: string, dialect: Dialect, { cwd = "", ranIn = "" }: Place = {}): Work[] {
+/** What a shell or PowerShell command line does, in order, minor operations included. */
+export function readCommandLine(text: string, dialect: Dialect, { cwd = "", ranIn = "" }: Place = {}): Operation[] {
   const line: Line = [text, dialect, cwd, ranIn];
-  return text.length > SHORT_LINE ? readLine(line) : readShortLine(JSON.stringify(line)).map((work) => ({ ...work }));
+  return text.length > SHORT_LINE ? readLine(line) : readShortLine(JSON.stringify(line)).map((one) => ({ ...one }));
+}
+
+/** The same without the minor ones. */
+export function shellOperations(text: string, dialect: Dialect, place?: Place): Operation[] {
+  return mainOperations({ operations: readCommandLine(text, dialect, place) });
+}
+
+const WINDOWS_PATH = /(?:^|[\s"=])(?:[A-Za-z]:|[\w.-]+)\\[\w.]/;
+
+/** The pipelines of a command as it is stored. */
+export function pipelinesOf(line: string): Pipeline[] {
+  // To sh, the backslashes of a Windows path are escapes.
+  return splitCommand(line.replaceAll(` < ${OMITTED}`, ""), WINDOWS_PATH.test(line) ? "powershell" : "sh");
 }
