@@ -1,36 +1,30 @@
-import { type Judged, judged } from "../lib/drafts/proposals.ts";
-import { isKept } from "../lib/drafts/routine.ts";
+import { giveVerdicts, keepVerdicts, readUnjudged } from "../lib/drafts/verdicts.ts";
 import { withMemory } from "../lib/memory/mod.ts";
 import { Recorder } from "../lib/patterns/recorder.ts";
-import { isDue } from "../lib/patterns/status.ts";
-import { RECENT_TURNS, viewOf } from "../lib/patterns/view.ts";
+import { isDue, needsVerdict } from "../lib/patterns/status.ts";
+import { type PatternView, RECENT_TURNS, viewOf } from "../lib/patterns/view.ts";
 import { describeError } from "../lib/system/errors.ts";
-import { isRecording, type Policy, readPolicy } from "../lib/system/policy.ts";
+import { isRecording, type Policy } from "../lib/system/policy.ts";
 import { oneLine } from "../lib/text/printable.ts";
 import { briefSignature } from "../lib/turns/signature.ts";
 import { loadIndex } from "../lib/workflow/index/load.ts";
 import { hold } from "./conversation_notes.ts";
-import { type HookEvent, isRelaying } from "./event.ts";
+import type { HookEvent } from "./event.ts";
 import { NOTICES } from "./wording.ts";
 
 /** The prompt hook waits no longer than this for the store. */
 const STORE_WAIT_MS = 300;
 
-/** With less of the hook's time left than this, the other candidates wait for a later Stop. */
-const SPARE_MS = 2500;
-
-const SHOWN_RULES = 2;
-
-/** A scan can leave dozens of patterns due. Those past this many wait for a later hook. */
+/** A scan can leave dozens of patterns due. Those past this many, or this share of the hook's time, wait for a later Stop. */
 const MAX_DRAFTS = 5;
+const TIME_SHARE = 1 / 12;
 
 /** What was noticed, with the first of the rules that it would keep. */
-export function announcementText({ view, routine }: Judged): string {
-  const { pattern: { id, remembered }, count, family, signature, language } = view;
-  const rules = routine.rules.filter(isKept).slice(0, SHOWN_RULES).map(({ text }) => `- ${oneLine(text, 100)}`);
+export function announcementText({ pattern, count, family, signature, language }: PatternView): string {
+  const rules = pattern.verdict?.rules.map(({ text }) => `- ${oneLine(text, 100)}`) ?? [];
   const gist = [oneLine(briefSignature(signature), 100), ...rules].join("\n  ");
   const say = NOTICES(language);
-  return say.announcement(remembered ? say.noted : say.repeated(count), family, id, gist);
+  return say.announcement(pattern.remembered ? say.noted : say.repeated(count), family, pattern.id, gist);
 }
 
 export interface Occasion {
@@ -39,36 +33,59 @@ export interface Occasion {
   threshold: number;
   /** An unattended conversation is told, but does not count as having shown it. */
   attended: boolean;
+  /** Whether it has to wait for the next prompt, where the model can pass it on. */
+  isHeld(): boolean;
 }
 
-/** Announces the first candidate that is still due and worth proposing. */
-export async function announce(event: HookEvent, recorder: Recorder, occasion: Occasion): Promise<string | undefined> {
+/** Announces the first candidate that is still due, and has been judged worth proposing. */
+async function announce(event: HookEvent, recorder: Recorder, occasion: Occasion): Promise<string | undefined> {
   const { candidates, threshold, attended } = occasion;
-  const { entries: library } = await loadIndex(event.scope, event.deadline);
-  let drafts = 0;
   for (const id of candidates) {
     const pattern = await recorder.memory.pattern(id);
-    if (!pattern || !isDue(pattern, threshold)) {
+    if (pattern && needsVerdict(pattern, threshold)) continue;
+    const view = pattern && isDue(pattern, threshold) &&
+      viewOf(pattern, await recorder.memory.invocations(pattern.id, RECENT_TURNS), {
+        threshold,
+        library: (await loadIndex(event.scope, event.deadline)).entries,
+      });
+    if (!view || view.status !== "ready") {
       recorder.dropDue(id);
       continue;
     }
-    if (drafts === MAX_DRAFTS || (drafts > 0 && event.deadline - performance.now() < SPARE_MS)) break;
-    const view = viewOf(pattern, await recorder.memory.invocations(pattern.id, RECENT_TURNS), { threshold, library });
-    const proposal = view.status === "ready" && await judged(recorder.memory, view);
-    if (proposal) drafts++;
-    if (!proposal || proposal.view.status !== "ready") {
-      recorder.store({ ...pattern, passedOver: pattern.count });
-      continue;
-    }
-    if (event.name === "Stop" && isRelaying(event, readPolicy(event.scope.home).config)) {
-      hold(event, { pattern: pattern.id });
-      return undefined;
-    }
+    if (occasion.isHeld()) return void hold(event, { pattern: pattern.id });
     if (attended) recorder.store({ ...pattern, announced: pattern.count });
     recorder.memory.setShown(event.sessionId, { pattern: pattern.id, announced: true });
-    return announcementText(proposal);
+    return announcementText(view);
   }
   return undefined;
+}
+
+/**
+ * Reads what it takes to judge the patterns that a turn has changed, and the candidates that lack a verdict. Call the
+ * result once the store is unlocked: it judges them, and gives the announcement if there is one.
+ */
+export async function prepareAnnouncement(
+  event: HookEvent,
+  recorder: Recorder,
+  { changed, ...occasion }: Occasion & { changed: number[] },
+): Promise<() => Promise<string | undefined>> {
+  const { scope, deadline } = event;
+  const { candidates, threshold } = occasion;
+  const patterns = await Promise.all([...changed, ...candidates].map((id) => recorder.memory.pattern(id)));
+  const unjudged = [...new Set(patterns)].flatMap((one) => one && needsVerdict(one, threshold) ? one : []);
+  if (unjudged.length === 0) {
+    const notice = await announce(event, recorder, occasion);
+    return () => Promise.resolve(notice);
+  }
+  const read = await readUnjudged(recorder.memory, unjudged.slice(0, MAX_DRAFTS));
+  return () => {
+    const judged = giveVerdicts(read, performance.now() + (deadline - performance.now()) * TIME_SHARE);
+    return withMemory(scope, async (memory) => {
+      const later = await Recorder.open(memory, threshold);
+      await keepVerdicts(later, judged);
+      return announce(event, later, occasion);
+    }, { deadline }).catch((error) => void event.debug(`the verdict waits: ${describeError(error)}`));
+  };
 }
 
 /** Makes the announcement that Stop held back, if it is still due. Undefined means not yet: the store is busy. */
@@ -82,9 +99,8 @@ export async function announceHeld(
   try {
     return await withMemory(event.scope, async (memory) => {
       const recorder = await Recorder.open(memory, threshold);
-      const notice = await announce(event, recorder, { candidates: [pattern], threshold, attended: event.attended });
-      recorder.save();
-      return { notice };
+      const occasion = { candidates: [pattern], threshold, attended: event.attended, isHeld: () => false };
+      return { notice: await announce(event, recorder, occasion) };
     }, { deadline: performance.now() + STORE_WAIT_MS });
   } catch (error) {
     // The prompt's own offer must not be lost to a fault of the store's, which the next Stop will report.

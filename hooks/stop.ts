@@ -17,6 +17,15 @@ import { unfinishedNotice } from "./unfinished.ts";
 const BACKLOG_PER_HOOK = 2;
 const UPKEEP_INTERVAL_MS = 60_000;
 
+interface Recording {
+  miss: CaughtUp["miss"];
+  announce: (() => Promise<string | undefined>) | undefined;
+  /** The transcripts that have been read to their end. */
+  finished: string[];
+  /** Whether the judge has work. */
+  hasCases: boolean;
+}
+
 /** Hands slow work to a short-lived process of its own, at most once a minute. */
 function startUpkeep(home: string): void {
   const stamp = join(home, "upkeep.stamp");
@@ -25,22 +34,35 @@ function startUpkeep(home: string): void {
   startDetached(home, ["memory", "upkeep"]);
 }
 
-async function announceIfDue(event: HookEvent, caught: CaughtUp, { config }: Policy): Promise<string | undefined> {
+/** The patterns of which one may be announced now, the most fitting first. */
+async function candidatesFor(event: HookEvent, caught: CaughtUp): Promise<number[]> {
   const { recorder, facts, last, pattern } = caught;
   const { due } = recorder.head;
-  if (due.length === 0 || !last || facts.muted) return undefined;
+  if (due.length === 0 || !last || facts.muted || caught.miss) return [];
   // The host's own list of agents does not say which turn started them.
-  if (last.awaitsAgents || (event.hasBackgroundWork && !caught.hasOlderAgents)) return undefined;
+  if (last.awaitsAgents || (event.hasBackgroundWork && !caught.hasOlderAgents)) return [];
   // A routine that the user has just asked to be remembered is announced whatever came before.
   const isAskedFor = pattern && pattern.remembered > 0 && due.includes(pattern.id);
   const shown = await recorder.memory.shown(event.sessionId);
-  if (shown?.announced && !(isAskedFor && shown.pattern !== pattern.id)) return undefined;
-  const candidates = [...due].reverse().sort((a, b) => Number(b === pattern?.id) - Number(a === pattern?.id));
-  const attended = event.attended && !facts.unattended;
-  return (await import("./announcement.ts")).announce(event, recorder, {
+  if (shown?.announced && !(isAskedFor && shown.pattern !== pattern.id)) return [];
+  return [...due].reverse().sort((a, b) => Number(b === pattern?.id) - Number(a === pattern?.id));
+}
+
+/** What is left to do with the store unlocked, if a pattern has to be judged or may be announced. */
+async function prepareAnnouncement(
+  event: HookEvent,
+  caught: CaughtUp,
+  { config }: Policy,
+): Promise<Recording["announce"]> {
+  const { recorder, facts } = caught;
+  const [candidates, changed] = [await candidatesFor(event, caught), [...recorder.unjudged].reverse()];
+  if (candidates.length + changed.length === 0) return undefined;
+  return (await import("./announcement.ts")).prepareAnnouncement(event, recorder, {
+    changed,
     candidates,
     threshold: config.threshold,
-    attended,
+    attended: event.attended && !facts.unattended,
+    isHeld: () => isRelaying(event, config),
   });
 }
 
@@ -62,7 +84,7 @@ async function record(
   event: HookEvent,
   own: Unfinished,
   policy: Policy,
-): Promise<{ reply: HookReply; finished: string[]; hasCases: boolean }> {
+): Promise<Recording> {
   const { scope, finalReply, deadline } = event;
   const finished: string[] = [];
   const others = readBacklog(scope.home).filter(({ transcript }) => transcript !== own.transcript);
@@ -79,12 +101,11 @@ async function record(
   event.debug(
     caught.pattern ? `the turn counts towards pattern ${caught.pattern.id}` : "the turn counts towards no pattern",
   );
-  const reply = caught.miss
-    ? (await import("./missed.ts")).missedReply(caught.miss, event.wasSentBack)
-    : { notice: await announceIfDue(event, caught, policy) ?? "" };
+  const announce = await prepareAnnouncement(event, caught, policy);
   caught.recorder.save();
   const { judge, judge_daily_cap } = policy.config;
-  return { reply, finished, hasCases: judge && await referToJudge(transaction, event, caught, judge_daily_cap) };
+  const hasCases = judge && await referToJudge(transaction, event, caught, judge_daily_cap);
+  return { miss: caught.miss, announce, finished, hasCases };
 }
 
 /** Records the turns that are new in the transcript, and tells of a missed step or of a pattern that is ready. */
@@ -100,7 +121,8 @@ async function recordTurns(event: HookEvent, policy: Policy): Promise<HookReply>
     const result = await transact(home, (transaction) => record(transaction, event, own, policy), { deadline });
     finished = result.finished;
     if (result.hasCases || needsTidying(home)) startUpkeep(home);
-    return result.reply;
+    const notice = await result.announce?.() ?? "";
+    return result.miss ? (await import("./missed.ts")).missedReply(result.miss, event.wasSentBack) : { notice };
   } catch (error) {
     if (error instanceof RebuildPendingError || error instanceof DamagedStoreError) startUpkeep(home);
     else if (!(error instanceof LockTimeoutError)) throw error;

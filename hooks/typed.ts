@@ -1,7 +1,8 @@
 // Prompts that are addressed to mo itself. All but `mo use` are answered here, with no model call.
 import { draftOf } from "../lib/drafts/draft.ts";
 import { previewText } from "../lib/drafts/preview.ts";
-import { acceptDraft, judged, loadProposal, readyViews } from "../lib/drafts/proposals.ts";
+import { acceptDraft, loadProposal, loadReady } from "../lib/drafts/proposals.ts";
+import { judgePatterns } from "../lib/drafts/verdicts.ts";
 import { type ProjectMemory, transact, withMemory } from "../lib/memory/mod.ts";
 import { catchUp } from "../lib/patterns/catch_up.ts";
 import { decline } from "../lib/patterns/decisions.ts";
@@ -35,18 +36,16 @@ class Refusal extends Error {
 }
 
 /** The pattern last shown in this conversation, else the only one that is ready. */
-function intendedPattern({ scope, sessionId, deadline }: HookEvent, kind: string): Promise<number> {
-  return withMemory(scope, async (memory) => {
-    const shown = await memory.shown(sessionId);
-    if (shown) return shown.pattern;
-    const ready = await readyViews(memory, viewContext(scope));
-    if (ready.length === 1 && ready[0]) return ready[0].pattern.id;
-    if (ready.length === 0) throw new Refusal((say) => say.noneReady);
-    const list = ready.slice(0, MAX_LISTED).map(({ pattern, family, count }) =>
-      `\n  ${pattern.id}  ${family} (${count}×)`
-    );
-    throw new Refusal((say) => say.severalReady(`mo ${kind} ${ready[0]?.pattern.id}`, list.join("")));
-  }, { deadline });
+async function intendedPattern({ scope, sessionId, deadline }: HookEvent, kind: string): Promise<number> {
+  const shown = await withMemory(scope, (memory) => memory.shown(sessionId), { deadline });
+  if (shown) return shown.pattern;
+  const ready = await loadReady(scope, { deadline });
+  if (ready.length === 1 && ready[0]) return ready[0].pattern.id;
+  if (ready.length === 0) throw new Refusal((say) => say.noneReady);
+  const list = ready.slice(0, MAX_LISTED).map(({ pattern, family, count }) =>
+    `\n  ${pattern.id}  ${family} (${count}×)`
+  );
+  throw new Refusal((say) => say.severalReady(`mo ${kind} ${ready[0]?.pattern.id}`, list.join("")));
 }
 
 /** Sets the pattern that a bare `mo yes` means from now on. */
@@ -69,12 +68,12 @@ async function decide(event: HookEvent, kind: "yes" | "no" | "show", named: numb
   return say.saved(draft.name, path);
 }
 
-function remember(event: HookEvent): Promise<string> {
+async function remember(event: HookEvent): Promise<string> {
   const { scope, transcript, deadline } = event;
   const policy = readPolicy(scope.home);
   if (!isRecording(scope.project, policy, event.cwd)) throw new Refusal((say) => say.notRecording);
   if (!exists(transcript)) throw new Refusal((say) => say.noTranscript);
-  return transact(scope.home, async (transaction) => {
+  const view = await transact(scope.home, async (transaction) => {
     const options = {
       ...policy,
       transcript,
@@ -91,8 +90,10 @@ function remember(event: HookEvent): Promise<string> {
     recorder.store({ ...pattern, announced: pattern.count });
     recorder.save();
     await pointAt(recorder.memory, event, pattern.id);
-    return announcementText(await judged(recorder.memory, view));
+    return view;
   }, { deadline });
+  await judgePatterns(scope, [view.pattern], { deadline });
+  return announcementText({ ...view, family: view.pattern.verdict?.name ?? view.family });
 }
 
 async function use(event: HookEvent, name: string, task: string): Promise<HookReply> {

@@ -1,4 +1,5 @@
 // What the commands that erase memory share: finding all that would go, saying so, and erasing it.
+import { judgeChanged } from "../drafts/verdicts.ts";
 import { withMemory } from "../memory/mod.ts";
 import { forget, type Forgetting, quoting, turnsToForget } from "../patterns/forget.ts";
 import { runFoldersWhere } from "../run/listing.ts";
@@ -58,5 +59,7 @@ export async function erase(scope: Scope, erasure: Erasure): Promise<Erasure> {
   const { what, runs } = erasure;
   runs.forEach(removeIfExists);
   if (what.everything) removeIfExists(answersPath(scope));
-  return { ...erasure, turns: await forget(scope, what) };
+  const turns = await forget(scope, what);
+  await judgeChanged(scope);
+  return { ...erasure, turns };
 }

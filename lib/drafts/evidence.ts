@@ -52,3 +52,7 @@ export function ranCleanly({ outcome, error, operations }: ToolCall): boolean {
   if (!outcome) return operations.every(({ result }) => result !== "failed");
   return outcome === "ok" || (outcome === "unknown" && !error);
 }
+
+export function oldestFirst(turns: Invocation[]): Invocation[] {
+  return [...turns].sort((a, b) => a.timestamp < b.timestamp ? -1 : Number(a.timestamp > b.timestamp));
+}

@@ -1,6 +1,7 @@
 // Chooses a draft's triggers, examples and neg-keywords by trying them on the project's past prompts.
 import { byFrequency, commonest, recurring } from "../patterns/majority.ts";
 import { requestText } from "../patterns/naming.ts";
+import { memoized, oncePerObject } from "../system/memo.ts";
 import { oneLine } from "../text/printable.ts";
 import { allTokens, type Token, tokens, words } from "../text/words.ts";
 import { changesSomething, isHardToUndo } from "../turns/action_kinds.ts";
@@ -8,10 +9,10 @@ import { isGoAhead } from "../turns/directives.ts";
 import type { Invocation } from "../turns/evidence.ts";
 import { isDirected } from "../turns/prompt_text.ts";
 import { actionsOf } from "../turns/tool_call.ts";
-import { matchPrompt } from "../workflow/matching/matcher.ts";
+import type { MatchEntry } from "../workflow/matching/matcher.ts";
 import { compileProfile } from "../workflow/matching/profile.ts";
-import { actOf, readRequest } from "../workflow/matching/request.ts";
-import { SCORES } from "../workflow/matching/score.ts";
+import { actsIn, readRequest } from "../workflow/matching/request.ts";
+import { read, scoreProfile, SCORES } from "../workflow/matching/score.ts";
 import { isChinese } from "../workflow/matching/verb.ts";
 import { isGeneric } from "../workflow/matching/word_kinds.ts";
 import { ownSentences } from "./evidence.ts";
@@ -34,8 +35,9 @@ interface Phrase {
 interface Rival {
   prompt: string;
   terms: Set<string>;
-  /** Its words that name something that its turn did and this routine does not, as "PR" beside "commit". */
-  giveaways: string[];
+  deeds: string[];
+  /** Its words that name something weighty that its turn did, as "PR" in "commit this for the PR". */
+  named: Token[];
   /** The terms for what its turn did. */
   done: string[];
 }
@@ -59,15 +61,21 @@ const MIN_PRECISION = 0.7;
 /** Words that were typed together read better, and are preferred unless they match clearly fewer prompts. */
 const PIECED_WORTH = 0.75;
 
-/** A test for the prompts that would match a workflow with this wording and no other. */
-export function matcherOf(
-  wording: Partial<Wording>,
-  leastScore = wording.examples ? 0 : SCORES.trigger,
-): (prompt: string) => boolean {
-  const entry = { name: "draft", path: "", source: "project", always: false, priority: 0 } as const;
+/** Every candidate trigger of every draft is tried on the same prompts. */
+const readingOf = memoized(2000, read);
+const actIn = (prompt: string): string | undefined => actsIn(readingOf(prompt).request)[0];
+
+/** A workflow with this wording and no other, as the matcher takes it. */
+export function draftEntry(wording: Partial<Wording>, name = "draft"): MatchEntry {
+  const entry = { name, path: "", source: "project", always: false, priority: 0 } as const;
   const blank = { description: "", triggers: [], examples: [], negKeywords: [], loose: false };
-  const entries = [{ ...entry, profile: compileProfile({ ...entry, ...blank, ...wording }) }];
-  return (prompt) => (matchPrompt(prompt, entries).best?.score ?? -1) >= leastScore;
+  return { ...entry, profile: compileProfile({ ...entry, ...blank, ...wording }) };
+}
+
+/** A test for the prompts that would match such a workflow. */
+export function matcherOf(wording: Partial<Wording>): (prompt: string) => boolean {
+  const [{ profile }, least] = [draftEntry(wording), wording.examples ? SCORES.twoWords : SCORES.trigger];
+  return (prompt) => scoreProfile(profile, readingOf(prompt)).score >= least;
 }
 
 /** Whether an action is a change worth asking for by name, such as `git push`. */
@@ -137,11 +145,20 @@ function sharedPhrases(prompts: string[]): Phrase[] {
   ) => phrase);
 }
 
+const rivalOf = oncePerObject((turn: Invocation): Rival => {
+  const [{ prompt }, deeds] = [turn, actionsOf(turn).filter(isDeed)];
+  const weighty = words(deeds.filter((deed) => isHardToUndo(deed) || deed.endsWith(" create")).join(" "))
+    .filter((term) => !isGeneric(term));
+  const named = weighty.length > 0 ? tokens(requestText(prompt)).filter(({ term }) => weighty.includes(term)) : [];
+  return { prompt, deeds, named, done: words(deeds.join(" ")), terms: new Set(words(prompt.slice(0, 1000))) };
+});
+
 /** A routine's own prompts and the project's others, on which a wording can be tried. */
 export class PastPrompts {
   readonly own: string[];
   readonly #turns: Invocation[];
-  readonly #rivals: Rival[];
+  /** Each with those of its `named` words that this routine has nothing to do with. */
+  readonly #rivals: { rival: Rival; giveaways: string[] }[];
 
   /** `actions` are those that the routine has steps for. */
   constructor(own: Invocation[], others: Invocation[], actions: string[]) {
@@ -149,29 +166,28 @@ export class PastPrompts {
     this.#turns = own;
     const deeds = actions.filter(isDeed);
     const ownTerms = new Set([...this.own.map(requestText), ...deeds].flatMap((text) => words(text)));
-    this.#rivals = others.flatMap(({ prompt, calls, automated }) => {
-      const theirs = actionsOf({ calls }).filter(isDeed);
+    this.#rivals = others.flatMap((turn) => {
+      if (!turn.prompt || turn.automated || this.own.includes(turn.prompt)) return [];
+      const rival = rivalOf(turn);
       // A turn that did only what this routine does is no rival, though it was grouped apart.
-      const isSameWork = theirs.length > 0 && theirs.every((deed) => deeds.includes(deed));
-      if (!prompt || automated || isSameWork || this.own.includes(prompt)) return [];
-      const done = words(theirs.join(" "));
-      const named = words(theirs.filter((deed) => isHardToUndo(deed) || deed.endsWith(" create")).join(" ")).filter((
-        term,
-      ) => !ownTerms.has(term) && !isGeneric(term));
-      const giveaways = tokens(requestText(prompt)).filter(({ term }) => named.includes(term));
-      const terms = new Set(words(prompt.slice(0, 1000)));
-      return { prompt, done, terms, giveaways: giveaways.map(({ text }) => text.toLowerCase()) };
+      if (rival.deeds.length > 0 && rival.deeds.every((deed) => deeds.includes(deed))) return [];
+      const giveaways = rival.named.filter(({ term }) => !ownTerms.has(term)).map(({ text }) => text.toLowerCase());
+      return { rival, giveaways };
     });
   }
 
   try(phrase: Phrase): Trial {
     const matches = matcherOf({ triggers: [phrase.text] });
     // A prompt whose turn did the very thing that the phrase names used it in the same sense.
-    const near = this.#rivals.filter(({ terms, giveaways, done }) =>
+    const near = this.#rivals.filter(({ rival: { terms, done }, giveaways }) =>
       giveaways.length === 0 && phrase.terms.every((term) => terms.has(term)) &&
       !phrase.terms.every((term) => done.includes(term))
     );
-    return { ...phrase, hits: this.own.filter(matches), misfires: near.filter(({ prompt }) => matches(prompt)).length };
+    return {
+      ...phrase,
+      hits: this.own.filter(matches),
+      misfires: near.filter(({ rival }) => matches(rival.prompt)).length,
+    };
   }
 
   #usualDeeds(prompts: string[]): string {
@@ -184,7 +200,7 @@ export class PastPrompts {
     // One word has many uses, so it must be in most of the prompts, and name a step or have been a whole request.
     const standsAlone = ({ hits, terms: [term = ""] }: Trial): boolean =>
       hits.length * 2 >= this.own.length &&
-      ((commonest(hits.map(actOf)) === term && words(this.#usualDeeds(hits)).includes(term)) ||
+      ((commonest(hits.map(actIn)) === term && words(this.#usualDeeds(hits)).includes(term)) ||
         hits.filter((prompt) => words(prompt).length === 1).length > 1);
     const fit = sharedPhrases(this.own).slice(0, MAX_TRIED).map((phrase) => this.try(phrase))
       .filter((one) => one.hits.length >= 2 && isPrecise(one) && (one.terms.length > 1 || standsAlone(one)));
@@ -225,16 +241,16 @@ export class PastPrompts {
       .map((text) => text.replace(/\[([^\]]*)\]\(\S+\)|\w+:\/\/\S+/g, "…").trim())
       .filter((text) => text.length <= MAX_EXAMPLE_LENGTH && words(text).length > 0);
     // One stray example, such as "fix the PR" among those that make one, would open the workflow to its act.
-    const acts = [...triggers.map(actOf), commonest(requests.map(actOf))];
+    const acts = [...triggers.map(actIn), commonest(requests.map(actIn))];
     const distinct = new Map(
-      requests.filter((text) => acts.includes(actOf(text))).map((
+      requests.filter((text) => acts.includes(actIn(text))).map((
         text,
       ) => [words(text).join(), oneLine(text, MAX_EXAMPLE_LENGTH)]),
     );
     const examples = [...distinct.values()].slice(-MAX_EXAMPLES);
     const matches = matcherOf({ triggers, examples });
     const negKeywords: string[] = [];
-    let misfires = this.#rivals.filter(({ prompt, giveaways }) => giveaways.length > 0 && matches(prompt));
+    let misfires = this.#rivals.filter(({ rival, giveaways }) => giveaways.length > 0 && matches(rival.prompt));
     while (misfires.length > 0 && negKeywords.length < MAX_NEG_KEYWORDS) {
       const word = byFrequency(misfires.flatMap(({ giveaways }) => giveaways))[0]?.[0] ?? "";
       negKeywords.push(word);

@@ -2,12 +2,13 @@
 import { JOURNAL_FILE } from "../brain/file_names.ts";
 import { listBrainRuns } from "../brain/listing.ts";
 import { readyViews } from "../drafts/proposals.ts";
-import { hasStore, withMemory } from "../memory/mod.ts";
+import { hasStore } from "../memory/mod.ts";
 import { viewContext } from "../patterns/view.ts";
 import { isHeld } from "../run/journal.ts";
 import { listRuns } from "../run/listing.ts";
 import { RunFiles } from "../run/run_files.ts";
-import { type Health, loadHealth } from "../stats/health/health.ts";
+import { type Health, healthOf } from "../stats/health/health.ts";
+import { loadHistory } from "../stats/history.ts";
 import { describeError } from "../system/errors.ts";
 import { join } from "../system/path.ts";
 import { isPaused } from "../system/pauses.ts";
@@ -49,13 +50,11 @@ function recordingOf({ home, project }: Scope): Status["recording"] {
   return isPaused(policy.pauses) ? "paused" : "on";
 }
 
-function countPatterns(scope: Scope): Promise<Status["patterns"]> {
-  const context = viewContext(scope);
-  return withMemory(scope, async (memory) => {
-    const patterns = await memory.patterns();
-    const turns = patterns.reduce((sum, { total }) => sum + total, 0);
-    return { all: patterns.length, turns, ready: (await readyViews(memory, context)).length };
-  }, { deadline: performance.now() + STORE_WAIT_MS });
+async function learnedIn(scope: Scope): Promise<{ patterns: Status["patterns"]; health: Health }> {
+  const history = await loadHistory(scope, { waitMs: STORE_WAIT_MS });
+  const turns = history.patterns.reduce((sum, { total }) => sum + total, 0);
+  const ready = readyViews(history, viewContext(scope)).length;
+  return { patterns: { all: history.patterns.length, turns, ready }, health: healthOf(scope, history) };
 }
 
 function countWorkflows(scope: Scope): Status["workflows"] {
@@ -124,16 +123,16 @@ export async function statusOf(scope: Scope, cwd: string): Promise<Status> {
       return otherwise;
     }
   };
-  const [isStored, none] = [await attempt(() => hasStore(scope.home), false), { all: 0, turns: 0, ready: 0 }];
+  const recording = await attempt(() => recordingOf(scope), "unknown");
+  const none = { patterns: { all: 0, turns: 0, ready: 0 }, health: { workflows: [], commands: [] } };
+  const { patterns, health } = await attempt(() => hasStore(scope.home) ? learnedIn(scope) : none, none);
   const state = {
     hosts: hookedFolders().map(({ host }) => host),
-    recording: await attempt(() => recordingOf(scope), "unknown"),
-    patterns: isStored ? await attempt(() => countPatterns(scope), none) : none,
+    recording,
+    patterns,
     workflows: await attempt(() => countWorkflows(scope), { own: 0, starters: 0, untrusted: 0, broken: 0 }),
     unfinished: await attempt(() => unfinishedRuns(scope, cwd), []),
     problems,
   };
-  const sound = { workflows: [], commands: [] };
-  const health = isStored && problems.length === 0 ? await attempt(() => loadHealth(scope), sound) : sound;
   return { ...state, failingCommands: health.commands, next: pressingStep(state) ?? healthStep(health) };
 }

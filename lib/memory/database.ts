@@ -17,6 +17,8 @@ export class DamagedStoreError extends UserError {
 export interface ListOptions {
   limit?: number;
   reverse?: boolean;
+  /** Leaves out the keys up to this one. */
+  after?: string | undefined;
 }
 
 /** KV takes 65,536 bytes a value, and a text with any non-Latin character takes two bytes a unit. */
@@ -101,10 +103,10 @@ export class Database {
    */
   async *list(
     prefix: string,
-    options: ListOptions = {},
+    { after, ...options }: ListOptions = {},
     onUnchecked: (value: unknown) => string | undefined = () => fail("a row fails its checksum"),
   ): AsyncGenerator<Row> {
-    const range = { start: [prefix], end: [`${prefix}\u{10ffff}`] };
+    const range = { start: [after ? `${after}\0` : prefix], end: [`${prefix}\u{10ffff}`] };
     let last: string | undefined;
     try {
       for await (const entry of this.#kv.list(range, { batchSize: 500, ...options })) {

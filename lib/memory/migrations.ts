@@ -61,8 +61,9 @@ function redactAgain([key, value]: Entry): Entry {
   const { kind } = splitKey(key);
   // A sample holds words cut from their context, in which no secret could be recognised.
   if (kind === "live") return [key, asArray(value).map((group) => ({ ...asObject(group), samples: [] }))];
-  if (kind === "pattern" && isObject(value) && value.learned) {
-    return [key, { ...value, learned: redactAll(value.learned) }];
+  if (kind === "pattern" && isObject(value)) {
+    const { verdict: _, learned, ...pattern } = value;
+    return [key, learned ? { ...pattern, learned: redactAll(learned) } : pattern];
   }
   return [key, kind === "turn" ? redactAll(value) : value];
 }

@@ -17,7 +17,9 @@ export type {
   Pattern,
   Rule,
   Sample,
+  Verdict,
 } from "./records.ts";
+export { readSnapshot, type Snapshot } from "./snapshot.ts";
 export {
   hasStore,
   needsTidying,

@@ -1,7 +1,7 @@
 import { shortHash } from "../system/hash.ts";
 import { isoNow } from "../system/surroundings.ts";
 import type { Invocation } from "../turns/evidence.ts";
-import { DamagedStoreError } from "./database.ts";
+import { DamagedStoreError, type ListOptions } from "./database.ts";
 import {
   type Head,
   type Kind,
@@ -96,26 +96,17 @@ export class ProjectMemory {
 
   /** A pattern's invocations, oldest first: all of them, or the `latest` few. */
   async invocations(patternId: number, latest?: number): Promise<Invocation[]> {
-    const rows = await this.#table("turn").list(
-      `${padded(patternId)}/`,
-      latest ? { limit: latest, reverse: true } : {},
-    );
+    const rows = await this.invocationRows(patternId, latest ? { limit: latest, reverse: true } : {});
     return (latest ? rows.reverse() : rows).map(([, invocation]) => invocation);
   }
 
   async firstInvocations(patternId: number, limit: number): Promise<Invocation[]> {
-    return (await this.#table("turn").list(`${padded(patternId)}/`, { limit })).map(([, invocation]) => invocation);
+    return (await this.invocationRows(patternId, { limit })).map(([, invocation]) => invocation);
   }
 
-  /** Invocations by the number of their pattern: all of them, or up to `limit` from the newest patterns. */
-  async allInvocations(limit?: number): Promise<Map<number, Invocation[]>> {
-    const byPattern = new Map<number, Invocation[]>();
-    const rows = await this.#table("turn").list("", limit ? { limit, reverse: true } : {});
-    for (const [name, invocation] of limit ? rows.reverse() : rows) {
-      const id = parseInt(name);
-      if (!byPattern.get(id)?.push(invocation)) byPattern.set(id, [invocation]);
-    }
-    return byPattern;
+  /** Invocations under the names of their rows, which start with the number of their pattern and are in its order. */
+  invocationRows(patternId?: number, options?: ListOptions): Promise<[name: string, Invocation][]> {
+    return this.#table("turn").list(patternId === undefined ? "" : `${padded(patternId)}/`, options);
   }
 
   /** The invocations as the transaction found them, pattern by pattern and oldest first, one at a time. */

@@ -49,6 +49,22 @@ const LearnedSchema = v.object({
   rules: v.array(RuleSchema),
 });
 
+/** What drafting a ready pattern showed. Lists and announcements go by it, and it can always be made again. */
+const VerdictSchema = v.object({
+  version: v.number(),
+  /** How often a turn has joined the pattern, grown or left it since. */
+  changes: v.number(),
+  name: v.string(),
+  /** Why it is not worth proposing. */
+  objection: v.exactOptional(v.picklist(["scripted", "mixed", "empty"])),
+  /** Roughly, the sentences that would not have been typed and the model calls that would not have been made. */
+  spared: v.number(),
+  triggers: v.array(v.string()),
+  negKeywords: v.array(v.string()),
+  /** The first of its rules, each with a turn that it quotes. */
+  rules: v.array(v.object({ text: v.string(), turn: v.string() })),
+});
+
 /** A group of invocations taken to be one routine. The figures are over its undrained ones, unless they say total. */
 const PatternSchema = v.object({
   id: v.number(),
@@ -60,8 +76,7 @@ const PatternSchema = v.object({
   decisions: v.array(DecisionSchema),
   /** Its count when it was last announced to a person. */
   announced: v.exactOptional(v.number()),
-  /** Its count when it was last drafted and found not worth announcing. */
-  passedOver: v.exactOptional(v.number()),
+  verdict: v.exactOptional(VerdictSchema),
   /** Set once it has become part of another pattern, and has no invocations of its own. */
   mergedInto: v.exactOptional(v.number()),
   learned: v.exactOptional(LearnedSchema),
@@ -159,6 +174,7 @@ export type Value<K extends Kind> = K extends "turn" ? Invocation : v.InferOutpu
 export type Decision = v.InferOutput<typeof DecisionSchema>;
 export type Rule = v.InferOutput<typeof RuleSchema>;
 export type Learned = v.InferOutput<typeof LearnedSchema>;
+export type Verdict = v.InferOutput<typeof VerdictSchema>;
 export type Pattern = Value<"pattern">;
 export type Location = Value<"seen">;
 export type Head = Value<"head">;

@@ -2,6 +2,7 @@ import { describeError, UserError } from "../system/errors.ts";
 import { makePrivateFolder } from "../system/files.ts";
 import { acquireLock } from "../system/lock.ts";
 import { writeLog } from "../system/log.ts";
+import { sleep } from "../system/process_tree.ts";
 import type { Scope } from "../system/project.ts";
 import { mendCounts } from "./counts.ts";
 import { removeCursors } from "./cursors.ts";
@@ -17,6 +18,8 @@ import { Transaction } from "./transaction.ts";
 export interface StoreOptions {
   /** The `performance.now()` time by which a hook must be done waiting. Slow work is then left to others. */
   deadline?: number;
+  /** How long to wait for the lock each time, for a command that should answer soon. It leaves slow work too. */
+  waitMs?: number;
   /** Leave a long log as it is, for a caller that makes many changes in a row. */
   deferBackup?: boolean;
   /** Leave no file in mo's home that holds what the transaction removed. */
@@ -34,6 +37,7 @@ export class RebuildPendingError extends UserError {
 }
 
 const PATIENCE_MS = 120_000;
+const LONG_HOLD_MS = 20;
 /** A shorter log is never folded into the backup. */
 const MIN_LOG_BYTES = 2 * 1024 * 1024;
 /** A store up to this size can be rebuilt within a hook's time. */
@@ -117,9 +121,11 @@ async function foldLog(files: MemoryFiles): Promise<void> {
  * Runs `work` once, with the store to itself, then saves what it wrote: all of it, or nothing if it throws.
  * @throws {LockTimeoutError | RebuildPendingError} at a deadline, and {DamagedStoreError} if `work` meets damage.
  */
-export function transact<T>(home: string, work: Work<T>, options: StoreOptions = {}): Promise<T> {
-  const { deadline = Infinity, deferBackup = deadline < Infinity, erase = false } = options;
-  return locked(home, deadline, async (files) => {
+export async function transact<T>(home: string, work: Work<T>, options: StoreOptions = {}): Promise<T> {
+  const { waitMs = Infinity, deadline = performance.now() + waitMs } = options;
+  const { deferBackup = deadline < Infinity, erase = false } = options;
+  const began = performance.now();
+  const result = await locked(home, deadline, async (files) => {
     if (!readSeal(files).holds) {
       if (deadline < Infinity && files.size > SMALL_BYTES) throw new RebuildPendingError();
       await renew(files);
@@ -131,6 +137,9 @@ export function transact<T>(home: string, work: Work<T>, options: StoreOptions =
     }
     return result;
   });
+  // The system keeps no queue, so a hook that waits would lose to a command that locks again at once.
+  if (options.deadline === undefined && performance.now() - began > LONG_HOLD_MS) await sleep(2);
+  return result;
 }
 
 /** Whether anything was ever stored. */

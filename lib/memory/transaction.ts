@@ -47,8 +47,10 @@ export class Transaction {
         return this.#values.get(keyOf(name)) as Value<K> | undefined;
       },
       preload: (names) => this.#preload(names.map(keyOf)),
-      list: async (prefix = "", options = {}) =>
-        (await this.#list(`${base}/${prefix}`, options)).map((key) => entry(key, this.#values.get(key))),
+      list: async (prefix = "", { after, ...options } = {}) =>
+        (await this.#list(`${base}/${prefix}`, { ...options, after: after && keyOf(after) })).map((key) =>
+          entry(key, this.#values.get(key))
+        ),
       async *stream() {
         for await (const row of database.list(`${base}/`)) yield entry(row[0], parseRow(row));
       },
@@ -71,9 +73,9 @@ export class Transaction {
     missing.forEach((key, i) => this.#note([key, found[i] ?? ""]));
   }
 
-  async #list(prefix: string, { limit = Infinity, reverse = false }: ListOptions): Promise<string[]> {
-    const keys = new Set([...this.#written].filter((key) => key.startsWith(prefix)));
-    const options = { reverse, ...(limit < Infinity && { limit: limit + keys.size }) };
+  async #list(prefix: string, { limit = Infinity, reverse = false, after = "" }: ListOptions): Promise<string[]> {
+    const keys = new Set([...this.#written].filter((key) => key.startsWith(prefix) && key > after));
+    const options = { reverse, after, ...(limit < Infinity && { limit: limit + keys.size }) };
     for await (const row of this.#database.list(prefix, options)) {
       this.#note(row);
       keys.add(row[0]);

@@ -52,7 +52,7 @@ async function apply(recorder: Recorder, pattern: Pattern, decision: Omit<Decisi
   for (const one of fresh) await recorder.memory.putInvocation(pattern.id, Object.assign(one, { drained: at }));
   pattern.decisions = [...pattern.decisions.slice(-40), { ...decision, at }];
   delete pattern.announced;
-  delete pattern.passedOver;
+  delete pattern.verdict;
   recount(pattern, invocations);
   recorder.store(pattern);
   recorder.save();

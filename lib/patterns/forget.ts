@@ -59,12 +59,14 @@ async function removeTurns(recorder: Recorder, what: Forgetting): Promise<number
     await recorder.forgetAfterwards(id);
     touched.add(id);
   }
-  // What a model wrote from a turn may repeat it in other words.
   for (const pattern of await memory.patterns()) {
     const { turns = [], rules = [] } = pattern.learned ?? {};
     const sources = [...turns, ...rules.flatMap(({ quotes }) => quotes.map(({ turn }) => turn))];
-    if (!sources.some((id) => touched.has(id))) continue;
-    delete pattern.learned;
+    // What a model wrote from a turn may repeat it in other words, and a verdict may quote any turn.
+    const isStale = sources.some((id) => touched.has(id));
+    if (!isStale && !pattern.verdict) continue;
+    if (isStale) delete pattern.learned;
+    delete pattern.verdict;
     recorder.store(pattern);
   }
   return turns.length;

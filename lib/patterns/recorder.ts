@@ -16,7 +16,7 @@ import { keysOf } from "./grouping/keys.ts";
 import { LiveGroups, SAMPLES } from "./grouping/live_groups.ts";
 import { hasSameSample, sampleOf } from "./grouping/sample.ts";
 import { type Entry, isObservedAnew, supersedes, withObservation } from "./invocation.ts";
-import { isDue } from "./status.ts";
+import { isDue, needsVerdict } from "./status.ts";
 
 /** The average similarity at which a turn joins a group, and at which two groups become one. */
 const JOIN_AT = 0.22;
@@ -53,10 +53,19 @@ function groupingBasis({ signature, calls, trivial, matched, automated }: Invoca
   return JSON.stringify([signature, actionsOf({ calls }), trivial, matched, automated]);
 }
 
+function countTurn(pattern: Pattern, invocation: Invocation, sign: 1 | -1): void {
+  tally(pattern, invocation, sign);
+  if (pattern.verdict) pattern.verdict.changes++;
+  // The draft is then made from that turn, and proposed whatever it holds.
+  if (invocation.remembered || (invocation.declared && pattern.verdict?.objection)) delete pattern.verdict;
+}
+
 /** Files one project's invocations under their patterns. Call `save` before the transaction ends. */
 export class Recorder {
   readonly memory: ProjectMemory;
   readonly head: Head;
+  /** The patterns that it has left in need of a verdict, the latest last. */
+  readonly unjudged: Set<number> = new Set();
   readonly #threshold: number;
   #live: LiveGroups | undefined;
 
@@ -128,7 +137,7 @@ export class Recorder {
     await this.memory.putInvocation(pattern?.id ?? NO_PATTERN, invocation);
     if (!pattern) return;
     tally(pattern, before, -1);
-    tally(pattern, invocation, 1);
+    countTurn(pattern, invocation, 1);
     await this.indexSignatures(invocation, pattern.id);
     if (!hasSameSample(before, invocation)) (await this.liveGroups()).refresh(pattern.id, sampleOf(invocation));
     this.store(pattern);
@@ -138,7 +147,7 @@ export class Recorder {
   async #uncount({ invocation, pattern }: StoredTurn): Promise<void> {
     if (!pattern) return;
     (await this.liveGroups()).remove(pattern.id, invocation.id);
-    tally(pattern, invocation, -1);
+    countTurn(pattern, invocation, -1);
     this.store(pattern);
     if (pattern.total === 0 && pattern.decisions.length === 0) this.memory.deletePattern(pattern.id);
   }
@@ -176,7 +185,7 @@ export class Recorder {
     const pattern = target ?? this.newPattern();
     if (invocation.remembered) delete pattern.announced;
     if (didAnything(invocation)) (await this.liveGroups()).add(pattern.id, sampleOf(invocation));
-    tally(pattern, invocation, 1);
+    countTurn(pattern, invocation, 1);
     await this.memory.putInvocation(pattern.id, invocation);
     this.store(pattern);
     await this.indexSignatures(invocation, pattern.id);
@@ -234,9 +243,9 @@ export class Recorder {
     (await this.liveGroups()).merge(from.id, into.id);
     for (const invocation of await this.memory.invocations(from.id)) {
       await this.memory.putInvocation(into.id, invocation);
-      tally(into, invocation, 1);
+      countTurn(into, invocation, 1);
     }
-    this.store({ ...from, ...NO_TURNS, mergedInto: into.id });
+    this.store({ id: from.id, ...NO_TURNS, decisions: [], mergedInto: into.id });
     this.store(into);
     return into;
   }
@@ -258,6 +267,8 @@ export class Recorder {
   /** Saves a pattern, and keeps the list of those worth announcing in step with it. */
   store(pattern: Pattern): void {
     this.memory.setPattern(pattern);
+    this.unjudged.delete(pattern.id);
+    if (needsVerdict(pattern, this.#threshold)) this.unjudged.add(pattern.id);
     this.dropDue(pattern.id);
     if (isDue(pattern, this.#threshold)) this.head.due = [...this.head.due, pattern.id].slice(-MAX_DUE);
   }

@@ -25,6 +25,8 @@ export interface ScanReport extends Omit<Batch, "groups" | "undone" | "cursors">
   recorded: number;
   /** The projects in which something new was recorded. */
   projects: Map<string, Project>;
+  /** Those in which any turn was read. */
+  changed: Map<string, Project>;
 }
 
 interface StoreContext {
@@ -91,6 +93,7 @@ export async function scan(all: TranscriptFile[], options: ScanOptions): Promise
     skippedLines: 0,
     unreadable: [],
     projects: new Map(),
+    changed: new Map(),
   };
   const cursors = await transact(home, allCursors, { deferBackup: true });
   const files = filesToRead(all, cursors, options);
@@ -104,6 +107,7 @@ export async function scan(all: TranscriptFile[], options: ScanOptions): Promise
   onProgress?.(done, files.length, report);
   for await (const batch of (bytes > THREAD_BYTES ? readBatchesAhead : readBatches)({ ...rest, home, files })) {
     const news = await storeBatch(batch, { home, threshold: options.config.threshold, formerProjects });
+    for (const { project } of batch.groups) report.changed.set(project.id, project);
     report.turns += batch.turns;
     report.recorded += news.length;
     report.skippedLines += batch.skippedLines;

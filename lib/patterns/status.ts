@@ -5,8 +5,8 @@ export type PatternStatus = "growing" | "ready" | "automated" | "crystallized" |
 /** A request that was sent this often with nobody at the keyboard comes from a script. */
 const SCRIPTED_FROM = 10;
 
-/** Drafting is slow, and one more turn hardly changes a large pattern. */
-const REDRAFT_GROWTH = 1.25;
+/** Raised whenever the same turns would give another verdict, so that those that were kept are made again. */
+export const VERDICT_VERSION = 1;
 
 /** The decisions that still hold: those since the pattern was last restored. */
 export function standingDecisions({ decisions }: Pick<Pattern, "decisions">): Decision[] {
@@ -33,9 +33,16 @@ export function statusOf(pattern: Pattern, threshold: number): PatternStatus {
   return pattern.count >= threshold ? "ready" : "growing";
 }
 
-/** Ready, and grown enough since it was last announced, or passed over without having been asked for. */
+/** Whether a ready pattern has to be judged. One more turn hardly changes a large one, so that waits for several. */
+export function needsVerdict(pattern: Pattern, threshold: number): boolean {
+  const { verdict, count } = pattern;
+  const isKept = verdict?.version === VERDICT_VERSION && verdict.changes * 4 < count;
+  return !isKept && statusOf(pattern, threshold) === "ready";
+}
+
+/** Ready, not known to be unworthy, and grown enough since it was last announced. */
 export function isDue(pattern: Pattern, threshold: number): boolean {
-  const { count, announced = 0, passedOver = 0, remembered, learned } = pattern;
-  const isWorthDrafting = remembered > 0 || learned !== undefined || count >= REDRAFT_GROWTH * passedOver;
-  return statusOf(pattern, threshold) === "ready" && count >= 2 * announced && isWorthDrafting;
+  const { count, announced = 0, verdict } = pattern;
+  return statusOf(pattern, threshold) === "ready" && count >= 2 * announced &&
+    (!verdict?.objection || needsVerdict(pattern, threshold));
 }

@@ -13,6 +13,8 @@ import { acceptance, type PatternStatus, statusOf } from "./status.ts";
 
 /** A pattern is named and drafted from this many of its latest turns. */
 export const RECENT_TURNS = 30;
+/** Whether a workflow or another pattern already covers it goes by this many. */
+export const COMPARED_PROMPTS = 9;
 
 /** A pattern as a person is shown it. */
 export interface PatternView {
@@ -52,9 +54,14 @@ function typicalSignature(invocations: Invocation[]): string {
 /** The user's own workflow that two thirds of the prompts already bring up. */
 function coveringWorkflow(invocations: Invocation[], library: MatchEntry[]): string | undefined {
   const own = library.filter(({ source }) => source !== "built-in");
-  const winners = invocations.slice(-9).map(({ prompt }) => matchPrompt(prompt, own).best?.entry.name);
+  if (own.length === 0) return undefined;
+  const winners = invocations.slice(-COMPARED_PROMPTS).map(({ prompt }) => matchPrompt(prompt, own).best?.entry.name);
   const [name, count = 0] = byFrequency(winners)[0] ?? [];
   return count * 3 >= winners.length * 2 ? name : undefined;
+}
+
+export function languageOfTurns(turns: Invocation[]): Language {
+  return commonest(turns.map(({ prompt, family, intent }) => languageOf(prompt || intent || family || ""))) ?? "en";
 }
 
 export function viewOf(pattern: Pattern, invocations: Invocation[], { threshold, library }: ViewContext): PatternView {
@@ -69,28 +76,12 @@ export function viewOf(pattern: Pattern, invocations: Invocation[], { threshold,
     invocations,
     status: covering ? "automated" : status,
     count: status === "crystallized" ? pattern.total : pattern.count,
-    family: declaredFamily(recent) ?? accepted ?? nameOf(recent),
+    family: (status === "ready" && !covering && pattern.verdict?.name) ||
+      (declaredFamily(recent) ?? accepted ?? nameOf(recent)),
     signature: typicalSignature(recent),
-    language: commonest(recent.map(({ prompt, family, intent }) => languageOf(prompt || intent || family || ""))) ??
-      "en",
+    language: languageOfTurns(recent),
     workflow: accepted ?? covering,
   };
-}
-
-/** Every pattern of the project that `wanted` accepts, in the order of their ids. Never for a hook. */
-export async function allViews(
-  memory: ProjectMemory,
-  context: ViewContext,
-  wanted: (pattern: Pattern) => boolean = () => true,
-): Promise<PatternView[]> {
-  const patterns = (await memory.patterns()).filter(wanted);
-  // One pass over everything beats very many small ones.
-  const all = patterns.length > 200 ? await memory.allInvocations() : undefined;
-  const views: PatternView[] = [];
-  for (const pattern of patterns) {
-    views.push(viewOf(pattern, all ? all.get(pattern.id) ?? [] : await memory.invocations(pattern.id), context));
-  }
-  return views;
 }
 
 /** @throws {UserError} if the project has no such pattern. */

@@ -1,8 +1,9 @@
 // Sorts a project's history by workflow.
+import { oldestFirst } from "../drafts/evidence.ts";
 import type { Invocation } from "../memory/mod.ts";
 import { isTraceable } from "../observe/step_states.ts";
 import { didAnything } from "../turns/tool_call.ts";
-import { allTurns, type History, type KeptWorkflow, oldestFirst, type PastRun } from "./history.ts";
+import { allTurns, type History, type KeptWorkflow, type PastRun } from "./history.ts";
 
 /** All that has happened around one workflow. Turns are oldest first, runs newest first. */
 export interface Activity {

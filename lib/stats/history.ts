@@ -1,8 +1,11 @@
-import { type Invocation, type Pattern, withMemory } from "../memory/mod.ts";
+import { oldestFirst } from "../drafts/evidence.ts";
+import { judgedSnapshot } from "../drafts/verdicts.ts";
+import type { Invocation, Snapshot, StoreOptions } from "../memory/mod.ts";
 import { stepsVersion } from "../observe/observer.ts";
 import { type ObservedSummary, withObservedRuns } from "../observe/runs.ts";
 import { listRuns, type RunSummary } from "../run/listing.ts";
 import { viewRun } from "../run/run.ts";
+import { readConfig } from "../system/config.ts";
 import { statIfExists } from "../system/files.ts";
 import type { Scope } from "../system/project.ts";
 import { isoNow, surroundings } from "../system/surroundings.ts";
@@ -19,11 +22,8 @@ export interface KeptWorkflow extends LibraryEntry {
 }
 
 /** All that figures, findings and the report are worked out from. */
-export interface History {
+export interface History extends Snapshot {
   now: string;
-  patterns: Pattern[];
-  /** By the number of their pattern, oldest first. */
-  turns: Map<number, Invocation[]>;
   /** One for each name. */
   workflows: KeptWorkflow[];
   /** The project's observed runs, and this worktree's others, newest first. */
@@ -44,11 +44,8 @@ function withFailure({ project }: Scope, run: RunSummary | ObservedSummary): Pas
 }
 
 /** Reads the project's memory, library and runs. Never for a hook. */
-export async function loadHistory(scope: Scope): Promise<History> {
-  const stored = await withMemory(scope, async (memory) => ({
-    patterns: await memory.patterns(),
-    turns: await memory.allInvocations(),
-  }));
+export async function loadHistory(scope: Scope, options?: StoreOptions): Promise<History> {
+  const stored = await judgedSnapshot(scope, readConfig(scope.home).threshold, options);
   const { entries } = loadLibrary(scope);
   const { runs, unreadable } = listRuns(scope, { cwd: surroundings.cwd() });
   return {
@@ -61,10 +58,6 @@ export async function loadHistory(scope: Scope): Promise<History> {
     runs: withObservedRuns(runs, [...stored.turns.values()].flat()).map((run) => withFailure(scope, run)),
     problems: unreadable.map(({ reason }) => reason),
   };
-}
-
-export function oldestFirst(turns: Invocation[]): Invocation[] {
-  return [...turns].sort((a, b) => a.timestamp < b.timestamp ? -1 : Number(a.timestamp > b.timestamp));
 }
 
 /** Every recorded turn of the project, oldest first. */

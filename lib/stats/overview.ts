@@ -1,5 +1,5 @@
-import { OTHER_TURNS, ranked } from "../drafts/proposals.ts";
-import { type PatternView, viewContext, viewOf } from "../patterns/view.ts";
+import { patternViews } from "../drafts/proposals.ts";
+import { type PatternView, viewContext } from "../patterns/view.ts";
 import type { Scope } from "../system/project.ts";
 import { activitiesOf } from "./activity.ts";
 import { allFigures, type Figures, isWorthListing } from "./figures.ts";
@@ -32,15 +32,13 @@ const NAMED_ROUTINES = 3;
 export async function loadOverview(scope: Scope): Promise<Overview> {
   const history = await loadHistory(scope);
   const [context, answers, turns] = [viewContext(scope), readAnswers(scope), allTurns(history)];
-  const views = history.patterns
-    .filter(({ total, remembered, decisions }) =>
-      total >= Math.min(2, context.threshold) || remembered + decisions.length > 0
-    )
-    .map((pattern) => viewOf(pattern, history.turns.get(pattern.id) ?? [], context));
+  const patterns = history.patterns.filter(({ total, remembered, decisions }) =>
+    total >= Math.min(2, context.threshold) || remembered + decisions.length > 0
+  );
   return {
     project: scope.project.name,
     history,
-    routines: ranked(views, turns.slice(-OTHER_TURNS)),
+    routines: patternViews({ ...history, patterns }, context),
     figures: allFigures(activitiesOf(history), turns),
     findings: findingsIn(history, answers),
     failingCommands: commandFindings(history, scope.project, answers),

@@ -1,11 +1,10 @@
 // How often a workflow's rules came with its offer in place of being typed.
-import { allSentences, sayingsOf } from "../drafts/evidence.ts";
+import { allSentences, oldestFirst, sayingsOf } from "../drafts/evidence.ts";
 import type { Invocation } from "../memory/mod.ts";
 import { ruleKey, rulesOf } from "../observe/observer.ts";
 import { words } from "../text/words.ts";
 import type { Activity } from "./activity.ts";
 import { matcherFor } from "./health/wording_edits.ts";
-import { oldestFirst } from "./history.ts";
 
 export interface RuleFigures {
   text: string;

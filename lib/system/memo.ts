@@ -10,3 +10,13 @@ export function memoized<T>(limit: number, compute: (text: string) => T): (text:
     return result;
   };
 }
+
+/** `compute`, run once for each object, which must not change meanwhile. */
+export function oncePerObject<Key extends object, T>(compute: (key: Key) => T): (key: Key) => T {
+  const results = new WeakMap<Key, T>();
+  return (key) => {
+    const result = results.get(key) ?? compute(key);
+    results.set(key, result);
+    return result;
+  };
+}

@@ -11,7 +11,10 @@ const COMMANDS = [
   "rg -n NAME src",
   "ls src/NAME",
 ];
-const ROUTINES: [prompt: string, commands: string[]][] = [
+
+type Routine = [prompt: string, commands: string[]];
+
+const ROUTINES: Routine[] = [
   ["commit and push", ["git status", 'git add -A && git commit -m "Change NAME"', "git push"]],
   ["open a pull request for NAME", ["git push -u origin NAME", 'gh pr create --title "NAME" --body "NAME"']],
   ["CI is failing on NAME, find out why", ["gh run list", "gh run view 12345 --log-failed", "npm test"]],
@@ -19,15 +22,32 @@ const ROUTINES: [prompt: string, commands: string[]][] = [
 ];
 const OUTPUT = '  const total = items.reduce((sum, item) => sum + item["price"], 0); // 合计\n'.repeat(2000);
 
+function wordAt(n: number): string {
+  return [n % 20, Math.floor(n / 20) % 20, Math.floor(n / 400)].map((digit) => SYLLABLES[digit]).join("");
+}
+
+/** A routine with a subject, commands and a rule of its own. */
+function ownRoutine(n: number): Routine {
+  const [subject, part] = [`${wordAt(n * 37)}nt`, `${wordAt(n * 41)}ld`];
+  return [
+    `${VERBS[n % VERBS.length]} the ${subject} ${part} for NAME. Keep the ${part} entries sorted.`,
+    [`make ${subject}`, `npm run ${part}`, "npm test", 'git commit -m "Change NAME"'],
+  ];
+}
+
 export class History {
   #seed: number;
   #serial = 0;
   readonly #cwd: string;
 
-  constructor(seed: number, cwd: string) {
+  readonly #routines: Routine[];
+
+  /** With `routines`, it makes up that many in place of the four everyday ones. */
+  constructor(seed: number, cwd: string, routines = 0) {
     this.#seed = seed;
     this.#cwd = cwd;
     this.#serial = seed * 1e7;
+    this.#routines = routines > 0 ? Array.from({ length: routines }, (_, n) => ownRoutine(n)) : ROUTINES;
   }
 
   #random(): number {
@@ -40,8 +60,7 @@ export class History {
 
   /** One of 8,000 words, the first ones far more often. */
   word(): string {
-    const n = Math.floor(8000 ** this.#random());
-    return [n % 20, Math.floor(n / 20) % 20, Math.floor(n / 400)].map((digit) => SYLLABLES[digit]).join("");
+    return wordAt(Math.floor(8000 ** this.#random()));
   }
 
   phrase(length: number): string {
@@ -86,7 +105,7 @@ export class History {
   turn(bulk = 1): string {
     const named = (text: string): string => text.replaceAll("NAME", this.word());
     const [prompt, commands] = this.#random() < 1 / 3
-      ? this.#pick(ROUTINES)
+      ? this.#pick(this.#routines)
       : [this.phrase(4 + Math.floor(this.#random() * 12)), undefined];
     const lines = [
       this.#line({ type: "user", message: { role: "user", content: named(prompt) } }),

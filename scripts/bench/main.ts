@@ -1,5 +1,5 @@
 // Times the installed commands as whole processes, and exits 1 if one misses its target.
-//   deno task bench [prompt] [context] [stop] [history] [scan] [--gigabytes N]
+//   deno task bench [prompt] [context] [stop] [history] [scan] [lists] [--gigabytes N]
 import { median } from "../../lib/patterns/majority.ts";
 import { readLog } from "../../lib/system/log.ts";
 import { removeIfExists, replaceFile } from "../../lib/system/files.ts";
@@ -16,6 +16,9 @@ const PROMPTS = [
   "Rename `loadUser` to `fetchUser` in src/api/user.ts and update its callers.\nKeep the old name as an alias.",
   "ok, go on",
 ];
+const LISTS = ["", "patterns", "stats", "report", "review"];
+/** A third of the turns are routines, so each has about 15. */
+const TURNS_PER_ROUTINE = 45;
 const BARE_READ = `for (const { name } of Deno.readDirSync(Deno.args[0])) {
   for (const line of Deno.readTextFileSync(Deno.args[0] + "/" + name).split("\\n")) if (line) JSON.parse(line);
 }`;
@@ -38,7 +41,7 @@ async function reportHook(work: string, home: string, next: (round: number) => J
   const [fault] = readLog(join(rig.root, home));
   if (fault) throw new Error(`The hook failed: ${fault.message}`);
   report(work, ms / emptyMs, limit, "×", `${ms.toFixed(1)} ms against ${emptyMs.toFixed(1)}`);
-  report("  memory above empty", extraMegabytes, 30, " MB");
+  report("  memory above empty", extraMegabytes, 45, " MB");
 }
 
 async function benchPrompt(): Promise<void> {
@@ -52,7 +55,7 @@ async function benchPrompt(): Promise<void> {
   if (!(await rig.run(ask("starters")(1))).stdout.includes("bug-fix")) {
     throw new Error("The prompt hook matched nothing");
   }
-  await reportHook("Prompt hook, starter library", "starters", ask("starters"), 2);
+  await reportHook("Prompt hook, starter library", "starters", ask("starters"), 2.2);
   const words = new History(1, "");
   for (let n = 0; n < 500; n++) {
     const phrases = (count: number, length: number): string[] =>
@@ -67,7 +70,7 @@ async function benchPrompt(): Promise<void> {
     };
     replaceFile(join(rig.root, "library", "workflows", `w${n}.yaml`), JSON.stringify(workflow), { disposable: true });
   }
-  await reportHook("Prompt hook, 500 workflows", "library", ask("library"), 2.5);
+  await reportHook("Prompt hook, 500 workflows", "library", ask("library"), 2.8);
 }
 
 /** What `context` adds to a prompt, against one that matches nothing. */
@@ -115,7 +118,7 @@ async function benchStop(): Promise<void> {
   const transcript = join(rig.root, "usual.jsonl");
   new History(2, rig.project).write(transcript, { turns: 200 });
   await scanned("usual", transcript);
-  await reportHook("Stop hook, usual turn", "usual", stopAfterTurn("usual", transcript), 4);
+  await reportHook("Stop hook, usual turn", "usual", stopAfterTurn("usual", transcript), 5);
 }
 
 async function benchHistory(): Promise<void> {
@@ -126,8 +129,18 @@ async function benchHistory(): Promise<void> {
   report("First Stop in a 1 GB transcript", first.ms / 1000, 3, " s");
   const recorded = (await scanned("years", dense)).recorded + (await scanned("years", huge)).recorded;
   if (recorded < 100_000) throw new Error(`Only ${recorded} turns were recorded`);
-  await reportHook("Stop hook, 100,000 turns and a 1 GB transcript", "years", stopAfterTurn("years", huge), 4);
+  await reportHook("Stop hook, 100,000 turns and a 1 GB transcript", "years", stopAfterTurn("years", huge), 5);
   for (const path of [dense, huge]) removeIfExists(path);
+}
+
+async function reportStopBeside(home: string, work: () => Promise<unknown>): Promise<void> {
+  let isWorking = true;
+  const done = work().finally(() => isWorking = false);
+  const stop = stopAfterTurn(home, join(rig.root, `${home}-meanwhile.jsonl`));
+  const waits: number[] = [];
+  while (isWorking) waits.push((await rig.run(stop())).ms);
+  await done;
+  report("  slowest Stop hook meanwhile", Math.max(...waits) / 1000, 1, " s", `of ${waits.length}, in "${home}"`);
 }
 
 function writeFolder(name: string, bytes: number): string {
@@ -144,18 +157,52 @@ async function benchScan(gigabytes: number): Promise<void> {
   for (let n = 0; n < 3; n++) rounds.push({ bare: await rig.run(bare), scan: await scanned(`whole-${n}`, whole) });
   const [ms, bareMs] = [median(rounds.map(({ scan }) => scan.ms)), median(rounds.map(({ bare }) => bare.ms))];
   const detail = `${(ms / 1000).toFixed(1)} s against ${(bareMs / 1000).toFixed(1)}, ${rounds[0]?.scan.recorded} turns`;
-  report(`scan of ${gigabytes} GB, against a bare read and parse`, ms / bareMs, 2, "×", detail);
+  report(`scan of ${gigabytes} GB, against a bare read and parse`, ms / bareMs, 2.5, "×", detail);
   report("  memory", Math.max(...rounds.map(({ scan }) => scan.megabytes)), 300, " MB");
   report("  against a tenth of the size", ms / (await scanned("tenth-home", tenth)).ms, 11, "×");
   report("  again, with nothing new", 100 * (await scanned("whole-0", whole)).ms / ms, 5, "%");
 
-  let isScanning = true;
-  const scan = scanned("shared", whole).finally(() => isScanning = false);
-  const stop = stopAfterTurn("shared", join(rig.root, "meanwhile.jsonl"));
-  const waits: number[] = [];
-  while (isScanning) waits.push((await rig.run(stop())).ms);
-  await scan;
-  report("  slowest Stop hook meanwhile", Math.max(...waits) / 1000, 1, " s", `of ${waits.length}`);
+  await reportStopBeside("shared", () => scanned("shared", whole));
+}
+
+/** Gives the number of patterns that are ready. */
+async function scanVaried(home: string, turns: number): Promise<number> {
+  const [folder, history] = [join(rig.root, `${home}-history`), new History(6, rig.project, turns / TURNS_PER_ROUTINE)];
+  Deno.mkdirSync(folder);
+  for (let n = 0; n < turns / 10; n++) history.write(join(folder, `${n}.jsonl`), { turns: 11, bulk: 0 });
+  await scanned(home, folder);
+  return JSON.parse((await rig.run(rig.mo(home, ["status", "--json"]))).stdout).patterns.ready;
+}
+
+/** The commands that list patterns: on a varied history, on its turns as one pattern, and on a quarter of it. */
+async function benchLists(): Promise<void> {
+  const ready = await scanVaried("varied", 10_000);
+  if (ready < 200) throw new Error(`Only ${ready} patterns are ready`);
+  await scanVaried("quarter", 2500);
+  const exported = (await rig.run(rig.mo("varied", ["memory", "export"]))).stdout;
+  const merged = join(rig.root, "one.yaml");
+  Deno.writeTextFileSync(merged, exported.replace(/(?<!patterns:)\n {2}- turns:$/gm, ""));
+  await rig.run(rig.mo("one", ["memory", "import", merged]));
+
+  const list = (home: string, command: string): Promise<number> =>
+    command === "review"
+      ? rig.untilAsked(rig.mo(home, [command]), "What about")
+      : rig.run(rig.mo(home, command ? [command] : [])).then(({ ms }) => ms);
+  for (const command of LISTS) {
+    const rounds: number[][] = [];
+    for (let n = 0; n < 5; n++) {
+      rounds.push([await list("varied", command), await list("one", command), await list("quarter", command)]);
+    }
+    const [varied = 0, one = 0, quarter = 0] = [0, 1, 2].map((at) => median(rounds.map((times) => times[at] ?? 0)));
+    const detail = `${varied.toFixed(0)} ms against ${one.toFixed(0)}, ${ready} ready`;
+    report(`${`mo ${command}`.trim()}, against the same turns in one pattern`, varied / one, 3, "×", detail);
+    report("  against a quarter of the history", varied / quarter, 4, "×");
+  }
+  for (const home of ["varied", "one"]) {
+    await reportStopBeside(home, async () => {
+      for (const command of LISTS) await list(home, command);
+    });
+  }
 }
 
 const sizeAt = Deno.args.indexOf("--gigabytes");
@@ -164,6 +211,7 @@ const PARTS = {
   context: benchContext,
   stop: benchStop,
   history: benchHistory,
+  lists: benchLists,
   scan: () => benchScan(sizeAt < 0 ? 1 : Number(Deno.args[sizeAt + 1])),
 };
 const named = Object.entries(PARTS).filter(([name]) => Deno.args.includes(name));

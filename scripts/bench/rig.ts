@@ -1,8 +1,9 @@
 import { appFolder, runtimePath } from "../../lib/install/program/layout.ts";
+import { median } from "../../lib/patterns/majority.ts";
 import { bundleArguments, LEAN_HEAP, RUNTIME_SETTINGS } from "../../lib/system/detach.ts";
 import { exists } from "../../lib/system/files.ts";
 import { join } from "../../lib/system/path.ts";
-import { median } from "../../lib/patterns/majority.ts";
+import { posixLine } from "../../lib/system/shell_line.ts";
 
 export interface Job {
   words: string[];
@@ -77,7 +78,29 @@ export class Rig {
     return { ms, stdout, stderr };
   }
 
-  /** The same with the peak resident memory, which is NaN without GNU time. */
+  /** The time until a job in a terminal shows this question, at which it is ended. It takes util-linux's `script`. */
+  async untilAsked({ words, env }: Job, question: string): Promise<number> {
+    const start = performance.now();
+    const child = new Deno.Command("script", {
+      args: ["-qec", `stty cols 120 rows 50; ${posixLine(words)}`, "/dev/null"],
+      cwd: this.project,
+      clearEnv: true,
+      env: { ...this.#env, ...env },
+      stdin: "piped",
+      stdout: "piped",
+    }).spawn();
+    let [screen, ms] = ["", NaN];
+    for await (const text of child.stdout.pipeThrough(new TextDecoderStream())) {
+      if (ms || !(screen += text).includes(question)) continue;
+      ms = performance.now() - start;
+      await new Blob(["\x03"]).stream().pipeTo(child.stdin);
+    }
+    await child.status;
+    if (!ms) throw new Error(`${words.join(" ")} never asked "${question}": ${screen}`);
+    return ms;
+  }
+
+  /** `run` with the peak resident memory, which is NaN without GNU time. */
   async weigh(job: Job): Promise<{ ms: number; megabytes: number; stdout: string }> {
     if (Deno.build.os !== "linux" || !exists(GNU_TIME)) return { ...await this.run(job), megabytes: NaN };
     const result = await this.run({ ...job, words: [GNU_TIME, "-f", "%M", ...job.words] });

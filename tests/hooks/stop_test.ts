@@ -226,7 +226,7 @@ Deno.test("from now on, and an ignore word, count when typed while the turn is u
   assert.deepEqual(await standing(box), ["ready 1"]);
 });
 
-Deno.test("a large pattern that was not worth announcing is not drafted again until it has grown by a quarter", async () => {
+Deno.test("a large pattern that was not worth announcing is not drafted again until a quarter of it has changed", async () => {
   using box = new Sandbox();
   const routine = () =>
     new Conversation(box).turn("update the changelog", [read("CHANGELOG.md"), edit("CHANGELOG.md")]);
@@ -234,9 +234,9 @@ Deno.test("a large pattern that was not worth announcing is not drafted again un
   const scope = { home: box.moHome, project: findProject(box.project, box.moHome) };
   for (let count = 1; count <= 9; count++) {
     assert.equal((await routine().stop()).output, undefined);
-    drafted.push((await withMemory(scope, (memory) => memory.pattern(1))).passedOver);
+    drafted.push((await withMemory(scope, (memory) => memory.pattern(1))).verdict?.changes);
   }
-  assert.deepEqual(drafted, [undefined, undefined, 3, 4, 5, 5, 7, 7, 9]);
+  assert.deepEqual(drafted, [undefined, undefined, 0, 0, 1, 0, 1, 0, 1]);
   const talk = routine();
   await talk.stop();
   const { output } = await talk.turn("from now on update the changelog", [read("CHANGELOG.md"), edit("CHANGELOG.md")])

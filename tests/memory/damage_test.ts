@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { DamagedStoreError, tidyStore, withMemory } from "../../lib/memory/mod.ts";
+import { DamagedStoreError, readSnapshot, tidyStore, withMemory } from "../../lib/memory/mod.ts";
 import { decline, restore } from "../../lib/patterns/decisions.ts";
 import { Recorder } from "../../lib/patterns/recorder.ts";
 import { repair } from "../../lib/patterns/repair.ts";
@@ -81,10 +81,7 @@ class Trial {
   }
 
   async check() {
-    const { patterns, turns } = await withMemory(this.scope, async (memory) => ({
-      patterns: await memory.patterns(),
-      turns: await memory.allInvocations(),
-    }));
+    const { patterns, turns } = await readSnapshot(this.scope);
     const stored = [...turns.values()].flat();
     assert.deepEqual(stored.map(({ prompt }) => prompt.split(" ")[0]).sort(), this.turns.map(({ id }) => id).sort());
     assert.ok(stored.every(({ prompt }) => /^turn\d+ 说*$/.test(prompt)));

@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { answersPath, recordAnswer } from "../../lib/stats/health/answers.ts";
 import { applyFix } from "../../lib/stats/health/finding.ts";
-import { loadHealth } from "../../lib/stats/health/health.ts";
+import { healthOf } from "../../lib/stats/health/health.ts";
+import { loadHistory } from "../../lib/stats/history.ts";
 import { decodeExact, encodeExact } from "../../lib/text/exact_text.ts";
 import { findWorkflow } from "../../lib/workflow/library.ts";
 import { bash, commitAndPush, committing, Conversation, edit, read } from "../support/conversation.ts";
@@ -10,7 +11,7 @@ import { slowTest } from "../support/slow.ts";
 import { HAS_TMUX, inTerminal } from "../support/terminal.ts";
 import { acceptOn, offered, scopeIn, written } from "./support.ts";
 
-const findings = async (box) => (await loadHealth(scopeIn(box))).workflows;
+const findings = async (box) => healthOf(scopeIn(box), await loadHistory(scopeIn(box))).workflows;
 const kinds = async (box) => (await findings(box)).map(({ kind, entry }) => `${kind} ${entry.name}`);
 const stepsOf = (box, name) => findWorkflow(scopeIn(box), name).workflow.composition.steps;
 const matched = async (box, text) => (await box.mo(["match", "--text", text])).code === 0;

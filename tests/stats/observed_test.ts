@@ -1,13 +1,14 @@
 import assert from "node:assert/strict";
 import { applyFix } from "../../lib/stats/health/finding.ts";
-import { loadHealth } from "../../lib/stats/health/health.ts";
+import { healthOf } from "../../lib/stats/health/health.ts";
+import { loadHistory } from "../../lib/stats/history.ts";
 import { findWorkflow } from "../../lib/workflow/library.ts";
 import { addWorkflow, commit, offeredTurn, self, SHIP } from "../observe/support.ts";
 import { bash, commitAndPush, committing, Conversation, edit } from "../support/conversation.ts";
 import { Sandbox } from "../support/sandbox.ts";
 import { acceptOn, scopeIn } from "./support.ts";
 
-const findings = async (box) => (await loadHealth(scopeIn(box))).workflows;
+const findings = async (box) => healthOf(scopeIn(box), await loadHistory(scopeIn(box))).workflows;
 const check = bash("npm test");
 
 Deno.test("a rule counts as not typed only where the offer held it, and in the total only if it was typed before", async () => {

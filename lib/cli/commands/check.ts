@@ -1,5 +1,5 @@
 import { readyViews } from "../../drafts/proposals.ts";
-import { withMemory } from "../../memory/mod.ts";
+import { judgedSnapshot } from "../../drafts/verdicts.ts";
 import { statusOf } from "../../patterns/status.ts";
 import { viewContext } from "../../patterns/view.ts";
 import { EXIT, UserError } from "../../system/errors.ts";
@@ -23,10 +23,9 @@ export default projectCommand("check", "Print the ready patterns as JSON; exits 
     const scope = scopeOf(options);
     const context = viewContext(scope);
     const threshold = options.threshold ?? context.threshold;
-    const { ready, open } = await withMemory(scope, async (memory) => ({
-      ready: await readyViews(memory, { ...context, threshold }),
-      open: (await memory.patterns()).filter((pattern) => statusOf(pattern, threshold) === "growing"),
-    }));
+    const snapshot = await judgedSnapshot(scope, threshold);
+    const ready = readyViews(snapshot, { ...context, threshold });
+    const open = snapshot.patterns.filter((pattern) => statusOf(pattern, threshold) === "growing");
     if (ready.length > 0) return printJson(ready.map(patternJson));
     const highest = open.reduce((most, { count }) => Math.max(most, count), 0);
     printJson({ triggered: false, threshold, patterns_total: open.length, highest_count: highest });

@@ -1,3 +1,4 @@
+import { judgeChanged } from "../../drafts/verdicts.ts";
 import { tidyStore, withMemory } from "../../memory/mod.ts";
 import type { PortableMemory } from "../../patterns/exchange/document.ts";
 import { countUnknown, importMemory, newForgetting, readImport } from "../../patterns/exchange/import.ts";
@@ -97,6 +98,7 @@ const importCommand = projectCommand("import", "Merge an export, or the original
     if (foreign) warn(`mo: ${file} is the memory of ${foreign}, and this project is ${here}.`);
     const { note, ...erased } = await importForgetting(scope, sides, { yes: !!options.yes, isForeign: !!foreign });
     const { patterns, added, decisions } = await importMemory(scope, sides);
+    await judgeChanged(scope);
     if (options.json) printJson({ patterns, added, decisions, ...(note && erased) });
     else {print(
         `Read ${plural(patterns, "pattern")}: ${plural(added, "new turn")}, ${plural(decisions, "new decision")}.`,

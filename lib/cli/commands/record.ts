@@ -1,8 +1,10 @@
+import { judgePatterns } from "../../drafts/verdicts.ts";
 import { type Invocation, withMemory } from "../../memory/mod.ts";
 import { declaredFields } from "../../patterns/invocation.ts";
 import { judge, loadCandidates, MAX_CANDIDATES } from "../../patterns/judge.ts";
 import { anyLauncher } from "../../patterns/model_call.ts";
 import { Recorder } from "../../patterns/recorder.ts";
+import { needsVerdict } from "../../patterns/status.ts";
 import { readConfig } from "../../system/config.ts";
 import { UserError } from "../../system/errors.ts";
 import { shortHash } from "../../system/hash.ts";
@@ -70,6 +72,7 @@ export default projectCommand("record", "Record one invocation by hand", [
       recorder.save();
       return outcome;
     });
+    if (pattern && needsVerdict(pattern, policy.config.threshold)) await judgePatterns(scope, [pattern]);
     printJson({
       recorded: true,
       signature: invocation.signature,

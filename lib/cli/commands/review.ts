@@ -1,7 +1,7 @@
 import { loadProposal, readyViews } from "../../drafts/proposals.ts";
-import { withMemory } from "../../memory/mod.ts";
 import { type PatternView, viewContext } from "../../patterns/view.ts";
-import { type Health, loadHealth } from "../../stats/health/health.ts";
+import { type Health, healthOf } from "../../stats/health/health.ts";
+import { loadHistory } from "../../stats/history.ts";
 import { EXIT } from "../../system/errors.ts";
 import type { Scope } from "../../system/project.ts";
 import { formatColumns, plural } from "../../text/columns.ts";
@@ -58,8 +58,8 @@ export default projectCommand("review", "Walk through the ready patterns, then t
   .option("--all", "include the fixes that you have declined")
   .action(async (options) => {
     const scope = scopeOf(options);
-    const ready = await withMemory(scope, (memory) => readyViews(memory, viewContext(scope)));
-    const health = await loadHealth(scope, options);
+    const history = await loadHistory(scope);
+    const [ready, health] = [readyViews(history, viewContext(scope)), healthOf(scope, history, options)];
     const { workflows, commands } = health;
     if (options.json) {
       return printJson({

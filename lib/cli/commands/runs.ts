@@ -1,4 +1,4 @@
-import { hasStore, type Invocation, withMemory } from "../../memory/mod.ts";
+import { hasStore, type Invocation, readSnapshot } from "../../memory/mod.ts";
 import { observedRuns, type ObservedSummary, withObservedRuns } from "../../observe/runs.ts";
 import { assertFolderInside } from "../../run/containment.ts";
 import { isHeld } from "../../run/journal.ts";
@@ -25,12 +25,11 @@ type Listed = (RunSummary | ObservedSummary) & { interrupted: boolean };
 
 /** The turns that hold an observed run. A fault of memory's does not keep the other runs from being shown. */
 async function observedTurns(scope: Scope): Promise<Invocation[]> {
-  const turns: Invocation[] = [];
-  if (!hasStore(scope.home)) return turns;
-  await withMemory(scope, async (memory) => {
-    for await (const [, turn] of memory.eachInvocation()) if (turn.run) turns.push(turn);
-  }).catch((error) => warn(`Observed runs are left out. ${describeError(error)}`));
-  return turns;
+  if (!hasStore(scope.home)) return [];
+  const stored = await readSnapshot(scope).catch((error) =>
+    warn(`Observed runs are left out. ${describeError(error)}`)
+  );
+  return stored ? [...stored.turns.values()].flat().filter(({ run }) => run) : [];
 }
 
 async function withLiveness(run: RunSummary | ObservedSummary): Promise<Listed> {

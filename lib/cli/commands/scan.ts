@@ -1,8 +1,7 @@
-import { readyViews } from "../../drafts/proposals.ts";
+import { loadReady } from "../../drafts/proposals.ts";
+import { judgeChanged } from "../../drafts/verdicts.ts";
 import { findTranscripts, hostFolders } from "../../hosts/transcript_files.ts";
-import { withMemory } from "../../memory/mod.ts";
 import { scan, type ScanReport } from "../../patterns/scan.ts";
-import { viewContext } from "../../patterns/view.ts";
 import { UserError } from "../../system/errors.ts";
 import { exists } from "../../system/files.ts";
 import { isPaused } from "../../system/pauses.ts";
@@ -19,7 +18,7 @@ async function printNextSteps({ home, project: here }: Scope, { projects }: Scan
   const rows: string[][] = [];
   for (const project of projects.values()) {
     const scope = { home, project };
-    const { length } = await withMemory(scope, (memory) => readyViews(memory, viewContext(scope)));
+    const { length } = await loadReady(scope);
     const folder = /\s/.test(project.root) ? `"${project.root}"` : project.root;
     const elsewhere = exists(project.root) ? `mo review --project ${folder}` : `${GONE} mo scan --from ${folder}`;
     const next = project.id === here.id ? "mo review" : elsewhere;
@@ -61,6 +60,7 @@ export default projectCommand("scan", "Learn from past transcripts", [
       onProgress: (done, all, { turns }) =>
         showProgress(`Read ${done} of ${plural(all, "file")}, ${plural(turns, "turn")} so far`),
     }).finally(() => showProgress(""));
+    for (const project of report.changed.values()) await judgeChanged({ ...scope, project });
     const { files, turns, recorded, skippedLines, unreadable } = report;
     for (const { cause } of [...found.unreadable, ...unreadable]) warn(`mo: skipped a file: ${cause}`);
     if (options.json) return printJson({ files, turns, recorded, skipped_lines: skippedLines });

@@ -1,7 +1,8 @@
 import { recordAnswer } from "../../stats/health/answers.ts";
 import { addLine, type CommandFinding } from "../../stats/health/failing_commands.ts";
 import { applyFix, type HealthFinding } from "../../stats/health/finding.ts";
-import { FINAL_DECLINES, loadHealth } from "../../stats/health/health.ts";
+import { FINAL_DECLINES, healthOf } from "../../stats/health/health.ts";
+import { loadHistory } from "../../stats/history.ts";
 import { describeError, UserError } from "../../system/errors.ts";
 import type { Scope } from "../../system/project.ts";
 import { oneLine } from "../../text/printable.ts";
@@ -74,7 +75,7 @@ export async function reviewCommands(scope: Scope, findings: CommandFinding[]): 
 /** Puts each finding to the person with its fixes, and does what they choose. */
 export async function reviewHealth(scope: Scope, options: { all: boolean | undefined }): Promise<void> {
   const outcomes = new Map<string, Outcome>();
-  let findings = (await loadHealth(scope, options)).workflows;
+  let findings = healthOf(scope, await loadHistory(scope), options).workflows;
   for (;;) {
     const [finding, ...rest] = findings.filter(({ key }) => !outcomes.has(key));
     if (!finding) break;
@@ -83,7 +84,7 @@ export async function reviewHealth(scope: Scope, options: { all: boolean | undef
     outcomes.set(finding.key, outcome);
     if (outcome === "quit") break;
     // One fix can settle another finding, or change the text that the next diff is made from.
-    if (outcome === "fixed") findings = (await loadHealth(scope, options)).workflows;
+    if (outcome === "fixed") findings = healthOf(scope, await loadHistory(scope), options).workflows;
   }
   const count = (kind: Outcome): number => [...outcomes.values()].filter((outcome) => outcome === kind).length;
   if (outcomes.size > 0) print(`\n${count("fixed")} fixed, ${count("declined")} declined.`, "bold");

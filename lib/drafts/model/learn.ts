@@ -1,6 +1,6 @@
 // `mo learn`: from memory to a request, and from the answer back into memory.
 import type { Launcher } from "../../hosts/launch.ts";
-import { type Invocation, NO_PATTERN, type Pattern, withMemory } from "../../memory/mod.ts";
+import { type Invocation, NO_PATTERN, type Pattern, readSnapshot, withMemory } from "../../memory/mod.ts";
 import { byFrequency } from "../../patterns/majority.ts";
 import { type Answer, askModel } from "../../patterns/model_call.ts";
 import { Recorder } from "../../patterns/recorder.ts";
@@ -10,6 +10,7 @@ import { readConfig } from "../../system/config.ts";
 import type { Scope } from "../../system/project.ts";
 import { loadLibrary } from "../../workflow/library.ts";
 import { setupFailures } from "../failing_commands.ts";
+import { judgeChanged } from "../verdicts.ts";
 import { type AnsweredRoutine, readAnswer } from "./answer.ts";
 import { Checker, type Dropped } from "./checks.ts";
 import { type Request, requestFor } from "./request.ts";
@@ -41,30 +42,31 @@ const TIMEOUT_MS = 15 * 60_000;
 const ASK_AGAIN = "An earlier answer to this could not be read. Answer with the JSON object alone.";
 
 /** @throws {UserError} if the pattern that is named does not exist. */
-export function prepareStudy(scope: Scope, { patternId, since = "" }: Selection): Promise<Study> {
+export async function prepareStudy(scope: Scope, { patternId, since = "" }: Selection): Promise<Study> {
   const library = loadLibrary(scope).entries;
-  return withMemory(scope, async (memory) => {
-    const focus = patternId === undefined ? undefined : await requirePattern(memory, patternId);
-    const patterns = new Map((await memory.patterns()).map((pattern) => [pattern.id, pattern]));
-    const all = [...await memory.allInvocations()].flatMap(([id, own]) => {
-      const pattern = patterns.get(id);
-      return own.filter(({ withdrawn }) => !withdrawn).map((turn) => ({
-        id,
-        turn,
-        repeats: pattern?.total ?? 1,
-        workflow: turn.matched ?? (pattern && acceptance(pattern)?.workflow),
-      }));
-    }).sort((a, b) => a.turn.timestamp.localeCompare(b.turn.timestamp));
-    const own = focus && acceptance(focus)?.workflow;
-    const chosen = all.filter(({ id, turn, workflow }) =>
-      turn.timestamp >= since && (!focus || id === focus.id || (own && workflow === own))
-    );
-    const accepted = (focus ? [focus] : [...patterns.values()]).map((pattern) => acceptance(pattern)?.workflow);
-    const workflows = library.filter(({ name, source }) => source !== "built-in" && accepted.includes(name))
-      .map(({ name, workflow }) => ({ name, rules: workflow.rules }));
-    const request = requestFor({ root: scope.project.root, turns: chosen, workflows, isOnePattern: !!focus && !own });
-    return { scope, request, turns: all.map(({ turn }) => turn), patternId: focus?.id };
-  });
+  const focus = patternId === undefined
+    ? undefined
+    : await withMemory(scope, (memory) => requirePattern(memory, patternId));
+  const snapshot = await readSnapshot(scope);
+  const patterns = new Map(snapshot.patterns.map((pattern) => [pattern.id, pattern]));
+  const all = [...snapshot.turns].flatMap(([id, own]) => {
+    const pattern = patterns.get(id);
+    return own.filter(({ withdrawn }) => !withdrawn).map((turn) => ({
+      id,
+      turn,
+      repeats: pattern?.total ?? 1,
+      workflow: turn.matched ?? (pattern && acceptance(pattern)?.workflow),
+    }));
+  }).sort((a, b) => a.turn.timestamp.localeCompare(b.turn.timestamp));
+  const own = focus && acceptance(focus)?.workflow;
+  const chosen = all.filter(({ id, turn, workflow }) =>
+    turn.timestamp >= since && (!focus || id === focus.id || (own && workflow === own))
+  );
+  const accepted = (focus ? [focus] : [...patterns.values()]).map((pattern) => acceptance(pattern)?.workflow);
+  const workflows = library.filter(({ name, source }) => source !== "built-in" && accepted.includes(name))
+    .map(({ name, workflow }) => ({ name, rules: workflow.rules }));
+  const request = requestFor({ root: scope.project.root, turns: chosen, workflows, isOnePattern: !!focus && !own });
+  return { scope, request, turns: all.map(({ turn }) => turn), patternId: focus?.id };
 }
 
 /** Makes the call, and once more if the answer cannot be read. */
@@ -93,7 +95,10 @@ async function mainPattern(recorder: Recorder, turns: Invocation[]): Promise<[Pa
 }
 
 /** Checks an answer, and stores each routine that survives with the pattern that its turns now make up. */
-export function takeAnswer({ scope, request, turns, patternId }: Study, answer: AnsweredRoutine[]): Promise<Lesson> {
+export async function takeAnswer(
+  { scope, request, turns, patternId }: Study,
+  answer: AnsweredRoutine[],
+): Promise<Lesson> {
   const checker = new Checker({ root: scope.project.root, turns, failures: setupFailures(turns) });
   const citable = new Map([
     ...turns.flatMap((turn) => [turn.id, turn.id.slice(0, 6)].map((id) => [id, turn] as const)),
@@ -106,10 +111,10 @@ export function takeAnswer({ scope, request, turns, patternId }: Study, answer: 
       .filter((turn) => patternId === undefined || shown.has(turn));
     return { name: routine.name, own, ...checker.check(routine, own, citable) };
   });
-  return withMemory(scope, async (memory) => {
+  const lesson: Lesson = { routines: [], dropped: [] };
+  await withMemory(scope, async (memory) => {
     const recorder = await Recorder.open(memory, readConfig(scope.home).threshold);
     const patterns = await memory.patterns();
-    const lesson: Lesson = { routines: [], dropped: [] };
     const claimed = new Set<Invocation>();
     for (const { name, own: listed, learned, dropped } of checked) {
       const refuse = (reason: string): number =>
@@ -131,6 +136,7 @@ export function takeAnswer({ scope, request, turns, patternId }: Study, answer: 
       } else {
         const pattern = known ?? recorder.newPattern();
         pattern.learned = learned;
+        delete pattern.verdict;
         recorder.store(pattern);
         if (!workflow) await recorder.gather(own.map(({ id }) => id), pattern);
         for (const turn of own) claimed.add(turn);
@@ -139,6 +145,7 @@ export function takeAnswer({ scope, request, turns, patternId }: Study, answer: 
       }
     }
     recorder.save();
-    return lesson;
   });
+  await judgeChanged(scope);
+  return lesson;
 }

@@ -7,7 +7,7 @@ import { tidyName } from "../../workflow/name.ts";
 import type { StepFile } from "../../workflow/workflow.ts";
 import { canRunUnseen } from "../plain/command_forms.ts";
 import { holdsBack, isThePoint } from "../plain/phases.ts";
-import { contextOf, type Evidence } from "../plain/routine.ts";
+import { contextOf, type Evidence, plainRoutine } from "../plain/routine.ts";
 import { failureRules } from "../plain/rules.ts";
 import { stepId } from "../plain/steps.ts";
 import { isKept, type Routine } from "../routine.ts";
@@ -37,12 +37,14 @@ function stepOf(
   };
 }
 
-/** `plain` fills in whatever did not survive the checks. */
-export function learnedRoutine(learned: Learned, plain: Routine, evidence: Evidence): Routine {
+/** The plain draft fills in whatever did not survive the checks. */
+export function learnedRoutine(learned: Learned, evidence: Evidence): Routine {
+  let made: Routine | undefined;
+  const plain = (): Routine => made ??= plainRoutine(evidence);
   const listed = evidence.turns.filter(({ id }) => learned.turns.includes(id));
   const turns = listed.length > 0 ? listed : evidence.turns;
   const actions = turns.flatMap(actionsOf);
-  const triggers = learned.triggers.length > 0 ? learned.triggers : plain.triggers;
+  const triggers = learned.triggers.length > 0 ? learned.triggers : plain().triggers;
   const prompts = new PastPrompts(turns, evidence.others, actions);
   const isForbidden = (commands: string[]): boolean =>
     commands.flatMap((line) => shellOperations(line, "sh")).some(({ action }) =>
@@ -50,8 +52,8 @@ export function learnedRoutine(learned: Learned, plain: Routine, evidence: Evide
       learned.rules.filter(isKept).some((rule) => holdsBack(rule, action))
     );
   return {
-    name: /[a-z]/i.test(learned.name) ? tidyName(learned.name, "-") : plain.name,
-    description: learned.description || plain.description,
+    name: /[a-z]/i.test(learned.name) ? tidyName(learned.name, "-") : plain().name,
+    description: learned.description || plain().description,
     // A request that no trigger matches often leans on its conversation, and would be a stray example.
     ...prompts.wordingWith(triggers, prompts.own.filter(matcherOf({ triggers }))),
     context: contextOf(turns),
@@ -60,6 +62,6 @@ export function learnedRoutine(learned: Learned, plain: Routine, evidence: Evide
       ? learned.steps.map((
         step,
       ) => [stepOf({ ...step, optional: step.optional || isForbidden(step.commands) }, evidence)])
-      : plain.stages,
+      : plain().stages,
   };
 }

@@ -1,6 +1,7 @@
 // The rules that code can find: sentences that recur, standing orders, and commands that fail here.
 import type { Rule } from "../../memory/mod.ts";
 import { commonest } from "../../patterns/majority.ts";
+import { oncePerObject } from "../../system/memo.ts";
 import type { Language } from "../../text/language.ts";
 import { REDACTED } from "../../text/secrets/values.ts";
 import { allTokens, words } from "../../text/words.ts";
@@ -100,16 +101,20 @@ function repeated(turns: Invocation[], stepTerms: Set<string>): Sentence[][] {
   });
 }
 
+function orders(turn: Invocation, isOwn: boolean): Sentence[] {
+  return sayingsOf(turn).flatMap((saying) => {
+    const sentences = ownSentences(saying.text);
+    // An order inside a long request for other work is part of that request.
+    const isApart = sentences.length <= 2 || (isOwn && saying.when !== "after");
+    return isApart && sentences.some(isLastingRule) ? sentencesIn(saying) : [];
+  }).filter(({ text, place }) => place !== "aside" && isLastingRule(text));
+}
+
+const ordersInOtherWork = oncePerObject((turn: Invocation) => orders(turn, false));
+
 /** Standing orders given in or after these turns, and those from anywhere that name one of the routine's steps. */
 function standing(turns: Invocation[], others: Invocation[], stepTerms: Set<string>): Sentence[][] {
-  const orders = (turn: Invocation, isOwn: boolean): Sentence[] =>
-    sayingsOf(turn).flatMap((saying) => {
-      const sentences = ownSentences(saying.text);
-      // An order inside a long request for other work is part of that request.
-      const isApart = sentences.length <= 2 || (isOwn && saying.when !== "after");
-      return isApart && sentences.some(isLastingRule) ? sentencesIn(saying) : [];
-    }).filter(({ text, place }) => place !== "aside" && isLastingRule(text));
-  const elsewhere = others.flatMap((turn) => orders(turn, false)).filter(({ terms }) =>
+  const elsewhere = (stepTerms.size > 0 ? others : []).flatMap(ordersInOtherWork).filter(({ terms }) =>
     terms.some((term) => stepTerms.has(term))
   );
   // An order that follows a turn is stored with it, and may be a turn of its own as well.

@@ -1,7 +1,7 @@
 // The export file. It has no pattern ids and no local paths, which would differ between machines and never let the
 // file settle. Format 2 adds `project` and the turns' evidence to format 1, so one schema reads both.
 import * as v from "valibot";
-import { DecisionSchema, type Invocation, NO_PATTERN, withMemory } from "../../memory/mod.ts";
+import { DecisionSchema, type Invocation, NO_PATTERN, readSnapshot, withMemory } from "../../memory/mod.ts";
 import { UserError } from "../../system/errors.ts";
 import type { JsonObject } from "../../system/json.ts";
 import { isAbsolute } from "../../system/path.ts";
@@ -96,27 +96,29 @@ function turnDocument(invocation: Invocation): JsonObject {
 }
 
 /** A project's memory as YAML. Equal memories give equal files. */
-export function exportMemory(scope: Scope): Promise<string> {
-  return withMemory(scope, async (memory) => {
-    const turns = await memory.allInvocations();
-    const turnsText = (key: string, id: number, depth: number): string =>
-      listText(key, turns.get(id)?.map(turnDocument) ?? [], depth);
-    const patterns = (await memory.patterns()).map(({ id, decisions }) => {
-      const [first] = turns.get(id) ?? [];
-      const portable = decisions.map(({ outcome, at, workflow }) => withoutEmpty({ outcome, at, workflow }));
-      const text = listText("decisions", portable, 4) + turnsText("turns", id, 4);
-      return { start: `${first?.timestamp ?? decisions[0]?.at}${first?.id}`, text: `  - ${text.slice(4)}` };
-    }).sort((a, b) => a.start < b.start ? -1 : 1);
-    const periods = [...(await memory.head()).forgotten].sort((a, b) => a.from + a.to < b.from + b.to ? -1 : 1);
-    const forgotten = [...await memory.locations()].filter(([, location]) => "forgotten" in location);
-    return [
-      "# Written by `mo memory export`. Merge it into a project with `mo memory import`.\n",
-      stringifyYaml({ mo_memory: EXPORT_FORMAT, project: portableName(scope.project) }),
-      listText("forgotten_periods", periods),
-      listText("forgotten_turns", forgotten.map(([id]) => id)),
-      patterns.length > 0 ? "patterns:\n" : "",
-      ...patterns.map(({ text }) => text),
-      turnsText("uncounted", NO_PATTERN, 0),
-    ].join("");
-  });
+export async function exportMemory(scope: Scope): Promise<string> {
+  const { patterns: all, turns } = await readSnapshot(scope, { atOnce: true });
+  const [head, locations] = await withMemory(
+    scope,
+    async (memory) => [await memory.head(), await memory.locations()] as const,
+  );
+  const turnsText = (key: string, id: number, depth: number): string =>
+    listText(key, turns.get(id)?.map(turnDocument) ?? [], depth);
+  const patterns = all.map(({ id, decisions }) => {
+    const [first] = turns.get(id) ?? [];
+    const portable = decisions.map(({ outcome, at, workflow }) => withoutEmpty({ outcome, at, workflow }));
+    const text = listText("decisions", portable, 4) + turnsText("turns", id, 4);
+    return { start: `${first?.timestamp ?? decisions[0]?.at}${first?.id}`, text: `  - ${text.slice(4)}` };
+  }).sort((a, b) => a.start < b.start ? -1 : 1);
+  const periods = [...head.forgotten].sort((a, b) => a.from + a.to < b.from + b.to ? -1 : 1);
+  const forgotten = [...locations].filter(([, location]) => "forgotten" in location);
+  return [
+    "# Written by `mo memory export`. Merge it into a project with `mo memory import`.\n",
+    stringifyYaml({ mo_memory: EXPORT_FORMAT, project: portableName(scope.project) }),
+    listText("forgotten_periods", periods),
+    listText("forgotten_turns", forgotten.map(([id]) => id)),
+    patterns.length > 0 ? "patterns:\n" : "",
+    ...patterns.map(({ text }) => text),
+    turnsText("uncounted", NO_PATTERN, 0),
+  ].join("");
 }

@@ -1,6 +1,7 @@
 // Keys that lead a turn to a pattern whatever its wording.
 import type { Invocation } from "../../memory/mod.ts";
 import { shortHash } from "../../system/hash.ts";
+import { oncePerObject } from "../../system/memo.ts";
 import { isChecking, isLooking } from "../../turns/action_kinds.ts";
 import { briefSignature, parseSignature, PLACEHOLDER_SIGNATURE, signatureKey } from "../../turns/signature.ts";
 import { actionsOf } from "../../turns/tool_call.ts";
@@ -36,13 +37,7 @@ export function distinctiveKey(signature: string): string | undefined {
   return actions.length >= 4 && telling.length >= 2 ? signatureKey(briefSignature(signature)) : undefined;
 }
 
-const known = new WeakMap<Invocation, Keys>();
-
-export function keysOf(invocation: Invocation): Keys {
-  const keys = known.get(invocation) ?? keyed(invocation);
-  known.set(invocation, keys);
-  return keys;
-}
+export const keysOf: (invocation: Invocation) => Keys = oncePerObject(keyed);
 
 function keyed(invocation: Invocation): Keys {
   const declared = invocation.declared && signatureKey(invocation.signature);

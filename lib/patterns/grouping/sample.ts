@@ -1,5 +1,6 @@
 import type { Invocation, Sample } from "../../memory/mod.ts";
 import { shortHash } from "../../system/hash.ts";
+import { oncePerObject } from "../../system/memo.ts";
 import { words } from "../../text/words.ts";
 import { isLooking } from "../../turns/action_kinds.ts";
 import { type Operation, operationsOf } from "../../turns/tool_call.ts";
@@ -46,8 +47,6 @@ function deedsOf(operations: Operation[]): string[] {
   ];
 }
 
-const known = new WeakMap<Invocation, Sample>();
-
 /** Whether two versions of a turn are alike in all that is sampled, as when only what was said afterwards is new. */
 export function hasSameSample(a: Invocation, b: Invocation): boolean {
   const basisOf = ({ reader, prompt, calls, transcript, timestamp }: Invocation): string =>
@@ -62,11 +61,7 @@ export function hasSameSample(a: Invocation, b: Invocation): boolean {
 }
 
 /** What grouping compares about a turn. */
-export function sampleOf(invocation: Invocation): Sample {
-  const sample = known.get(invocation) ?? sampled(invocation);
-  known.set(invocation, sample);
-  return sample;
-}
+export const sampleOf: (invocation: Invocation) => Sample = oncePerObject(sampled);
 
 function sampled({ id, prompt, calls, transcript, timestamp }: Invocation): Sample {
   const start = plainly(prompt.slice(0, 400));

@@ -1,3 +1,4 @@
+import { oldestFirst } from "../../drafts/evidence.ts";
 import { type Phase, stagesOf, WORK } from "../../drafts/plain/phases.ts";
 import { stepOf } from "../../drafts/plain/steps.ts";
 import type { Invocation } from "../../memory/mod.ts";
@@ -9,7 +10,6 @@ import { isAgent, isQuerying } from "../../turns/action_kinds.ts";
 import { actionsOf, didAnything, operationsOf } from "../../turns/tool_call.ts";
 import type { LibraryEntry } from "../../workflow/library.ts";
 import type { Step, StepFile } from "../../workflow/workflow.ts";
-import { oldestFirst } from "../history.ts";
 import { SAY } from "../wording.ts";
 import { type Check, type EditFix, editFix, WINDOW } from "./finding.ts";
 import { insertStep, removeStep, replaceCommand } from "./step_edits.ts";

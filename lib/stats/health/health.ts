@@ -1,6 +1,6 @@
 import type { Scope } from "../../system/project.ts";
 import { activitiesOf } from "../activity.ts";
-import { type History, loadHistory } from "../history.ts";
+import type { History } from "../history.ts";
 import { type Answers, readAnswers } from "./answers.ts";
 import { findCorrections } from "./corrected.ts";
 import { checkDrifted } from "./drifted.ts";
@@ -46,9 +46,8 @@ export interface Health {
   commands: CommandFinding[];
 }
 
-/** The project's open findings; with `all`, also those that were declined. It changes nothing. Never for a hook. */
-export async function loadHealth(scope: Scope, { all }: { all?: boolean | undefined } = {}): Promise<Health> {
+/** The project's open findings; with `all`, also those that were declined. */
+export function healthOf(scope: Scope, history: History, { all }: { all?: boolean | undefined } = {}): Health {
   const answers = new Map([...readAnswers(scope)].filter(([, { declines }]) => !all || declines === 0));
-  const history = await loadHistory(scope);
   return { workflows: findingsIn(history, answers), commands: commandFindings(history, scope.project, answers) };
 }

@@ -1,7 +1,8 @@
+import { oldestFirst } from "../../drafts/evidence.ts";
 import { PastPrompts } from "../../drafts/triggers.ts";
 import type { Invocation } from "../../memory/mod.ts";
 import { actionsOf } from "../../turns/tool_call.ts";
-import { allTurns, type History, oldestFirst } from "../history.ts";
+import { allTurns, type History } from "../history.ts";
 import { SAY } from "../wording.ts";
 import { type Check, type EditFix, editFix, type Subject, WINDOW } from "./finding.ts";
 import { latestPrompts, matcherFor, promptsOf, type Rewording, wordingEdits } from "./wording_edits.ts";

@@ -1,0 +1,81 @@
+// Drafts a pattern, and says whether the draft is worth proposing.
+import type { Invocation, Pattern, Verdict } from "../memory/mod.ts";
+import { declaredFamily } from "../patterns/naming.ts";
+import { VERDICT_VERSION } from "../patterns/status.ts";
+import { languageOfTurns, RECENT_TURNS } from "../patterns/view.ts";
+import type { StepFile } from "../workflow/workflow.ts";
+import { oldestFirst } from "./evidence.ts";
+import { type FailingCommand, setupFailures } from "./failing_commands.ts";
+import { learnedRoutine } from "./model/routine.ts";
+import { type PlainRoutine, plainRoutine } from "./plain/routine.ts";
+import { isKept, type Routine } from "./routine.ts";
+
+/** Nobody types more than this after `claude -p` time and again. */
+const TYPED_LENGTH = 500;
+
+/** Commands that any model runs of its own accord, and in this very way. */
+const EVERYDAY =
+  /^(?:git (?:commit|push|pull|fetch|checkout|switch)|gh pr create)(?: (?:-[abcmquF]+|--(?:set-upstream|ff-only|quiet|title|body|body-file|head)|origin|HEAD|main|master|<\w+>))*$/;
+
+/** An announcement shows this many rules. */
+const SHOWN_RULES = 2;
+
+function isParticular(step: StepFile): boolean {
+  if (step.kind !== "agent") return step.kind !== "tool" || !EVERYDAY.test(String(step.params.cmd));
+  // Any model hands work to a general agent when it sees fit.
+  if (step.agent_type !== "self") return step.agent_type !== "general-purpose" || step.model !== undefined;
+  return step.commands
+    ? !step.commands.every((command) => EVERYDAY.test(command))
+    : !/^(?:work|commit|push|branch|open_pr)$/.test(String(step.id));
+}
+
+function spared({ rules, context, stages }: Routine, count: number): number {
+  const typed = rules.filter(isKept).reduce((sum, { times }) => sum + 2 * times, 0);
+  const calls = Number(context.length > 0) + stages.flat().filter(isParticular).length / 4;
+  return typed + calls * count;
+}
+
+/** Why a routine that was only noticed is not worth the person's time, if it is not. */
+function objectionTo({ turns, isOneKind, rules, context, stages }: PlainRoutine): Verdict["objection"] {
+  if (turns.every(({ headless, prompt }) => headless && prompt.length > TYPED_LENGTH)) return "scripted";
+  if (!isOneKind) return "mixed";
+  return rules.length + context.length > 0 || stages.flat().some(isParticular) ? undefined : "empty";
+}
+
+/** Holds what all drafts of one project share. */
+export class Drafter {
+  readonly #latest: Invocation[];
+  readonly #failures: FailingCommand[];
+
+  /** `latest` are the turns that a draft is tried on, and `own` those that the drafts will be made from. */
+  constructor(latest: Invocation[], own: Invocation[]) {
+    this.#latest = latest;
+    this.#failures = setupFailures(
+      oldestFirst([...new Map([...latest, ...own].map((turn) => [turn.id, turn])).values()]),
+    );
+  }
+
+  /** `all` are the pattern's turns, or its latest, oldest first. */
+  draft(pattern: Pattern, all: Invocation[]): { routine: Routine; others: Invocation[]; verdict: Verdict } {
+    const { learned, remembered, count } = pattern;
+    const turns = all.slice(-RECENT_TURNS);
+    const own = new Set(all.map(({ id }) => id));
+    const others = this.#latest.filter(({ id }) => !own.has(id));
+    const evidence = { turns, others, failures: this.#failures, language: languageOfTurns(turns) };
+    const routine = learned ? learnedRoutine(learned, evidence) : plainRoutine(evidence);
+    const isAskedFor = learned || remembered > 0 || turns.some(({ declared }) => declared);
+    const objection = !isAskedFor && objectionTo(routine as PlainRoutine);
+    const rules = routine.rules.filter(isKept).slice(0, SHOWN_RULES);
+    const verdict = {
+      version: VERDICT_VERSION,
+      changes: 0,
+      name: (!learned && declaredFamily(turns)) || routine.name,
+      ...(objection && { objection }),
+      spared: spared(routine, count),
+      triggers: routine.triggers,
+      negKeywords: routine.negKeywords,
+      rules: rules.map(({ text, quotes }) => ({ text, turn: quotes[0]?.turn ?? "" })),
+    };
+    return { routine, others, verdict };
+  }
+}

@@ -1,0 +1,38 @@
+import type { Scope } from "../system/project.ts";
+import type { Invocation } from "../turns/evidence.ts";
+import type { Pattern } from "./records.ts";
+import { type StoreOptions, withMemory } from "./store.ts";
+
+/** A project's memory, to be worked on with the store unlocked. */
+export interface Snapshot {
+  patterns: Pattern[];
+  /** By the number of their pattern, oldest first. */
+  turns: Map<number, Invocation[]>;
+}
+
+export interface SnapshotOptions extends StoreOptions {
+  /** Read the turns of this pattern alone. */
+  patternId?: number | undefined;
+  /** Read it all at one go, for a copy that must miss no turn that is being moved. */
+  atOnce?: boolean;
+}
+
+/** Between this many turns and the next, the lock is free for hooks. */
+const PAGE_TURNS = 1000;
+
+export async function readSnapshot(scope: Scope, options: SnapshotOptions = {}): Promise<Snapshot> {
+  const snapshot: Snapshot = { patterns: [], turns: new Map() };
+  const limit = options.atOnce ? Infinity : PAGE_TURNS;
+  let after: string | undefined;
+  do {
+    after = await withMemory(scope, async (memory) => {
+      const rows = await memory.invocationRows(options.patternId, { limit, after });
+      for (const [name, turn] of rows) {
+        if (!snapshot.turns.get(parseInt(name))?.push(turn)) snapshot.turns.set(parseInt(name), [turn]);
+      }
+      if (rows.length < limit) snapshot.patterns = await memory.patterns();
+      return rows[limit - 1]?.[0];
+    }, options);
+  } while (after);
+  return snapshot;
+}
