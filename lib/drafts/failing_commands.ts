@@ -1,4 +1,5 @@
 // Commands that fail because of how this project or machine is set up, and what worked in their place.
+import { oncePerObject } from "../system/memo.ts";
 import type { Language } from "../text/language.ts";
 import { oneLine } from "../text/printable.ts";
 import type { Invocation } from "../turns/evidence.ts";
@@ -60,11 +61,11 @@ const MIN_CONVERSATIONS = 2;
 /** What worked is looked for among this many of the next tool calls. */
 const LOOK_AHEAD = 6;
 
-function simpleCommands({ commandLine = "" }: ToolCall): string[][] {
-  return pipelinesOf(commandLine).flat().map(({ words }) => words.map(({ value }) => value))
+const simpleCommands = oncePerObject(({ commandLine = "" }: ToolCall): string[][] =>
+  pipelinesOf(commandLine).flat().map(({ words }) => words.map(({ value }) => value))
     .map((words) => words.slice(Math.max(0, words.findIndex((word) => !/^\w+=/.test(word)))))
-    .filter(([program]) => program && program !== "cd");
-}
+    .filter(([program]) => program && program !== "cd")
+);
 
 /** The program and subcommands before the word at fault, then that word, with its flag if it has one. */
 function formUpTo(words: string[], at: number, culprit: string): string[] {
@@ -138,8 +139,8 @@ export function setupFailures(turns: Invocation[]): FailingCommand[] {
   for (const turn of turns) {
     const calls = turn.calls.filter(({ outcome }) => outcome);
     for (const [at, call] of calls.entries()) {
-      for (const [key, failure] of ranCleanly(call) ? open : []) {
-        if (!call.commandLine?.includes(failure.form.at(-1) ?? "")) continue;
+      for (const [key, failure] of call.commandLine && ranCleanly(call) ? open : []) {
+        if (!failure.form.every((word) => call.commandLine?.includes(word))) continue;
         if (!simpleCommands(call).some((words) => hasForm(words, failure.form))) continue;
         // A hidden status proves no pass, but nobody goes on using a command that is not there.
         if (call.outcome === "ok" || countConversations(failure.usedIn = [...failure.usedIn, turn]) > 1) {

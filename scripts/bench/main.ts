@@ -186,7 +186,7 @@ async function benchLists(): Promise<void> {
 
   const list = (home: string, command: string): Promise<number> =>
     command === "review"
-      ? rig.untilAsked(rig.mo(home, [command]), "What about")
+      ? rig.untilShown(rig.mo(home, [command]), /What about|No pattern is ready/)
       : rig.run(rig.mo(home, command ? [command] : [])).then(({ ms }) => ms);
   for (const command of LISTS) {
     const rounds: number[][] = [];

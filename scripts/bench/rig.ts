@@ -78,8 +78,8 @@ export class Rig {
     return { ms, stdout, stderr };
   }
 
-  /** The time until a job in a terminal shows this question, at which it is ended. It takes util-linux's `script`. */
-  async untilAsked({ words, env }: Job, question: string): Promise<number> {
+  /** The time until a job in a terminal shows this, at which it is ended. It takes util-linux's `script`. */
+  async untilShown({ words, env }: Job, shown: RegExp): Promise<number> {
     const start = performance.now();
     const child = new Deno.Command("script", {
       args: ["-qec", `stty cols 120 rows 50; ${posixLine(words)}`, "/dev/null"],
@@ -91,12 +91,12 @@ export class Rig {
     }).spawn();
     let [screen, ms] = ["", NaN];
     for await (const text of child.stdout.pipeThrough(new TextDecoderStream())) {
-      if (ms || !(screen += text).includes(question)) continue;
+      if (ms || !shown.test(screen += text)) continue;
       ms = performance.now() - start;
-      await new Blob(["\x03"]).stream().pipeTo(child.stdin);
+      await new Blob(["\x03"]).stream().pipeTo(child.stdin).catch(() => {});
     }
     await child.status;
-    if (!ms) throw new Error(`${words.join(" ")} never asked "${question}": ${screen}`);
+    if (!ms) throw new Error(`${words.join(" ")} never showed ${shown}: ${screen}`);
     return ms;
   }
 
