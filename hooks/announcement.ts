@@ -1,6 +1,5 @@
 import { giveVerdicts, keepVerdicts, readUnjudged } from "../lib/drafts/verdicts.ts";
-import { withMemory } from "../lib/memory/mod.ts";
-import { Recorder } from "../lib/patterns/recorder.ts";
+import { type Recorder, withRecorder } from "../lib/patterns/recorder.ts";
 import { isDue, needsVerdict } from "../lib/patterns/status.ts";
 import { type PatternView, RECENT_TURNS, viewOf } from "../lib/patterns/view.ts";
 import { describeError } from "../lib/system/errors.ts";
@@ -80,8 +79,7 @@ export async function prepareAnnouncement(
   const read = await readUnjudged(recorder.memory, unjudged.slice(0, MAX_DRAFTS));
   return () => {
     const judged = giveVerdicts(read, performance.now() + (deadline - performance.now()) * TIME_SHARE);
-    return withMemory(scope, async (memory) => {
-      const later = await Recorder.open(memory, threshold);
+    return withRecorder(scope, async (later) => {
       await keepVerdicts(later, judged);
       return announce(event, later, occasion);
     }, { deadline }).catch((error) => void event.debug(`the verdict waits: ${describeError(error)}`));
@@ -94,14 +92,12 @@ export async function announceHeld(
   pattern: number,
   policy: Policy,
 ): Promise<{ notice: string | undefined } | undefined> {
-  const { threshold } = policy.config;
   if (!isRecording(event.scope.project, policy, event.cwd)) return { notice: undefined };
+  const { attended, scope } = event;
+  const occasion = { candidates: [pattern], threshold: policy.config.threshold, attended, isHeld: () => false };
+  const deadline = performance.now() + STORE_WAIT_MS;
   try {
-    return await withMemory(event.scope, async (memory) => {
-      const recorder = await Recorder.open(memory, threshold);
-      const occasion = { candidates: [pattern], threshold, attended: event.attended, isHeld: () => false };
-      return { notice: await announce(event, recorder, occasion) };
-    }, { deadline: performance.now() + STORE_WAIT_MS });
+    return { notice: await withRecorder(scope, (recorder) => announce(event, recorder, occasion), { deadline }) };
   } catch (error) {
     // The prompt's own offer must not be lost to a fault of the store's, which the next Stop will report.
     event.debug(`the announcement waits: ${describeError(error)}`);

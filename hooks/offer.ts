@@ -5,18 +5,10 @@ import type { Language } from "../lib/text/language.ts";
 import { defused, oneLine, revealed } from "../lib/text/printable.ts";
 import { type IndexEntry, type IndexNotice, markNoticed } from "../lib/workflow/index/load.ts";
 import type { HookEvent, HookReply } from "./event.ts";
+import type { OfferRequest } from "./offer_text.ts";
 import { NOTICES } from "./wording.ts";
 
 const MAX_LISTED = 10;
-
-export interface OfferRequest {
-  task: string;
-  language: Language;
-  /** Whether the user named the workflow. */
-  chosen: boolean;
-  /** What else the model is told with this prompt, which takes from the offer's room. */
-  beside?: string;
-}
 
 /** Puts a workflow before the model, and keeps the task in case a run is started for it. */
 export async function offer(event: HookEvent, entry: IndexEntry, request: OfferRequest): Promise<HookReply> {

@@ -4,13 +4,22 @@ import { fetchContext } from "../lib/run/offer/context.ts";
 import { OFFER_SIZE, offerText } from "../lib/run/offer/offer.ts";
 import { audienceOf } from "../lib/run/offer/steps.ts";
 import { modelCommand } from "../lib/system/model_command.ts";
+import type { Language } from "../lib/text/language.ts";
 import type { IndexEntry } from "../lib/workflow/index/load.ts";
 import { readEntry } from "../lib/workflow/library.ts";
 import type { HookEvent } from "./event.ts";
-import type { OfferRequest } from "./offer.ts";
 
 /** Git's share of the hook's time, which with the work around it is under a second. */
 const GIT_SHARE = 0.27;
+
+export interface OfferRequest {
+  task: string;
+  language: Language;
+  /** Whether the user named the workflow. */
+  chosen: boolean;
+  /** What else the model is told with this prompt, which takes from the offer's room. */
+  beside?: string;
+}
 
 /** Undefined if the file has been replaced since it was indexed, so that the user has not been told what it is now. */
 export async function textOfOffer(

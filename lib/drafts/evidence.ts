@@ -4,7 +4,7 @@ import type { Invocation } from "../turns/evidence.ts";
 import type { ToolCall } from "../turns/tool_call.ts";
 
 /** Something that the person typed. */
-export interface Saying {
+export interface Message {
   turn: Invocation;
   /** The request itself, a remark while it was under way, or one of the next prompts. */
   when: "prompt" | "meanwhile" | "after";
@@ -28,8 +28,8 @@ export function isByProgram({ automated, prompt }: Invocation): boolean {
   return automated === true && !/^[/$]/.test(prompt);
 }
 
-export function sayingsOf(turn: Invocation): Saying[] {
-  const as = (when: Saying["when"]) => (text: string): Saying => ({ turn, when, text });
+export function messagesOf(turn: Invocation): Message[] {
+  const as = (when: Message["when"]) => (text: string): Message => ({ turn, when, text });
   return [
     ...isByProgram(turn) ? [] : [turn.prompt].map(as("prompt")),
     ...(turn.remarks ?? []).map(({ text }) => text).map(as("meanwhile")),

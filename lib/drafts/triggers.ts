@@ -35,7 +35,7 @@ interface Phrase {
 interface Rival {
   prompt: string;
   terms: Set<string>;
-  deeds: string[];
+  changes: string[];
   /** Its words that name something weighty that its turn did, as "PR" in "commit this for the PR". */
   named: Token[];
   /** The terms for what its turn did. */
@@ -79,7 +79,7 @@ export function matcherOf(wording: Partial<Wording>): (prompt: string) => boolea
 }
 
 /** Whether an action is a change worth asking for by name, such as `git push`. */
-function isDeed(action: string): boolean {
+function isNamedChange(action: string): boolean {
   return changesSomething(action) && !/^(?:Edit|git (?:add|fetch|branch))$/.test(action);
 }
 
@@ -146,11 +146,11 @@ function sharedPhrases(prompts: string[]): Phrase[] {
 }
 
 const rivalOf = oncePerObject((turn: Invocation): Rival => {
-  const [{ prompt }, deeds] = [turn, actionsOf(turn).filter(isDeed)];
-  const weighty = words(deeds.filter((deed) => isHardToUndo(deed) || deed.endsWith(" create")).join(" "))
+  const [{ prompt }, changes] = [turn, actionsOf(turn).filter(isNamedChange)];
+  const weighty = words(changes.filter((change) => isHardToUndo(change) || change.endsWith(" create")).join(" "))
     .filter((term) => !isGeneric(term));
   const named = weighty.length > 0 ? tokens(requestText(prompt)).filter(({ term }) => weighty.includes(term)) : [];
-  return { prompt, deeds, named, done: words(deeds.join(" ")), terms: new Set(words(prompt.slice(0, 1000))) };
+  return { prompt, changes, named, done: words(changes.join(" ")), terms: new Set(words(prompt.slice(0, 1000))) };
 });
 
 /** A routine's own prompts and the project's others, on which a wording can be tried. */
@@ -158,29 +158,29 @@ export class PastPrompts {
   readonly own: string[];
   readonly #turns: Invocation[];
   /** Each with those of its `named` words that this routine has nothing to do with. */
-  readonly #rivals: { rival: Rival; giveaways: string[] }[];
+  readonly #rivals: { rival: Rival; foreignWords: string[] }[];
 
   /** `actions` are those that the routine has steps for. */
   constructor(own: Invocation[], others: Invocation[], actions: string[]) {
     this.own = own.map(({ prompt }) => prompt).filter((prompt) => prompt && !isGoAhead(prompt));
     this.#turns = own;
-    const deeds = actions.filter(isDeed);
-    const ownTerms = new Set([...this.own.map(requestText), ...deeds].flatMap((text) => words(text)));
+    const changes = actions.filter(isNamedChange);
+    const ownTerms = new Set([...this.own.map(requestText), ...changes].flatMap((text) => words(text)));
     this.#rivals = others.flatMap((turn) => {
       if (!turn.prompt || turn.automated || this.own.includes(turn.prompt)) return [];
       const rival = rivalOf(turn);
       // A turn that did only what this routine does is no rival, though it was grouped apart.
-      if (rival.deeds.length > 0 && rival.deeds.every((deed) => deeds.includes(deed))) return [];
-      const giveaways = rival.named.filter(({ term }) => !ownTerms.has(term)).map(({ text }) => text.toLowerCase());
-      return { rival, giveaways };
+      if (rival.changes.length > 0 && rival.changes.every((change) => changes.includes(change))) return [];
+      const foreignWords = rival.named.filter(({ term }) => !ownTerms.has(term)).map(({ text }) => text.toLowerCase());
+      return { rival, foreignWords };
     });
   }
 
   try(phrase: Phrase): Trial {
     const matches = matcherOf({ triggers: [phrase.text] });
     // A prompt whose turn did the very thing that the phrase names used it in the same sense.
-    const near = this.#rivals.filter(({ rival: { terms, done }, giveaways }) =>
-      giveaways.length === 0 && phrase.terms.every((term) => terms.has(term)) &&
+    const near = this.#rivals.filter(({ rival: { terms, done }, foreignWords }) =>
+      foreignWords.length === 0 && phrase.terms.every((term) => terms.has(term)) &&
       !phrase.terms.every((term) => done.includes(term))
     );
     return {
@@ -190,9 +190,9 @@ export class PastPrompts {
     };
   }
 
-  #usualDeeds(prompts: string[]): string {
+  #usualChanges(prompts: string[]): string {
     const turns = this.#turns.filter(({ prompt }) => prompts.includes(prompt));
-    return recurring(turns.map((turn) => actionsOf(turn).filter(isDeed)), 0.6).sort().join();
+    return recurring(turns.map((turn) => actionsOf(turn).filter(isNamedChange)), 0.6).sort().join();
   }
 
   /** Phrases that brought up this routine and little else, each adding prompts that the ones before it miss. */
@@ -200,7 +200,7 @@ export class PastPrompts {
     // One word has many uses, so it must be in most of the prompts, and name a step or have been a whole request.
     const standsAlone = ({ hits, terms: [term = ""] }: Trial): boolean =>
       hits.length * 2 >= this.own.length &&
-      ((commonest(hits.map(actIn)) === term && words(this.#usualDeeds(hits)).includes(term)) ||
+      ((commonest(hits.map(actIn)) === term && words(this.#usualChanges(hits)).includes(term)) ||
         hits.filter((prompt) => words(prompt).length === 1).length > 1);
     const fit = sharedPhrases(this.own).slice(0, MAX_TRIED).map((phrase) => this.try(phrase))
       .filter((one) => one.hits.length >= 2 && isPrecise(one) && (one.terms.length > 1 || standsAlone(one)));
@@ -211,8 +211,8 @@ export class PastPrompts {
     const isBare = ({ terms }: Trial): number => Number(terms.length === 1);
     while (chosen.length < MAX_TRIGGERS) {
       // A further trigger must be another way to ask for the same work.
-      const deeds = chosen[0] && this.#usualDeeds(chosen[0].hits);
-      const [best] = fit.filter((one) => deeds === undefined || this.#usualDeeds(newHits(one)) === deeds)
+      const changes = chosen[0] && this.#usualChanges(chosen[0].hits);
+      const [best] = fit.filter((one) => changes === undefined || this.#usualChanges(newHits(one)) === changes)
         .sort((a, b) => gain(b) - gain(a) || isBare(a) - isBare(b));
       if (!best || gain(best) <= (chosen.length > 0 ? 1 : 0)) break;
       chosen.push(best);
@@ -250,11 +250,11 @@ export class PastPrompts {
     const examples = [...distinct.values()].slice(-MAX_EXAMPLES);
     const matches = matcherOf({ triggers, examples });
     const negKeywords: string[] = [];
-    let misfires = this.#rivals.filter(({ rival, giveaways }) => giveaways.length > 0 && matches(rival.prompt));
+    let misfires = this.#rivals.filter(({ rival, foreignWords }) => foreignWords.length > 0 && matches(rival.prompt));
     while (misfires.length > 0 && negKeywords.length < MAX_NEG_KEYWORDS) {
-      const word = byFrequency(misfires.flatMap(({ giveaways }) => giveaways))[0]?.[0] ?? "";
+      const word = byFrequency(misfires.flatMap(({ foreignWords }) => foreignWords))[0]?.[0] ?? "";
       negKeywords.push(word);
-      misfires = misfires.filter(({ giveaways }) => !giveaways.includes(word));
+      misfires = misfires.filter(({ foreignWords }) => !foreignWords.includes(word));
     }
     return { triggers, examples, negKeywords };
   }

@@ -8,7 +8,7 @@ import {
   type StoreOptions,
   withMemory,
 } from "../memory/mod.ts";
-import { Recorder } from "../patterns/recorder.ts";
+import { type Recorder, withRecorder } from "../patterns/recorder.ts";
 import { needsVerdict, statusOf } from "../patterns/status.ts";
 import { RECENT_TURNS } from "../patterns/view.ts";
 import { readConfig } from "../system/config.ts";
@@ -77,9 +77,8 @@ export async function judgePatterns(scope: Scope, patterns: Pattern[], options?:
   }
   if (!read) return;
   const judged = giveVerdicts(read, options?.deadline);
-  const { threshold } = readConfig(scope.home);
   // A verdict that cannot be kept, as on a full disk, is made again.
-  await withMemory(scope, async (memory) => keepVerdicts(await Recorder.open(memory, threshold), judged), options)
+  await withRecorder(scope, (recorder) => keepVerdicts(recorder, judged), options)
     .catch((error) => writeLog(scope.home, "memory", redact(describeError(error))));
 }
 

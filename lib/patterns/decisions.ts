@@ -3,17 +3,14 @@ import {
   type Decision,
   isDrained,
   type Pattern,
-  ProjectMemory,
   recount,
   type StoreOptions,
-  transact,
 } from "../memory/mod.ts";
-import { readConfig } from "../system/config.ts";
 import { UserError } from "../system/errors.ts";
 import { removeIfExists } from "../system/files.ts";
 import type { Scope } from "../system/project.ts";
 import { surroundings } from "../system/surroundings.ts";
-import { Recorder } from "./recorder.ts";
+import { type Recorder, withRecorder } from "./recorder.ts";
 import { acceptance, declineCount, standingDecisions } from "./status.ts";
 import { requirePattern } from "./view.ts";
 
@@ -55,7 +52,6 @@ async function apply(recorder: Recorder, pattern: Pattern, decision: Omit<Decisi
   delete pattern.verdict;
   recount(pattern, invocations);
   recorder.store(pattern);
-  recorder.save();
   return { pattern, drained: fresh.length };
 }
 
@@ -65,10 +61,9 @@ function decide(
   choose: (pattern: Pattern) => Omit<Decision, "at">,
   options?: StoreOptions,
 ): Promise<Decided> {
-  return transact(scope.home, async (transaction) => {
-    const memory = new ProjectMemory(transaction, scope.project.id);
-    const pattern = await requirePattern(memory, id);
-    return apply(await Recorder.open(memory, readConfig(scope.home).threshold), pattern, choose(pattern));
+  return withRecorder(scope, async (recorder) => {
+    const pattern = await requirePattern(recorder.memory, id);
+    return apply(recorder, pattern, choose(pattern));
   }, options);
 }
 

@@ -1,10 +1,9 @@
-import { type Invocation, ProjectMemory, removeCursors, transact } from "../memory/mod.ts";
-import { readConfig } from "../system/config.ts";
+import { type Invocation, ProjectMemory, removeCursors } from "../memory/mod.ts";
 import { isWithin, type Period } from "../system/pauses.ts";
 import type { Scope } from "../system/project.ts";
 import { isoNow } from "../system/surroundings.ts";
 import { readBacklog, removeFromBacklog } from "./backlog.ts";
-import { Recorder } from "./recorder.ts";
+import { type Recorder, withRecorder } from "./recorder.ts";
 import { requirePattern } from "./view.ts";
 
 /** What to forget in a project: whatever any of these names. */
@@ -76,14 +75,11 @@ async function removeTurns(recorder: Recorder, what: Forgetting): Promise<number
  * Erases turns from every file in mo's home, and tells how many there were. Without `erase` they only leave the store,
  * which suits turns that were never here.
  */
-export async function forget({ home, project }: Scope, what: Forgetting, { erase = true } = {}): Promise<number> {
-  const { threshold } = readConfig(home);
-  const turns = await transact(home, async (transaction) => {
-    const recorder = await Recorder.open(new ProjectMemory(transaction, project.id), threshold);
-    const turns = await removeTurns(recorder, what);
+export async function forget(scope: Scope, what: Forgetting, { erase = true } = {}): Promise<number> {
+  const { home, project } = scope;
+  const turns = await withRecorder(scope, async (recorder, transaction) => {
     if (what.everything) await removeCursors(transaction, (cursor) => cursor.project === project.id);
-    recorder.save();
-    return turns;
+    return removeTurns(recorder, what);
   }, { erase });
   for (const { transcript, projectId } of readBacklog(home)) {
     if (what.everything && projectId === project.id) removeFromBacklog(home, transcript);

@@ -2,6 +2,7 @@ import type { Bookmark, ReadTurn } from "../hosts/conversation.ts";
 import { requestsIn } from "../hosts/requests.ts";
 import { SubagentUsage } from "../hosts/subagent_usage.ts";
 import { Transcript, type TranscriptOptions } from "../hosts/transcript.ts";
+import { memoized } from "../system/memo.ts";
 import { overlaps } from "../system/pauses.ts";
 import { configFor, type Policy } from "../system/policy.ts";
 import { exemption } from "../turns/classifier.ts";
@@ -34,7 +35,7 @@ export class Intake {
   readonly #policy: Policy;
   readonly #isIgnored: IntakeOptions["isIgnored"];
   readonly #usage: SubagentUsage;
-  readonly #folders = new Map<string, string>();
+  readonly #folderOf = memoized(100, (cwd) => cwd && folderWithin(cwd));
   /** Whether the transcript's last turn has only just ended. */
   readonly #isLive: boolean;
 
@@ -103,19 +104,12 @@ export class Intake {
       transcript: this.transcript.path,
       config,
       subagentUsage: (turn) => this.#usage.during(turn),
-      folder: this.#folderOf(turn),
+      folder: this.#folderOf(turn.cwd ?? ""),
       remember,
     });
     // A marker from before mo was used here names a pattern of the original tool, whose numbers are not ours.
     const isOurs = (this.#isLive && isLast) || (firstUse !== undefined && turn.timestamp >= firstUse);
     const patternId = isOurs ? parseMarker(turn.marker ?? "")?.pattern : undefined;
     return invocation && { invocation, patternId, followUps: turn.followUps };
-  }
-
-  #folderOf({ cwd }: Turn): string {
-    if (!cwd) return "";
-    const folder = this.#folders.get(cwd) ?? folderWithin(cwd);
-    this.#folders.set(cwd, folder);
-    return folder;
   }
 }

@@ -1,5 +1,5 @@
 import type { Launcher } from "../hosts/launch.ts";
-import { type Invocation, type JudgeCase, ProjectMemory, transact } from "../memory/mod.ts";
+import { type Invocation, type JudgeCase, type ProjectMemory, transact } from "../memory/mod.ts";
 import { readConfig } from "../system/config.ts";
 import type { JsonObject } from "../system/json.ts";
 import { writeLog } from "../system/log.ts";
@@ -9,7 +9,7 @@ import { redact } from "../text/redact.ts";
 import { briefSignature } from "../turns/signature.ts";
 import { takeCase } from "./judge_queue.ts";
 import { type Answer, anyLauncher, askForJson } from "./model_call.ts";
-import { Recorder } from "./recorder.ts";
+import { withRecorder } from "./recorder.ts";
 
 /** The most patterns that the judge is shown. */
 export const MAX_CANDIDATES = 20;
@@ -57,24 +57,20 @@ export async function judge(
 
 async function settle(home: string, { projectId, turnId, candidates: ids, host }: JudgeCase): Promise<void> {
   const policy = readPolicy(home);
-  const { config } = policy;
+  const scope = { home, project: { id: projectId } };
   // The user may have opted out since the case was queued, and then nothing of it goes to a model.
-  if (!isRecording({ id: projectId }, policy)) return;
-  const { turn, candidates } = await transact(home, async (transaction) => {
-    const memory = new ProjectMemory(transaction, projectId);
-    return { turn: (await memory.turn(turnId))?.invocation, candidates: await loadCandidates(memory, ids) };
-  });
+  if (!isRecording(scope.project, policy)) return;
+  const { turn, candidates } = await withRecorder(scope, async ({ memory }) => ({
+    turn: (await memory.turn(turnId))?.invocation,
+    candidates: await loadCandidates(memory, ids),
+  }));
   if (!turn || candidates.length === 0) return;
-  const verdict = await judge(anyLauncher(config, host), turn, candidates);
-  if (!verdict.ok) return writeLog(home, "judge", redact(`The plain grouping stands: ${verdict.cause}`));
-  await transact(home, async (transaction) => {
-    const memory = new ProjectMemory(transaction, projectId);
-    const own = (await memory.turn(turnId))?.pattern;
-    const picked = verdict.value && await memory.pattern(verdict.value);
-    if (!own || !picked || own.id === picked.id) return;
-    const recorder = await Recorder.open(memory, config.threshold);
-    await recorder.merge(picked, own);
-    recorder.save();
+  const choice = await judge(anyLauncher(policy.config, host), turn, candidates);
+  if (!choice.ok) return writeLog(home, "judge", redact(`The plain grouping stands: ${choice.cause}`));
+  await withRecorder(scope, async (recorder) => {
+    const own = (await recorder.memory.turn(turnId))?.pattern;
+    const picked = choice.value && await recorder.memory.pattern(choice.value);
+    if (own && picked && own.id !== picked.id) await recorder.merge(picked, own);
   });
 }
 

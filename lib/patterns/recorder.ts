@@ -5,10 +5,14 @@ import {
   NO_PATTERN,
   NO_TURNS,
   type Pattern,
-  type ProjectMemory,
+  ProjectMemory,
   type StoredTurn,
+  type StoreOptions,
   tally,
+  transact,
+  Transaction,
 } from "../memory/mod.ts";
+import { readConfig } from "../system/config.ts";
 import { isWithin } from "../system/pauses.ts";
 import { PLACEHOLDER_SIGNATURE, signatureKey } from "../turns/signature.ts";
 import { actionsOf, didAnything } from "../turns/tool_call.ts";
@@ -300,4 +304,18 @@ export class Recorder {
   save(): void {
     if (this.#live) this.memory.setLiveGroups(this.#live.all());
   }
+}
+
+/** Runs `work` with the project's recorder, in a transaction, and saves it. */
+export function withRecorder<T>(
+  { home, project }: { home: string; project: { id: string } },
+  work: (recorder: Recorder, transaction: Transaction) => Promise<T>,
+  options?: StoreOptions,
+): Promise<T> {
+  return transact(home, async (transaction) => {
+    const recorder = await Recorder.open(new ProjectMemory(transaction, project.id), readConfig(home).threshold);
+    const result = await work(recorder, transaction);
+    recorder.save();
+    return result;
+  }, options);
 }

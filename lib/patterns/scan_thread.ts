@@ -21,20 +21,18 @@ export function serveBatches(): void {
 /** The same batches as `readBatches`, each read while the one before is being stored. */
 export async function* readBatchesAhead(plan: ReadingPlan): AsyncGenerator<Batch> {
   const worker = new Worker(surroundings.script, { type: "module" });
-  const reply = (): Promise<Batch | null> =>
+  /** The thread's next message. It is first sent one, unless this is its word that it is ready. */
+  const ask = (message?: ReadingPlan | null): Promise<Batch | null> =>
     new Promise((resolve, reject) => {
       worker.onmessage = ({ data }) => resolve(JSON.parse(data));
       worker.onerror = (event) => {
         event.preventDefault();
         reject(new Error(event.message));
       };
+      if (message !== undefined) worker.postMessage(message);
     });
-  const ask = (message: ReadingPlan | null): Promise<Batch | null> => {
-    worker.postMessage(message);
-    return reply();
-  };
   try {
-    await reply();
+    await ask();
     for (let batch = await ask(plan); batch;) {
       const next = ask(null);
       yield batch;

@@ -1,5 +1,5 @@
 // How often a workflow's rules came with its offer in place of being typed.
-import { allSentences, oldestFirst, sayingsOf } from "../drafts/evidence.ts";
+import { allSentences, messagesOf, oldestFirst } from "../drafts/evidence.ts";
 import type { Invocation } from "../memory/mod.ts";
 import { ruleKey, rulesOf } from "../observe/observer.ts";
 import { words } from "../text/words.ts";
@@ -32,7 +32,7 @@ export function isAmong(rule: string, texts: string[][]): boolean {
 function typedIn(turns: Invocation[]): Map<Invocation, string[][]> {
   return new Map(turns.map((turn) => {
     const next = turns.find(({ previous }) => previous === turn.id)?.prompt.slice(0, 100);
-    const own = sayingsOf(turn).filter(({ when, text }) => when !== "after" || text.slice(0, 100) !== next);
+    const own = messagesOf(turn).filter(({ when, text }) => when !== "after" || text.slice(0, 100) !== next);
     return [turn, own.flatMap(({ text }) => sentencePairs(allSentences(text).map(words)))];
   }));
 }

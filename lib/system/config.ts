@@ -6,53 +6,38 @@ import { join } from "./path.ts";
 const NOTICE_ROUTES = ["auto", "host", "model"] as const;
 
 /** The settings in `config.json`, under the names they have there. */
-export interface Config {
+export const DEFAULT_CONFIG = {
   /** Counted turns that make a pattern ready. */
-  threshold: number;
-  /** A reply shorter than this, with no tool call and no Markdown, is trivial. */
-  trivial_chars: number;
-  /** A reply of at least this length is complex. */
-  complex_chars: number;
-  /** A turn with at least this many different actions is complex. */
-  complex_actions: number;
-  /** Further prompts that are only acknowledgements. */
-  ack_words: string[];
-  /** A prompt holding one of these is never recorded. */
-  ignore_words: string[];
-  /** Folders or origins in which nothing is recorded. */
-  ignored_projects: string[];
-  /** The Codex model for each of `haiku`, `sonnet`, `opus` and `fable`. Without one, Codex uses its own default. */
-  codex_models: Record<string, string>;
-  /** The model that the brain runs on. */
-  brain_model: string;
-  /** Who shows the hooks' notices: the host, its model, or whichever the app calls for. */
-  notices: typeof NOTICE_ROUTES[number];
-  /** Whether built-in workflows are offered. */
-  starters: boolean;
-  /** Whether the model is advised to split a large request of several parts. */
-  tier_advice: boolean;
-  /** Whether a model may settle borderline groupings. */
-  judge: boolean;
-  /** The most calls that it may make in a day. */
-  judge_daily_cap: number;
-}
-
-export const DEFAULT_CONFIG: Config = {
   threshold: 3,
+  /** A reply shorter than this, with no tool call and no Markdown, is trivial. */
   trivial_chars: 50,
+  /** A reply of at least this length is complex. */
   complex_chars: 500,
+  /** A turn with at least this many different actions is complex. */
   complex_actions: 3,
-  ack_words: [],
-  ignore_words: [],
-  ignored_projects: [],
-  codex_models: {},
+  /** Further prompts that are only acknowledgements. */
+  ack_words: [] as string[],
+  /** A prompt holding one of these is never recorded. */
+  ignore_words: [] as string[],
+  /** Folders or origins in which nothing is recorded. */
+  ignored_projects: [] as string[],
+  /** The Codex model for each of `haiku`, `sonnet`, `opus` and `fable`. Without one, Codex uses its own default. */
+  codex_models: {} as Record<string, string>,
+  /** The model that the brain runs on. */
   brain_model: "fable",
-  notices: "auto",
+  /** Who shows the hooks' notices: the host, its model, or whichever the app calls for. */
+  notices: "auto" as typeof NOTICE_ROUTES[number],
+  /** Whether built-in workflows are offered. */
   starters: true,
+  /** Whether the model is advised to split a large request of several parts. */
   tier_advice: true,
+  /** Whether a model may settle borderline groupings. */
   judge: false,
+  /** The most calls that it may make in a day. */
   judge_daily_cap: 20,
 };
+
+export type Config = typeof DEFAULT_CONFIG;
 
 export function configPath(home: string): string {
   return join(home, "config.json");

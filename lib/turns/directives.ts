@@ -67,13 +67,8 @@ function orders(text: string, cue: Cue): boolean {
   return isOrder(fold(start), holds) && isOrder(fold(ownWords(start)), ordersIn);
 }
 
-/** What was said in a turn is asked about when the turn is classified, and again when it is stored. */
-const ordersLastingly = memoized(16, (prompt) => orders(prompt, "standing order"));
-
 /** "from now on", "always", 记住 and their like used as an instruction, and not to ask or to describe a fault. */
-export function isStandingOrder(prompt: string): boolean {
-  return ordersLastingly(prompt);
-}
+export const isStandingOrder: (prompt: string) => boolean = memoized(16, (prompt) => orders(prompt, "standing order"));
 
 /** A standing order, or an order never to do something. */
 export function isLastingRule(sentence: string): boolean {

@@ -1,5 +1,5 @@
 // Picks what is worth keeping of a long turn's work.
-import { mainOperations, type Operation, operationsOf, type ToolCall, wentWrong } from "./tool_call.ts";
+import { actionsIn, mainOperations, type Operation, operationsOf, type ToolCall, wentWrong } from "./tool_call.ts";
 import type { Turn } from "./turn.ts";
 
 /** A turn of up to this many calls or operations keeps them all. */
@@ -27,8 +27,6 @@ function keyOperations(all: Operation[]): Operation[] {
   const picked = pick(PER_ACTION);
   return picked.length <= MAX_OPERATIONS ? picked : pick(1).slice(0, MAX_OPERATIONS);
 }
-
-const actionsIn = ({ operations }: ToolCall): string[] => operations.map(({ action }) => action);
 
 function onlyLooks({ operations }: ToolCall): boolean {
   return operations.length > 0 && operations.every(({ action }) => /^(?:Read|Search|Web)$/.test(action));

@@ -66,8 +66,8 @@ function linesOf(output: string): string[] {
 
 /** The line that shows beyond doubt that something went wrong. */
 function plainError(lines: string[]): string | undefined {
-  const stated = lines.filter((line) => STATED.test(line));
-  return stated.find((line) => SET_UP.test(line)) ?? lines.find((line) => SET_UP.test(line)) ?? stated[0];
+  const setUp = lines.filter((line) => SET_UP.test(line));
+  return setUp.find((line) => STATED.test(line)) ?? setUp[0] ?? lines.find((line) => STATED.test(line));
 }
 
 /** The line of a failed command's output that says best why. */

@@ -1,5 +1,6 @@
 // Tells a person's words from what hosts, wrappers and other programs write in their place or around them.
 import { shortHash } from "../system/hash.ts";
+import { memoized } from "../system/memo.ts";
 import { leadingBlock, PASTE_TAG } from "../text/own_words.ts";
 
 const WRAPPER =
@@ -52,13 +53,8 @@ function unwrap(raw: string): string {
   return (kept + rest).trim();
 }
 
-let last = { raw: "", text: "" };
-
 /** Several questions are asked of each prompt in a row, and one may be many megabytes long. */
-function withoutKnownWrappers(raw: string): string {
-  if (raw !== last.raw) last = { raw, text: unwrap(raw) };
-  return last.text;
-}
+const withoutKnownWrappers = memoized(1, unwrap);
 
 /** The id of the turn that a prompt opens. `place` is what the host knows the prompt by. */
 export function turnId(place: string, raw: string): string {

@@ -61,6 +61,10 @@ export function operationsOf({ calls }: { calls: ToolCall[] }): PlacedOperation[
   return placed.sort((a, b) => a.batch - b.batch || (a.action < b.action ? -1 : Number(a.action > b.action)));
 }
 
+export function actionsIn({ operations }: ToolCall): string[] {
+  return operations.map(({ action }) => action);
+}
+
 export function actionsOf(turn: { calls: ToolCall[] }): string[] {
   return operationsOf(turn).map(({ action }) => action);
 }

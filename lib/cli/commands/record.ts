@@ -3,7 +3,7 @@ import { type Invocation, withMemory } from "../../memory/mod.ts";
 import { declaredFields } from "../../patterns/invocation.ts";
 import { judge, loadCandidates, MAX_CANDIDATES } from "../../patterns/judge.ts";
 import { anyLauncher } from "../../patterns/model_call.ts";
-import { Recorder } from "../../patterns/recorder.ts";
+import { withRecorder } from "../../patterns/recorder.ts";
 import { needsVerdict } from "../../patterns/status.ts";
 import { readConfig } from "../../system/config.ts";
 import { UserError } from "../../system/errors.ts";
@@ -63,14 +63,11 @@ export default projectCommand("record", "Record one invocation by hand", [
     const counts = !invocation.trivial && !invocation.matched;
     const patternId = options.patternId ??
       (options.judge && counts ? await judgedPattern(scope, invocation) : undefined);
-    const { pattern } = await withMemory(scope, async (memory) => {
-      if (patternId && !await memory.pattern(patternId)) {
+    const { pattern } = await withRecorder(scope, async (recorder) => {
+      if (patternId && !await recorder.memory.pattern(patternId)) {
         warn(`mo: there is no pattern ${patternId}, so the signature decides.`);
       }
-      const recorder = await Recorder.open(memory, policy.config.threshold, [invocation]);
-      const outcome = await recorder.record({ invocation, patternId });
-      recorder.save();
-      return outcome;
+      return recorder.record({ invocation, patternId });
     });
     if (pattern && needsVerdict(pattern, policy.config.threshold)) await judgePatterns(scope, [pattern]);
     printJson({

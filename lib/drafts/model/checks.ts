@@ -11,7 +11,7 @@ import { shellOperations } from "../../turns/shell/actions.ts";
 import { actionsOf, operationsOf, type ToolCall } from "../../turns/tool_call.ts";
 import { isVerb } from "../../turns/verbs.ts";
 import { shareable } from "../draft.ts";
-import { conversationOf, ownSentences, ranCleanly, type Saying, sayingsOf } from "../evidence.ts";
+import { conversationOf, type Message, messagesOf, ownSentences, ranCleanly } from "../evidence.ts";
 import { type FailingCommand, hasForm } from "../failing_commands.ts";
 import { withoutAbsolutePaths } from "../paths.ts";
 import { quoteOf } from "../routine.ts";
@@ -68,7 +68,7 @@ function plain(text: string): string {
 /** The project's history, made ready to check answers against. */
 export class Checker {
   readonly #source: CheckSource;
-  readonly #sayings: (Saying & { whole: string; typed: string })[];
+  readonly #messages: (Message & { whole: string; typed: string })[];
   readonly #worked: KnownCommands;
   readonly #tried: KnownCommands;
   /** Every command line, tool and word of the person's. The text of errors is not among them. */
@@ -83,19 +83,23 @@ export class Checker {
       some.flatMap(({ commandLine }) => commandLine ? withoutAbsolutePaths(commandLine, root) : []);
     const lines = linesOf(calls);
     this.#source = source;
-    this.#sayings = turns.flatMap(sayingsOf)
-      .map((saying) => ({ ...saying, whole: comparable(saying.text), typed: comparable(withoutPastes(saying.text)) }));
+    this.#messages = turns.flatMap(messagesOf)
+      .map((message) => ({
+        ...message,
+        whole: comparable(message.text),
+        typed: comparable(withoutPastes(message.text)),
+      }));
     this.#worked = new KnownCommands(linesOf(calls.filter(ranCleanly)));
     this.#tried = new KnownCommands(lines);
     const tools = turns.flatMap(actionsOf).map((action) => action.replace(/^Skill\((.*)\)$/, "/$1"));
     this.#everything = [
       plain([...new Set([...lines, ...tools])].join("\n")),
-      ...this.#sayings.map(({ typed }) => typed),
+      ...this.#messages.map(({ typed }) => typed),
     ].join("\n");
   }
 
   #isTemplate(text: string): boolean {
-    return this.#sayings.filter(({ when, whole }) => when === "prompt" && whole.includes(text)).length >=
+    return this.#messages.filter(({ when, whole }) => when === "prompt" && whole.includes(text)).length >=
       TEMPLATE_PROMPTS;
   }
 
@@ -148,26 +152,26 @@ export class Checker {
   }
 
   /** Where in a turn the person said these words. A quote may skip some with an ellipsis. */
-  #findQuote(turn: Invocation | undefined, quote: string): Saying | undefined {
+  #findQuote(turn: Invocation | undefined, quote: string): Message | undefined {
     const parts = quote.split(/…(?!\/)|\.\.\./).map((part) => plain(part).replace(/[.!?。！？]+$/, "")).filter(Boolean);
     if (!parts.some((part) => part.length > 1 && words(part).length > 0)) return undefined;
-    return this.#sayings.find(({ turn: own, whole, typed }) =>
+    return this.#messages.find(({ turn: own, whole, typed }) =>
       own === turn && parts.every((part) => typed.includes(part) || (whole.includes(part) && this.#isTemplate(part)))
     );
   }
 
   #rule(rule: AnsweredRoutine["rules"][number], turns: Map<string, Invocation>, drop: Drop): Rule[] {
     const found = rule.evidence.flatMap(({ turn, quote }) => {
-      const saying = this.#findQuote(turns.get(turn), quote);
-      if (!saying) return [];
-      const sentence = ownSentences(saying.text).find((one) => plain(one).includes(plain(quote))) ?? quote;
+      const message = this.#findQuote(turns.get(turn), quote);
+      if (!message) return [];
+      const sentence = ownSentences(message.text).find((one) => plain(one).includes(plain(quote))) ?? quote;
       // Cut from its "never", a quote would show the opposite of what was said.
-      return { ...saying, sentence, quote: isProhibition(sentence) && !isProhibition(quote) ? sentence : quote };
+      return { ...message, sentence, quote: isProhibition(sentence) && !isProhibition(quote) ? sentence : quote };
     });
     const [first] = found;
     if (!first) return drop("rule", rule.rule, "you did not say its quote in the turn that it cites");
     const quoted = found.map(({ quote }) => plain(quote));
-    const echoes = this.#sayings.filter(({ typed }) =>
+    const echoes = this.#messages.filter(({ typed }) =>
       quoted.some((quote) => quote.length > 15 && typed.includes(quote))
     );
     // What follows a turn is stored with it, and may be a turn of its own as well.

@@ -3,10 +3,9 @@ import type { Launcher } from "../../hosts/launch.ts";
 import { type Invocation, NO_PATTERN, type Pattern, readSnapshot, withMemory } from "../../memory/mod.ts";
 import { byFrequency } from "../../patterns/majority.ts";
 import { type Answer, askModel } from "../../patterns/model_call.ts";
-import { Recorder } from "../../patterns/recorder.ts";
+import { type Recorder, withRecorder } from "../../patterns/recorder.ts";
 import { acceptance, declineCount } from "../../patterns/status.ts";
 import { requirePattern } from "../../patterns/view.ts";
-import { readConfig } from "../../system/config.ts";
 import type { Scope } from "../../system/project.ts";
 import { loadLibrary } from "../../workflow/library.ts";
 import { setupFailures } from "../failing_commands.ts";
@@ -112,9 +111,8 @@ export async function takeAnswer(
     return { name: routine.name, own, ...checker.check(routine, own, citable) };
   });
   const lesson: Lesson = { routines: [], dropped: [] };
-  await withMemory(scope, async (memory) => {
-    const recorder = await Recorder.open(memory, readConfig(scope.home).threshold);
-    const patterns = await memory.patterns();
+  await withRecorder(scope, async (recorder) => {
+    const patterns = await recorder.memory.patterns();
     const claimed = new Set<Invocation>();
     for (const { name, own: listed, learned, dropped } of checked) {
       const refuse = (reason: string): number =>
@@ -144,7 +142,6 @@ export async function takeAnswer(
         lesson.dropped.push(...dropped);
       }
     }
-    recorder.save();
   });
   await judgeChanged(scope);
   return lesson;

@@ -4,7 +4,7 @@ import { withoutPastes } from "../../text/own_words.ts";
 import { oneLine } from "../../text/printable.ts";
 import { isLooking, isQuerying } from "../../turns/action_kinds.ts";
 import type { Invocation } from "../../turns/evidence.ts";
-import { operationsOf, type ToolCall } from "../../turns/tool_call.ts";
+import { actionsIn, operationsOf, type ToolCall } from "../../turns/tool_call.ts";
 import { shareable } from "../draft.ts";
 import { allSentences, conversationOf, isByProgram, ranCleanly } from "../evidence.ts";
 
@@ -77,7 +77,6 @@ const byteLength = (text: string): number => new TextEncoder().encode(text).leng
 
 /** The lines that say most about a turn: each action once, with failures and changes before looking things up. */
 function linesOf(turn: Invocation): string[] {
-  const actionsIn = ({ operations }: ToolCall): string[] => operations.map(({ action }) => action);
   const telling = turn.calls.filter((call) =>
     call.commandLine && (call.error || actionsIn(call).some((action) => !isLooking(action) && action !== "Edit"))
   );

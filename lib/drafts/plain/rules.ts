@@ -7,7 +7,7 @@ import { REDACTED } from "../../text/secrets/values.ts";
 import { allTokens, words } from "../../text/words.ts";
 import { isGoAhead, isLastingRule, isProhibition } from "../../turns/directives.ts";
 import type { Invocation } from "../../turns/evidence.ts";
-import { countConversations, ownSentences, type Saying, sayingsOf } from "../evidence.ts";
+import { countConversations, type Message, messagesOf, ownSentences } from "../evidence.ts";
 import { chronic, type FailingCommand, warningOf } from "../failing_commands.ts";
 import { quoteOf } from "../routine.ts";
 
@@ -32,7 +32,7 @@ const SAME_SENTENCE = 0.7;
 const NO_ORDER =
   /[?？:：]$|^(?:i|we)(?:['’]ve| have| had| just| got| am getting| attached)\b|^(?:here|this|there|that|it) (?:is|are|was)\b|^(?:thanks|thank you)\b|^#|^(?:我已经|我已經|我刚|我剛|这是|這是|以下是)/i;
 
-function sentencesIn({ turn, when, text }: Saying): Sentence[] {
+function sentencesIn({ turn, when, text }: Message): Sentence[] {
   return ownSentences(text).flatMap((sentence, at): [string, Sentence["place"]][] => {
     if (at > 0 || when === "meanwhile") return [[sentence, "later"]];
     const asides = sentence.split(/[,;，；] ?| - /).slice(1);
@@ -81,10 +81,10 @@ function repeated(turns: Invocation[], stepTerms: Set<string>): Sentence[][] {
   // What has not been said in the later half of the turns has been dropped, or written down elsewhere.
   const current = new Set(turns.slice(-Math.max(3, Math.ceil(turns.length / 2))));
   // The prompts that follow are requests of their own, unless they object to something.
-  const said = turns.flatMap(sayingsOf).flatMap((saying) => {
-    if (saying.when !== "after") return sentencesIn(saying);
-    const objects = isProhibition(saying.text) || /^no\b/i.test(saying.text);
-    return objects ? sentencesIn({ ...saying, when: "meanwhile" }) : [];
+  const said = turns.flatMap(messagesOf).flatMap((message) => {
+    if (message.when !== "after") return sentencesIn(message);
+    const objects = isProhibition(message.text) || /^no\b/i.test(message.text);
+    return objects ? sentencesIn({ ...message, when: "meanwhile" }) : [];
   });
   return alike(said).filter((same) => {
     const turnsWith = (place: Sentence["place"]): Invocation[] => [
@@ -102,11 +102,11 @@ function repeated(turns: Invocation[], stepTerms: Set<string>): Sentence[][] {
 }
 
 function orders(turn: Invocation, isOwn: boolean): Sentence[] {
-  return sayingsOf(turn).flatMap((saying) => {
-    const sentences = ownSentences(saying.text);
+  return messagesOf(turn).flatMap((message) => {
+    const sentences = ownSentences(message.text);
     // An order inside a long request for other work is part of that request.
-    const isApart = sentences.length <= 2 || (isOwn && saying.when !== "after");
-    return isApart && sentences.some(isLastingRule) ? sentencesIn(saying) : [];
+    const isApart = sentences.length <= 2 || (isOwn && message.when !== "after");
+    return isApart && sentences.some(isLastingRule) ? sentencesIn(message) : [];
   }).filter(({ text, place }) => place !== "aside" && isLastingRule(text));
 }
 

@@ -37,9 +37,7 @@ export function distinctiveKey(signature: string): string | undefined {
   return actions.length >= 4 && telling.length >= 2 ? signatureKey(briefSignature(signature)) : undefined;
 }
 
-export const keysOf: (invocation: Invocation) => Keys = oncePerObject(keyed);
-
-function keyed(invocation: Invocation): Keys {
+export const keysOf = oncePerObject((invocation: Invocation): Keys => {
   const declared = invocation.declared && signatureKey(invocation.signature);
   return {
     certain: declared && declared !== PLACEHOLDER_SIGNATURE
@@ -47,4 +45,4 @@ function keyed(invocation: Invocation): Keys {
       : commandKey(invocation) ?? senderKey(invocation),
     distinctive: distinctiveKey(invocation.signature),
   };
-}
+});

@@ -45,20 +45,20 @@ function tally(counts: Map<string, number>, joined: string, step: number): void 
   }
 }
 
-/** How many sampled turns have each word and each deed. */
+/** How many sampled turns have each word and each term for their work. */
 class TermCounts {
-  readonly #counts = { words: new Map<string, number>(), deeds: new Map<string, number>() };
+  readonly #counts = { words: new Map<string, number>(), work: new Map<string, number>() };
   #samples = 0;
 
   /** Counts samples in, or with -1 out. */
   count(samples: Sample[], step: 1 | -1): void {
     this.#samples += step * samples.length;
     tally(this.#counts.words, samples.map((sample) => sample[1]).join("\t"), step);
-    tally(this.#counts.deeds, samples.map((sample) => sample[2]).join("\t"), step);
+    tally(this.#counts.work, samples.map((sample) => sample[2]).join("\t"), step);
   }
 
   /** Higher for a term that fewer turns have. */
-  readonly rarity = (kind: "words" | "deeds", term: string): number =>
+  readonly rarity = (kind: "words" | "work", term: string): number =>
     Math.log((this.#samples + 15) / ((this.#counts[kind].get(term) ?? 0) + 1));
 }
 

@@ -34,7 +34,7 @@ function marked(word: string): string {
 }
 
 /** The actions, the tools that they belong to (`gh pr` for `gh pr view`), and the first files changed. */
-function deedsOf(operations: Operation[]): string[] {
+function workOf(operations: Operation[]): string[] {
   const actions = operations.map(({ action }) => action).filter((action) => action !== "git add");
   const tools = actions.flatMap((action) => /^(?!git |run )(.+) \S+$/.exec(action)?.[1] ?? []);
   const files = operations.flatMap(({ action, file }) =>
@@ -61,17 +61,15 @@ export function hasSameSample(a: Invocation, b: Invocation): boolean {
 }
 
 /** What grouping compares about a turn. */
-export const sampleOf: (invocation: Invocation) => Sample = oncePerObject(sampled);
-
-function sampled({ id, prompt, calls, transcript, timestamp }: Invocation): Sample {
+export const sampleOf = oncePerObject(({ id, prompt, calls, transcript, timestamp }: Invocation): Sample => {
   const start = plainly(prompt.slice(0, 400));
   const act = actOf(start.slice(0, 2 * PROMPT_START));
   return [
     id,
     packed([...act ? [MARK.act + act] : [], ...words(start.slice(0, PROMPT_START)).map(marked)], ROOM.words).join("\t"),
-    deedsOf(operationsOf({ calls })).join("\t"),
+    workOf(operationsOf({ calls })).join("\t"),
     transcript ? shortHash(transcript).slice(0, 6) : "",
     Math.round(Date.parse(timestamp) / 60_000),
     REPLY.test(prompt) ? 1 : 0,
   ];
-}
+});

@@ -9,18 +9,18 @@ export const MARK = { act: "=", common: "~", verb: "!", tool: "+", file: "/" } a
 const WEIGHT = { common: 0.5, verb: 0.75, tool: 0.8, files: 0.9, looking: 0.2, editing: 0.6 };
 
 /**
- * Below these in wording or in deeds, two turns are unrelated however alike the other is.
- * Requests for different acts are one routine only if they came to the very same deeds.
+ * Below these in wording or in work, two turns are unrelated however alike the other is.
+ * Requests for different acts are one routine only if they came to the very same work.
  */
-const FLOOR = { words: 0.14, deeds: 0.1, otherAct: 0.9 };
+const FLOOR = { words: 0.14, work: 0.1, otherAct: 0.9 };
 
 /** Turns of one conversation share words and files by being one task, unless they go through the very same steps. */
 const SAME_CONVERSATION = 0.4;
 /** The words of a reply lean on what was said before. */
 const REPLY = 0.6;
 
-/** How rare a word or deed is among the project's turns. */
-export type Rarity = (kind: "words" | "deeds", term: string) => number;
+/** How rare a term is among the project's turns. */
+export type Rarity = (kind: "words" | "work", term: string) => number;
 
 export function wordWeight(term: string): number {
   if (term[0] === MARK.act) return 0;
@@ -36,7 +36,7 @@ interface Weighted {
 /** A sample with its terms apart. */
 export interface Terms {
   words: Weighted;
-  deeds: Weighted;
+  work: Weighted;
   /** The different actions in order, if there are enough for a match to mean something. */
   steps: string | undefined;
   /** What the request chiefly asks to have done. */
@@ -45,19 +45,19 @@ export interface Terms {
   isReply: boolean;
 }
 
-export function termsOf([, joinedWords, joinedDeeds, conversation, , reply]: Sample): Terms {
-  const [marked = [], deeds = []] = [joinedWords, joinedDeeds].map((text) => text ? text.split("\t") : []);
+export function termsOf([, joinedWords, joinedWork, conversation, , reply]: Sample): Terms {
+  const [marked = [], work = []] = [joinedWords, joinedWork].map((text) => text ? text.split("\t") : []);
   const words = marked.filter((term) => term[0] !== MARK.act);
-  const files = deeds.filter((term) => term[0] === MARK.file).length;
-  const actions = deeds.filter((term) => term[0] !== MARK.file && term[0] !== MARK.tool);
-  const deedWeight = (term: string): number => {
+  const files = work.filter((term) => term[0] === MARK.file).length;
+  const actions = work.filter((term) => term[0] !== MARK.file && term[0] !== MARK.tool);
+  const workWeight = (term: string): number => {
     if (term[0] === MARK.file) return WEIGHT.files / files;
     if (term[0] === MARK.tool) return WEIGHT.tool;
     return isLooking(term) ? WEIGHT.looking : term === "Edit" || term === "Run" ? WEIGHT.editing : 1;
   };
   return {
     words: { terms: words, weights: words.map(wordWeight) },
-    deeds: { terms: deeds, weights: deeds.map(deedWeight) },
+    work: { terms: work, weights: work.map(workWeight) },
     steps: actions.length >= 3 ? actions.join() : undefined,
     act: marked.find((term) => term[0] === MARK.act)?.slice(1),
     conversation,
@@ -81,17 +81,17 @@ export class Comparer {
     this.#rarity = rarity;
   }
 
-  /** From 0 to 1: the geometric mean of how alike two turns are in wording and in deeds. */
+  /** From 0 to 1: the geometric mean of how alike two turns are in wording and in work. */
   similarity(a: Terms, b: Terms): number {
     const wording = this.#cosine("words", a.words, b.words);
     if (wording < FLOOR.words) return 0;
-    const deeds = this.#cosine("deeds", a.deeds, b.deeds);
-    if (deeds < (mayShareAct(a, b) ? FLOOR.deeds : FLOOR.otherAct)) return 0;
+    const work = this.#cosine("work", a.work, b.work);
+    if (work < (mayShareAct(a, b) ? FLOOR.work : FLOOR.otherAct)) return 0;
     const isOneTask = a.conversation !== "" && a.conversation === b.conversation && !(a.steps && a.steps === b.steps);
-    return Math.sqrt(wording * deeds) * (isOneTask ? SAME_CONVERSATION : 1) * (a.isReply || b.isReply ? REPLY : 1);
+    return Math.sqrt(wording * work) * (isOneTask ? SAME_CONVERSATION : 1) * (a.isReply || b.isReply ? REPLY : 1);
   }
 
-  #cosine(kind: "words" | "deeds", a: Weighted, b: Weighted): number {
+  #cosine(kind: "words" | "work", a: Weighted, b: Weighted): number {
     let sum = 0;
     for (let i = 0; i < a.terms.length; i++) {
       const j = b.terms.indexOf(a.terms[i] ?? "");
@@ -101,7 +101,7 @@ export class Comparer {
   }
 
   /** The weights with rarity, scaled so that their squares add up to one. */
-  #vector(kind: "words" | "deeds", own: Weighted): number[] {
+  #vector(kind: "words" | "work", own: Weighted): number[] {
     let vector = this.#vectors.get(own);
     if (vector) return vector;
     const weights = own.terms.map((term, i) => this.#rarity(kind, term) * (own.weights[i] ?? 0));

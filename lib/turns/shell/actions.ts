@@ -198,20 +198,18 @@ class LineReader {
   }
 }
 
-type Line = [text: string, dialect: Dialect, cwd: string, ranIn: string];
-
-function readLine([text, dialect, cwd, ranIn]: Line): Operation[] {
+function readLine(text: string, dialect: Dialect, { cwd = "", ranIn = "" }: Place): Operation[] {
   return new LineReader(cwd, ranIn).read(text, dialect, 0);
 }
 
 /** A history has the same short lines, such as `git status`, again and again. */
 const SHORT_LINE = 100;
-const readShortLine = memoized(1000, (json) => readLine(JSON.parse(json)));
+const readShortLine = memoized(1000, (json) => readLine(...JSON.parse(json) as Parameters<typeof readLine>));
 
 /** What a shell or PowerShell command line does, in order, minor operations included. */
-export function readCommandLine(text: string, dialect: Dialect, { cwd = "", ranIn = "" }: Place = {}): Operation[] {
-  const line: Line = [text, dialect, cwd, ranIn];
-  return text.length > SHORT_LINE ? readLine(line) : readShortLine(JSON.stringify(line)).map((one) => ({ ...one }));
+export function readCommandLine(text: string, dialect: Dialect, place: Place = {}): Operation[] {
+  if (text.length > SHORT_LINE) return readLine(text, dialect, place);
+  return readShortLine(JSON.stringify([text, dialect, place])).map((one) => ({ ...one }));
 }
 
 /** The same without the minor ones. */
