@@ -6,7 +6,7 @@ import { Budget, spendOf } from "../run/spend.ts";
 import { forwardAbort } from "../system/abort.ts";
 import { join } from "../system/path.ts";
 import { PID_FOLDER } from "./file_names.ts";
-import { collectInbox, recordMessage } from "./inbox.ts";
+import { collectInbox } from "./inbox.ts";
 import { type Move, nextMove, replyEvent } from "./moves.ts";
 import { brainPrompt, workerPrompt } from "./prompts.ts";
 import { closeUndone, fileReport, settleCutOff } from "./reports.ts";
@@ -144,7 +144,7 @@ class Dispatcher {
     const [run, { person }] = [this.#run, this.#options];
     if (move.kind === "ask") {
       const text = await person?.answer(move.question);
-      if (text?.trim()) recordMessage(run, { text });
+      if (text?.trim()) run.recordMessage({ text });
       return !!text?.trim();
     }
     if (move.kind !== "pause" || isAutonomous(run.state) || !await person?.goOn()) return false;

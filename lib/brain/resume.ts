@@ -10,11 +10,11 @@ import { surroundings } from "../system/surroundings.ts";
 import { languageOf } from "../text/language.ts";
 import type { Setup } from "./events.ts";
 import { FINAL_FILE, GOAL_FILE, LOG_FILE, PID_FOLDER, ROSTER_FILE, taskFile, userFile } from "./file_names.ts";
-import { collectInbox, recordMessage, type UserMessage } from "./inbox.ts";
+import { collectInbox } from "./inbox.ts";
 import { DEFAULT_JOBS, DEFAULT_MAX_ROUNDS, nextMove } from "./moves.ts";
 import { withoutBrainPhrases } from "./phrases.ts";
 import { closeUndone, settleCutOff } from "./reports.ts";
-import { BrainRun, isOwnRun, readRun } from "./run.ts";
+import { BrainRun, isOwnRun, readRun, type UserMessage } from "./run.ts";
 import { type BrainState, currentTasks, latestBrain, roundCount, runningWorkers, unheard } from "./state.ts";
 
 /** What the user names now. Whatever is left out stays as it was. */
@@ -108,7 +108,7 @@ async function reopen(run: BrainRun, { changes, words, confirm }: ResumeOptions)
     run.record({ type: "lost", agent: brain.number, reason: `the brain's model is now ${run.brainModel}` });
   }
   collectInbox(run);
-  recordMessage(run, words);
+  run.recordMessage(words);
   if (agentsLive) return;
   for (const { task } of runningWorkers(state)) if (task) settleCutOff(run, task, "its dispatcher stopped");
   // Someone who stops a run and then speaks means to be heard before more is done.

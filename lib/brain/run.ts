@@ -14,10 +14,9 @@ import { redact } from "../text/redact.ts";
 import { BRAIN_JOURNAL, type BrainChange, type BrainEvent, type Goal, type Setup } from "./events.ts";
 import { JOURNAL_FILE } from "./file_names.ts";
 import { makeRunFolder } from "./folders.ts";
-import { recordMessage } from "./inbox.ts";
 import { logLines, notesOf } from "./notes.ts";
 import { asksForAutonomy } from "./phrases.ts";
-import { applyEvent, type BrainState, initialState } from "./state.ts";
+import { applyEvent, type BrainState, initialState, isAutonomous } from "./state.ts";
 
 export interface BrainView {
   /** The folder's name. */
@@ -33,6 +32,12 @@ export interface Request {
   cwd: string;
   /** The highest folder that may hold the run. By default, the project's root. */
   place?: string;
+}
+
+export interface UserMessage {
+  text: string;
+  /** Turns autonomous mode on, as a "don't ask me" in the text also does. */
+  autonomous?: boolean | undefined;
 }
 
 function replay([first, ...rest]: BrainEvent[], log?: string[]): BrainState | undefined {
@@ -143,7 +148,7 @@ export class BrainRun implements BrainView {
       { text, context, language: languageOf(text), earlierRounds: 0 },
       setup,
     );
-    recordMessage(run, { text: "", autonomous: autonomous || asksForAutonomy(text) || asksForAutonomy(context) });
+    run.recordMessage({ text: "", autonomous: autonomous || asksForAutonomy(text) || asksForAutonomy(context) });
     return run;
   }
 
@@ -161,6 +166,12 @@ export class BrainRun implements BrainView {
     this.#log.push(...lines);
     this.#writeNotes();
     this.onEvent(event, lines);
+  }
+
+  /** Records the user's words, unless they change nothing. */
+  recordMessage({ text, autonomous }: UserMessage, id: string = crypto.randomUUID()): void {
+    const switches = !isAutonomous(this.state) && (autonomous === true || asksForAutonomy(text));
+    if (text.trim() || switches) this.record({ type: "said", id, text, autonomous: switches });
   }
 
   /** Goes on under another setup, as this user's run. */

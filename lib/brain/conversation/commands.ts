@@ -13,7 +13,7 @@ import type { Scope } from "../../system/project.ts";
 import { oneLine } from "../../text/printable.ts";
 import { redact } from "../../text/redact.ts";
 import type { HostName } from "../../turns/turn.ts";
-import { collectInbox, recordMessage } from "../inbox.ts";
+import { collectInbox } from "../inbox.ts";
 import { findRunFolder } from "../listing.ts";
 import { nextMove } from "../moves.ts";
 import { brainRequestIn } from "../phrases.ts";
@@ -179,7 +179,7 @@ export async function relayWords(
         remedy: "Start a new run with it.",
       });
     }
-    recordMessage(run, { text, autonomous });
+    run.recordMessage({ text, autonomous });
     discard();
   };
   return serve(dispatcher, run, { act });
