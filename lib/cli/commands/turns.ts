@@ -3,7 +3,7 @@ import { requestsIn } from "../../hosts/requests.ts";
 import { Transcript } from "../../hosts/transcript.ts";
 import { readConfig } from "../../system/config.ts";
 import { UserError } from "../../system/errors.ts";
-import { statIfExists } from "../../system/files.ts";
+import { located, statIfExists } from "../../system/files.ts";
 import { resolve } from "../../system/path.ts";
 import { plural } from "../../text/columns.ts";
 import { oneLine, printable } from "../../text/printable.ts";
@@ -50,7 +50,7 @@ export default projectCommand("turns", "Show how a transcript is read", ["mo tur
       throw new UserError(`Cannot read "${file}": no such file`, { remedy: "Name a .jsonl or .jsonl.zst transcript." });
     }
     const config = readConfig(scopeOf(options).home);
-    const transcript = new Transcript(file);
+    const transcript = new Transcript(located(file));
     const requests = await Array.fromAsync(requestsIn(transcript));
     const undone = await undoneIn(transcript);
     const rows = requests.filter(({ turn }) => !undone.has(turn.id)).map(({ turn }) => {
