@@ -3,7 +3,6 @@ import type { FailureCause, Launcher, LaunchRequest, LaunchResult } from "../hos
 import { deniedFailure, unlaunched } from "../hosts/launch/failures.ts";
 import { readResultLine } from "../run/result_line.ts";
 import { Budget, spendOf } from "../run/spend.ts";
-import { forwardAbort } from "../system/abort.ts";
 import { join } from "../system/path.ts";
 import { PID_FOLDER } from "./file_names.ts";
 import { collectInbox } from "./inbox.ts";
@@ -49,22 +48,24 @@ class Dispatcher {
   readonly #options: DispatchOptions;
   readonly #budget: Budget;
   readonly #abort = new AbortController();
+  readonly #signal: AbortSignal;
   readonly #calls = new Set<Promise<void>>();
 
   constructor(run: BrainRun, options: DispatchOptions) {
     [this.#run, this.#options] = [run, options];
+    this.#signal = AbortSignal.any([this.#abort.signal, options.signal ?? []].flat());
     this.#budget = new Budget(run.state.setup.maxCostUsd, options.launcher, () => run.state.spend);
   }
 
   #stop(reason: string): void {
     if (this.#run.state.stop) return;
-    if (this.#abort.signal.aborted) {
+    if (this.#signal.aborted) {
       this.#run.record({ type: "stopped", status: "cancelled", reason: "It was interrupted." });
     } else this.#run.record({ type: "stopped", status: "failed", reason });
   }
 
   #stopsRun(cause: FailureCause): boolean {
-    return this.#abort.signal.aborted || SHARED_FAILURES.includes(cause);
+    return this.#signal.aborted || SHARED_FAILURES.includes(cause);
   }
 
   /** Calls an agent. `keep` gets the result before anything else is written, so that no crash can lose it. */
@@ -80,7 +81,7 @@ class Dispatcher {
     const usedItsShare = await this.#budget.share(async (maxCostUsd) => {
       const reached = this.#budget.exhausted;
       const pidFolder = join(run.folder, PID_FOLDER);
-      const place = { cwd: run.scope.project.root, resume: agent.session, signal: this.#abort.signal };
+      const place = { cwd: run.scope.project.root, resume: agent.session, signal: this.#signal };
       const result = reached
         ? unlaunched({ cause: "budget", message: reached }, model)
         : await launcher.launch({ ...request, ...place, pidFolder, model, maxCostUsd, timeoutMs, onSession });
@@ -171,7 +172,7 @@ class Dispatcher {
       const move = nextMove(run.state);
       const launches = move.kind === "start" || (move.kind === "consult" && this.#calls.size === 0);
       const obstacle = launches &&
-        (this.#abort.signal.aborted ? "interrupted" : this.#budget.exhausted);
+        (this.#signal.aborted ? "interrupted" : this.#budget.exhausted);
       if (obstacle) this.#stop(obstacle);
       if (move.kind === "block") closeUndone(run, move.task, move.by);
       else if (launches && !run.state.stop) {
@@ -182,14 +183,12 @@ class Dispatcher {
   }
 
   async dispatch(): Promise<void> {
-    const unlink = forwardAbort(this.#options.signal, this.#abort);
     try {
       await this.#loop();
     } finally {
       // After an error, such as a full disk, no agent may outlive its dispatcher.
       this.#abort.abort();
       await Promise.allSettled(this.#calls);
-      unlink();
     }
   }
 }

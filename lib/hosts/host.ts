@@ -1,5 +1,4 @@
-// All that mo knows about a host. Each has one record, in its own folder; nothing else asks which host it has.
-import type { Config } from "../system/config.ts";
+// All that mo knows about a host. Each has one record, from its own folder; nothing else asks which host it has.
 import type { JsonObject } from "../system/json.ts";
 import type { Environment, Variables } from "../system/surroundings.ts";
 import type { Place } from "../turns/shell/actions.ts";
@@ -7,8 +6,7 @@ import type { ToolCall } from "../turns/tool_call.ts";
 import type { HostName, Turn } from "../turns/turn.ts";
 import type { Conversation, Position } from "./conversation.ts";
 import type { HostSettings } from "./hook_settings.ts";
-import type { LaunchResult, Usage } from "./launch.ts";
-import type { Job } from "./launch/process.ts";
+import type { Job, LaunchResult, ModelConfig, Usage } from "./launch.ts";
 
 /** The part of the record that is light enough for the prompt hook. */
 export interface HostProfile {
@@ -30,8 +28,6 @@ export interface HostProfile {
   /** The host's own name for a model. Undefined leaves the choice to the host. */
   modelName(model: string, config: ModelConfig): string | undefined;
 }
-
-export type ModelConfig = Pick<Config, "codex_models">;
 
 export interface Folders {
   /** Its settings. */

@@ -1,5 +1,8 @@
 // What is asked of a headless host and what comes back, in the same terms for both.
+import type { Config } from "../system/config.ts";
+import type { Environment } from "../system/surroundings.ts";
 import type { HostName } from "../turns/turn.ts";
+import type { Cause } from "./launch/causes.ts";
 
 /**
  * - `none`: no tools, in an empty folder. Codex cannot drop its patch tool, so there its sandbox refuses the call.
@@ -39,6 +42,18 @@ export interface LaunchRequest {
   maxCostUsd?: number | undefined;
 }
 
+export type ModelConfig = Pick<Config, "codex_models">;
+
+/** A request with its defaults filled in, its prompt tagged, and the environment that the host is to get. */
+export interface Job extends LaunchRequest {
+  env: Environment;
+  config: ModelConfig;
+  /** Whether the settings in `cwd` may be used. */
+  trusted: boolean;
+  timeoutMs: number;
+  patienceMs: number;
+}
+
 /** Tokens. `input` includes those read from a cache, which `cachedInput` counts again. */
 export interface Usage {
   input: number;
@@ -70,25 +85,7 @@ export interface Denial {
   allow: string[];
 }
 
-export type FailureCause =
-  | "missing-host"
-  | "not-logged-in"
-  | "rate-limit"
-  | "overloaded"
-  | "unreachable"
-  | "rejected"
-  | "denied"
-  | "blocked-by-hook"
-  | "budget"
-  | "max-turns"
-  | "timeout"
-  | "cancelled"
-  | "unknown-session"
-  | "session-busy"
-  | "unknown-agent"
-  | "empty-answer"
-  | "outdated-host"
-  | "crashed";
+export type FailureCause = Cause | "denied";
 
 export interface Failure {
   cause: FailureCause;

@@ -6,9 +6,8 @@ import type { Project } from "../system/project.ts";
 import { type Environment, surroundings } from "../system/surroundings.ts";
 import { CHILD_TAG } from "../turns/tags.ts";
 import { HOST_NAMES, type HostName } from "../turns/turn.ts";
-import type { ModelConfig } from "./host.ts";
 import { HOSTS } from "./hosts.ts";
-import type { Failure, Launcher, LaunchRequest, LaunchResult } from "./launch.ts";
+import type { Failure, Launcher, LaunchRequest, LaunchResult, ModelConfig } from "./launch.ts";
 import { failureOf, unlaunched } from "./launch/failures.ts";
 
 const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;

@@ -8,13 +8,6 @@ import { findProgram } from "../../system/program.ts";
 import { userEnvironment } from "../../system/runtime_variables.ts";
 import type { Environment } from "../../system/surroundings.ts";
 
-interface HookListing {
-  /** Each has `command`, `enabled` and `trustStatus`. */
-  hooks: JsonObject[];
-  /** What Codex has against its hook files. */
-  warnings: string[];
-}
-
 const PATIENCE_MS = 30_000;
 const LISTING_ID = 2;
 
@@ -27,8 +20,11 @@ function requests(cwd: string): Uint8Array {
   return new TextEncoder().encode(messages.map((message) => `${JSON.stringify(message)}\n`).join(""));
 }
 
-/** The hooks that Codex would consider in `cwd`, or undefined if it is not there or does not say. */
-async function listHooks(cwd: string, env: Environment): Promise<HookListing | undefined> {
+/**
+ * The hooks that Codex would consider in `cwd`, each with `command`, `enabled` and `trustStatus`, and what it has
+ * against its hook files. Undefined if it is not there or does not say.
+ */
+async function listHooks(cwd: string, env: Environment) {
   const [program, ...before] = findProgram("codex", env) ?? [];
   if (!program) return undefined;
   const args = [...before, "app-server"];

@@ -1,6 +1,5 @@
 // Drives a run with no conversation: mo runs the commands and launches the host itself.
 import type { Launcher } from "../../hosts/launch.ts";
-import { forwardAbort } from "../../system/abort.ts";
 import type { InputStep } from "../../workflow/steps/input.ts";
 import type { Workflow } from "../../workflow/workflow.ts";
 import { closingOf } from "../engine/closing.ts";
@@ -52,7 +51,7 @@ class Driver {
     this.#run = run;
     this.#options = options;
     this.#models = new ModelCaller(run, options.launcher);
-    this.#signal = this.#stopper.signal;
+    this.#signal = AbortSignal.any([this.#stopper.signal, options.signal ?? []].flat());
   }
 
   #contextFor(
@@ -147,7 +146,6 @@ class Driver {
   }
 
   async drive(): Promise<void> {
-    const unlink = forwardAbort(this.#options.signal, this.#stopper);
     try {
       await this.#advance();
       const result = !this.#signal.aborted && isSettled(this.#run.state) ? await this.#result() : undefined;
@@ -158,7 +156,6 @@ class Driver {
       // After a fault of mo's own, such as a full disk, no child may be left running.
       this.#stopper.abort();
       await Promise.allSettled(this.#working.values());
-      unlink();
     }
   }
 }

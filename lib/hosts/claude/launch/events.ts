@@ -1,7 +1,7 @@
 import { asArray, asNumber, asObject, asString, isObject, type JsonObject } from "../../../system/json.ts";
-import { addUsage, type Failure, type LaunchFacts, NO_USAGE, type Usage } from "../../launch.ts";
+import { addUsage, type Failure, type Job, type LaunchFacts, NO_USAGE, type Usage } from "../../launch.ts";
 import { causeOfStatus, failureOf } from "../../launch/failures.ts";
-import type { Job, Listener } from "../../launch/process.ts";
+import type { Listener } from "../../launch/process.ts";
 import { denialOf } from "./denials.ts";
 
 /** Enough for Claude Code to renew an expired token. */
@@ -106,11 +106,8 @@ export class ClaudeEvents implements Listener {
   facts(): LaunchFacts {
     const spends = this.#results.map((result, i) => spendOf(result, i === 0 && !this.#job.resume));
     const spend = spends.length > 0 ? spends.reduce(addSpend) : undefined;
-    const denied = new Map(
-      this.#results.flatMap((result) => asArray(result.permission_denials)).map(asObject).map((
-        d,
-      ) => [d.tool_use_id, d]),
-    );
+    const denials = this.#results.flatMap((result) => asArray(result.permission_denials)).map(asObject);
+    const denied = new Map(denials.map((denial) => [denial.tool_use_id, denial]));
     const answer = this.result?.is_error === false && this.result.num_turns !== 0 ? this.result.result : this.#text;
     return {
       text: asString(answer),

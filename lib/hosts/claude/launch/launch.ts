@@ -2,9 +2,9 @@ import { readTextIfExists } from "../../../system/files.ts";
 import { asArray, asNumber, asObject, asString, type JsonObject, parseJson } from "../../../system/json.ts";
 import { join } from "../../../system/path.ts";
 import type { Environment } from "../../../system/surroundings.ts";
-import type { Access, Failure, LaunchResult } from "../../launch.ts";
+import type { Access, Failure, Job, LaunchResult } from "../../launch.ts";
 import { causeOfStatus, conclude, failureOf, interruption, unexplainedExit } from "../../launch/failures.ts";
-import { type HostRun, type Job, runHost } from "../../launch/process.ts";
+import { type HostRun, runHost } from "../../launch/process.ts";
 import { entriesFor, homeIn } from "../../launch/trust.ts";
 import { ClaudeEvents } from "./events.ts";
 

@@ -5,7 +5,7 @@ import { join, resolve } from "../../../system/path.ts";
 import type { Environment } from "../../../system/surroundings.ts";
 import { entriesFor, homeIn } from "../../launch/trust.ts";
 
-export interface Agent {
+interface Agent {
   instructions?: string | undefined;
   model?: string | undefined;
 }

@@ -1,8 +1,7 @@
 // Codex has no record of what its sandbox refused: a command just fails. So refusals are told from the wording of
 // tools' output, by whole lines, which keeps a source file that mentions such an error from counting as one.
 import { dirname, resolve } from "../../../system/path.ts";
-import type { Denial } from "../../launch.ts";
-import type { Job } from "../../launch/process.ts";
+import type { Denial, Job } from "../../launch.ts";
 import { folderRule } from "../../launch/rules.ts";
 import { allowsNetwork } from "./flags.ts";
 

@@ -1,7 +1,7 @@
 import { asNumber, asObject, asString, type JsonObject, parseJson } from "../../../system/json.ts";
-import { type Failure, NO_USAGE, type Usage } from "../../launch.ts";
+import { type Failure, type Job, NO_USAGE, type Usage } from "../../launch.ts";
 import { causeOfStatus, failureOf } from "../../launch/failures.ts";
-import type { Job, Listener } from "../../launch/process.ts";
+import type { Listener } from "../../launch/process.ts";
 import { refusalLines } from "./denials.ts";
 
 export function codexUsage(usage: unknown): Usage {

@@ -1,7 +1,7 @@
-import type { Job } from "../../launch/process.ts";
+import type { Job } from "../../launch.ts";
 import { editedFolder } from "../../launch/rules.ts";
 
-export interface Installation {
+interface Installation {
   old: boolean;
   /** The MCP servers to leave out. */
   mcpServers: string[];

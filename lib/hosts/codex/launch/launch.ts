@@ -2,9 +2,9 @@ import { asArray, asObject, asString, parseJson } from "../../../system/json.ts"
 import { join } from "../../../system/path.ts";
 import { type ProcessResult, runProcess } from "../../../system/process.ts";
 import { surroundings } from "../../../system/surroundings.ts";
-import type { Failure, LaunchResult } from "../../launch.ts";
+import type { Failure, Job, LaunchResult } from "../../launch.ts";
 import { conclude, failureOf, interruption, unexplainedExit, unlaunched } from "../../launch/failures.ts";
-import { type HostRun, type Job, runHost } from "../../launch/process.ts";
+import { type HostRun, runHost } from "../../launch/process.ts";
 import { homeIn } from "../../launch/trust.ts";
 import { CODEX_PROFILE } from "../profile.ts";
 import { codexHomeIn, findAgent } from "./config.ts";
@@ -67,9 +67,7 @@ export async function launchCodex(job: Job): Promise<LaunchResult> {
   const words = codexWords(settled, { old: isOldCodex(version.stdout), mcpServers, home });
   const run = await runHost(words, job, events).finally(() => events.stopWaiting());
 
-  const turn = events.session && !job.ephemeral
-    ? await readLaunchedTurn(codexHome, events.session, startedAt)
-    : undefined;
+  const turn = events.session && !job.ephemeral ? readLaunchedTurn(codexHome, events.session, startedAt) : undefined;
   const usage = turn?.usage ?? events.threadUsage;
   const failure = failureIn(run, events, usage.input);
   return conclude("codex", {
