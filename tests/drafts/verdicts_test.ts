@@ -1,0 +1,77 @@
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { Drafter } from "../../lib/drafts/drafter.ts";
+import { withMemory } from "../../lib/memory/mod.ts";
+import { findProject } from "../../lib/system/project.ts";
+import { bash, Conversation, everythingIn, standing } from "../support/conversation.ts";
+import { Sandbox } from "../support/sandbox.ts";
+import { scanned } from "./support.ts";
+
+const RULE = "From now on keep the quince entries sorted.";
+const LISTS = [["status"], ["patterns", "--all"], ["stats"], ["report"], ["review"]];
+
+const release = (
+  version,
+) => [`release version ${version}`, [bash("make changelog"), bash(`make release V=${version}`)]];
+const scopeOf = (box) => ({ home: box.moHome, project: findProject(box.project, box.moHome) });
+
+/** Notes each draft that is made, by whether the store could have been locked just then. */
+function watchDrafts(box) {
+  const { draft } = Drafter.prototype;
+  const drafts = [];
+  Drafter.prototype.draft = function (...args) {
+    using lock = Deno.openSync(join(box.moHome, "memory.lock"), { write: true });
+    drafts.push(lock.tryLockSync(true) ? "unlocked" : "locked");
+    return draft.apply(this, args);
+  };
+  return { take: () => drafts.splice(0), [Symbol.dispose]: () => Drafter.prototype.draft = draft };
+}
+
+Deno.test("a scan drafts a ready pattern once, with the store unlocked, and no list drafts it again", async () => {
+  using box = new Sandbox();
+  using drafts = watchDrafts(box);
+  await scanned(box, [1, 2, 3].map(release));
+  assert.deepEqual(drafts.take(), ["unlocked"]);
+  for (const list of LISTS) {
+    const { stdout, stderr } = await box.mo(list);
+    assert.deepEqual([list, stderr, stdout !== "", drafts.take()], [list, "", true, []]);
+  }
+  assert.deepEqual(await standing(box), ["ready 3"]);
+});
+
+Deno.test("Stop, mo show and mo yes draft with the store unlocked", async () => {
+  using box = new Sandbox();
+  using drafts = watchDrafts(box);
+  await scanned(box, [1, 2].map(release));
+  const talk = new Conversation(box).turn(...release(3));
+  assert.match((await talk.stop()).output.systemMessage, /3 times/);
+  await talk.type("mo show");
+  assert.match((await talk.type("mo yes")).output.systemMessage, /saved the workflow/);
+  assert.deepEqual(drafts.take(), ["unlocked", "unlocked", "unlocked"]);
+});
+
+Deno.test("a verdict that is missing or of another version is made by the first list, and kept", async () => {
+  using box = new Sandbox();
+  await scanned(box, [1, 2, 3].map(release));
+  using drafts = watchDrafts(box);
+  for (const outdate of [(pattern) => delete pattern.verdict, (pattern) => pattern.verdict.version = 0]) {
+    await withMemory(scopeOf(box), async (memory) => {
+      const pattern = await memory.pattern(1);
+      outdate(pattern);
+      memory.setPattern(pattern);
+    });
+    assert.deepEqual([await standing(box), drafts.take()], [["ready 3"], ["unlocked"]]);
+    assert.deepEqual([await standing(box), drafts.take()], [["ready 3"], []]);
+  }
+});
+
+Deno.test("a verdict does not keep the words of a turn that is forgotten", async () => {
+  using box = new Sandbox();
+  const ordered = (talk) => talk.turn(...release(4)).turn(RULE, []);
+  await scanned(box, [...[1, 2, 3].map(release), ordered]);
+  const rules = async () => (await withMemory(scopeOf(box), (memory) => memory.pattern(1))).verdict.rules;
+  assert.deepEqual((await rules()).map(({ text }) => text), [RULE]);
+  assert.equal((await box.mo(["memory", "forget", "--since", "2026-03-13", "--yes"])).code, 0);
+  assert.deepEqual(await rules(), []);
+  assert.doesNotMatch(everythingIn(box.moHome), /quince/);
+});
