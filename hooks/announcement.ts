@@ -3,7 +3,7 @@ import { type Recorder, withRecorder } from "../lib/patterns/recorder.ts";
 import { isDue, needsVerdict } from "../lib/patterns/status.ts";
 import { type PatternView, RECENT_TURNS, viewOf } from "../lib/patterns/view.ts";
 import { describeError } from "../lib/system/errors.ts";
-import { isRecording, type Policy } from "../lib/system/policy.ts";
+import { isRecording, type Policy } from "../lib/projects/policy.ts";
 import { oneLine } from "../lib/text/printable.ts";
 import { briefSignature } from "../lib/turns/signature.ts";
 import { loadIndex } from "../lib/workflow/index/load.ts";

@@ -1,7 +1,8 @@
 import { senderOf } from "../lib/hosts/profiles.ts";
 import type { Config } from "../lib/system/config.ts";
 import { asArray, asObject, asString, type JsonObject } from "../lib/system/json.ts";
-import { findProject, type Scope } from "../lib/system/project.ts";
+import { findProject } from "../lib/projects/known_projects.ts";
+import type { Scope } from "../lib/system/project.ts";
 import { surroundings } from "../lib/system/surroundings.ts";
 import type { HostName } from "../lib/turns/turn.ts";
 

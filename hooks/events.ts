@@ -1,6 +1,6 @@
 // The events that mo hooks. Dispatch, the reply, the bundle, the installer and doctor all work from this table, so a
 // new event is one row here and one file that exports `respond`.
-import type { Policy } from "../lib/system/policy.ts";
+import type { Policy } from "../lib/projects/policy.ts";
 import type { HookEvent, HookReply } from "./event.ts";
 
 export interface HookDefinition {

@@ -1,6 +1,6 @@
 // Some apps drop a hook's notices. There the model passes them on, and what Stop has to say waits for the next prompt.
 import { PROFILES } from "../lib/hosts/profiles.ts";
-import type { Policy } from "../lib/system/policy.ts";
+import type { Policy } from "../lib/projects/policy.ts";
 import { defused, printable } from "../lib/text/printable.ts";
 import { hold, readHeld, writeHeld } from "./conversation_notes.ts";
 import { type HookEvent, type HookReply, isRelaying, lines } from "./event.ts";

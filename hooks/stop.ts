@@ -6,7 +6,7 @@ import { startDetached } from "../lib/system/detach.ts";
 import { statIfExists } from "../lib/system/files.ts";
 import { LockTimeoutError } from "../lib/system/lock.ts";
 import { join, resolve } from "../lib/system/path.ts";
-import { isRecording, type Policy } from "../lib/system/policy.ts";
+import { isRecording, type Policy } from "../lib/projects/policy.ts";
 import { isoNow, surroundings } from "../lib/system/surroundings.ts";
 import { hold } from "./conversation_notes.ts";
 import { damageNews } from "./damage.ts";

@@ -11,7 +11,7 @@ import { RECENT_TURNS, viewContext, viewOf } from "../lib/patterns/view.ts";
 import { describeError, UserError } from "../lib/system/errors.ts";
 import { exists } from "../lib/system/files.ts";
 import { writeLog } from "../lib/system/log.ts";
-import { isRecording, readPolicy } from "../lib/system/policy.ts";
+import { isRecording, readPolicy } from "../lib/projects/policy.ts";
 import type { Language } from "../lib/text/language.ts";
 import { redact } from "../lib/text/redact.ts";
 import type { TypedCommand } from "../lib/turns/directives.ts";

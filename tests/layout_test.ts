@@ -4,7 +4,8 @@ import { posix } from "node:path";
 import { HOST_NAMES } from "../lib/turns/turn.ts";
 import { ROOT } from "./support/sandbox.ts";
 
-const LAYERS = "system text turns hosts workflow observe memory patterns drafts run brain stats install cli".split(" ");
+const LAYERS = "system text turns hosts memory projects workflow observe patterns drafts run brain stats install cli"
+  .split(" ");
 
 // valibot is not listed: a schema lives beside the data that it describes, in any folder.
 const PACKAGE_FOLDERS = {
@@ -25,22 +26,18 @@ const sourcesIn = (folder) =>
 
 const sources = sourcesIn("lib");
 
+/** All that a file imports, be it for its types alone or only when needed. */
 function importsOf(file) {
-  const found = read(file).matchAll(/^(?:import|export)( type)?\b[^;"]*?\bfrom "([^"]+)"|\bimport\("([^"]+)"\)/gm);
-  return [...found].map(([, typeOnly, eager, lazy]) => {
-    const name = eager ?? lazy;
-    return { target: name.startsWith(".") ? posix.join(posix.dirname(file), name) : name, loaded: !lazy && !typeOnly };
-  });
+  const found = read(file).matchAll(/^(?:import|export)\b[^;"]*?\bfrom "([^"]+)"|\bimport\("([^"]+)"\)/gm);
+  return [...found].map(([, eager, lazy]) => eager ?? lazy)
+    .map((name) => ({ target: name.startsWith(".") ? posix.join(posix.dirname(file), name) : name }));
 }
 
-/** Everything that loading `file` loads at once. Fails on a cycle. */
-function loadedBy(file, trail = [], seen = new Set()) {
+function assertNoCycle(file, checked, trail = []) {
   assert.ok(!trail.includes(file), `import cycle: ${[...trail, file].join(" > ")}`);
-  if (seen.has(file)) return seen;
-  seen.add(file);
-  if (!file.endsWith(".ts")) return seen;
-  for (const { target, loaded } of importsOf(file)) if (loaded) loadedBy(target, [...trail, file], seen);
-  return seen;
+  if (checked.has(file) || !file.endsWith(".ts")) return;
+  checked.add(file);
+  for (const { target } of importsOf(file)) assertNoCycle(target, checked, [...trail, file]);
 }
 
 Deno.test("a lib folder imports only from the folders above it", () => {
@@ -53,9 +50,12 @@ Deno.test("a lib folder imports only from the folders above it", () => {
   }
 });
 
-Deno.test("other folders reach lib/memory only through its mod.ts", () => {
+Deno.test("other folders reach lib/memory only through its two entries, and know none of its files", () => {
   for (const file of [...sources, ...sourcesIn("hooks")].filter((file) => !file.startsWith("lib/memory/"))) {
-    for (const { target } of importsOf(file)) assert.doesNotMatch(target, /^lib\/memory\/(?!mod\.ts)/, file);
+    for (const { target } of importsOf(file)) {
+      assert.doesNotMatch(target, /^lib\/memory\/(?!(?:mod|stored_projects)\.ts)/, file);
+    }
+    assert.doesNotMatch(read(file), /\bmemory\\?\.(?:\(\?:)?(?:kv|log|backup|lock)\b|MemoryFiles/, file);
   }
 });
 
@@ -68,7 +68,8 @@ Deno.test("each package is imported in one folder", () => {
 });
 
 Deno.test("no module imports itself by way of others", () => {
-  for (const file of sources) loadedBy(file);
+  const checked = new Set();
+  for (const file of [...sources, ...sourcesIn("hooks")]) assertNoCycle(file, checked);
 });
 
 Deno.test("only lib/memory sees KV, and only lib/cli prints or exits", () => {

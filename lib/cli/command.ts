@@ -3,7 +3,8 @@ import { DamageError } from "../system/damage.ts";
 import { describeError, EXIT, type ExitCode, UserError } from "../system/errors.ts";
 import { exists, statIfExists } from "../system/files.ts";
 import { moHome } from "../system/home.ts";
-import { findProject, type Project, rememberProject, type Scope } from "../system/project.ts";
+import { findProject, rememberProject } from "../projects/known_projects.ts";
+import type { Project, Scope } from "../system/project.ts";
 import { warn } from "./output.ts";
 
 export { Argument, Command, Option } from "@commander-js/extra-typings";

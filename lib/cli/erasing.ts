@@ -7,8 +7,9 @@ import { answersPath } from "../stats/health/answers.ts";
 import { UserError } from "../system/errors.ts";
 import { exists, removeIfExists } from "../system/files.ts";
 import { isWithin } from "../system/pauses.ts";
-import { findProject, type Project, type Scope } from "../system/project.ts";
-import { readProjectRecord } from "../system/project_record.ts";
+import { findProject } from "../projects/known_projects.ts";
+import { readProjectRecord } from "../projects/project_record.ts";
+import type { Project, Scope } from "../system/project.ts";
 import { plural } from "../text/columns.ts";
 import { confirm } from "./ask.ts";
 import { isInteractive, print } from "./output.ts";
@@ -24,7 +25,7 @@ export interface Erasure {
 
 /** This worktree, and every other worktree or clone in which the project has been seen and still is. */
 function checkoutsOf({ home, project }: Scope): Project[] {
-  const seen = readProjectRecord(home).sightings.filter(({ id, root }) => id === project.id && exists(root));
+  const seen = readProjectRecord(home).checkouts.filter(({ id, root }) => id === project.id && exists(root));
   const others = seen.map(({ root }) => findProject(root, home)).filter(({ id }) => id === project.id);
   return [...new Map([...others, project].map((one) => [one.root, one])).values()];
 }

@@ -1,5 +1,5 @@
 import { findWorkflow } from "../workflow/library.ts";
-import { setEnabled } from "../workflow/trust.ts";
+import { setEnabled } from "../projects/trust.ts";
 import { type CommandUnknownOpts, projectCommand, scopeOf } from "./command.ts";
 import { print, printJson } from "./output.ts";
 

@@ -1,4 +1,5 @@
 // Which files in mo's home an uninstall removes, and which are the user's data.
+import { isStoreFile } from "../memory/mod.ts";
 import { isSetting } from "../system/config.ts";
 import { listFolder, readTextIfExists, statIfExists } from "../system/files.ts";
 import { isObject, parseJson } from "../system/json.ts";
@@ -32,7 +33,7 @@ const SURELY_DATA = new Map<string, FileTest>([
   [
     "",
     (name, text) =>
-      /^(?:memory\.(?:kv|log|backup|lock).*|(?:pauses|opt_outs)\.json|(?:trust|projects)\.jsonl)$/.test(name) ||
+      isStoreFile(name) || /^(?:(?:pauses|opt_outs)\.json|(?:trust|projects)\.jsonl)(?:\.damaged-\d+)?$/.test(name) ||
       (name === "owner.key" && /^[\da-f]{64}$/.test(text())) || (name === "config.json" && isSettings(text())),
   ],
   ["workflows", isWorkflow],

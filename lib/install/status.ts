@@ -12,7 +12,7 @@ import { loadHistory } from "../stats/history.ts";
 import { describeError } from "../system/errors.ts";
 import { join } from "../system/path.ts";
 import { isPaused } from "../system/pauses.ts";
-import { assertReadable, isIgnored, readPolicy } from "../system/policy.ts";
+import { assertReadable, isIgnored, readPolicy } from "../projects/policy.ts";
 import type { Scope } from "../system/project.ts";
 import { surroundings } from "../system/surroundings.ts";
 import { plural } from "../text/columns.ts";

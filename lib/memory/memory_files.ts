@@ -1,6 +1,6 @@
 import { exists, listFolder, removeIfExists, statIfExists } from "../system/files.ts";
 import { join } from "../system/path.ts";
-import { isoNow } from "../system/surroundings.ts";
+import { keepDamaged } from "../system/damage.ts";
 
 /** What else in mo's home may quote a prompt, by folder. The names are exact, since the home may be shared. */
 const QUOTING = {
@@ -38,10 +38,8 @@ export class MemoryFiles {
     return this.sizeOf("kv") + this.sizeOf("log") + this.sizeOf("backup");
   }
 
-  /** Keeps a copy of damaged files for the user to look at. */
   keepDamaged(...paths: string[]): void {
-    const time = isoNow().replace(/\D/g, "");
-    for (const path of paths.filter(exists)) Deno.copyFileSync(path, `${path}.damaged-${time}`);
+    paths.filter(exists).forEach(keepDamaged);
   }
 
   removeKv(): void {
@@ -58,9 +56,13 @@ export class MemoryFiles {
     return this.#named("", /^memory\.(?:kv|log|backup).*(?:\.damaged-|\.tmp$)/);
   }
 
-  /** Deletes all else in mo's home that could hold the text of a stored turn. */
-  removeCopies(): void {
-    const quoting = Object.entries(QUOTING).flatMap(([folder, pattern]) => this.#named(folder, pattern));
-    [...this.leftovers(), ...quoting].forEach(removeIfExists);
+  /** All else in mo's home that could hold the text of a stored turn. */
+  copies(): string[] {
+    return [...this.leftovers(), ...Object.entries(QUOTING).flatMap(([folder, name]) => this.#named(folder, name))];
   }
+}
+
+/** Whether a file directly under mo's home is part of the store. */
+export function isStoreFile(name: string): boolean {
+  return /^memory\.(?:kv|log|backup|lock)/.test(name);
 }

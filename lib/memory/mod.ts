@@ -3,7 +3,7 @@ export type { Effort, Invocation } from "../turns/evidence.ts";
 export { isDrained, NO_TURNS, recount, tally } from "./counts.ts";
 export { allCursors, cursorKey, cursorsIn, isCurrent, makeCursor, removeCursors, resumePoint } from "./cursors.ts";
 export { DamagedStoreError } from "./database.ts";
-export { MemoryFiles } from "./memory_files.ts";
+export { isStoreFile } from "./memory_files.ts";
 export { ProjectMemory, type StoredTurn } from "./project_memory.ts";
 export { DecisionSchema, NO_PATTERN } from "./records.ts";
 export type {
@@ -21,11 +21,13 @@ export type {
 } from "./records.ts";
 export { readSnapshot, type Snapshot } from "./snapshot.ts";
 export {
+  deletedByUpgrade,
   hasStore,
   needsTidying,
   RebuildPendingError,
   rebuildStore,
   type StoreOptions,
+  storeUsage,
   tidyStore,
   transact,
   withMemory,

@@ -1,6 +1,7 @@
 // The store has two copies, the database and the journal, and one rule for when they differ: the newest intact one wins.
 // Changes are numbered, and rows and blocks have checksums. Only if neither copy is both whole and newest are their
 // intact rows put together, again the newest first.
+import { removeIfExists } from "../system/files.ts";
 import { writeLog } from "../system/log.ts";
 import { DamagedStoreError, Database } from "./database.ts";
 import { backupRows, type Copy, detached, readJournal, writeJournal } from "./journal.ts";
@@ -104,7 +105,7 @@ export async function rebuild(files: MemoryFiles, { erase = false } = {}): Promi
   const isCurrent = (copy: Copy | undefined): boolean => !!copy?.isWhole && copy.state.change === newest;
   const winner = [journal, database].find(isCurrent);
   const isErasing = erase || isOutdated((winner ?? journal).state);
-  if (isErasing) files.removeCopies();
+  if (isErasing) files.copies().forEach(removeIfExists);
   const mayKeep = !erase && (!isErasing || !winner);
   if (mayKeep && !journal.isWhole) files.keepDamaged(files.backup, files.log);
 

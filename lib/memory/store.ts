@@ -9,7 +9,7 @@ import { removeCursors } from "./cursors.ts";
 import { DamagedStoreError, Database } from "./database.ts";
 import { appendChange, readJournal, writeJournal } from "./journal.ts";
 import { MemoryFiles } from "./memory_files.ts";
-import { parseState, STATE_KEY, stateRow } from "./migrations.ts";
+import { isOutdated, parseState, STATE_KEY, stateRow } from "./migrations.ts";
 import { ProjectMemory } from "./project_memory.ts";
 import { rebuild, type Rebuilt } from "./rebuild.ts";
 import { breakSeal, readSeal, writeSeal } from "./seal.ts";
@@ -145,6 +145,18 @@ export async function transact<T>(home: string, work: Work<T>, options: StoreOpt
 /** Whether anything was ever stored. */
 export function hasStore(home: string): boolean {
   return new MemoryFiles(home).size > 0;
+}
+
+/** The store's size in bytes, and the copies of it that were kept because they were damaged. */
+export function storeUsage(home: string): { size: number; damaged: string[] } {
+  const files = new MemoryFiles(home);
+  return { size: files.size, damaged: files.leftovers().filter((path) => path.includes(".damaged-")) };
+}
+
+/** The files that will be deleted when the store is next opened, because an older mo wrote it. */
+export function deletedByUpgrade(home: string): string[] {
+  const files = new MemoryFiles(home);
+  return files.size > 0 && !readSeal(files).holds && isOutdated(readJournal(files).state) ? files.copies() : [];
 }
 
 /** Whether `tidyStore` has work to do. */

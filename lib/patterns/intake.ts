@@ -4,7 +4,7 @@ import { SubagentUsage } from "../hosts/subagent_usage.ts";
 import { Transcript, type TranscriptOptions } from "../hosts/transcript.ts";
 import { memoized } from "../system/memo.ts";
 import { overlaps } from "../system/pauses.ts";
-import { configFor, type Policy } from "../system/policy.ts";
+import { configFor, type Policy } from "../projects/policy.ts";
 import { exemption } from "../turns/classifier.ts";
 import { parseMarker } from "../turns/marker.ts";
 import { isMachineWritten } from "../turns/prompt_text.ts";

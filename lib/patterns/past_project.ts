@@ -1,8 +1,9 @@
 import { exists, listFolder, realPath, statIfExists } from "../system/files.ts";
 import { type Checkout, findCheckout } from "../system/git/checkout.ts";
+import { normaliseOrigin } from "../system/git/origin.ts";
 import { isWindows, join, relativeInside, resolve } from "../system/path.ts";
-import { KnownProjects, normaliseOrigin, type Project } from "../system/project.ts";
-import type { Sighting } from "../system/project_record.ts";
+import { KnownProjects } from "../projects/known_projects.ts";
+import type { Project, RecordedCheckout } from "../system/project.ts";
 
 /** Worktrees kept inside their repository, and those kept side by side under its name. */
 const NESTED = /^(.+?)[\\/](?:\.worktrees|\.claude[\\/]worktrees)[\\/]/;
@@ -83,7 +84,7 @@ function cached<T>(cache: Map<string, T>, key: string, make: () => T): T {
 export class PastProjects {
   readonly #known: KnownProjects;
   readonly #present = new Map<string, Present>();
-  readonly #places = new Map<string, { project: Project; earlier: Sighting[] }>();
+  readonly #places = new Map<string, { project: Project; earlier: RecordedCheckout[] }>();
 
   constructor(home: string) {
     this.#known = new KnownProjects(home);
@@ -104,12 +105,12 @@ export class PastProjects {
     if (!then || then.id === project.id || (timestamp >= born && born > then.at)) return project;
     const hasJoined = earlier.some(({ id, from }) => id === project.id && from === then.id);
     if (hasJoined && !this.#known.hasStored(then.id)) return project;
-    return this.#known.describe(then.id, this.#known.sightings.findLast(({ id }) => id === then.id) ?? then);
+    return this.#known.describe(then.id, this.#known.checkouts.findLast(({ id }) => id === then.id) ?? then);
   }
 
-  /** The sightings of the innermost root that has held the folder, unless a repository further in holds it now. */
-  #holders(cwd: string, now: Checkout, origin: string | undefined): Sighting[] {
-    const around = this.#known.sightings.filter((it) =>
+  /** The checkouts of the innermost root that has held the folder, unless a repository further in holds it now. */
+  #holders(cwd: string, now: Checkout, origin: string | undefined): RecordedCheckout[] {
+    const around = this.#known.checkouts.filter((it) =>
       (it.git ? relativeInside(it.root, cwd) !== undefined : it.root === cwd) &&
       (!origin || !it.origin || it.origin === origin)
     );

@@ -4,10 +4,14 @@ import {
   type Cursor,
   cursorKey,
   cursorsIn,
+  hasStore,
+  type Invocation,
   isCurrent,
   ProjectMemory,
+  type StoreOptions,
   tidyStore,
   transact,
+  withMemory,
 } from "../memory/mod.ts";
 import type { Project } from "../system/project.ts";
 import { Recorder } from "./recorder.ts";
@@ -117,4 +121,23 @@ export async function scan(all: TranscriptFile[], options: ScanOptions): Promise
   }
   await tidyStore(home);
   return report;
+}
+
+/** The number of finished turns that a scan would add. It stores nothing, and makes no store. */
+export async function countUnrecorded(all: TranscriptFile[], options: ScanOptions & StoreOptions): Promise<number> {
+  const { home } = options;
+  const isStored = hasStore(home);
+  const files = filesToRead(all, isStored ? await transact(home, allCursors, options) : new Map(), options);
+  let count = 0;
+  for await (const { groups } of readBatches({ ...options, files, answeredOnly: true })) {
+    for (const { project, entries } of groups) {
+      const turns = entries.map(({ invocation }) => invocation);
+      count += !isStored ? turns.length : await withMemory({ home, project }, async (memory) => {
+        const recorder = await Recorder.open(memory, options.config.threshold, turns);
+        const isKnown = async (turn: Invocation) => await memory.location(turn.id) || await recorder.isForgotten(turn);
+        return (await Promise.all(turns.map(isKnown))).filter((known) => !known).length;
+      }, options);
+    }
+  }
+  return count;
 }

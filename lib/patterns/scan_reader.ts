@@ -2,7 +2,7 @@
 import type { TranscriptFile } from "../hosts/transcript_files.ts";
 import { type Cursor, cursorKey, makeCursor, resumePoint } from "../memory/mod.ts";
 import { describeError } from "../system/errors.ts";
-import { isIgnored, type Policy, wasIgnored } from "../system/policy.ts";
+import { isIgnored, type Policy, wasIgnored } from "../projects/policy.ts";
 import type { Project } from "../system/project.ts";
 import type { Turn } from "../turns/turn.ts";
 import { Intake } from "./intake.ts";
@@ -24,6 +24,8 @@ export interface ReadingPlan extends Policy {
   from?: string | undefined;
   /** Leave out turns before this day. */
   since?: string | undefined;
+  /** Leave out turns that are under way or were broken off, which no Stop hook has had. */
+  answeredOnly?: boolean;
 }
 
 /** What has been read since the batch before. It is plain JSON. */
@@ -81,7 +83,7 @@ class Reader {
   }
 
   async *#read(file: TranscriptFile, cursor: Cursor | undefined): AsyncGenerator<Batch> {
-    const { since = "", from, project: named } = this.#plan;
+    const { since = "", from, answeredOnly, project: named } = this.#plan;
     const intake = new Intake(file.path, this.#plan, {
       from: resumePoint(file.path, cursor),
       isIgnored: (turn) => [this.#projectOf(turn), named].some((one) => one && wasIgnored(one, this.#plan, turn)),
@@ -93,7 +95,8 @@ class Reader {
       const project = named ?? own;
       const { cwd } = turn;
       const isElsewhere = from !== undefined && !isTypedIn(from, cwd ?? "");
-      if (isElsewhere || turn.timestamp < since || [own, project].some((one) => isIgnored(one, this.#plan, cwd))) {
+      const isUnwanted = isElsewhere || turn.timestamp < since || (answeredOnly && !turn.isAnswered);
+      if (isUnwanted || [own, project].some((one) => isIgnored(one, this.#plan, cwd))) {
         isWhole = false;
         continue;
       }

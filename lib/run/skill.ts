@@ -4,7 +4,7 @@ import { stringifyYaml } from "../text/yaml.ts";
 import { buildGraph, type GraphNode, nodeOf } from "../workflow/graph.ts";
 import type { AgentStep } from "../workflow/steps/agent.ts";
 import type { InputStep } from "../workflow/steps/input.ts";
-import { commandOf, type ToolStep } from "../workflow/steps/tool.ts";
+import { commandOf, commandTool, type ToolStep } from "../workflow/steps/tool.ts";
 import { fillTemplate } from "../workflow/template.ts";
 import { maxLoopsOf, type Step, type Workflow } from "../workflow/workflow.ts";
 import { variablesToSet } from "./kinds/command.ts";
@@ -27,9 +27,17 @@ const PROCEDURE = `Do these steps in order, for the user's request. Text in [bra
 
 const names = (ids: string[]): string => ids.map((id) => `\`${id}\``).join(", ");
 
-function filled(template: string): string {
-  return fillTemplate(template, { input: "[the user's request]", outputOf: (id) => `[the output of step ${id}]` })
-    .trim();
+/** The step with words in place of each value that a run would put into its prompt and its parameters. */
+function withValuesNamed(step: Step, { composition }: Workflow): Step {
+  const steps = new Set(composition.steps.map(({ id }) => id));
+  const values = { input: "[the user's request]", outputOf: (id: string) => `[the output of step ${id}]`, steps };
+  const fill = (_: string, value: unknown): unknown =>
+    typeof value === "string" ? fillTemplate(value, values).trim() : value;
+  const isCall = step.kind === "tool" && !commandTool(step.tool);
+  return {
+    ...step,
+    ...JSON.parse(JSON.stringify({ prompt: step.prompt, ...isCall && { params: step.params } }, fill)),
+  };
 }
 
 function fenced(text: string, language = ""): string {
@@ -39,7 +47,7 @@ function fenced(text: string, language = ""): string {
 
 function agentText({ agent_type: type, model, prompt, commands }: AgentStep): string[] {
   const task = [
-    filled(prompt),
+    prompt,
     ...commands.length ? ["Commands that it usually runs:", fenced(commands.join("\n"))] : [],
   ];
   if (type === "self") return ["Do this yourself.", ...task];
@@ -59,10 +67,10 @@ function agentText({ agent_type: type, model, prompt, commands }: AgentStep): st
 }
 
 function toolText(step: ToolStep): string[] {
-  const note = step.prompt ? [filled(step.prompt)] : [];
+  const note = step.prompt ? [step.prompt] : [];
   const command = commandOf(step);
   if (!command) {
-    const params = JSON.stringify(step.params, (_, value) => typeof value === "string" ? filled(value) : value, 2);
+    const params = JSON.stringify(step.params, null, 2);
     return [`Call the tool ${step.tool} with these arguments:`, fenced(params, "json"), ...note];
   }
   const how = { shell: "in the shell", bash: "in bash", python: "as a Python program" }[command.tool];
@@ -86,7 +94,7 @@ function inputText({ prompt, schema, output_choices: choices }: InputStep): stri
   });
   return [
     "Ask the user this, and wait for the answer. Never answer it yourself.",
-    filled(prompt),
+    prompt,
     fields.join("\n"),
     choices ? `The answer is one of: ${choices.join(", ")}.` : "",
   ];
@@ -97,9 +105,9 @@ function workText(step: Step): string[] {
     case "agent":
       return agentText(step);
     case "generate":
-      return ["Write this, without calling a tool.", filled(step.prompt)];
+      return ["Write this, without calling a tool.", step.prompt];
     case "classify":
-      return [`Decide on exactly one of: ${step.output_choices.join(", ")}.`, filled(step.prompt)];
+      return [`Decide on exactly one of: ${step.output_choices.join(", ")}.`, step.prompt];
     case "input":
       return inputText(step);
     case "tool":
@@ -123,7 +131,12 @@ function stepText(workflow: Workflow, node: GraphNode<Step>): string {
     ),
     ...step.on_failure ? [`- If this step fails, do \`${step.on_failure}\`.`] : [],
   ];
-  return [when.filter(Boolean).join(" "), ...workText(step), rulesText(step.rules, " in this step"), onward.join("\n")]
+  return [
+    when.filter(Boolean).join(" "),
+    ...workText(withValuesNamed(step, workflow)),
+    rulesText(step.rules, " in this step"),
+    onward.join("\n"),
+  ]
     .filter(Boolean).join("\n\n");
 }
 

@@ -8,7 +8,7 @@ import { findWorkflow, type LibraryEntry, loadLibrary } from "../workflow/librar
 import { type Owner, ownerOf } from "../workflow/owner.ts";
 import { summariseErrors } from "../workflow/problem.ts";
 import { readWorkflowFile } from "../workflow/read_file.ts";
-import { readTrust } from "../workflow/trust.ts";
+import { readTrust } from "../projects/trust.ts";
 import { NEEDS_NO_TRUST, type Standing, standingOf } from "../workflow/versions.ts";
 import type { Workflow } from "../workflow/workflow.ts";
 import type { Setup } from "./engine/events.ts";

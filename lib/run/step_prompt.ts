@@ -51,7 +51,7 @@ export class Values {
       loopsBack(other) && !this.#run.files.size(this.#run.files.output(other))
         ? ""
         : this.output(other, { earlier: loopsBack(other) });
-    return fillTemplate(template, { input: usesTask ? this.task() : "", outputOf });
+    return fillTemplate(template, { input: usesTask ? this.task() : "", outputOf, steps: this.#run.state.graph.nodes });
   }
 }
 

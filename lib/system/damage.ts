@@ -1,4 +1,5 @@
 import { UserError } from "./errors.ts";
+import { isoNow } from "./surroundings.ts";
 
 /** The place at which one of the files that say what may be recorded stops making sense. */
 export interface Damage {
@@ -7,6 +8,15 @@ export interface Damage {
   text: string;
   /** The command that puts it right, if there is one besides correcting the line. */
   command?: string | undefined;
+}
+
+export const REPAIR_COMMAND = "mo memory repair";
+
+/** Copies a damaged file for the user to look at, and tells where to. */
+export function keepDamaged(path: string): string {
+  const copy = `${path}.damaged-${isoNow().replace(/\D/g, "")}`;
+  Deno.copyFileSync(path, copy);
+  return copy;
 }
 
 /** The damage at an offset into a file's content. */

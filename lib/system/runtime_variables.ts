@@ -18,15 +18,18 @@ export function runtimeSettings(bin: string): Environment {
   return { DENO_NO_UPDATE_CHECK: "1", DENO_DISABLE_NODE_SHIM: "1", DENO_DIR: join(bin, APP_FOLDER, "cache") };
 }
 
-/** Sets them aside before the runtime starts, which is the only way for those that it reads at once. */
+/**
+ * Sets them aside before the runtime starts, which is the only way for those that it reads at once. A shell's own
+ * variables overwrite exported ones, so these have names that are nobody else's.
+ */
 export const SET_ASIDE_IN_SH = `set -f
-for word in $(export -p); do
-  name=\${word%%=*}
-  case $name in
+for MO_LAUNCHER_NAME in $(export -p); do
+  MO_LAUNCHER_NAME=\${MO_LAUNCHER_NAME%%=*}
+  case $MO_LAUNCHER_NAME in
     *[!A-Za-z0-9_]*) ;;
     ${PREFIXES.map((prefix) => `${prefix}*`).join("|")})
-      eval "[ -z \\"\\\${$name+set}\\" ] || export ${ASIDE}$name=\\"\\$$name\\""
-      unset "$name" ;;
+      eval "[ -z \\"\\\${$MO_LAUNCHER_NAME+set}\\" ] || export ${ASIDE}$MO_LAUNCHER_NAME=\\"\\$$MO_LAUNCHER_NAME\\""
+      unset "$MO_LAUNCHER_NAME" ;;
   esac
 done`;
 

@@ -5,7 +5,7 @@ import { randomSecrets } from "./secrets/random.ts";
 import { isPasswordWord, REDACTED, type Span } from "./secrets/values.ts";
 
 /** Raised whenever `redact` learns to find more, so that what was stored before is redacted again. */
-export const REDACTION_VERSION = 3;
+export const REDACTION_VERSION = 4;
 
 const MAX_PASSES = 6;
 

@@ -98,5 +98,6 @@ export function joinTurns({ interrupted: _, ...request }: Turn, next: Turn, rema
     tokens: request.tokens + next.tokens,
     subagents: [...request.subagents, ...next.subagents],
     reply: next.reply,
+    isAnswered: next.isAnswered,
   };
 }

@@ -48,6 +48,8 @@ export interface Turn {
   awaitsAgents?: true;
   /** The model's last message. */
   reply: string;
+  /** Whether no call has followed that message, so that the turn has come to its end. */
+  isAnswered: boolean;
   /** The last marker line in any of its messages. */
   marker?: string;
   offer?: FoundOffer;

@@ -48,12 +48,14 @@ export class TurnBuilder {
       tokens: 0,
       subagents: [],
       reply: "",
+      isAnswered: false,
       ...(isDirected(opening.prompt) && { automated: true }),
     };
   }
 
   add(id: string, group: string, call: ToolCall): void {
     this.#calls.push({ id, group, call: this.#ofTask(call), time: this.turn.endedAt });
+    this.turn.isAnswered = false;
   }
 
   /** The host has logged more exactly what a call did. */
@@ -105,6 +107,7 @@ export class TurnBuilder {
   say(text: string): void {
     if (!text.trim()) return;
     this.turn.reply = text.trim();
+    this.turn.isAnswered = true;
     const marker = findMarkerLine(text);
     if (marker) this.turn.marker = marker;
   }

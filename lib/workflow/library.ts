@@ -9,7 +9,7 @@ import { rank } from "./precedence.ts";
 import { fileError, type Problem, summariseErrors } from "./problem.ts";
 import { type CheckedFile, checkText, readWorkflowFile } from "./read_file.ts";
 import { STARTERS } from "./starters.ts";
-import { readTrust, type Trust } from "./trust.ts";
+import { readTrust, type Trust } from "../projects/trust.ts";
 import { NEEDS_NO_TRUST, type Standing, standingOf, versionOf } from "./versions.ts";
 import type { Workflow } from "./workflow.ts";
 

@@ -20,7 +20,7 @@ import { nameFault, tidyName } from "./name.ts";
 import { summariseErrors } from "./problem.ts";
 import { readWorkflowFile } from "./read_file.ts";
 import { SCHEMA_FILE } from "./render.ts";
-import { revokeTrust } from "./trust.ts";
+import { revokeTrust } from "../projects/trust.ts";
 import { validateWorkflow } from "./validator.ts";
 import { acceptVersion } from "./versions.ts";
 import { WORKFLOW } from "./workflow.ts";

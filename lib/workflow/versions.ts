@@ -2,8 +2,8 @@
 import { createHash } from "node:crypto";
 import { makePrivateFolder, readTextIfExists, replaceFile } from "../system/files.ts";
 import { dirname, join } from "../system/path.ts";
+import { type Acceptance, readTrust, recordVersion } from "../projects/trust.ts";
 import type { Scope } from "../system/project.ts";
-import { type Acceptance, readTrust, recordVersion } from "./trust.ts";
 import { commandsOf, type Workflow } from "./workflow.ts";
 
 /** How far the user stands behind a workflow. */

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { Drafter } from "../../lib/drafts/drafter.ts";
 import { withMemory } from "../../lib/memory/mod.ts";
-import { findProject } from "../../lib/system/project.ts";
+import { findProject } from "../../lib/projects/known_projects.ts";
 import { bash, Conversation, everythingIn, standing } from "../support/conversation.ts";
 import { Sandbox } from "../support/sandbox.ts";
 import { scanned } from "./support.ts";

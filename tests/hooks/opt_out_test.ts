@@ -6,9 +6,9 @@ import { addToBacklog } from "../../lib/patterns/backlog.ts";
 import { queueCase } from "../../lib/patterns/judge_queue.ts";
 import { jsonFaultOffset } from "../../lib/system/damage.ts";
 import { readLog } from "../../lib/system/log.ts";
-import { configFor, isIgnored, readPolicy } from "../../lib/system/policy.ts";
+import { configFor, isIgnored, readPolicy } from "../../lib/projects/policy.ts";
 import { sleep } from "../../lib/system/process_tree.ts";
-import { KnownProjects } from "../../lib/system/project.ts";
+import { KnownProjects } from "../../lib/projects/known_projects.ts";
 import { bash, committing, Conversation, everythingIn, standing } from "../support/conversation.ts";
 import { git, hasGit, makeClone, makeRepository } from "../support/git.ts";
 import { ROOT, Sandbox } from "../support/sandbox.ts";
@@ -147,8 +147,8 @@ Deno.test("mo use leaves no request in a muted conversation, or with --no", asyn
 const DAMAGES = {
   "pauses.json": [(text) => text.slice(0, text.indexOf("Z")), /line 5: "from": "\d{4}.*\n.*mo pause --off/],
   "config.json": [() => '{\n  "ignore_words": [\n    "MERG",\n  ]\n}\n', /line 3: "MERG",/],
-  "projects.jsonl": [(text) => `${text}{"version":1,"id\n`, /line 2: \{"version":1,"id/],
-  "opt_outs.json": [(text) => text.slice(0, 10), /line 2: "versi/],
+  "projects.jsonl": [(text) => `${text}{"version":1,"id\n`, /line 2: \{"version":1,"id.*\n.*mo memory repair/],
+  "opt_outs.json": [(text) => text.slice(0, 10), /line 2: "versi.*\n.*mo memory repair/],
 };
 
 for (const [file, [damage, line]] of Object.entries(DAMAGES)) {
@@ -168,13 +168,69 @@ for (const [file, [damage, line]] of Object.entries(DAMAGES)) {
     assert.ok(scan.code === 1 && scan.stderr.includes(`${file}" at line`), scan.stderr);
     if (file === "pauses.json") assert.match((await box.mo(["pause", "--off"])).stderr, /mended/);
     else if (file === "config.json") await edit(box, { ignore_words: ["MERG"] });
-    else return;
+    else {
+      assert.match((await box.mo(["memory", "repair"])).stdout, new RegExp(`${file} was damaged[^]*${file}.damaged-`));
+      assert.ok((await work(talk)).kept);
+      return assert.deepEqual(await standing(box), ["growing 4"]);
+    }
     await work(talk, "search");
     await edit(box, {});
     await assertNeverStored(box);
     assert.deepEqual(await standing(box), ["growing 2"]);
   });
 }
+
+Deno.test("a torn last line of projects.jsonl is passed over, also once others follow it", async () => {
+  using box = new Sandbox();
+  const path = join(box.moHome, "projects.jsonl");
+  await work(new Conversation(box));
+  box.write(path, box.read(path) + box.read(path).slice(0, 40));
+  for (const name of ["second", "third"]) {
+    const cwd = box.path(`../${name}`);
+    Deno.mkdirSync(cwd);
+    assert.deepEqual((await work(new Conversation(box, { cwd }))).kept, true);
+  }
+  const { checkouts, damage } = new KnownProjects(box.moHome);
+  assert.deepEqual([checkouts.length, damage], [3, undefined]);
+});
+
+for (const file of ["opt_outs.json", "config.json"]) {
+  Deno.test(`repair mends an emptied ${file}, and the opt-outs stay in force`, async () => {
+    using box = new Sandbox();
+    const [talk, secret] = [new Conversation(box), box.path("../secret")];
+    Deno.mkdirSync(secret);
+    await config(box, "add ignore_words MERG");
+    await box.mo(["config", "add", "ignored_projects", secret]);
+    box.write(join(box.moHome, file), "");
+    assert.ok(!(await work(talk)).kept);
+    const { mended, damaged_files } = await box.json(["memory", "repair", "--json"]);
+    assert.deepEqual([mended.map((line) => line.includes(file)), damaged_files], [[true], []]);
+    await work(new Conversation(box, { cwd: secret }), "login");
+    await work(talk, "search");
+    await assertNeverStored(box);
+    assert.deepEqual([await standing(box), await standing(box, "--project", secret)], [["growing 1"], []]);
+  });
+}
+
+Deno.test("repair keeps the whole entries of opt_outs.json, pauses for pauses.json, and leaves settings alone", async () => {
+  using box = new Sandbox();
+  const at = (name) => join(box.moHome, name);
+  for (const change of ["add ignore_words a{b}", "remove ignore_words a{b}", "add ignore_words merger"]) {
+    await config(box, change);
+  }
+  box.write(at("opt_outs.json"), box.read(at("opt_outs.json")).slice(0, -30));
+  box.write(at("pauses.json"), "");
+  assert.match((await box.mo(["memory", "repair"])).stdout, /mo is paused until `mo pause --off`/);
+  const { optOuts, pauses, damage } = readPolicy(box.moHome);
+  assert.deepEqual(optOuts.map(({ entry, to }) => [entry, Boolean(to)]), [["a{b}", true], ["merger", false]]);
+  assert.deepEqual([pauses.map(({ to }) => to), damage], [[undefined], undefined]);
+
+  for (const [name, text, cause] of [["config.json", "{,", /line 1/], ["opt_outs.json", '{"version":2}', /newer mo/]]) {
+    box.write(at(name), text);
+    const { code, stderr } = await box.mo(["memory", "repair"]);
+    assert.deepEqual([code, stderr.includes(name), cause.test(stderr), box.read(at(name))], [1, true, true, text]);
+  }
+});
 
 Deno.test("a misspelt opt-out stops recording until it is corrected, and any other unknown key does not", async () => {
   using box = new Sandbox();
@@ -204,7 +260,7 @@ Deno.test("mending pauses.json keeps the pauses before the damage, and the time 
 Deno.test("the first formats of the project record and of the opt-outs' history are read whole", () => {
   const home = join(ROOT, "tests", "fixtures", "formats", "projects-1");
   const [known, policy] = [new KnownProjects(home), readPolicy(home)];
-  assert.deepEqual([known.sightings.length, known.damage, policy.damage], [10, undefined, undefined]);
+  assert.deepEqual([known.checkouts.length, known.damage, policy.damage], [10, undefined, undefined]);
   const cloneOf = (origin) => known.identify({ root: "/new", git: "/new/.git", origin, inode: "1-1", cloned: true });
   assert.equal(cloneOf("github.com/acme/store").id, "4f5a430bef7c57cb");
   assert.equal(cloneOf("github.com/acme/shop").news.from, "4f5a430bef7c57cb");
@@ -217,7 +273,7 @@ Deno.test("the judge is sent nothing of a project that has been ignored since it
   using box = new Sandbox();
   await config(box, "set judge true");
   await committing(box, 1).stop();
-  const [{ id: projectId }] = new KnownProjects(box.moHome).sightings;
+  const [{ id: projectId }] = new KnownProjects(box.moHome).checkouts;
   const triesTheJudge = async () => {
     await transact(box.moHome, async (transaction) => {
       const [{ id: turnId }] = await new ProjectMemory(transaction, projectId).invocations(1);

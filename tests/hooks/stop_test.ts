@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { withMemory } from "../../lib/memory/mod.ts";
 import { listFolder } from "../../lib/system/files.ts";
 import { acquireLock } from "../../lib/system/lock.ts";
-import { findProject } from "../../lib/system/project.ts";
+import { findProject } from "../../lib/projects/known_projects.ts";
 import {
   agent,
   bash,

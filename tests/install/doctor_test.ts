@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { writeLog } from "../../lib/system/log.ts";
+import { bash, commitAndPush, committing, Conversation } from "../support/conversation.ts";
 import { download, hookWords, install, snapshot } from "../support/installed.ts";
 import { Sandbox } from "../support/sandbox.ts";
 
@@ -103,4 +104,22 @@ Deno.test("install and doctor warn of another mo on PATH, and never run it", { i
   assert.match(behind.stdout, /and this one hides it/);
   box.write(other, '#!/bin/sh\nexec "$HOME/.mo/bin/mo" "$@"\n');
   assert.equal((await doctor(box)).PATH, undefined, "a script that starts this mo is no other program");
+});
+
+Deno.test("doctor finds the turns that no hook could store, but none that is under way or opted out", async () => {
+  using box = new Sandbox();
+  await install(box, ["--target=claude"]);
+  await box.mo(["config", "add", "ignore_words", "merger"]);
+  const unrecorded = async () =>
+    (await box.json(["doctor", "--json"])).checks.find(({ check }) => check === "Unrecorded turns")?.detail;
+  const talk = committing(box, 1);
+  assert.match(await unrecorded(), /^1 turn /);
+  await talk.stop();
+  talk.user("look at the logs").say("I will look.").calls(bash("npm run logs"));
+  new Conversation(box).turn("commit the merger plan", commitAndPush("Plan"));
+  assert.equal(await unrecorded(), undefined);
+  committing(box, 3, { day: "2026-03-04" });
+  assert.match(await unrecorded(), /^3 turns of recent conversations went unrecorded/);
+  await box.mo(["scan"]);
+  assert.equal(await unrecorded(), undefined);
 });

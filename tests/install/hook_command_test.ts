@@ -52,6 +52,9 @@ function steering(box, folder) {
     DENO_LOG: "debug",
     DENO_COMPAT: "",
     OTEL_SERVICE_NAME: "shop",
+    // These steer nothing, but a shell script could overwrite them.
+    name: "my-app",
+    word: "my-word",
   };
 }
 
@@ -93,7 +96,7 @@ Deno.test(
       await mo(["edit", "probe"], { EDITOR: tool("editor") });
       for (const name of ["step", "claude", "editor"]) {
         const seen = box.read(join(box.root, `${name}.env`)).split("\0")
-          .filter((line) => /^(?:DENO|NODE|OTEL|MO_USER)_/.test(line));
+          .filter((line) => /^(?:DENO_|NODE_|OTEL_|MO_USER_|MO_LAUNCHER_|name=|word=)/.test(line));
         assert.deepEqual(seen.sort(), Object.entries(env).map((entry) => entry.join("=")).sort(), name);
       }
     });

@@ -89,6 +89,21 @@ Deno.test("package.json has mo's version, and the runtime that the workflows use
   }
 });
 
+Deno.test("the workflows use no action that needs Node 20, which GitHub is retiring", () => {
+  const firstOnNode24 = {
+    "actions/checkout": 5,
+    "actions/upload-artifact": 6,
+    "actions/download-artifact": 7,
+    "denoland/setup-deno": 2,
+    "mamba-org/setup-micromamba": 3,
+  };
+  const folder = join(ROOT, ".github/workflows");
+  const text = readdirSync(folder).map((name) => Deno.readTextFileSync(join(folder, name))).join("");
+  const used = [...text.matchAll(/uses: (\S+)@v(\d+)/g)];
+  assert.deepEqual(new Set(used.map(([, action]) => action)), new Set(Object.keys(firstOnNode24)));
+  for (const [line, action, major] of used) assert.ok(Number(major) >= firstOnNode24[action], line);
+});
+
 Deno.test("the release can be started by hand, and then publishes nothing", () => {
   const { on, jobs } = parseYaml(Deno.readTextFileSync(join(ROOT, ".github/workflows/release.yml")), "release.yml");
   assert.ok("workflow_dispatch" in on);

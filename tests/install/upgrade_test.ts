@@ -1,11 +1,12 @@
-// A home that mo 0.1.0 made, upgraded to this version.
+// Homes that earlier releases made, upgraded to this version.
 import assert from "node:assert/strict";
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { readRecord } from "../../lib/install/record.ts";
+import { readPolicy } from "../../lib/projects/policy.ts";
 import { readLog } from "../../lib/system/log.ts";
 import { done } from "../brain/scripted.ts";
-import { committing } from "../support/conversation.ts";
+import { committing, everythingIn, hook, standing } from "../support/conversation.ts";
 import { fakeHost } from "../support/fake_host.ts";
 import { hookWords, install, installed, releasedHome } from "../support/installed.ts";
 import { ROOT, Sandbox } from "../support/sandbox.ts";
@@ -13,10 +14,12 @@ import { ROOT, Sandbox } from "../support/sandbox.ts";
 const posixOnly = { ignore: Deno.build.os === "windows" };
 const [SETTINGS, HOOKS] = ["../.claude/settings.json", "../.codex/hooks.json"];
 
-Deno.test("an install record of format 1 opens whole", posixOnly, () => {
-  const home = join(ROOT, "tests/fixtures/formats/installed-1/dot-mo");
-  const { version, ...stored } = JSON.parse(Deno.readTextFileSync(join(home, "install.json")));
-  assert.deepEqual([version, readRecord(home)], [1, stored]);
+Deno.test("the install record of each release opens whole", posixOnly, () => {
+  for (const release of [1, 2]) {
+    const home = join(ROOT, `tests/fixtures/formats/installed-${release}/dot-mo`);
+    const { version, ...stored } = JSON.parse(Deno.readTextFileSync(join(home, "install.json")));
+    assert.deepEqual([version, readRecord(home)], [1, stored]);
+  }
 });
 
 Deno.test("a home of the first release upgrades and works", posixOnly, async (t) => {
@@ -84,6 +87,80 @@ Deno.test("a home of the first release upgrades and works", posixOnly, async (t)
     for (const folder of [".codex", ".agents", ".claude/skills"]) {
       assert.ok(!existsSync(join(box.home, folder)), folder);
     }
+  });
+});
+
+Deno.test("a home of the second release upgrades and works", posixOnly, async (t) => {
+  using box = new Sandbox();
+  releasedHome(box, 2);
+  const formerStop = hookWords(box, "Stop");
+  const report = join(box.moHome, "reports", "shop-73b4824c.html");
+  box.write(join(box.moHome, "mo.log"), "{}\n");
+  const stored = ["crystallized 3", "ready 3", "growing 1"];
+
+  await t.step(
+    "install and its dry run say what the upgrade will delete, and leave the hooks as they are",
+    async () => {
+      const settings = [box.read(SETTINGS), box.read(HOOKS)];
+      for (const args of [["--dry-run"], []]) {
+        const { stdout } = await install(box, args);
+        assert.match(stdout.replace(/\s+/g, " "), /It then deletes what may quote one, in .*: mo\.log, reports\./);
+        assert.doesNotMatch(stdout, /once more|left alone/);
+      }
+      assert.deepEqual([box.read(SETTINGS), box.read(HOOKS), existsSync(report)], [...settings, true]);
+    },
+  );
+
+  await t.step("memory is whole, less a secret that the release missed, and a scan adds nothing", async () => {
+    assert.match(box.read(join(box.moHome, "memory.log")), /elderflower/);
+    assert.deepEqual([await standing(box), existsSync(report)], [stored, false]);
+    assert.equal((await box.json(["scan", "--json"])).recorded, 0);
+    assert.deepEqual(await standing(box), stored);
+    await box.mo(["report", "--no-open"]);
+    assert.doesNotMatch((await install(box, ["--dry-run"])).stdout, /deletes/);
+    for (const name of ["memory.kv", "memory.log", "memory.backup"]) {
+      assert.doesNotMatch(box.read(join(box.moHome, name)).replaceAll("\0", ""), /elderflower/);
+    }
+    assert.doesNotMatch(everythingIn(join(box.moHome, "reports")), /elderflower/);
+  });
+
+  await t.step("settings, pauses, opt-outs, trust and what was disabled hold", async () => {
+    const { config, pauses, optOuts, damage } = readPolicy(box.moHome);
+    assert.deepEqual([config.judge_daily_cap, pauses.map(({ to }) => Boolean(to)), damage], [4, [true], undefined]);
+    assert.deepEqual(optOuts.map(({ entry, to }) => [entry, Boolean(to)]), [["payroll", true], ["merger", false]]);
+    const offered = async (prompt) => (await hook(box, { hook_event_name: "UserPromptSubmit", prompt })).context;
+    assert.match(await offered("ship the release"), /<mo workflow="ship"/);
+    assert.match(await offered("commit and push"), /<mo workflow="commit-push"/);
+    assert.equal(await offered("code review"), "");
+  });
+
+  await t.step("the former Stop command adds to a pattern, and the ready one can be saved", async () => {
+    const { path, id } = committing(box, 1, { day: "2027-01-05" });
+    await box.run(formerStop, {
+      stdin: JSON.stringify({ hook_event_name: "Stop", session_id: id, transcript_path: path }),
+    });
+    const { notice } = await hook(box, { hook_event_name: "UserPromptSubmit", session_id: id, prompt: "mo yes 2" });
+    assert.match(notice, /saved the workflow update-changelog/);
+    assert.deepEqual((await standing(box)).sort(), ["crystallized 3", "crystallized 4", "growing 1"]);
+  });
+
+  await t.step("its export, its failed run and its brain run are taken up", async () => {
+    using other = new Sandbox();
+    await other.mo(["memory", "import", join(box.home, "export.yaml")]);
+    assert.deepEqual(await standing(other), stored);
+    box.write("NOTES.md", "All is well\n");
+    const { status } = await box.json([
+      "run",
+      "--resume",
+      readdirSync(box.path(".mo/runs")).sort().at(-1),
+      "--yes",
+      "--json",
+    ]);
+    assert.deepEqual([status, box.read("prepared.txt")], ["succeeded", "prepared\n"]);
+    fakeHost(box, "claude", { "": done("It is Postgres.") });
+    const { stdout } = await box.mo(["brain", "resume", "--answer", "Postgres", "--yes"]);
+    assert.match(stdout, /R01-T1 list the tables[^]*It is Postgres/);
+    assert.deepEqual(readLog(box.moHome), []);
   });
 });
 

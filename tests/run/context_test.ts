@@ -56,6 +56,36 @@ Deno.test("a repository with no commit has a status and a diff", WITH_GIT, async
   assert.match(await offered(box), /No commits yet[^]*\+first\n/);
 });
 
+Deno.test("an offer names the submodules that it did not look into, and calls nothing clean", WITH_GIT, async () => {
+  using box = withWorkflow();
+  await commit(box, { "a.txt": "one\n", "web/b.txt": "two\n" });
+  assert.match(await offered(box), /\(clean\)/);
+  await commit(box, { "inner.txt": "one\n" }, box.path("vendor/my lib"));
+  await commit(box, { ".gitmodules": '[submodule "lib"]\npath = vendor/my lib\nurl = ./lib\n' });
+  box.write("vendor/my lib/inner.txt", "edited\n");
+  const text = await offered(box, { cwd: box.path("web") });
+  assert.match(text, /\nNot looked at, so check them yourself: the submodules \.\.\/vendor\/my lib\n/);
+  assert.doesNotMatch(text, /\(clean\)/);
+});
+
+Deno.test("an offer tells of a merge, rebase, cherry-pick or revert that is under way", WITH_GIT, async () => {
+  using box = withWorkflow();
+  await commit(box, { "a.txt": "one\n" });
+  await git(box, box.project, "branch", "other");
+  await commit(box, { "a.txt": "ours\n" });
+  await git(box, box.project, "tag", "ours");
+  const cwd = join(box.root, "worktree");
+  await git(box, box.project, "worktree", "add", cwd, "other");
+  await commit(box, { "a.txt": "theirs\n" }, cwd);
+  for (const operation of ["merge", "rebase", "cherry-pick", "revert"]) {
+    await assert.rejects(git(box, cwd, operation, "ours"));
+    assert.match(await offered(box, { cwd }), new RegExp(`\nA ${operation} is under way`));
+    assert.doesNotMatch(await offered(box), /under way/);
+    await git(box, cwd, operation, "--abort");
+  }
+  assert.doesNotMatch(await offered(box, { cwd }), /under way/);
+});
+
 Deno.test("secrets are redacted, and a key or env file is only named", WITH_GIT, async () => {
   using box = withWorkflow();
   const hidden = [".env", "api/.env.local", "certs/Server.PEM", "id_ed25519", "deploy_key", "vault.txt"];

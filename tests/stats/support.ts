@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { withMemory } from "../../lib/memory/mod.ts";
-import { findProject } from "../../lib/system/project.ts";
+import { findProject } from "../../lib/projects/known_projects.ts";
 import { offerTag } from "../../lib/turns/tags.ts";
 import { bash, type Conversation } from "../support/conversation.ts";
 

@@ -49,11 +49,12 @@ export function executableIn(home: string) {
 }
 
 /**
- * Fills the sandbox with a home that mo 0.1.0 made at /home/user, installed for both hosts: memory, two trusted
+ * Fills the sandbox with a home that a release made at /home/user, installed for both hosts: memory, two trusted
  * workflows, a failed run and a brain run that waits. The runtime is this one, and the bundle's scripts are left out.
+ * Release 1 is the commit 56ef92c, and release 2 is fb3126b.
  */
-export function releasedHome(box: Sandbox) {
-  const sample = join(ROOT, "tests/fixtures/formats/installed-1");
+export function releasedHome(box: Sandbox, release = 1) {
+  const sample = join(ROOT, `tests/fixtures/formats/installed-${release}`);
   for (const name of readdirSync(sample, { recursive: true })) {
     if (!lstatSync(join(sample, name)).isFile()) continue;
     const bytes = readFileSync(join(sample, name));

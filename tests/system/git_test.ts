@@ -1,7 +1,7 @@
 // Each configuration is read by real git and by mo, and both must name the same repository.
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { normaliseOrigin } from "../../lib/system/project.ts";
+import { normaliseOrigin } from "../../lib/system/git/origin.ts";
 import { git, hasGit } from "../support/git.ts";
 import { ROOT, Sandbox } from "../support/sandbox.ts";
 

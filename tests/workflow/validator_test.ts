@@ -130,8 +130,20 @@ Deno.test("a prompt may use a looping router's answer and quote another language
   );
 });
 
+Deno.test("code that names no real step stays text, with a warning, and code that names one is filled in", () => {
+  const values = { input: "it", outputOf: (id) => `<${id}>`, steps: new Set(["a", "b"]) };
+  const problems = (prompt) => report(yamlOf([step("a"), step("b", ["a"], { prompt })])).join("\n");
+  for (const form of ["Write `§` there.", "``a ` §``", "```yaml\nprompt: §\n```", "~~~\n§\n~~~"]) {
+    const [example, real] = ["ID", "a"].map((id) => form.replace("§", `{{steps.${id}.output}}`));
+    assert.match(problems(example), /^[^\n]*warning[^\n]*steps\.ID\.output}} names no step, so it stays as text/);
+    assert.deepEqual([fillTemplate(example, values), problems(real)], [example, ""]);
+    assert.equal(fillTemplate(real, values), form.replace("§", "<a>"));
+  }
+  assert.match(problems("Run `ls` on {{steps.ID.output}} and `wc`."), /"ID", which does not exist/);
+});
+
 Deno.test("a value put into a template is never read as one", () => {
-  const values = { input: "$& {{steps.a.output}}", outputOf: (id) => `<${id}>` };
+  const values = { input: "$& {{steps.a.output}}", outputOf: (id) => `<${id}>`, steps: new Set(["a"]) };
   assert.equal(fillTemplate("{{input}} {{steps.a.output}} {{x}}", values), "$& {{steps.a.output}} <a> {{x}}");
 });
 

@@ -6,8 +6,8 @@ import { makePrivateFolder, realPath, replaceFile, statIfExists } from "../../sy
 import { moHome } from "../../system/home.ts";
 import { asObject, type JsonObject } from "../../system/json.ts";
 import { resolve } from "../../system/path.ts";
-import { ignoringEntries, readPolicy, updatePolicy } from "../../system/policy.ts";
-import { findProject } from "../../system/project.ts";
+import { ignoringEntries, readPolicy, updatePolicy } from "../../projects/policy.ts";
+import { findProject } from "../../projects/known_projects.ts";
 import { formatColumns } from "../../text/columns.ts";
 import { oneLine } from "../../text/printable.ts";
 import { suggest } from "../../text/spelling.ts";

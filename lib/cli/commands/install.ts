@@ -7,7 +7,9 @@ import { handlersIn, hookedFolders, readSettings, settingsPath } from "../../ins
 import { planInstall } from "../../install/plan.ts";
 import { thisProgram } from "../../install/program/layout.ts";
 import { checkNameClash, pathAdvice } from "../../install/program/search_path.ts";
+import { deletedByUpgrade } from "../../memory/mod.ts";
 import { EXIT } from "../../system/errors.ts";
+import { relativeInside } from "../../system/path.ts";
 import { VERSION } from "../../system/version.ts";
 import { command, scopeOf, setExitCode } from "../command.ts";
 import { actionsOf, hostsOf, printActions, printFindings, printNotes, targetOption } from "../install_output.ts";
@@ -17,6 +19,16 @@ import { uninstall } from "../uninstalling.ts";
 
 function hookPrograms(): string[] {
   return hookedFolders().flatMap((found) => handlersIn(readSettings(settingsPath(found)), found.host)).map(programOf);
+}
+
+function upgradeNotes(home: string): string[] {
+  const doomed = deletedByUpgrade(home).map((path) => relativeInside(home, path)?.split(/[\\/]/)[0]);
+  if (doomed.length === 0) return [];
+  return [
+    "When this mo first opens your memory, it looks through it again for secrets. It then deletes what may quote one, " +
+    `in ${home}: ${[...new Set(doomed)].join(", ")}. Copy any report or log that you want to keep. ` +
+    "`mo report` makes a new report.",
+  ];
 }
 
 function closingAdvice(home: string): string[] {
@@ -42,9 +54,10 @@ export default command("install", "Install or upgrade mo's hooks, skills and pro
     const dryRun = Boolean(options.dryRun);
     const plan = planInstall(home, hostsOf(options.target ?? DEFAULT_HOST), await thisProgram(home, hookPrograms()));
     const actions = actionsOf(plan);
+    const upgrade = upgradeNotes(home);
     // The writing takes a moment. A signal does not cut it short, which would leave files half written.
     const applied = dryRun ? [] : await untilInterrupted(() => applyInstall(plan, project));
-    const notes = [...plan.notes, ...applied, ...plan.nextSteps];
+    const notes = [...plan.notes, ...upgrade, ...applied, ...plan.nextSteps];
     const checks = dryRun ? [] : [...await tryHooks(home, plan.hostFolders), ...checkNameClash(home)];
     const works = checks.every(({ status }) => status !== "failed");
     if (!works) setExitCode(EXIT.refused);

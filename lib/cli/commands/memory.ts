@@ -6,6 +6,10 @@ import { exportMemory, portableName } from "../../patterns/exchange/portable.ts"
 import { forget, type Forgetting } from "../../patterns/forget.ts";
 import { settleQueuedCases } from "../../patterns/judge.ts";
 import { repair } from "../../patterns/repair.ts";
+import { mendFiles } from "../../projects/mend_files.ts";
+import { readPolicy } from "../../projects/policy.ts";
+import { readProjectRecord } from "../../projects/project_record.ts";
+import { DamageError } from "../../system/damage.ts";
 import { EXIT, UserError } from "../../system/errors.ts";
 import { readTextIfExists, realPath, replaceFile, statIfExists } from "../../system/files.ts";
 import { moHome } from "../../system/home.ts";
@@ -157,18 +161,23 @@ const forgetCommand = projectCommand(
     print(`Erased ${describeErasure(scope, done)}.\n${KEPT}`);
   });
 
-const repairCommand = command("repair", "Check the store, its backup and its counts, and mend what does not agree", [
+const repairCommand = command("repair", "Check the store and mo's other files, and mend what is damaged", [
   "mo memory repair",
 ])
   .option("--json", "print JSON")
   .action(async ({ json }) => {
-    const { rows, mended, kept } = await repair(moHome());
-    if (json) return printJson({ rows, mended, damaged_files: kept });
-    for (const fault of mended) print(fault);
-    print(`The store ${mended.length > 0 ? "has been mended" : "is sound"}: ${plural(rows, "row")}.`);
-    if (kept.length > 0) {
-      print(`Damaged files were kept, and can be deleted:\n${kept.map((path) => `  ${path}`).join("\n")}`);
+    const home = moHome();
+    const { rows, ...store } = await repair(home);
+    const files = mendFiles(home);
+    const [mended, kept] = [[...files.mended, ...store.mended], [...files.kept, ...store.kept]];
+    if (json) printJson({ rows, mended, damaged_files: kept });
+    else {
+      for (const fault of mended) print(fault);
+      print(`The store ${store.mended.length > 0 ? "has been mended" : "is sound"}: ${plural(rows, "row")}.`);
+      if (kept.length > 0) print(["Damaged files were kept, and can be deleted:", ...kept].join("\n  "));
     }
+    const damage = readPolicy(home).damage ?? readProjectRecord(home).damage;
+    if (damage) throw new DamageError({ ...damage, command: undefined });
   });
 
 const upkeepCommand = command("upkeep", "Do the slow work that a hook has left", ["mo memory upkeep"])

@@ -8,7 +8,7 @@ import { needsVerdict } from "../../patterns/status.ts";
 import { readConfig } from "../../system/config.ts";
 import { UserError } from "../../system/errors.ts";
 import { shortHash } from "../../system/hash.ts";
-import { assertReadable, isRecording, readPolicy } from "../../system/policy.ts";
+import { assertReadable, isRecording, readPolicy } from "../../projects/policy.ts";
 import type { Scope } from "../../system/project.ts";
 import { isoNow } from "../../system/surroundings.ts";
 import { matchedName } from "../../turns/marker.ts";

@@ -5,7 +5,7 @@ import { scan, type ScanReport } from "../../patterns/scan.ts";
 import { UserError } from "../../system/errors.ts";
 import { exists } from "../../system/files.ts";
 import { isPaused } from "../../system/pauses.ts";
-import { assertReadable, updatePolicy } from "../../system/policy.ts";
+import { assertReadable, updatePolicy } from "../../projects/policy.ts";
 import type { Scope } from "../../system/project.ts";
 import { formatColumns, plural } from "../../text/columns.ts";
 import { day, projectCommand, scopeOf } from "../command.ts";

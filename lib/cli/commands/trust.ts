@@ -3,7 +3,7 @@ import { basename } from "../../system/path.ts";
 import type { Scope } from "../../system/project.ts";
 import { type BrokenFile, type LibraryEntry, loadLibrary, lookUp } from "../../workflow/library.ts";
 import { summariseErrors } from "../../workflow/problem.ts";
-import { revokeTrust } from "../../workflow/trust.ts";
+import { revokeTrust } from "../../projects/trust.ts";
 import { acceptVersion } from "../../workflow/versions.ts";
 import { confirm } from "../ask.ts";
 import { projectCommand, scopeOf, setExitCode } from "../command.ts";

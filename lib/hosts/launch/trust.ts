@@ -1,9 +1,8 @@
 // Both hosts keep a table of the folders that the user has trusted. Neither lets a folder inherit from its parent.
 import { listFolder, readTextIfExists, realPath } from "../../system/files.ts";
-import { findCheckout } from "../../system/git/checkout.ts";
+import { findCheckout, mainFolderOf } from "../../system/git/checkout.ts";
 import { asObject, type JsonObject } from "../../system/json.ts";
 import { dirname, isWindows, join, relativeInside, resolve } from "../../system/path.ts";
-import { mainFolderOf } from "../../system/project.ts";
 import type { Environment } from "../../system/surroundings.ts";
 
 /** The home folder of a host that is started with this environment. */

@@ -11,7 +11,7 @@ import { planInstall } from "../plan.ts";
 import { layoutOf } from "../program/layout.ts";
 import { checkNameClash } from "../program/search_path.ts";
 import { type HostFolder, type InstallRecord, readRecord } from "../record.ts";
-import { checkLibrary, checkLog, checkRecording, checkStore } from "./home.ts";
+import { checkLibrary, checkLog, checkRecording, checkStore, checkUnrecorded } from "./home.ts";
 import { tryHooks } from "./hook_trial.ts";
 
 function checkProgram(home: string, record: InstallRecord | undefined): Finding {
@@ -98,6 +98,9 @@ export async function examine(scope: Scope): Promise<Finding[]> {
   }
   await attempt("PATH", () => checkNameClash(home));
   await attempt("Memory", () => checkStore(scope));
+  if (findings.at(-1)?.status === "ok") {
+    await attempt("Unrecorded turns", () => checkUnrecorded(scope, hostFolders.map(({ host }) => host)));
+  }
   await attempt("Recording", () => checkRecording(scope));
   await attempt("Library", () => checkLibrary(scope));
   await attempt("Hook errors", () => checkLog(scope));

@@ -1,22 +1,28 @@
 // What mo doctor checks in mo's own home.
-import { MemoryFiles, RebuildPendingError, transact } from "../../memory/mod.ts";
+import { PROFILES } from "../../hosts/profiles.ts";
+import { findTranscripts } from "../../hosts/transcript_files.ts";
+import { hasStore, RebuildPendingError, storeUsage, transact } from "../../memory/mod.ts";
+import { countUnrecorded } from "../../patterns/scan.ts";
+import { exists } from "../../system/files.ts";
 import { failed, type Finding, ok, warning } from "../../system/finding.ts";
 import { LockTimeoutError } from "../../system/lock.ts";
 import { logPath, readLog } from "../../system/log.ts";
 import { isPaused } from "../../system/pauses.ts";
-import { assertReadable, ignoringEntries, readPolicy } from "../../system/policy.ts";
+import { assertReadable, ignoringEntries, readPolicy } from "../../projects/policy.ts";
 import type { Scope } from "../../system/project.ts";
 import { surroundings } from "../../system/surroundings.ts";
+import { plural } from "../../text/columns.ts";
 import { oneLine } from "../../text/printable.ts";
+import type { HostName } from "../../turns/turn.ts";
 import { loadLibrary } from "../../workflow/library.ts";
 
 const STORE_WAIT_MS = 5000;
 const RECENT_DAYS = 7;
+const RECENT_MS = RECENT_DAYS * 86_400_000;
 
 /** Opens the store as a hook would, which heals a damaged one. None is made where there is none. */
 export async function checkStore({ home }: Scope): Promise<Finding> {
-  const files = new MemoryFiles(home);
-  if (files.size === 0) return ok("Memory", "nothing is recorded yet");
+  if (!hasStore(home)) return ok("Memory", "nothing is recorded yet");
   try {
     await transact(home, () => Promise.resolve(), { deadline: performance.now() + STORE_WAIT_MS });
   } catch (error) {
@@ -26,8 +32,8 @@ export async function checkStore({ home }: Scope): Promise<Finding> {
     if (!(error instanceof LockTimeoutError)) throw error;
     return warning("Memory", "another mo process is using it", "Check again when that one has finished.");
   }
-  const damaged = files.leftovers().filter((path) => path.includes(".damaged-"));
-  if (damaged.length === 0) return ok("Memory", `${Math.ceil(files.size / 1024)} KB in ${home}`);
+  const { size, damaged } = storeUsage(home);
+  if (damaged.length === 0) return ok("Memory", `${Math.ceil(size / 1024)} KB in ${home}`);
   const remedy = `If \`mo patterns\` looks right, delete ${damaged.join(", ")}.`;
   return warning("Memory", "it was damaged, and has been rebuilt", remedy);
 }
@@ -43,6 +49,19 @@ export function checkRecording({ home, project }: Scope): Finding {
     `${project.name} is ignored`,
     `\`mo config remove ignored_projects "${entry}"\` ends that.`,
   );
+}
+
+/** On a full disk a hook can store neither its turn nor a note of the failure, so this looks at the transcripts. */
+export async function checkUnrecorded({ home, project }: Scope, hosts: HostName[]): Promise<Finding[]> {
+  const policy = readPolicy(home);
+  if (policy.damage || project.damage) return [];
+  const since = Math.max(surroundings.now() - RECENT_MS, Date.parse(policy.firstUse ?? "") || 0);
+  const folders = hosts.flatMap((host) => PROFILES[host].folders.transcripts()).filter(exists);
+  const files = findTranscripts(folders).files.filter(({ modified }) => modified >= since);
+  const count = await countUnrecorded(files, { ...policy, fallback: project, waitMs: STORE_WAIT_MS });
+  if (count === 0) return [];
+  const detail = `${plural(count, "turn")} of recent conversations went unrecorded, as happens when the disk is full`;
+  return [warning("Unrecorded turns", detail, "`mo scan` reads them.")];
 }
 
 export function checkLibrary(scope: Scope): Finding {
@@ -61,7 +80,7 @@ export function checkLibrary(scope: Scope): Finding {
 }
 
 export function checkLog({ home }: Scope): Finding {
-  const since = new Date(surroundings.now() - RECENT_DAYS * 86_400_000).toISOString();
+  const since = new Date(surroundings.now() - RECENT_MS).toISOString();
   const recent = readLog(home).filter(({ time }) => time >= since);
   const last = recent.at(-1);
   if (!last) return ok("Hook errors", `none in the last ${RECENT_DAYS} days`);

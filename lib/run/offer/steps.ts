@@ -2,12 +2,12 @@
 import type { HostProfile } from "../../hosts/host.ts";
 import { realPath } from "../../system/files.ts";
 import { isWindows } from "../../system/path.ts";
-import { readPolicy } from "../../system/policy.ts";
+import { readPolicy } from "../../projects/policy.ts";
 import type { Scope } from "../../system/project.ts";
 import { type Graph, type GraphNode, nodeOf } from "../../workflow/graph.ts";
 import type { AgentStep } from "../../workflow/steps/agent.ts";
 import { type Command, commandOf, type ToolStep } from "../../workflow/steps/tool.ts";
-import { fillTemplate } from "../../workflow/template.ts";
+import { fillTemplate, type TemplateValues } from "../../workflow/template.ts";
 import { decisionOf, type Step } from "../../workflow/workflow.ts";
 import { builtInAgent } from "../kinds/agent.ts";
 import { variablesToSet } from "../kinds/command.ts";
@@ -30,6 +30,9 @@ export function audienceOf({ home, project: { root } }: Scope, host: HostProfile
 
 type Node = GraphNode<Step>;
 
+/** The audience, and the steps that a prompt can name. */
+type Setting = Audience & Pick<TemplateValues, "steps">;
+
 /** A command that means the same with `&&` and another after it. */
 const PLAIN_COMMAND = /^(?!.*(?:^|&& *)(?:cd|pushd|export|set|unset|source|exec|exit|\.)\s)(?:[^\n;#|&`\\]|&&|>&\d)+$/;
 
@@ -42,15 +45,15 @@ export function hanging(text: string): string {
   return text.trim().replace(/\n+/g, "\n  ");
 }
 
-function filled(template: string): string {
-  return fillTemplate(template, { input: "[the request]", outputOf: (id) => `[the output of ${id}]` });
+function filled(template: string, { steps }: Setting): string {
+  return fillTemplate(template, { input: "[the request]", outputOf: (id) => `[the output of ${id}]`, steps });
 }
 
 /** The model has the request, so a line that holds nothing else says to do it, or only passes it on. */
-function prose(template: string): string {
+function prose(template: string, setting: Setting): string {
   const text = template.trim().replace(/^\{\{\s*input\s*\}\}[ \t]*$/m, (line, at) => at ? line : "Do what was asked.")
     .replace(/(?<=[.?!。？！])\s*\n\{\{\s*input\s*\}\}$/, "");
-  return hanging(filled(text));
+  return hanging(filled(text, setting));
 }
 
 function code(command: string): string {
@@ -72,21 +75,26 @@ function commandIn(step: Step): Command | undefined {
   return step.kind === "tool" ? commandOf(step) : undefined;
 }
 
-function agentText(step: AgentStep, { host, modelName }: Audience): string {
+function agentText(step: AgentStep, setting: Setting): string {
+  const { host, modelName } = setting;
   const usual = step.commands.length > 0 ? ` Usually: ${step.commands.map(code).join(", ")}` : "";
-  if (step.agent_type === "self") return prose(step.prompt) + usual;
+  if (step.agent_type === "self") return prose(step.prompt, setting) + usual;
   const [type, model] = [builtInAgent(step.agent_type, host) ?? step.agent_type, modelName(step.model)];
-  return `Subagent "${type}"${model ? `, model "${model}"` : ""}: ${prose(step.prompt)}${usual}`;
+  return `Subagent "${type}"${model ? `, model "${model}"` : ""}: ${prose(step.prompt, setting)}${usual}`;
 }
 
 /** One call to a tool, or commands that follow one another. */
-function toolText(step: ToolStep, following: Command[], { root }: Audience): string {
+function toolText(step: ToolStep, following: Command[], setting: Setting): string {
+  const { root } = setting;
   const { problem } = placeOf(step, root);
   if (problem) return `Do nothing: this step has failed. ${problem}`;
   const [command, where] = [commandOf(step), step.folder ? ` in the folder ${step.folder}` : ""];
-  const note = step.prompt?.trim() ? ` ${prose(step.prompt)}` : "";
+  const note = step.prompt?.trim() ? ` ${prose(step.prompt, setting)}` : "";
   if (!command) {
-    const params = JSON.stringify(step.params, (_, value) => typeof value === "string" ? filled(value) : value);
+    const params = JSON.stringify(
+      step.params,
+      (_, value) => typeof value === "string" ? filled(value, setting) : value,
+    );
     return `Call the tool ${step.tool}${where} with ${params}${note}`;
   }
   const texts = [command, ...following].map(({ cmd }) => cmd.trim());
@@ -98,18 +106,20 @@ function toolText(step: ToolStep, following: Command[], { root }: Audience): str
   return [`Run${how}${where}${together}: ${commands}`, ...variablesToSet(texts.join("\n"))].join(" ") + note;
 }
 
-function workText([{ step }, ...rest]: [Node, ...Node[]], audience: Audience): string {
+function workText([{ step }, ...rest]: [Node, ...Node[]], setting: Setting): string {
   switch (step.kind) {
     case "agent":
-      return agentText(step, audience);
+      return agentText(step, setting);
     case "generate":
-      return prose(step.prompt);
+      return prose(step.prompt, setting);
     case "classify":
-      return `${prose(step.prompt)}\n  Decide: ${oneOf(step.output_choices)}.`;
+      return `${prose(step.prompt, setting)}\n  Decide: ${oneOf(step.output_choices)}.`;
     case "input":
-      return `Ask the user, and never answer for them: ${prose(step.prompt)} (${oneOf(decisionOf(step).choices)})`;
+      return `Ask the user, and never answer for them: ${prose(step.prompt, setting)} (${
+        oneOf(decisionOf(step).choices)
+      })`;
     case "tool":
-      return toolText(step, rest.flatMap((node) => commandIn(node.step) ?? []), audience);
+      return toolText(step, rest.flatMap((node) => commandIn(node.step) ?? []), setting);
   }
 }
 
@@ -142,7 +152,7 @@ function conditionText(condition: Condition): string {
   return parts.length > 0 ? `if ${parts.join(", or ")}` : "";
 }
 
-function itemText(item: [Node, ...Node[]], notes: (string | false)[], audience: Audience): string {
+function itemText(item: [Node, ...Node[]], notes: (string | false)[], setting: Setting): string {
   const [{ step }] = item;
   const given = [
     ...notes,
@@ -151,7 +161,7 @@ function itemText(item: [Node, ...Node[]], notes: (string | false)[], audience: 
   ].filter(Boolean);
   const head = item.map(({ id }) => id).join(", ") + (given.length > 0 ? ` (${given.join("; ")})` : "");
   const rules = step.rules.map((rule) => `\n  Rule: ${hanging(rule)}`);
-  return `${head}: ${workText(item, audience).trimEnd()}${rules.join("")}`;
+  return `${head}: ${workText(item, setting).trimEnd()}${rules.join("")}`;
 }
 
 /** How to start subagents, said once for all of these steps. */
@@ -175,6 +185,7 @@ export function stepLines(
   ids: string[],
   { conditions, ...audience }: Audience & { conditions?: Map<string, Condition> },
 ): string[] {
+  const setting = { ...audience, steps: graph.nodes };
   const nodes = ids.map((id) => nodeOf(graph, id));
   const items = itemsOf(nodes.filter(({ owners }) => owners.length === 0));
   const when = ({ id }: Node): string => conditionText(conditions?.get(id) ?? [[]]);
@@ -184,19 +195,19 @@ export function stepLines(
     const beside = items.slice(0, i).find(([other]) =>
       other.depth === node.depth && when(other) === when(node) && canOverlap(other) && canOverlap(node)
     );
-    return `${i + 1}. ${itemText(item, [when(node), !!beside && `in parallel with ${beside[0].id}`], audience)}`;
+    return `${i + 1}. ${itemText(item, [when(node), !!beside && `in parallel with ${beside[0].id}`], setting)}`;
   });
   const fallbacks = nodes.filter(({ owners }) => owners.length > 0)
-    .map((node) => `Only if ${oneOf(node.owners)} fails, end with ${itemText([node], [], audience)}`);
+    .map((node) => `Only if ${oneOf(node.owners)} fails, end with ${itemText([node], [], setting)}`);
   const steps = nodes.map(({ step }) => step);
   const commanding = items.filter(([{ step }]) => runsCommands(step));
   const pace = commanding.length > 1 ? " and in as few calls as you can" : "";
-  const isElsewhere = audience.cwd !== audience.root && steps.some(runsCommands);
+  const isElsewhere = setting.cwd !== setting.root && steps.some(runsCommands);
   return [
     items.length > 1 ? `Steps, in order${pace}. Skip those that need a failed one:` : "Step:",
     ...numbered,
     ...fallbacks,
-    ...isElsewhere ? [`Commands and folders start from ${audience.root}`] : [],
-    ...delegationText(steps, audience),
+    ...isElsewhere ? [`Commands and folders start from ${setting.root}`] : [],
+    ...delegationText(steps, setting),
   ];
 }

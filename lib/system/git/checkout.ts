@@ -1,3 +1,4 @@
+import { basename } from "node:path";
 import { exists, readTextIfExists, realPath, statIfExists } from "../files.ts";
 import { shortHash } from "../hash.ts";
 import { userHome } from "../home.ts";
@@ -39,7 +40,7 @@ function firstReflogEntry(git: string): string {
 }
 
 /** The git folder of the worktree whose root this is. */
-function gitFolderAt(root: string): string | undefined {
+export function gitFolderAt(root: string): string | undefined {
   const entry = join(root, ".git");
   const info = statIfExists(entry);
   // Git itself passes over an empty one, such as a sandbox's leftover mount point.
@@ -71,4 +72,9 @@ export function findCheckout(folder: string): Checkout {
     if (own) return repositoryAt(root, own);
     if (dirname(root) === root) return { root: start, inode: inodeOf(start) };
   }
+}
+
+/** The folder that holds the git folder, if one does: the main worktree. */
+export function mainFolderOf({ git, root }: Checkout): string {
+  return git && basename(git) === ".git" ? dirname(git) : root;
 }

@@ -1,8 +1,10 @@
 // Runs git to read a worktree. A repository's config and attributes can name programs, and none of them is started.
+import { join } from "node:path";
+import { exists } from "../files.ts";
 import { runProcess } from "../process.ts";
 import { surroundings } from "../surroundings.ts";
 import { within } from "../within.ts";
-import { findCheckout } from "./checkout.ts";
+import { findCheckout, gitFolderAt } from "./checkout.ts";
 
 const ENVIRONMENT = {
   GIT_OPTIONAL_LOCKS: "0",
@@ -33,6 +35,18 @@ const NO_SUBMODULES = "--ignore-submodules=dirty";
 
 /** The filters that keep a file's contents out of the repository, by encrypting them or storing them elsewhere. */
 const CONCEALING = /crypt|secret|sops|vault|gpg|seal|strongbox|\b(?:age|agenix|lfs|annex)\b/i;
+
+/** What lies in the git folder while an operation waits to be finished. A rebase may leave the later ones too. */
+const UNDER_WAY = {
+  "rebase-apply/applying": "git am",
+  "rebase-apply": "rebase",
+  "rebase-merge": "rebase",
+  "MERGE_HEAD": "merge",
+  "CHERRY_PICK_HEAD": "cherry-pick",
+  "REVERT_HEAD": "revert",
+  "sequencer": "cherry-pick or revert",
+  "BISECT_LOG": "bisect",
+};
 
 const MAX_OUTPUT = 1_000_000;
 
@@ -100,6 +114,19 @@ export class GitReader {
   /** The branch, then a line for each changed or untracked file. */
   status(): Promise<string | undefined> {
     return this.#run(["status", "--short", "--branch", "--untracked-files=all", NO_SUBMODULES]);
+  }
+
+  /** The merge, rebase or the like that has been begun and not finished. The short status does not tell. */
+  operation(): string | undefined {
+    const folder = gitFolderAt(findCheckout(this.#cwd).root);
+    return Object.entries(UNDER_WAY).find(([name]) => folder && exists(join(folder, name)))?.[1];
+  }
+
+  /** The paths of the submodules, of which the other methods see only which commit they are at. */
+  async submodules(): Promise<string[]> {
+    const file = `${this.#up}.gitmodules`;
+    const found = await this.#run(["config", "--file", file, "-z", "--get-regexp", "^submodule\\..*\\.path$"]);
+    return found?.split("\0").filter(Boolean).map((entry) => this.#up + entry.slice(entry.indexOf("\n") + 1)) ?? [];
   }
 
   log(count: number): Promise<string | undefined> {

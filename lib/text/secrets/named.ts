@@ -181,7 +181,9 @@ function pairedValue(text: string, { text: name, kind, end }: Name): Value | und
   if (!value || !isLiteral(value.text) || (isCount(value.text, kind) && !fitsPossible(value, name))) return undefined;
   if (isFlag && /^[-<>|&]|^(?:flag|option|argument|is|to|and|or|for|in|with|as)$/.test(value.text)) return undefined;
   if (kind === "possible") return fitsPossible(value, name) || (isFlag && looksSecret(value.text)) ? value : undefined;
-  return text[end + 1] === "," && !looksSecret(value.text) ? undefined : value;
+  // Two strings in a call may be a key and its label, but a variable's name is followed by its value.
+  const isSetting = /^[A-Z][A-Z\d]*_[A-Z\d_]+$/.test(name) && !/^[A-Z][A-Z\d]*_[A-Z\d_]+$/.test(value.text);
+  return text[end + 1] === "," && !looksSecret(value.text) && !isSetting ? undefined : value;
 }
 
 /** The argument of a call that the name is part of: `setPassword("X")`, `password.fill("X")`. */
@@ -275,6 +277,13 @@ function phraseSpan(text: string, { text: name, end }: Name): Span | undefined {
     : undefined;
 }
 
+/** An app password or a recovery code is shown, and so pasted, in groups of four. */
+function groupedSpan(text: string, { kind, end }: Name): Span | undefined {
+  const grouped = /^(["']? ?[:=] ?| is:? |[是为] ?)((?:[A-Za-z\d]{4} ){3,7}[A-Za-z\d]{4})(?![\w=])/;
+  const [, lead = "", groups] = (kind !== "possible" && grouped.exec(text.slice(end, end + 50))) || [];
+  return groups ? [end + lead.length, end + lead.length + groups.length] : undefined;
+}
+
 export function mentionsSecret(text: string): boolean {
   return names(text).some(({ kind }) => kind !== "possible");
 }
@@ -283,7 +292,7 @@ export function* namedSecrets(text: string): Generator<Span> {
   let found = 0;
   for (const name of names(text)) {
     if (name.end <= found) continue;
-    const span = phraseSpan(text, name) ?? spanInColumn(text, name) ??
+    const span = phraseSpan(text, name) ?? groupedSpan(text, name) ?? spanInColumn(text, name) ??
       (assignedValue(text, name) ?? pairedValue(text, name) ?? passedValue(text, name) ?? spokenValue(text, name) ??
         valueBelow(text, name))?.span;
     if (!span) continue;

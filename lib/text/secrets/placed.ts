@@ -151,6 +151,13 @@ const RULES: Rule[] = [
     pattern: String
       .raw`(?:[lL]ogin|jwt\.(?:sign|verify|encode|decode)|Hmac|BasicAuth|Credentials?)\([^,()\n]{1,80}, ?(?=["'])`,
   },
+  {
+    // A user's name and a password as a pair: `auth=("bob", "X")`.
+    hint: "auth|cred|login",
+    pattern: String
+      .raw`(?:auth|cred(?:ential)?s|login)["']? ?[:=] ?[([]\s{0,20}[^,()[\]\n]{1,80},\s{0,20}(?=["'][^"'\n]{1,200}["'],?\s{0,20}[)\]])`,
+    ignoresCase: true,
+  },
   // A line of `.netrc`.
   { hint: "login ", pattern: String.raw`\b(?:machine \S{1,99}|default)\s{1,9}login \S{1,99}\s{1,9}password ` },
   { hint: /[\da-f]{32}/, pattern: String.raw`(?:login[ =]|-[\da-f]{12}:|\d{12}:)([\da-f]{32,})\b`, ignoresCase: true },

@@ -52,8 +52,11 @@ export function* checkPrompt(graph: Graph, { id, path, raw }: Sketch): Generator
       yield warning(at, `${found.text} will not be filled in`, "Write {{input}} or {{steps.ID.output}}.");
     }
     if (found.type !== "output" || !node) continue;
-    if (!graph.nodes.has(found.step)) yield unknownStep(graph, at, `Step "${id}" uses the output of`, found.step);
-    else if (!node.owners.length && !node.dependencies.includes(found.step)) {
+    if (!graph.nodes.has(found.step)) {
+      const unknown = unknownStep(graph, at, `Step "${id}" uses the output of`, found.step);
+      const remedy = "If it is to be filled in, name a step of this workflow.";
+      yield found.isCode ? warning(at, `${found.text} names no step, so it stays as text`, remedy) : unknown;
+    } else if (!node.owners.length && !node.dependencies.includes(found.step)) {
       const before = ancestors ??= ancestorsOf(graph, id);
       const loopsBack = nodeOf(graph, found.step).loopRoutes.some(({ to }) => to === id || before.has(to));
       if (before.has(found.step) || loopsBack) continue;

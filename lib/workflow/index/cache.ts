@@ -6,30 +6,15 @@ import type { Scope } from "../../system/project.ts";
 import { VERSION } from "../../system/version.ts";
 import { escapeUnits } from "../../text/printable.ts";
 import type { Source } from "../folders.ts";
-import type { IndexEntry } from "./entry.ts";
+import type { Indexed, IndexEntry, WantedFile } from "./entry.ts";
 import type { Clues } from "../matching/clues.ts";
 import { type Profile, PROFILE_VERSION } from "../matching/profile.ts";
-import type { Acceptance } from "../trust.ts";
 
 /** A cache with any other value here is rebuilt. The first number is the version of its own layout. */
 const FORMAT = `4 ${VERSION} ${PROFILE_VERSION}`;
 
 const LINE_FEED = 10;
 const decoder = new TextDecoder();
-
-/** `unaccepted` is the version of a changed file, and otherwise empty. */
-export type Indexed = { entry: IndexEntry; unaccepted: string } | { fault: string };
-
-export interface WantedFile {
-  path: string;
-  source: Source;
-  /** Changes whenever the content or its acceptance may have. */
-  stamp: string;
-  /** For a project's file. */
-  acceptance?: Acceptance;
-  /** For a built-in one. */
-  text?: string;
-}
 
 export type CachedFile = { path: string; stamp: string } & Indexed;
 

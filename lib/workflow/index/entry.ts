@@ -1,3 +1,5 @@
+import type { Acceptance } from "../../projects/trust.ts";
+import type { Source } from "../folders.ts";
 import { cluesOf } from "../matching/clues.ts";
 import type { LibraryEntry } from "../library.ts";
 import type { MatchEntry } from "../matching/matcher.ts";
@@ -9,6 +11,20 @@ export interface IndexEntry extends MatchEntry {
   /** Whether the file differs from every version that the user has accepted. `strict` and `context` are then off. */
   changed: boolean;
   strict: boolean;
+}
+
+/** `unaccepted` is the version of a changed file, and otherwise empty. */
+export type Indexed = { entry: IndexEntry; unaccepted: string } | { fault: string };
+
+export interface WantedFile {
+  path: string;
+  source: Source;
+  /** Changes whenever the content or its acceptance may have. */
+  stamp: string;
+  /** For a project's file. */
+  acceptance?: Acceptance;
+  /** For a built-in one. */
+  text?: string;
 }
 
 export function indexEntry(

@@ -4,8 +4,7 @@ import type { Scope } from "../../system/project.ts";
 import { summariseErrors } from "../problem.ts";
 import { checkText, readWorkflowFile } from "../read_file.ts";
 import { acceptVersion, standingOf, versionOf } from "../versions.ts";
-import type { Indexed, WantedFile } from "./cache.ts";
-import { indexEntry } from "./entry.ts";
+import { type Indexed, indexEntry, type WantedFile } from "./entry.ts";
 
 /** A file's entry in the index, or what is wrong with it. */
 export function indexFile(scope: Scope, { path, source, acceptance, text: given }: WantedFile): Indexed {

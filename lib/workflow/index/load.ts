@@ -4,12 +4,12 @@ import { shortHash } from "../../system/hash.ts";
 import { basename, isWindows, join } from "../../system/path.ts";
 import type { Scope } from "../../system/project.ts";
 import { builtInPath, projectFolder, type Source, userFolder, withoutEnding, workflowFilesIn } from "../folders.ts";
-import { type CachedFile, throughCache, type WantedFile } from "./cache.ts";
-import type { IndexEntry } from "./entry.ts";
+import { type CachedFile, throughCache } from "./cache.ts";
+import type { IndexEntry, WantedFile } from "./entry.ts";
 import { type IndexNotice, unnoticed } from "./notices.ts";
 import { rank } from "../precedence.ts";
 import { STARTERS } from "../starters.ts";
-import { type Acceptance, readTrust, trustPath } from "../trust.ts";
+import { type Acceptance, readTrust, trustPath } from "../../projects/trust.ts";
 
 export type { IndexEntry } from "./entry.ts";
 export { type IndexNotice, markNoticed } from "./notices.ts";

@@ -2,7 +2,7 @@
 // appended to, and the last line on a subject wins, so writers need no lock and cannot undo each other's work.
 import { UserError } from "../system/errors.ts";
 import { makePrivateFolder, readTextIfExists, writeAll } from "../system/files.ts";
-import { asNumber, asObject, parseJson } from "../system/json.ts";
+import { asNumber, asObject, asString, type JsonObject, parseJson } from "../system/json.ts";
 import { join } from "../system/path.ts";
 import type { Scope } from "../system/project.ts";
 
@@ -39,13 +39,20 @@ export function trustPath(home: string): string {
   return join(home, "trust.jsonl");
 }
 
+function readChanges(home: string): JsonObject[] {
+  return (readTextIfExists(trustPath(home)) ?? "").split("\n").filter(Boolean).map((line) => asObject(parseJson(line)));
+}
+
+/** The projects that the list has a line about. */
+export function projectsWithTrust(home: string): string[] {
+  return readChanges(home).map(({ project }) => asString(project));
+}
+
 /** A damaged line is passed over. @throws {UserError} if a newer mo has written to the list. */
 export function readTrust({ home, project }: Scope): Trust {
   const trust: Trust = { files: new Map(), disabled: new Set() };
   const commands = new Map<string, string>();
-  for (const line of readTextIfExists(trustPath(home))?.split("\n") ?? []) {
-    if (!line) continue;
-    const change = asObject(parseJson(line));
+  for (const change of readChanges(home)) {
     if (asNumber(change.version) > TRUST_VERSION) {
       throw new UserError(`Cannot read "${trustPath(home)}": a newer mo wrote it`, { remedy: "Update mo." });
     }

@@ -1,15 +1,17 @@
 // What may be recorded: pauses, ignored projects and ignore words, now and at any past time. In doubt, nothing may.
-import { type Config, configPath, DEFAULT_CONFIG, readConfig } from "./config.ts";
-import { type Damage, damageAt, DamageError } from "./damage.ts";
-import { describeError } from "./errors.ts";
-import { EncodingError, statIfExists } from "./files.ts";
-import { findCheckout } from "./git/checkout.ts";
+import { type Config, configPath, DEFAULT_CONFIG, readConfig } from "../system/config.ts";
+import { type Damage, damageAt, DamageError } from "../system/damage.ts";
+import { describeError } from "../system/errors.ts";
+import { EncodingError, statIfExists } from "../system/files.ts";
+import { findCheckout, mainFolderOf } from "../system/git/checkout.ts";
+import { normaliseOrigin } from "../system/git/origin.ts";
+import type { Project, RecordedCheckout } from "../system/project.ts";
 import { folderOf, followConfig, lookAt, type OptOut, optOutsPath, readHistory, writeHistory } from "./opt_outs.ts";
-import { dirname, isAbsolute, join, relativeInside } from "./path.ts";
-import { isPaused, overlaps, pausesPath, type Period, readPauses } from "./pauses.ts";
-import { KnownProjects, mainFolderOf, nameOf, normaliseOrigin, type Project } from "./project.ts";
-import { readProjectRecord, type Sighting } from "./project_record.ts";
-import { isoNow } from "./surroundings.ts";
+import { dirname, isAbsolute, join, relativeInside } from "../system/path.ts";
+import { isPaused, overlaps, pausesPath, type Period, readPauses } from "../system/pauses.ts";
+import { KnownProjects, nameOf } from "./known_projects.ts";
+import { readProjectRecord } from "./project_record.ts";
+import { isoNow } from "../system/surroundings.ts";
 
 /** The user's standing wishes about what is recorded. It is plain JSON. */
 export interface Policy {
@@ -18,7 +20,7 @@ export interface Policy {
   pauses: Period[];
   optOuts: OptOut[];
   /** Where projects have been seen, if any was ever ignored. */
-  sightings: Sighting[];
+  checkouts: RecordedCheckout[];
   /** When mo was first used here, if the system says. */
   firstUse?: string | undefined;
   /** Set if one of the files behind all this cannot be read. Nothing is recorded then. */
@@ -77,7 +79,7 @@ function load(home: string, named?: string[]): Policy {
   }
   const { optOuts } = history;
   const record = optOuts.some(({ setting }) => setting === "ignored_projects") ? readProjectRecord(home) : undefined;
-  const sightings = record?.sightings ?? [];
+  const checkouts = record?.checkouts ?? [];
   const firstUse = attempt(home, () => statIfExists(home)?.birthtime?.toISOString());
   return {
     home,
@@ -85,7 +87,7 @@ function load(home: string, named?: string[]): Policy {
     config: config ?? DEFAULT_CONFIG,
     pauses,
     optOuts,
-    sightings,
+    checkouts,
     damage: damage ?? record?.damage,
   };
 }
@@ -101,9 +103,9 @@ export function updatePolicy(home: string, named: string[] = []): Policy {
 }
 
 /** Where a project has been seen, and so the projects that it came out of while an opt-out begun at `since` held. */
-function placesOf({ id, news }: Subject, sightings: Sighting[], since: string): Sighting[] {
+function placesOf({ id, news }: Subject, checkouts: RecordedCheckout[], since: string): RecordedCheckout[] {
   const ids = new Set([id]);
-  return [...sightings, ...news ? [news] : []].reverse().filter((it) => {
+  return [...checkouts, ...news ? [news] : []].reverse().filter((it) => {
     if (ids.has(it.id) && it.from && it.at >= since) ids.add(it.from);
     return ids.has(it.id);
   });
@@ -118,9 +120,9 @@ function isBelowInode(inode: string, path: string): boolean {
   return lookAt(path).inode === inode || (dirname(path) !== path && isBelowInode(inode, dirname(path)));
 }
 
-function covers(optOut: OptOut, project: Subject, cwd: string | undefined, sightings: Sighting[]): boolean {
+function covers(optOut: OptOut, project: Subject, cwd: string | undefined, checkouts: RecordedCheckout[]): boolean {
   const { entry, inode, project: bound } = optOut;
-  const places = placesOf(project, sightings, optOut.from);
+  const places = placesOf(project, checkouts, optOut.from);
   const written = folderOf(optOut);
   if (written === undefined) {
     const origin = normaliseOrigin(entry).toLowerCase();
@@ -128,7 +130,7 @@ function covers(optOut: OptOut, project: Subject, cwd: string | undefined, sight
       places.some((it) => entry === nameOf(it) || origin === it.origin);
   }
   const folder = lookAt(written).path;
-  const isAt = ({ root }: Sighting): boolean => relativeInside(folder, root) === "";
+  const isAt = ({ root }: RecordedCheckout): boolean => relativeInside(folder, root) === "";
   if (bound && (project.id === bound || places.some(({ id }) => id === bound))) return true;
   if (bound && places.some((it) => isAt(it) && it.cloned)) return false;
   const here = cwd ?? project.root;
@@ -141,8 +143,8 @@ function covers(optOut: OptOut, project: Subject, cwd: string | undefined, sight
 }
 
 /** The entries of `ignored_projects` that now cover this project, or the folder `cwd` of it. */
-export function ignoringEntries(project: Subject, { optOuts, sightings }: Policy, cwd?: string): OptOut[] {
-  return optOuts.filter((it) => !it.to && it.setting === "ignored_projects" && covers(it, project, cwd, sightings));
+export function ignoringEntries(project: Subject, { optOuts, checkouts }: Policy, cwd?: string): OptOut[] {
+  return optOuts.filter((it) => !it.to && it.setting === "ignored_projects" && covers(it, project, cwd, checkouts));
 }
 
 export function isIgnored(project: Subject, policy: Policy, cwd?: string): boolean {
@@ -172,7 +174,7 @@ function holdingFor({ timestamp, endedAt }: Span, { optOuts }: Policy, setting: 
 }
 
 export function wasIgnored(project: Subject, policy: Policy, turn: Span & { cwd?: string | undefined }): boolean {
-  return holdingFor(turn, policy, "ignored_projects").some((it) => covers(it, project, turn.cwd, policy.sightings));
+  return holdingFor(turn, policy, "ignored_projects").some((it) => covers(it, project, turn.cwd, policy.checkouts));
 }
 
 /** The settings, with the ignore words that hold for this turn. */

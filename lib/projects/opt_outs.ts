@@ -1,14 +1,15 @@
 // `opt_outs.json`: when each entry of `ignored_projects` and `ignore_words` was in force. `config.json` says only
 // what holds now, and may be edited by hand, so this history follows it by the times at which that file changed.
-import { type Config, configPath } from "./config.ts";
-import { damageAt, DamageError, jsonFaultOffset } from "./damage.ts";
-import { makePrivateFolder, readTextIfExists, realPath, replaceFile, statIfExists } from "./files.ts";
-import { inodeOf } from "./git/checkout.ts";
-import { userHome } from "./home.ts";
-import { asObject, parseJson } from "./json.ts";
-import { isAbsolute, join } from "./path.ts";
-import { EARLIEST, isPeriod, type Period } from "./pauses.ts";
-import { surroundings } from "./surroundings.ts";
+import { type Config, configPath } from "../system/config.ts";
+import { damageAt, DamageError, jsonFaultOffset, REPAIR_COMMAND } from "../system/damage.ts";
+import { UserError } from "../system/errors.ts";
+import { makePrivateFolder, readTextIfExists, realPath, replaceFile, statIfExists } from "../system/files.ts";
+import { inodeOf } from "../system/git/checkout.ts";
+import { userHome } from "../system/home.ts";
+import { asNumber, asObject, parseJson } from "../system/json.ts";
+import { isAbsolute, join } from "../system/path.ts";
+import { EARLIEST, isPeriod, type Period } from "../system/pauses.ts";
+import { surroundings } from "../system/surroundings.ts";
 
 const VERSION = 1;
 const SETTINGS = ["ignored_projects", "ignore_words"] as const;
@@ -60,7 +61,20 @@ export function readHistory(home: string): OptOutHistory | undefined {
   if (version === VERSION && Array.isArray(optOuts) && optOuts.every(isOptOut)) {
     return { optOuts, unsureSince: typeof unsureSince === "string" ? unsureSince : undefined };
   }
-  throw new DamageError(damageAt(optOutsPath(home), text, version === undefined ? jsonFaultOffset(text) : 0));
+  const offset = version === undefined ? jsonFaultOffset(text) : 0;
+  throw new DamageError(damageAt(optOutsPath(home), text, offset, REPAIR_COMMAND));
+}
+
+/**
+ * The whole entries of a damaged file. Any other that the settings have then counts as always in force.
+ * @throws {UserError} if a newer mo wrote it.
+ */
+export function salvageHistory(home: string, text: string): OptOutHistory {
+  if (asNumber(asObject(parseJson(text)).version) > VERSION) {
+    throw new UserError(`Cannot read "${optOutsPath(home)}": a newer mo wrote it`, { remedy: "Update mo." });
+  }
+  const objects = text.match(/\{(?:[^{}"]|"(?:[^"\\\n]|\\.)*")*\}/g) ?? [];
+  return { optOuts: objects.map(parseJson).filter(isOptOut), unsureSince: EARLIEST };
 }
 
 export function writeHistory(home: string, history: OptOutHistory): void {
