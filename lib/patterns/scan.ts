@@ -14,6 +14,8 @@ import {
   withMemory,
 } from "../memory/mod.ts";
 import type { Project } from "../system/project.ts";
+import { didAnything } from "../turns/tool_call.ts";
+import { sampleOf } from "./grouping/sample.ts";
 import { Recorder } from "./recorder.ts";
 import { type Batch, readBatches, type ReadingPlan, stampOf } from "./scan_reader.ts";
 import { readBatchesAhead } from "./scan_thread.ts";
@@ -45,6 +47,8 @@ function storeBatch(
   { groups, undone, cursors }: Batch,
   { home, threshold, formerProjects }: StoreContext,
 ): Promise<Project[]> {
+  // Reading a prompt's words takes no lock, and is remembered.
+  groups.flatMap(({ entries }) => entries.map(({ invocation }) => invocation)).filter(didAnything).forEach(sampleOf);
   return transact(home, async (transaction) => {
     const recorders = new Map<string, Recorder>();
     const recorderOf = async (id: string): Promise<Recorder> => {

@@ -10,7 +10,7 @@ import type { Entry } from "./invocation.ts";
 import { isTypedIn, PastProjects } from "./past_project.ts";
 
 /** Turns are stored this many at a time. Between batches the lock is free, so hooks are not held up. */
-const BATCH_TURNS = 600;
+const BATCH_TURNS = 300;
 /** A batch also ends after this many files, so that progress shows where turns are few. */
 const BATCH_FILES = 100;
 

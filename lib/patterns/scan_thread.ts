@@ -3,6 +3,9 @@
 import { surroundings } from "../system/surroundings.ts";
 import { type Batch, readBatches, type ReadingPlan } from "./scan_reader.ts";
 
+/** Storing goes in fits and starts, which the thread need not wait out. */
+const BATCHES_AHEAD = 8;
+
 /** What a worker's global scope has for talking to the thread that started it. */
 interface Port {
   onmessage: (event: MessageEvent<ReadingPlan>) => void;
@@ -18,25 +21,26 @@ export function serveBatches(): void {
   port.postMessage("null");
 }
 
-/** The same batches as `readBatches`, each read while the one before is being stored. */
+/** The same batches as `readBatches`, read while those before are being stored. */
 export async function* readBatchesAhead(plan: ReadingPlan): AsyncGenerator<Batch> {
   const worker = new Worker(surroundings.script, { type: "module" });
-  /** The thread's next message. It is first sent one, unless this is its word that it is ready. */
-  const ask = (message?: ReadingPlan | null): Promise<Batch | null> =>
-    new Promise((resolve, reject) => {
-      worker.onmessage = ({ data }) => resolve(JSON.parse(data));
+  const messages = new ReadableStream<string>({
+    start(queue) {
+      worker.onmessage = ({ data }) => queue.enqueue(data);
       worker.onerror = (event) => {
         event.preventDefault();
-        reject(new Error(event.message));
+        queue.error(new Error(event.message));
       };
-      if (message !== undefined) worker.postMessage(message);
-    });
+    },
+  }).getReader();
+  const next = async (): Promise<Batch | null> => JSON.parse((await messages.read()).value ?? "null");
   try {
-    await ask();
-    for (let batch = await ask(plan); batch;) {
-      const next = ask(null);
+    // The first message says that it is ready.
+    await next();
+    for (let asked = 0; asked < BATCHES_AHEAD; asked++) worker.postMessage(asked === 0 ? plan : null);
+    for (let batch = await next(); batch; batch = await next()) {
+      worker.postMessage(null);
       yield batch;
-      batch = await next;
     }
   } finally {
     worker.terminate();

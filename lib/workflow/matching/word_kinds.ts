@@ -1,17 +1,18 @@
 // What sort of thing a term is.
+import { memoized } from "../../system/memo.ts";
 import { englishTerm } from "../../text/vocabulary.ts";
 
 /** A test for the terms of some English words, separated by spaces. A word with synonyms is given as its row's first. */
 export function kind(list: string): (term: string) => boolean {
   const padded = ` ${list} `;
-  return (term) => {
+  return memoized(10_000, (term) => {
     // A term begins as its word does, so the rest of the list need not be stemmed.
     const start = ` ${term.slice(0, 3)}`;
     for (let at = padded.indexOf(start); at !== -1 && term !== ""; at = padded.indexOf(start, at + 1)) {
       if (englishTerm(padded.slice(at + 1, padded.indexOf(" ", at + 1))) === term) return true;
     }
     return false;
-  };
+  });
 }
 
 /** Something that one can be told to do. */
