@@ -1,4 +1,11 @@
-import { DamagedStoreError, needsTidying, RebuildPendingError, transact, type Transaction } from "../lib/memory/mod.ts";
+import {
+  DamagedStoreError,
+  isScanning,
+  needsTidying,
+  RebuildPendingError,
+  transact,
+  type Transaction,
+} from "../lib/memory/mod.ts";
 import { addToBacklog, readBacklog, removeFromBacklog, type Unfinished } from "../lib/patterns/backlog.ts";
 import { catchUp, type CaughtUp } from "../lib/patterns/catch_up.ts";
 import { queueCase } from "../lib/patterns/judge_queue.ts";
@@ -56,7 +63,8 @@ async function prepareAnnouncement(
 ): Promise<Recording["announce"]> {
   const { recorder, facts } = caught;
   const [candidates, changed] = [await candidatesFor(event, caught), [...recorder.unjudged].reverse()];
-  if (candidates.length + changed.length === 0) return undefined;
+  // A scan would outdate any verdict at once, and makes them all at its end.
+  if (candidates.length + changed.length === 0 || isScanning(event.scope.home)) return undefined;
   return (await import("./announcement.ts")).prepareAnnouncement(event, recorder, {
     changed,
     candidates,

@@ -18,6 +18,7 @@ export class MemoryFiles {
   readonly log: string;
   readonly backup: string;
   readonly lock: string;
+  readonly scanLock: string;
   readonly seal: string;
 
   constructor(home: string) {
@@ -26,6 +27,7 @@ export class MemoryFiles {
     this.log = join(home, "memory.log");
     this.backup = join(home, "memory.backup");
     this.lock = join(home, "memory.lock");
+    this.scanLock = join(home, "memory.lock.scan");
     this.seal = join(home, "memory.kv.seal");
   }
 

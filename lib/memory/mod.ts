@@ -21,8 +21,10 @@ export type {
 } from "./records.ts";
 export { readSnapshot, type Snapshot } from "./snapshot.ts";
 export {
+  beginScan,
   deletedByUpgrade,
   hasStore,
+  isScanning,
   needsTidying,
   RebuildPendingError,
   rebuildStore,

@@ -1,5 +1,5 @@
 import { describeError, UserError } from "../system/errors.ts";
-import { makePrivateFolder } from "../system/files.ts";
+import { exists, makePrivateFolder } from "../system/files.ts";
 import { acquireLock } from "../system/lock.ts";
 import { writeLog } from "../system/log.ts";
 import { sleep } from "../system/process_tree.ts";
@@ -140,6 +140,20 @@ export async function transact<T>(home: string, work: Work<T>, options: StoreOpt
   // The system keeps no queue, so a hook that waits would lose to a command that locks again at once.
   if (options.deadline === undefined && performance.now() - began > LONG_HOLD_MS) await sleep(2);
   return result;
+}
+
+/** Makes `isScanning` true in every process, until the result is disposed of or this one ends. */
+export function beginScan(home: string): Disposable {
+  makePrivateFolder(home);
+  const file = Deno.openSync(new MemoryFiles(home).scanLock, { read: true, write: true, create: true, mode: 0o600 });
+  file.lockSync(false);
+  return file;
+}
+
+export function isScanning(home: string): boolean {
+  const { scanLock } = new MemoryFiles(home);
+  using file = exists(scanLock) ? Deno.openSync(scanLock, { write: true }) : undefined;
+  return file?.tryLockSync?.(true) === false;
 }
 
 /** Whether anything was ever stored. */

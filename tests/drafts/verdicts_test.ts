@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { Drafter } from "../../lib/drafts/drafter.ts";
-import { withMemory } from "../../lib/memory/mod.ts";
+import { beginScan, withMemory } from "../../lib/memory/mod.ts";
 import { findProject } from "../../lib/projects/known_projects.ts";
 import { bash, Conversation, everythingIn, standing } from "../support/conversation.ts";
 import { Sandbox } from "../support/sandbox.ts";
@@ -74,4 +74,16 @@ Deno.test("a verdict does not keep the words of a turn that is forgotten", async
   assert.equal((await box.mo(["memory", "forget", "--since", "2026-03-13", "--yes"])).code, 0);
   assert.deepEqual(await rules(), []);
   assert.doesNotMatch(everythingIn(box.moHome), /quince/);
+});
+
+Deno.test("while a scan is under way, Stop records its turn and leaves drafting for later", async () => {
+  using box = new Sandbox();
+  await scanned(box, [1, 2].map(release));
+  using drafts = watchDrafts(box);
+  const talk = new Conversation(box).turn(...release(3));
+  {
+    using _scanning = beginScan(box.moHome);
+    assert.deepEqual([(await talk.stop()).notice, drafts.take()], ["", []]);
+  }
+  assert.match((await talk.turn("thanks").stop()).notice, /3 times/);
 });

@@ -1,6 +1,7 @@
 import { loadReady } from "../../drafts/proposals.ts";
 import { judgeChanged } from "../../drafts/verdicts.ts";
 import { findTranscripts, hostFolders } from "../../hosts/transcript_files.ts";
+import { beginScan } from "../../memory/mod.ts";
 import { scan, type ScanReport } from "../../patterns/scan.ts";
 import { UserError } from "../../system/errors.ts";
 import { exists } from "../../system/files.ts";
@@ -51,6 +52,7 @@ export default projectCommand("scan", "Learn from past transcripts", [
       throw new UserError("Cannot scan: mo is paused", { remedy: "Run `mo pause --off` first." });
     }
     const found = findTranscripts(paths.length > 0 ? paths : hostFolders().filter(exists));
+    using _scanning = beginScan(scope.home);
     const report = await scan(found.files, {
       ...policy,
       project: (options.project ?? options.from) === undefined ? undefined : scope.project,
