@@ -1,9 +1,9 @@
-import { giveVerdicts, keepVerdicts, readUnjudged } from "../lib/drafts/verdicts.ts";
+import { giveVerdicts, keepVerdicts, readVerdictInput } from "../lib/drafts/verdicts.ts";
 import { type Recorder, withRecorder } from "../lib/patterns/recorder.ts";
 import { isDue, needsVerdict } from "../lib/patterns/status.ts";
 import { type PatternView, RECENT_TURNS, viewOf } from "../lib/patterns/view.ts";
-import { describeError } from "../lib/system/errors.ts";
 import { isRecording, type Policy } from "../lib/projects/policy.ts";
+import { describeError } from "../lib/system/errors.ts";
 import { oneLine } from "../lib/text/printable.ts";
 import { briefSignature } from "../lib/turns/signature.ts";
 import { loadIndex } from "../lib/workflow/index/load.ts";
@@ -36,7 +36,7 @@ export interface Occasion {
   isHeld(): boolean;
 }
 
-/** Announces the first candidate that is still due, and has been judged worth proposing. */
+/** Announces the first candidate that is still due, and by its verdict worth proposing. */
 async function announce(event: HookEvent, recorder: Recorder, occasion: Occasion): Promise<string | undefined> {
   const { candidates, threshold, attended } = occasion;
   for (const id of candidates) {
@@ -60,8 +60,8 @@ async function announce(event: HookEvent, recorder: Recorder, occasion: Occasion
 }
 
 /**
- * Reads what it takes to judge the patterns that a turn has changed, and the candidates that lack a verdict. Call the
- * result once the store is unlocked: it judges them, and gives the announcement if there is one.
+ * Reads the turns of the patterns that this turn has changed, and of the candidates that lack a verdict. Call the
+ * result once the store is unlocked: it makes their verdicts, and gives the announcement if there is one.
  */
 export async function prepareAnnouncement(
   event: HookEvent,
@@ -71,16 +71,16 @@ export async function prepareAnnouncement(
   const { scope, deadline } = event;
   const { candidates, threshold } = occasion;
   const patterns = await Promise.all([...changed, ...candidates].map((id) => recorder.memory.pattern(id)));
-  const unjudged = [...new Set(patterns)].flatMap((one) => one && needsVerdict(one, threshold) ? one : []);
-  if (unjudged.length === 0) {
+  const needingVerdict = [...new Set(patterns)].flatMap((one) => one && needsVerdict(one, threshold) ? one : []);
+  if (needingVerdict.length === 0) {
     const notice = await announce(event, recorder, occasion);
     return () => Promise.resolve(notice);
   }
-  const read = await readUnjudged(recorder.memory, unjudged.slice(0, MAX_DRAFTS));
+  const read = await readVerdictInput(recorder.memory, needingVerdict.slice(0, MAX_DRAFTS));
   return () => {
-    const judged = giveVerdicts(read, performance.now() + (deadline - performance.now()) * TIME_SHARE);
+    const done = giveVerdicts(read, performance.now() + (deadline - performance.now()) * TIME_SHARE);
     return withRecorder(scope, async (later) => {
-      await keepVerdicts(later, judged);
+      await keepVerdicts(later, done);
       return announce(event, later, occasion);
     }, { deadline }).catch((error) => void event.debug(`the verdict waits: ${describeError(error)}`));
   };

@@ -1,7 +1,7 @@
+import type { Policy } from "../lib/projects/policy.ts";
 import type { Damage } from "../lib/system/damage.ts";
 import { makePrivateFolder, readTextIfExists, statIfExists } from "../lib/system/files.ts";
 import { dirname, join } from "../lib/system/path.ts";
-import type { Policy } from "../lib/projects/policy.ts";
 import type { HookEvent } from "./event.ts";
 
 /** Whether the user has yet to hear of this damage. From now on they have, if they are there. */

@@ -1,7 +1,7 @@
+import { rememberProject } from "../lib/projects/known_projects.ts";
+import { updatePolicy } from "../lib/projects/policy.ts";
 import type { JsonObject } from "../lib/system/json.ts";
 import { isPaused } from "../lib/system/pauses.ts";
-import { updatePolicy } from "../lib/projects/policy.ts";
-import { rememberProject } from "../lib/projects/known_projects.ts";
 import { printable } from "../lib/text/printable.ts";
 import type { HookEvent, HookReply } from "./event.ts";
 import { type HookDefinition, HOOKS } from "./events.ts";

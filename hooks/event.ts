@@ -1,7 +1,7 @@
 import { senderOf } from "../lib/hosts/profiles.ts";
+import { findProject } from "../lib/projects/known_projects.ts";
 import type { Config } from "../lib/system/config.ts";
 import { asArray, asObject, asString, type JsonObject } from "../lib/system/json.ts";
-import { findProject } from "../lib/projects/known_projects.ts";
 import type { Scope } from "../lib/system/project.ts";
 import { surroundings } from "../lib/system/surroundings.ts";
 import type { HostName } from "../lib/turns/turn.ts";

@@ -1,7 +1,7 @@
+import type { Policy } from "../lib/projects/policy.ts";
 import { requestPath } from "../lib/run/conversation/marks.ts";
 import type { Config } from "../lib/system/config.ts";
 import { exists } from "../lib/system/files.ts";
-import type { Policy } from "../lib/projects/policy.ts";
 import { languageOf } from "../lib/text/language.ts";
 import { exemptsConversation, exemptsTurn, typedCommand } from "../lib/turns/directives.ts";
 import { cleanPrompt, isDirected, isMachineWritten } from "../lib/turns/prompt_text.ts";

@@ -1,4 +1,5 @@
 import { PROFILES } from "../lib/hosts/profiles.ts";
+import { isRecording, readPolicy } from "../lib/projects/policy.ts";
 import { requestPath } from "../lib/run/conversation/marks.ts";
 import { leaveRequest } from "../lib/run/conversation/request.ts";
 import { noteSubfolder } from "../lib/run/folders.ts";
@@ -6,7 +7,6 @@ import { ensureOwnerKey } from "../lib/run/ownership.ts";
 import { describeError } from "../lib/system/errors.ts";
 import { removeIfExists } from "../lib/system/files.ts";
 import { writeLog } from "../lib/system/log.ts";
-import { isRecording, readPolicy } from "../lib/projects/policy.ts";
 import { redact } from "../lib/text/redact.ts";
 import { exemptsConversation, exemptsTurn } from "../lib/turns/directives.ts";
 import { isMuted, noteWorkflow } from "./conversation_notes.ts";

@@ -6,14 +6,14 @@ import {
   transact,
   type Transaction,
 } from "../lib/memory/mod.ts";
-import { addToBacklog, readBacklog, removeFromBacklog, type Unfinished } from "../lib/patterns/backlog.ts";
+import { addToBacklog, type BacklogEntry, readBacklog, removeFromBacklog } from "../lib/patterns/backlog.ts";
 import { catchUp, type CaughtUp } from "../lib/patterns/catch_up.ts";
 import { queueCase } from "../lib/patterns/judge_queue.ts";
+import { isRecording, type Policy } from "../lib/projects/policy.ts";
 import { startDetached } from "../lib/system/detach.ts";
 import { statIfExists } from "../lib/system/files.ts";
 import { LockTimeoutError } from "../lib/system/lock.ts";
 import { join, resolve } from "../lib/system/path.ts";
-import { isRecording, type Policy } from "../lib/projects/policy.ts";
 import { isoNow, surroundings } from "../lib/system/surroundings.ts";
 import { hold } from "./conversation_notes.ts";
 import { damageNews } from "./damage.ts";
@@ -55,14 +55,14 @@ async function candidatesFor(event: HookEvent, caught: CaughtUp): Promise<number
   return [...due].reverse().sort((a, b) => Number(b === pattern?.id) - Number(a === pattern?.id));
 }
 
-/** What is left to do with the store unlocked, if a pattern has to be judged or may be announced. */
+/** What is left to do with the store unlocked, if a pattern needs a verdict or may be announced. */
 async function prepareAnnouncement(
   event: HookEvent,
   caught: CaughtUp,
   { config }: Policy,
 ): Promise<Recording["announce"]> {
   const { recorder, facts } = caught;
-  const [candidates, changed] = [await candidatesFor(event, caught), [...recorder.unjudged].reverse()];
+  const [candidates, changed] = [await candidatesFor(event, caught), [...recorder.needingVerdict].reverse()];
   // A scan would outdate any verdict at once, and makes them all at its end.
   if (candidates.length + changed.length === 0 || isScanning(event.scope.home)) return undefined;
   return (await import("./announcement.ts")).prepareAnnouncement(event, recorder, {
@@ -90,7 +90,7 @@ async function referToJudge(
 async function record(
   transaction: Transaction,
   event: HookEvent,
-  own: Unfinished,
+  own: BacklogEntry,
   policy: Policy,
 ): Promise<Recording> {
   const { scope, finalReply, deadline } = event;

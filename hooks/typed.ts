@@ -2,16 +2,16 @@
 import { draftOf } from "../lib/drafts/draft.ts";
 import { previewText } from "../lib/drafts/preview.ts";
 import { acceptDraft, loadProposal, loadReady } from "../lib/drafts/proposals.ts";
-import { judgePatterns } from "../lib/drafts/verdicts.ts";
+import { updateVerdicts } from "../lib/drafts/verdicts.ts";
 import { type ProjectMemory, transact, withMemory } from "../lib/memory/mod.ts";
 import { catchUp } from "../lib/patterns/catch_up.ts";
 import { decline } from "../lib/patterns/decisions.ts";
 import { declineCount } from "../lib/patterns/status.ts";
 import { RECENT_TURNS, viewContext, viewOf } from "../lib/patterns/view.ts";
+import { isRecording, readPolicy } from "../lib/projects/policy.ts";
 import { describeError, UserError } from "../lib/system/errors.ts";
 import { exists } from "../lib/system/files.ts";
 import { writeLog } from "../lib/system/log.ts";
-import { isRecording, readPolicy } from "../lib/projects/policy.ts";
 import type { Language } from "../lib/text/language.ts";
 import { redact } from "../lib/text/redact.ts";
 import type { TypedCommand } from "../lib/turns/directives.ts";
@@ -92,7 +92,7 @@ async function remember(event: HookEvent): Promise<string> {
     await pointAt(recorder.memory, event, pattern.id);
     return view;
   }, { deadline });
-  await judgePatterns(scope, [view.pattern], { deadline });
+  await updateVerdicts(scope, [view.pattern], { deadline });
   return announcementText({ ...view, family: view.pattern.verdict?.name ?? view.family });
 }
 

@@ -4,7 +4,7 @@ import { inRosterOrder, roleOf, table } from "./roster.ts";
 import type { Agent, BrainState } from "./state.ts";
 import { wordingOf } from "./wording.ts";
 
-export type Finding = "ok" | "fallback" | "fable-worker" | "not verified";
+export type AuditResult = "ok" | "fallback" | "fable-worker" | "not verified";
 
 export interface AuditRow {
   agent: number;
@@ -12,10 +12,10 @@ export interface AuditRow {
   requested: string;
   /** Empty where the host does not say. */
   answered: string[];
-  finding: Finding;
+  finding: AuditResult;
 }
 
-function findingOf({ task, models }: Agent, answered: string[]): Finding {
+function findingOf({ task, models }: Agent, answered: string[]): AuditResult {
   if (task && answered.some((id) => id.includes("fable"))) return "fable-worker";
   if (models.some(isSilentFallback)) return "fallback";
   return answered.length > 0 ? "ok" : "not verified";

@@ -70,7 +70,7 @@ const MODELS = v.object({
 const ENDING = v.picklist(["reported", "reply-only", "no-verdict", "crashed", "blocked", "withheld"]);
 
 /** Why a task has no report of its worker's own making, or one that does not tell all. */
-export type Ending = v.InferOutput<typeof ENDING>;
+export type TaskEnding = v.InferOutput<typeof ENDING>;
 
 const CHANGE = v.variant("type", [
   v.object({ type: v.literal("begun"), goal: GOAL, setup: SETUP, seal: text }),

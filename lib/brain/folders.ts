@@ -8,6 +8,7 @@ import { surroundings } from "../system/surroundings.ts";
 import { redact } from "../text/redact.ts";
 import { englishFor, tokens } from "../text/words.ts";
 import { withoutBrainPhrases } from "./phrases.ts";
+import { localTime } from "./roster.ts";
 
 export const NOTES = "Notes/auto";
 
@@ -28,9 +29,7 @@ export function slugOf(goal: string): string {
 
 /** Makes `Notes/auto/<YYYYMMDD-HHMM>-<slug>`, by the local clock, with a number after it if that is taken. */
 export function makeRunFolder(root: string, cwd: string, goal: string): string {
-  const now = new Date(surroundings.now());
-  const local = new Date(now.getTime() - now.getTimezoneOffset() * 60_000).toISOString();
-  const base = `${local.slice(0, 16).replace(/[-:]/g, "").replace("T", "-")}-${slugOf(goal)}`;
+  const base = `${localTime(surroundings.now()).slice(0, 16).replace(/[-:]/g, "").replace("T", "-")}-${slugOf(goal)}`;
   const notes = writableFolder(root, cwd, NOTES);
   for (let n = 1;; n++) {
     const folder = join(notes, n === 1 ? base : `${base}-${n}`);

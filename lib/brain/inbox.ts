@@ -1,6 +1,6 @@
 // Only a run's dispatcher writes its journal, so the user's words wait here until it looks.
-import { listFolder, readTextIfExists, removeIfExists, replaceFile } from "../system/files.ts";
-import { asObject, asString, parseJson } from "../system/json.ts";
+import { listFolder, readJsonObject, removeIfExists, replaceFile } from "../system/files.ts";
+import { asString } from "../system/json.ts";
 import { join } from "../system/path.ts";
 import { surroundings } from "../system/surroundings.ts";
 import { INBOX_FOLDER } from "./file_names.ts";
@@ -17,7 +17,7 @@ export function collectInbox(run: BrainRun): void {
   const inbox = join(run.folder, INBOX_FOLDER);
   const posted = listFolder(inbox).filter(({ name, isFile }) => isFile && name.endsWith(".json"));
   for (const name of posted.map(({ name }) => name).sort()) {
-    const { version, text, autonomous } = asObject(parseJson(readTextIfExists(join(inbox, name)) ?? ""));
+    const { version, text, autonomous } = readJsonObject(join(inbox, name));
     if (version !== 1) continue;
     if (!run.state.messages.some(({ id }) => id === name)) {
       run.recordMessage({ text: asString(text), autonomous: autonomous === true }, name);

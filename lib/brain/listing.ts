@@ -1,3 +1,4 @@
+import type { RunStatus } from "../run/engine/state.ts";
 import type { Spend } from "../run/spend.ts";
 import { describeError, UserError } from "../system/errors.ts";
 import { exists, statIfExists } from "../system/files.ts";
@@ -9,7 +10,7 @@ import type { HostName } from "../turns/turn.ts";
 import type { Setup } from "./events.ts";
 import { FINAL_FILE, GOAL_FILE, JOURNAL_FILE, LOG_FILE } from "./file_names.ts";
 import { runFolders } from "./folders.ts";
-import { type RunStatus, statusOf } from "./moves.ts";
+import { statusOf } from "./moves.ts";
 import { type BrainView, readRun } from "./run.ts";
 import { roundCount } from "./state.ts";
 
@@ -30,23 +31,13 @@ export interface BrainRunSummary {
 
 export function summaryOf({ id, folder, state }: BrainView): BrainRunSummary {
   const { startedAt, updatedAt, spend, setup: { host, driver } } = state;
-  const [goal, workers] = [
-    oneLine(redact(state.goal.text.slice(0, 2000)), 120),
+  const goal = oneLine(redact(state.goal.text.slice(0, 2000)), 120);
+  const [status, rounds, workers] = [
+    statusOf(state),
+    roundCount(state),
     state.agents.filter(({ task }) => task).length,
   ];
-  return {
-    id,
-    folder,
-    goal,
-    status: statusOf(state),
-    host,
-    driver,
-    startedAt,
-    updatedAt,
-    rounds: roundCount(state),
-    workers,
-    spend,
-  };
+  return { id, folder, goal, status, host, driver, startedAt, updatedAt, rounds, workers, spend };
 }
 
 /** A project's brain runs, newest first, from their journals alone. It takes no lock, writes nothing and throws no `UserError`. */

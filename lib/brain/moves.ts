@@ -1,4 +1,5 @@
 // What the dispatcher does next. Both drivers ask here, and neither decides anything.
+import type { RunStatus } from "../run/engine/state.ts";
 import { fold } from "../text/fold.ts";
 import { parseDecision } from "./decision/decision.ts";
 import type { BrainChange } from "./events.ts";
@@ -13,7 +14,6 @@ import {
 } from "./state.ts";
 
 export const DEFAULT_MAX_ROUNDS = 15;
-export const DEFAULT_JOBS = 4;
 
 /** How often a malformed decision is sent back. */
 const MAX_CORRECTIONS = 2;
@@ -53,8 +53,6 @@ export function nextMove(state: BrainState): Move {
   if (state.fault && state.fault.count > MAX_CORRECTIONS) return { kind: "give-up", fault: state.fault.text };
   return { kind: "consult" };
 }
-
-export type RunStatus = "running" | "waiting" | "succeeded" | "failed" | "cancelled";
 
 /** A run whose dispatcher was killed still reads `running`. */
 export function statusOf(state: BrainState): RunStatus {

@@ -1,5 +1,5 @@
 // What a person says to start, resume or free a brain run. The prompt hook loads this.
-import { readClause, stanceAt } from "../text/clauses.ts";
+import { purposeAt, readClause } from "../text/clauses.ts";
 import { fold } from "../text/fold.ts";
 import { ownWords } from "../text/own_words.ts";
 
@@ -31,7 +31,7 @@ function isAskedFor(prompt: string, phrases: RegExp): boolean {
     const read = readClause(clause);
     const isOrder = at <= (ORDER.exec(clause)?.[0].length ?? -1) && !REMARK.test(after);
     // The phrase may begin with the last character of its own refusal, as in 不用大脑模式.
-    return stanceAt(read, at) !== "declined" && (isOrder || read.stance === "request");
+    return purposeAt(read, at) !== "declined" && (isOrder || read.purpose === "request");
   });
 }
 

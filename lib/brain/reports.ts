@@ -1,11 +1,11 @@
 // Makes sure that every task ends with a report, and never writes over one of a worker's.
 import { staysInside } from "../run/containment.ts";
-import { readResultLine, type Verdict } from "../run/result_line.ts";
+import { readResultLine, type TaskResult } from "../run/result_line.ts";
 import { replaceFile, statIfExists } from "../system/files.ts";
 import { readTextAt } from "../system/lines.ts";
 import { join } from "../system/path.ts";
 import { redact } from "../text/redact.ts";
-import type { Ending } from "./events.ts";
+import type { TaskEnding } from "./events.ts";
 import { reportFile } from "./file_names.ts";
 import type { BrainRun } from "./run.ts";
 import type { Task } from "./state.ts";
@@ -18,8 +18,8 @@ export interface WorkerEnd {
 }
 
 export interface TaskOutcome {
-  verdict: Verdict;
-  ending: Ending;
+  verdict: TaskResult;
+  ending: TaskEnding;
   note: string;
 }
 

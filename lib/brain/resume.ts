@@ -1,6 +1,7 @@
 // Taking a run up again, by the same driver or another.
 import { DEFAULT_HOST } from "../hosts/profiles.ts";
 import { assertFolderInside } from "../run/containment.ts";
+import { DEFAULT_JOBS } from "../run/headless/driver.ts";
 import { assertNoSurvivors } from "../run/journal.ts";
 import { UserError } from "../system/errors.ts";
 import { exists, listFolder, readTextIfExists } from "../system/files.ts";
@@ -11,7 +12,7 @@ import { languageOf } from "../text/language.ts";
 import type { Setup } from "./events.ts";
 import { FINAL_FILE, GOAL_FILE, LOG_FILE, PID_FOLDER, ROSTER_FILE, taskFile, userFile } from "./file_names.ts";
 import { collectInbox } from "./inbox.ts";
-import { DEFAULT_JOBS, DEFAULT_MAX_ROUNDS, nextMove } from "./moves.ts";
+import { DEFAULT_MAX_ROUNDS, nextMove } from "./moves.ts";
 import { withoutBrainPhrases } from "./phrases.ts";
 import { closeUndone, settleCutOff } from "./reports.ts";
 import { BrainRun, isOwnRun, readRun, type UserMessage } from "./run.ts";
@@ -124,7 +125,7 @@ export async function resumeRun(scope: Scope, folder: string, options: ResumeOpt
     if (!run.state.finishedAt) await reopen(run, options);
     return run;
   } catch (error) {
-    run.close();
+    run[Symbol.dispose]();
     throw error;
   }
 }

@@ -6,18 +6,14 @@ import { wordingOf } from "./wording.ts";
 
 const TITLE_LENGTH = 40;
 
+/** In ISO's form, but by the local clock. */
+export function localTime(ms: number): string {
+  return new Date(ms - new Date(ms).getTimezoneOffset() * 60_000).toISOString();
+}
+
 /** The local time as `MM-DD HH:MM:SS`. */
 export function clockTime(at: string): string {
-  const time = new Date(at);
-  const [month, day, ...clock] = [
-    time.getMonth() + 1,
-    time.getDate(),
-    time.getHours(),
-    time.getMinutes(),
-    time.getSeconds(),
-  ]
-    .map((part) => String(part).padStart(2, "0"));
-  return `${month}-${day} ${clock.join(":")}`;
+  return localTime(Date.parse(at) || 0).slice(5, 19).replace("T", " ");
 }
 
 /** A Markdown table that also lines up in a terminal. */

@@ -25,7 +25,7 @@ export interface BrainView {
   state: BrainState;
 }
 
-export interface Request {
+export interface BrainRequest {
   goal: string;
   context?: string;
   autonomous?: boolean | undefined;
@@ -92,7 +92,7 @@ function hold({ project }: Scope, folder: string, waitMs?: number): Promise<Jour
   });
 }
 
-/** A run that this process dispatches. Nobody else can until `close`. */
+/** A run that this process dispatches. Nobody else can until it is disposed of. */
 export class BrainRun implements BrainView {
   readonly scope: Scope;
   readonly id: string;
@@ -138,7 +138,7 @@ export class BrainRun implements BrainView {
   static async create(
     scope: Scope,
     setup: Setup,
-    { goal: text, context = "", autonomous, cwd, place = scope.project.root }: Request,
+    { goal: text, context = "", autonomous, cwd, place = scope.project.root }: BrainRequest,
   ): Promise<BrainRun> {
     const folder = makeRunFolder(place, cwd, `${text}\n${context}`);
     noteSubfolder(scope, place);
@@ -195,7 +195,7 @@ export class BrainRun implements BrainView {
     }
   }
 
-  close(): void {
+  [Symbol.dispose](): void {
     this.#journal.close();
   }
 }

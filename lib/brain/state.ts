@@ -1,24 +1,24 @@
 // A run's state is its events, folded.
 import type { Models } from "../hosts/launch.ts";
-import type { Verdict } from "../run/result_line.ts";
+import type { TaskResult } from "../run/result_line.ts";
 import { addSpend, NO_SPEND, type Spend } from "../run/spend.ts";
-import type { Decision } from "./decision/decision.ts";
+import type { BrainDecision } from "./decision/decision.ts";
 import { roundName, type TaskSpec } from "./decision/tasks.ts";
-import type { BrainEvent, Ending, Goal, Setup } from "./events.ts";
+import type { BrainEvent, Goal, Setup, TaskEnding } from "./events.ts";
 
 export interface Task extends TaskSpec {
   /** `R01-T1`. */
   name: string;
   /** Who has worked on it. There are several only if one was cut off. */
   workers: Agent[];
-  end?: { verdict: Verdict; ending: Ending };
+  end?: { verdict: TaskResult; ending: TaskEnding };
 }
 
 export interface Round {
   number: number;
   /** The brain's reply, verbatim. */
   text: string;
-  decision: Decision;
+  decision: BrainDecision;
   tasks: Task[];
 }
 
@@ -135,7 +135,7 @@ function applyReply(state: BrainState, event: Extract<BrainEvent, { type: "decid
   const tasks = decision.tasks.map((order) => ({ ...order, name: `${roundName(number)}-${order.id}`, workers: [] }));
   state.rounds.push({ number, text, decision, tasks });
   state.heard = known;
-  // UserMessage that came while the brain was thinking keep the run open until it has heard them.
+  // Messages that came while the brain was thinking keep the run open until it has heard them.
   if (decision.status !== "DONE" || unheard(state).length > 0) return;
   state.finishedAt = at;
   endAgent(brain, "done", at);

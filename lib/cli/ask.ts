@@ -1,6 +1,5 @@
-import { printable } from "../text/printable.ts";
-
 // Questions for a person at a terminal. Check `isInteractive` first.
+import { printable } from "../text/printable.ts";
 
 export interface Choice<T extends string> {
   value: T;

@@ -1,9 +1,9 @@
 import { Command, type CommandUnknownOpts, InvalidArgumentError } from "@commander-js/extra-typings";
+import { findProject, rememberProject } from "../projects/known_projects.ts";
 import { DamageError } from "../system/damage.ts";
-import { describeError, EXIT, type ExitCode, UserError } from "../system/errors.ts";
+import { describeError, EXIT, type ExitCode, usageError } from "../system/errors.ts";
 import { exists, statIfExists } from "../system/files.ts";
 import { moHome } from "../system/home.ts";
-import { findProject, rememberProject } from "../projects/known_projects.ts";
 import type { Project, Scope } from "../system/project.ts";
 import { warn } from "./output.ts";
 
@@ -60,10 +60,7 @@ export function projectCommand(
 /** mo's home and the project that `--project` or the working directory names. */
 export function scopeOf({ project }: { project?: string }): Scope {
   if (project !== undefined && !statIfExists(project)?.isDirectory) {
-    throw new UserError(`Cannot use the project "${project}": no such folder`, {
-      remedy: "Give --project a folder that exists.",
-      exitCode: EXIT.usage,
-    });
+    throw usageError(`Cannot use the project "${project}": no such folder`, "Give --project a folder that exists.");
   }
   return { home: moHome(), project: findProject(project ?? ".") };
 }

@@ -1,14 +1,14 @@
 // What the commands that erase memory share: finding all that would go, saying so, and erasing it.
-import { judgeChanged } from "../drafts/verdicts.ts";
+import { updateChangedVerdicts } from "../drafts/verdicts.ts";
 import { withMemory } from "../memory/mod.ts";
 import { forget, type Forgetting, quoting, turnsToForget } from "../patterns/forget.ts";
+import { findProject } from "../projects/known_projects.ts";
+import { readProjectRecord } from "../projects/project_record.ts";
 import { runFoldersWhere } from "../run/listing.ts";
 import { answersPath } from "../stats/health/answers.ts";
 import { UserError } from "../system/errors.ts";
 import { exists, removeIfExists } from "../system/files.ts";
 import { isWithin } from "../system/pauses.ts";
-import { findProject } from "../projects/known_projects.ts";
-import { readProjectRecord } from "../projects/project_record.ts";
 import type { Project, Scope } from "../system/project.ts";
 import { plural } from "../text/columns.ts";
 import { confirm } from "./ask.ts";
@@ -61,6 +61,6 @@ export async function erase(scope: Scope, erasure: Erasure): Promise<Erasure> {
   runs.forEach(removeIfExists);
   if (what.everything) removeIfExists(answersPath(scope));
   const turns = await forget(scope, what);
-  await judgeChanged(scope);
+  await updateChangedVerdicts(scope);
   return { ...erasure, turns };
 }

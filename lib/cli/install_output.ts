@@ -28,7 +28,7 @@ interface FileAction {
 }
 
 /** What a plan does to each file, as `--json` gives it. */
-export function actionsOf(plan: Plan, data: string[] = []): FileAction[] {
+export function fileActionsOf(plan: Plan, data: string[] = []): FileAction[] {
   const textOf = (bytes: Uint8Array | undefined): string | undefined => bytes && decodeExact(bytes).text;
   return [
     ...plan.program.map(({ path }) => ({ action: "copy" as const, path })),

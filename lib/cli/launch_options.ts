@@ -1,7 +1,7 @@
 // What `mo run` and `mo brain` both take.
 import { InvalidArgumentError } from "@commander-js/extra-typings";
 import { TOKENS_PER_USD } from "../run/spend.ts";
-import { describeError, EXIT, UserError } from "../system/errors.ts";
+import { describeError, usageError, UserError } from "../system/errors.ts";
 import { decodeText, EncodingError, located } from "../system/files.ts";
 import { surroundings } from "../system/surroundings.ts";
 import { HOST_NAMES } from "../turns/turn.ts";
@@ -27,10 +27,7 @@ export const BRAIN_MODEL_OPTION = new Option(
 export async function readAssignment(what: "task" | "goal", words: string[], file?: string): Promise<string> {
   if (file === undefined) return words.join(" ");
   if (words.length > 0) {
-    throw new UserError(`Cannot take a ${what} from both the command line and --${what}-file`, {
-      remedy: "Give one.",
-      exitCode: EXIT.usage,
-    });
+    throw usageError(`Cannot take a ${what} from both the command line and --${what}-file`, "Give one.");
   }
   return await readTextArgument(file, `--${what}-file`);
 }

@@ -38,7 +38,7 @@ const COMMAND_GROUPS: Record<string, Record<string, Loader>> = {
     rule: () => import("./commands/rule.ts"),
     remove: () => import("./commands/remove.ts"),
     enable: () => import("./commands/enable.ts"),
-    disable: () => import("./commands/disable.ts"),
+    disable: async () => ({ default: (await import("./commands/enable.ts")).disable }),
     trust: () => import("./commands/trust.ts"),
     export: () => import("./commands/export.ts"),
   },

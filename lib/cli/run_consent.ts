@@ -6,9 +6,10 @@ import { UserError } from "../system/errors.ts";
 import { revealed } from "../text/printable.ts";
 import { acceptVersion } from "../workflow/versions.ts";
 import type { Workflow } from "../workflow/workflow.ts";
+import { confirm } from "./ask.ts";
 import { shortPath } from "./library_output.ts";
 import { isInteractive, warn } from "./output.ts";
-import { changeIn, consentText, listCommands } from "./workflow_consent.ts";
+import { consentText, diffSinceAccepted, listCommands } from "./workflow_consent.ts";
 
 export interface Consent {
   yes?: true | undefined;
@@ -25,12 +26,12 @@ async function obtain(consent: Consent, problem: string, evidence: string, quest
     throw new UserError(problem, { remedy: "See what would run with --dry-run, then add --yes to accept it." });
   }
   warn(`${evidence}\n\n${problem}.`);
-  if (!await (await import("./ask.ts")).confirm(question)) throw new UserError("Nothing was run.");
+  if (!await confirm(question)) throw new UserError("Nothing was run.");
 }
 
 /** How a changed workflow differs from the version last accepted, if that is known. */
 export function changeOf({ changed, file }: Runnable): string | undefined {
-  return changed && file ? changeIn(file.scope, file.name, file.text) : undefined;
+  return changed && file ? diffSinceAccepted(file.scope, file.name, file.text) : undefined;
 }
 
 /** @throws {UserError} unless the user has accepted this very version of a project's file, or does so now. */

@@ -5,12 +5,12 @@ import { statusesOf, statusOf, stepOf, stepsThatAre } from "../run/engine/state.
 import { drive } from "../run/headless/driver.ts";
 import { describeField, fieldsOf } from "../run/kinds/input.ts";
 import { questionOf } from "../run/kinds/kinds.ts";
-import type { Outcome, Run, RunView } from "../run/run.ts";
+import type { Run, RunView, StepOutcome } from "../run/run.ts";
 import { describeSpend } from "../run/spend.ts";
 import { readConfig } from "../system/config.ts";
 import { EXIT } from "../system/errors.ts";
 import { surroundings } from "../system/surroundings.ts";
-import type { InputStep } from "../workflow/steps/input.ts";
+import type { InputStep } from "../workflow/steps.ts";
 import { setExitCode } from "./command.ts";
 import { untilInterrupted } from "./interruption.ts";
 import { print, printJson, warn } from "./output.ts";
@@ -73,7 +73,7 @@ export function printOutcome(run: RunView, { json }: Consent): void {
 /** Drives a run as far as it goes, with progress on stderr. `answers` is used up. */
 export async function driveWithProgress(
   run: Run,
-  answers: Map<string, Outcome[]>,
+  answers: Map<string, StepOutcome[]>,
   options: HeadlessOptions,
 ): Promise<void> {
   const { host, workflow } = run.state.setup;
@@ -81,7 +81,7 @@ export async function driveWithProgress(
   const untrusted = host && await trustWarning(host, run.scope.project);
   if (untrusted) warn(untrusted);
   const progress = new ProgressReport(run);
-  const ask = (step: InputStep): Promise<Outcome | undefined> => {
+  const ask = (step: InputStep): Promise<StepOutcome | undefined> => {
     progress.say(`\n${questionText(run, step)}`);
     return askFields(step);
   };

@@ -3,7 +3,7 @@ import type { Progress } from "../run/headless/driver.ts";
 import type { RunView } from "../run/run.ts";
 import { describeSpend } from "../run/spend.ts";
 import { surroundings } from "../system/surroundings.ts";
-import { displayWidth } from "../text/columns.ts";
+import { clipToWidth } from "../text/columns.ts";
 import { formatDuration } from "../text/duration.ts";
 import { actorOf } from "../workflow/step_labels.ts";
 import { showProgress, warn } from "./output.ts";
@@ -16,14 +16,6 @@ export function timeBetween(from: string, to?: string): string {
 /** How long a step took and what it used. */
 export function effortOf({ startedAt, endedAt, spend }: StepState): string {
   return [startedAt && endedAt && timeBetween(startedAt, endedAt), describeSpend(spend)].filter(Boolean).join(", ");
-}
-
-/** A line that wraps could not be replaced. */
-function fitted(text: string): string {
-  const columns = Deno.consoleSize().columns || 80;
-  const characters = [...text].slice(0, columns);
-  while (characters.length > 0 && displayWidth(characters.join("")) >= columns) characters.pop();
-  return characters.join("");
 }
 
 /** Reports on stderr: a line for each event, and on a terminal a live line for the steps that are running. */
@@ -44,7 +36,9 @@ export class ProgressReport {
     if (running.length === 0) return;
     const done = `${stepsThatAre(state, "succeeded", "failed").length} done`;
     const parts = [running.join(", "), done, describeSpend(state.spend)].filter(Boolean);
-    showProgress(fitted(`${"|/-\\"[this.#frame++ % 4]} ${parts.join(" · ")}`));
+    // A line that wraps could not be replaced.
+    const width = (Deno.consoleSize().columns || 80) - 1;
+    showProgress(clipToWidth(`${"|/-\\"[this.#frame++ % 4]} ${parts.join(" · ")}`, width));
   }
 
   #lineFor(progress: Progress): string | undefined {

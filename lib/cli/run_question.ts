@@ -1,8 +1,9 @@
 import { describeField, fieldsOf, readAnswer, valueFor } from "../run/kinds/input.ts";
-import type { Outcome, RunView } from "../run/run.ts";
+import type { RunView, StepOutcome } from "../run/run.ts";
 import { inputsOf, Values } from "../run/step_prompt.ts";
 import { clip } from "../text/printable.ts";
-import type { InputField, InputStep } from "../workflow/steps/input.ts";
+import type { InputField, InputStep } from "../workflow/steps.ts";
+import { askText, choose } from "./ask.ts";
 import { shortPath } from "./library_output.ts";
 
 const MAX_SHOWN = 20_000;
@@ -17,8 +18,7 @@ export function questionText(run: RunView, { id, prompt }: InputStep): string {
   return [...outputs, new Values(run).fill(id, prompt).trim()].filter(Boolean).join("\n\n");
 }
 
-async function askField(name: string, field: InputField, required: boolean): Promise<string | undefined> {
-  const { askText, choose } = await import("./ask.ts");
+function askField(name: string, field: InputField, required: boolean): Promise<string | undefined> {
   const label = field.description || name;
   if (field.type === "enum") {
     const choices = field.choices.map((value) => ({ value, label: value }));
@@ -30,7 +30,7 @@ async function askField(name: string, field: InputField, required: boolean): Pro
 }
 
 /** Asks a person at a terminal for each field. Undefined if they cancel. */
-export async function askFields(step: InputStep): Promise<Outcome | undefined> {
+export async function askFields(step: InputStep): Promise<StepOutcome | undefined> {
   const given: [string, string][] = [];
   for (const [name, field] of fieldsOf(step)) {
     const value = await askField(name, field, given.length === 0);

@@ -1,9 +1,9 @@
 // Settings as they are typed on a command line. Nothing here reads the file, so a wrong value in it is no obstacle.
 import { type Config, DEFAULT_CONFIG, expectedInstead, isSetting } from "../system/config.ts";
-import { EXIT, UserError } from "../system/errors.ts";
+import { usageError, UserError } from "../system/errors.ts";
 import { asObject, type JsonObject, parseJson } from "../system/json.ts";
 import { suggest } from "../text/spelling.ts";
-import { MODELS } from "../workflow/steps/agent.ts";
+import { MODELS } from "../workflow/steps.ts";
 
 export const MEANINGS: Record<keyof Config, string> = {
   threshold: "turns that make a pattern ready",
@@ -35,15 +35,11 @@ export interface Setting {
   entry?: string | undefined;
 }
 
-function misuse(message: string, remedy: string): UserError {
-  return new UserError(message, { remedy, exitCode: EXIT.usage });
-}
-
 /** @throws {UserError} with a spelling suggestion. */
 export function settingNamed(typed: string): Setting {
   const [name = "", entry] = typed.split(".");
   if (SETTING_NAMES.includes(typed) && isSetting(name)) return { name, entry };
-  throw misuse(`There is no setting "${typed}"`, suggest(typed, SETTING_NAMES, "`mo config` lists them."));
+  throw usageError(`There is no setting "${typed}"`, suggest(typed, SETTING_NAMES, "`mo config` lists them."));
 }
 
 /** What the file holds, even if it is wrong, or else the default. */
@@ -56,7 +52,7 @@ function checked(name: keyof Config, value: unknown, typed: string): unknown {
   const expected = expectedInstead(name, value);
   if (!expected) return value;
   const example = name === "codex_models" ? ", as in `mo config set codex_models.sonnet MODEL`" : "";
-  throw misuse(`Cannot set ${name} to "${typed}"`, `Give ${expected}${example}.`);
+  throw usageError(`Cannot set ${name} to "${typed}"`, `Give ${expected}${example}.`);
 }
 
 function parseWords({ name }: Setting, words: string[]): unknown {
@@ -80,7 +76,7 @@ export function valueFrom(stored: JsonObject, setting: Setting, words: string[])
 /** The list that `add` and `remove` work on. @throws {UserError} if the setting is none, or the file has none there. */
 export function listOf(stored: JsonObject, setting: Setting): unknown[] {
   const { name } = setting;
-  if (!LIST_NAMES.includes(name)) throw misuse(`${name} is not a list`, `Use \`mo config set\`.`);
+  if (!LIST_NAMES.includes(name)) throw usageError(`${name} is not a list`, `Use \`mo config set\`.`);
   const value = valueOf(stored, setting);
   if (Array.isArray(value)) return value;
   throw new UserError(`Cannot change ${name}: the file has ${JSON.stringify(value)} there, which is not a list`, {

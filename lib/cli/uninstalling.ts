@@ -2,11 +2,11 @@ import { HOSTS } from "../hosts/hosts.ts";
 import { applyUninstall } from "../install/apply.ts";
 import { homeData } from "../install/home_files.ts";
 import { planUninstall } from "../install/plan.ts";
-import { EXIT, UserError } from "../system/errors.ts";
+import { EXIT, usageError, UserError } from "../system/errors.ts";
 import { exists } from "../system/files.ts";
 import { moHome } from "../system/home.ts";
 import { confirm } from "./ask.ts";
-import { actionsOf, hostsOf, printActions, printNotes, type Target } from "./install_output.ts";
+import { fileActionsOf, hostsOf, printActions, printNotes, type Target } from "./install_output.ts";
 import { untilInterrupted } from "./interruption.ts";
 import { isInteractive, print, printJson, warn } from "./output.ts";
 
@@ -34,14 +34,11 @@ export async function uninstall({ target = "both", dryRun, purge, yes, json }: U
   const home = moHome();
   const plan = planUninstall(home, hostsOf(target));
   if (purge && plan.after) {
-    throw new UserError("Cannot purge while another host still uses mo", {
-      remedy: "Leave out --target.",
-      exitCode: EXIT.usage,
-    });
+    throw usageError("Cannot purge while another host still uses mo", "Leave out --target.");
   }
   const data = purge ? homeData(home, plan.before) : [];
   if (data.length > 0 && !dryRun && !yes) await confirmPurge(data);
-  const actions = actionsOf(plan, data);
+  const actions = fileActionsOf(plan, data);
   const notes = [
     ...plan.notes,
     ...dryRun ? [] : await untilInterrupted(() => Promise.resolve(applyUninstall(plan, data))),

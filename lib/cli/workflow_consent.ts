@@ -14,7 +14,7 @@ export function listCommands(workflow: Workflow, only: (step: string) => boolean
 }
 
 /** How a project's file differs from the version last accepted, if that is known. */
-export function changeIn(scope: Scope, fileName: string, text: string): string | undefined {
+export function diffSinceAccepted(scope: Scope, fileName: string, text: string): string | undefined {
   const before = lastAccepted(scope, fileName);
   return before && revealed(unifiedDiff(fileName, before, plainLines(text))).trimEnd();
 }

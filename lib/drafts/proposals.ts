@@ -19,7 +19,7 @@ import { saveWorkflow } from "../workflow/save.ts";
 import { checkedWorkflow, type Draft, type Proposal } from "./draft.ts";
 import { Drafter } from "./drafter.ts";
 import { draftEntry } from "./triggers.ts";
-import { judgePatterns, latestTurns } from "./verdicts.ts";
+import { latestTurns, updateVerdicts } from "./verdicts.ts";
 import { TEXT } from "./wording.ts";
 
 /** A ready pattern with an objection to it goes back to `growing`. */
@@ -46,7 +46,7 @@ function twinOf({ pattern, invocations }: PatternView, better: MatchEntry[]): st
 
 /**
  * The patterns as a person is shown them, those that are ready first, by what they would spare. Of two for one
- * request, the lesser waits. The snapshot must be from `judgedSnapshot`.
+ * request, the lesser waits. The snapshot must be from `snapshotWithVerdicts`.
  */
 export function patternViews({ patterns, turns }: Snapshot, context: ViewContext): PatternView[] {
   const views = patterns.map((pattern) => withObjection(viewOf(pattern, turns.get(pattern.id) ?? [], context)));
@@ -82,7 +82,7 @@ export async function loadReady(scope: Scope, options?: StoreOptions): Promise<P
     for (const { id } of ready) turns.set(id, await memory.invocations(id, COMPARED_PROMPTS));
     return ready;
   }, options);
-  await judgePatterns(scope, patterns.filter((pattern) => needsVerdict(pattern, context.threshold)), options);
+  await updateVerdicts(scope, patterns.filter((pattern) => needsVerdict(pattern, context.threshold)), options);
   return readyViews({ patterns, turns }, context);
 }
 

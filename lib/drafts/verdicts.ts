@@ -30,14 +30,18 @@ export async function latestTurns(memory: ProjectMemory): Promise<Invocation[]> 
   return rows.reverse().map(([, turn]) => turn).filter(({ withdrawn }) => !withdrawn);
 }
 
-/** All that is read from the store in order to judge some patterns. */
-export interface Unjudged {
+/** All that is read from the store to give some patterns their verdicts. */
+export interface VerdictInput {
   latest: Invocation[];
   patterns: Map<Pattern, Invocation[]>;
 }
 
 /** Reads the turns of these patterns, or adds them to what has been read. */
-export async function readUnjudged(memory: ProjectMemory, patterns: Pattern[], read?: Unjudged): Promise<Unjudged> {
+export async function readVerdictInput(
+  memory: ProjectMemory,
+  patterns: Pattern[],
+  read?: VerdictInput,
+): Promise<VerdictInput> {
   read ??= { latest: await latestTurns(memory), patterns: new Map() };
   for (const pattern of patterns) {
     // All of its turns among the latest, which are no other work.
@@ -47,7 +51,7 @@ export async function readUnjudged(memory: ProjectMemory, patterns: Pattern[], r
 }
 
 /** Gives each pattern its verdict, and tells which have one. Past the `performance.now()` time `until`, the rest wait. */
-export function giveVerdicts({ latest, patterns }: Unjudged, until = Infinity): Pattern[] {
+export function giveVerdicts({ latest, patterns }: VerdictInput, until = Infinity): Pattern[] {
   const drafter = new Drafter(latest, [...patterns.values()].flatMap((turns) => turns.slice(-RECENT_TURNS)));
   const done: Pattern[] = [];
   for (const [pattern, turns] of patterns) {
@@ -58,9 +62,9 @@ export function giveVerdicts({ latest, patterns }: Unjudged, until = Infinity): 
 }
 
 /** Stores the verdicts of patterns that were read earlier, unless one has changed, or quotes what has been forgotten. */
-export async function keepVerdicts(recorder: Recorder, judged: Pattern[]): Promise<void> {
+export async function keepVerdicts(recorder: Recorder, patterns: Pattern[]): Promise<void> {
   const basisOf = ({ verdict: _, announced: __, ...rest }: Pattern): string => canonicalJson(rest);
-  for (const pattern of judged) {
+  for (const pattern of patterns) {
     const [stored, { verdict }] = [await recorder.memory.pattern(pattern.id), pattern];
     const quoted = await Promise.all(verdict?.rules.map(({ turn }) => recorder.memory.location(turn)) ?? []);
     if (!stored || !verdict || basisOf(stored) !== basisOf(pattern)) continue;
@@ -69,31 +73,34 @@ export async function keepVerdicts(recorder: Recorder, judged: Pattern[]): Promi
 }
 
 /** Gives these patterns their verdicts, and keeps those. */
-export async function judgePatterns(scope: Scope, patterns: Pattern[], options?: StoreOptions): Promise<void> {
-  let read: Unjudged | undefined;
+export async function updateVerdicts(scope: Scope, patterns: Pattern[], options?: StoreOptions): Promise<void> {
+  let read: VerdictInput | undefined;
   for (let at = 0; at < patterns.length; at += PATTERNS_AT_ONCE) {
     const some = patterns.slice(at, at + PATTERNS_AT_ONCE);
-    read = await withMemory(scope, (memory) => readUnjudged(memory, some, read), options);
+    read = await withMemory(scope, (memory) => readVerdictInput(memory, some, read), options);
   }
   if (!read) return;
-  const judged = giveVerdicts(read, options?.deadline);
+  const done = giveVerdicts(read, options?.deadline);
   // A verdict that cannot be kept, as on a full disk, is made again.
-  await withRecorder(scope, (recorder) => keepVerdicts(recorder, judged), options)
+  await withRecorder(scope, (recorder) => keepVerdicts(recorder, done), options)
     .catch((error) => writeLog(scope.home, "memory", redact(describeError(error))));
 }
 
-/** Judges every ready pattern that has changed at all. A command that changes patterns ends with this. */
-export async function judgeChanged(scope: Scope): Promise<void> {
+/** Renews the verdict of every ready pattern that has changed at all. A command that changes patterns ends with this. */
+export async function updateChangedVerdicts(scope: Scope): Promise<void> {
   const { threshold } = readConfig(scope.home);
   const patterns = await withMemory(scope, (memory) => memory.patterns(), { deferBackup: true });
   const hasChanged = (pattern: Pattern): boolean =>
     needsVerdict(pattern, threshold) || (!!pattern.verdict?.changes && statusOf(pattern, threshold) === "ready");
-  await judgePatterns(scope, patterns.filter(hasChanged));
+  await updateVerdicts(scope, patterns.filter(hasChanged));
 }
 
-/** A project's memory with a verdict on each ready pattern. One is lacking only after an upgrade, a change of the threshold, or a hook that ran out of time. */
-export async function judgedSnapshot(scope: Scope, threshold: number, options?: StoreOptions): Promise<Snapshot> {
+/**
+ * A project's memory with a verdict on each ready pattern. One is lacking only after an upgrade, a change of the
+ * threshold, or a hook that ran out of time.
+ */
+export async function snapshotWithVerdicts(scope: Scope, threshold: number, options?: StoreOptions): Promise<Snapshot> {
   const snapshot = await readSnapshot(scope, options);
-  await judgePatterns(scope, snapshot.patterns.filter((pattern) => needsVerdict(pattern, threshold)), options);
+  await updateVerdicts(scope, snapshot.patterns.filter((pattern) => needsVerdict(pattern, threshold)), options);
   return snapshot;
 }

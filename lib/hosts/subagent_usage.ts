@@ -3,7 +3,7 @@ import type { Turn } from "../turns/turn.ts";
 import type { Subagents } from "./host.ts";
 import { READERS } from "./readers.ts";
 
-export interface Usage {
+export interface SubagentEffort {
   tokens: number;
   toolCalls: number;
   modelCalls: number;
@@ -18,7 +18,7 @@ export class SubagentUsage {
     this.#transcript = transcript;
   }
 
-  during(turn: Turn): Usage {
+  during(turn: Turn): SubagentEffort {
     const usage = { tokens: 0, toolCalls: 0, modelCalls: 0 };
     if (turn.subagents.length === 0) return usage;
     const { subagents } = READERS[turn.host];

@@ -4,6 +4,7 @@ import { listBrainRuns } from "../brain/listing.ts";
 import { readyViews } from "../drafts/proposals.ts";
 import { hasStore } from "../memory/mod.ts";
 import { viewContext } from "../patterns/view.ts";
+import { assertReadable, isIgnored, readPolicy } from "../projects/policy.ts";
 import { isHeld } from "../run/journal.ts";
 import { listRuns } from "../run/listing.ts";
 import { RunFiles } from "../run/run_files.ts";
@@ -12,7 +13,6 @@ import { loadHistory } from "../stats/history.ts";
 import { describeError } from "../system/errors.ts";
 import { join } from "../system/path.ts";
 import { isPaused } from "../system/pauses.ts";
-import { assertReadable, isIgnored, readPolicy } from "../projects/policy.ts";
 import type { Scope } from "../system/project.ts";
 import { surroundings } from "../system/surroundings.ts";
 import { plural } from "../text/columns.ts";
@@ -113,7 +113,7 @@ function healthStep({ workflows, commands }: Health): NextStep | undefined {
 }
 
 /** A part that cannot be read becomes one of the `problems`, and the rest is still told. */
-export async function statusOf(scope: Scope, cwd: string): Promise<Status> {
+export async function loadStatus(scope: Scope, cwd: string): Promise<Status> {
   const problems: string[] = [];
   const attempt = async <T>(read: () => T | Promise<T>, otherwise: T): Promise<T> => {
     try {

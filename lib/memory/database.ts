@@ -138,7 +138,7 @@ export class Database {
     await commit.commit().catch(fail);
   }
 
-  close(): void {
+  [Symbol.dispose](): void {
     this.#kv.close();
   }
 }

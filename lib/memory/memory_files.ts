@@ -1,6 +1,6 @@
+import { keepDamaged } from "../system/damage.ts";
 import { exists, listFolder, removeIfExists, statIfExists } from "../system/files.ts";
 import { join } from "../system/path.ts";
-import { keepDamaged } from "../system/damage.ts";
 
 /** What else in mo's home may quote a prompt, by folder. The names are exact, since the home may be shared. */
 const QUOTING = {
@@ -19,7 +19,7 @@ export class MemoryFiles {
   readonly backup: string;
   readonly lock: string;
   readonly scanLock: string;
-  readonly seal: string;
+  readonly manifest: string;
 
   constructor(home: string) {
     this.home = home;
@@ -28,7 +28,7 @@ export class MemoryFiles {
     this.backup = join(home, "memory.backup");
     this.lock = join(home, "memory.lock");
     this.scanLock = join(home, "memory.lock.scan");
-    this.seal = join(home, "memory.kv.seal");
+    this.manifest = join(home, "memory.kv.seal");
   }
 
   sizeOf(file: "kv" | "log" | "backup"): number {

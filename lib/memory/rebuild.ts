@@ -1,10 +1,10 @@
-// The store has two copies, the database and the journal, and one rule for when they differ: the newest intact one wins.
+// The store has two copies, the database and the text copy, and one rule for when they differ: the newest intact one wins.
 // Changes are numbered, and rows and blocks have checksums. Only if neither copy is both whole and newest are their
 // intact rows put together, again the newest first.
 import { removeIfExists } from "../system/files.ts";
 import { writeLog } from "../system/log.ts";
 import { DamagedStoreError, Database } from "./database.ts";
-import { backupRows, type Copy, detached, readJournal, writeJournal } from "./journal.ts";
+import { readManifest, voidManifest } from "./manifest.ts";
 import type { MemoryFiles } from "./memory_files.ts";
 import {
   isOutdated,
@@ -16,7 +16,7 @@ import {
   upgradeRow,
 } from "./migrations.ts";
 import { type Row, splitKey } from "./records.ts";
-import { breakSeal, readSeal } from "./seal.ts";
+import { backupRows, type Copy, detached, readTextCopy, writeTextCopy } from "./text_copy.ts";
 
 export interface Rebuilt {
   rows: number;
@@ -27,10 +27,10 @@ export interface Rebuilt {
   isPartial: boolean;
 }
 
-/** Checks every row of the database. They are kept only if the journal cannot stand in for them. */
-async function readDatabase(files: MemoryFiles, journal: Copy): Promise<Copy & { count: number }> {
+/** Checks every row of the database. They are kept only if the text copy cannot stand in for them. */
+async function readDatabase(files: MemoryFiles, textCopy: Copy): Promise<Copy & { count: number }> {
   const rows: Row[] = [];
-  const copy = { state: { ...journal.state, change: -1 }, isWhole: true, count: 0, rows: () => rows };
+  const copy = { state: { ...textCopy.state, change: -1 }, isWhole: true, count: 0, rows: () => rows };
   if (files.sizeOf("kv") === 0) return { ...copy, isWhole: false };
   const onUnchecked = (value: unknown): string | undefined => {
     // Format 1 had no checksums. The state row sorts first.
@@ -39,9 +39,8 @@ async function readDatabase(files: MemoryFiles, journal: Copy): Promise<Copy & {
     copy.isWhole = false;
     return undefined;
   };
-  let database: Database | undefined;
   try {
-    database = await Database.open(files.kv);
+    using database = await Database.open(files.kv);
     for await (const row of database.list("", {}, onUnchecked)) {
       if (row[0] === STATE_KEY) {
         copy.state = parseState(row[1]) ?? copy.state;
@@ -49,27 +48,25 @@ async function readDatabase(files: MemoryFiles, journal: Copy): Promise<Copy & {
         continue;
       }
       copy.count++;
-      if (!journal.isWhole || copy.state.change > journal.state.change) rows.push(row);
+      if (!textCopy.isWhole || copy.state.change > textCopy.state.change) rows.push(row);
     }
   } catch (error) {
     if (!(error instanceof DamagedStoreError)) throw error;
     copy.isWhole = false;
-  } finally {
-    database?.close();
   }
   return { ...copy, isWhole: copy.isWhole && copy.state.change >= 0 };
 }
 
 /** The winning copy's rows, or else the intact rows of both, the newest first. Each comes with its copy's state. */
-function* winningRows(journal: Copy, database: Copy | undefined): Generator<[Row, State]> {
-  if (!database || (journal.isWhole && journal.state.change >= database.state.change)) {
-    for (const row of journal.rows()) yield [row, journal.state];
+function* winningRows(textCopy: Copy, database: Copy | undefined): Generator<[Row, State]> {
+  if (!database || (textCopy.isWhole && textCopy.state.change >= database.state.change)) {
+    for (const row of textCopy.rows()) yield [row, textCopy.state];
     return;
   }
   const layers: [Iterable<Row>, State][] = [
-    [journal.rows(database.state.change), journal.state],
+    [textCopy.rows(database.state.change), textCopy.state],
     [database.rows(), database.state],
-    [database.isWhole ? [] : journal.rows(), journal.state],
+    [database.isWhole ? [] : textCopy.rows(), textCopy.state],
   ];
   const taken = new Set<string>();
   for (const [rows, state] of layers) {
@@ -82,13 +79,9 @@ function* winningRows(journal: Copy, database: Copy | undefined): Generator<[Row
 
 async function fillDatabase(files: MemoryFiles, change: number): Promise<void> {
   files.removeKv();
-  const database = await Database.open(files.kv);
-  try {
-    await database.write(backupRows(files));
-    await database.write([stateRow(change)]);
-  } finally {
-    database.close();
-  }
+  using database = await Database.open(files.kv);
+  await database.write(backupRows(files));
+  await database.write([stateRow(change)]);
 }
 
 /**
@@ -96,23 +89,23 @@ async function fillDatabase(files: MemoryFiles, change: number): Promise<void> {
  * copy. With `erase`, and on an upgrade, no other file in mo's home is left holding the old text.
  */
 export async function rebuild(files: MemoryFiles, { erase = false } = {}): Promise<Rebuilt> {
-  const [seal, journal, hasDatabase] = [readSeal(files), readJournal(files), files.sizeOf("kv") > 0];
-  breakSeal(files, seal.change ?? journal.state.change);
+  const [manifest, textCopy, hasDatabase] = [readManifest(files), readTextCopy(files), files.sizeOf("kv") > 0];
+  voidManifest(files, manifest.change ?? textCopy.state.change);
   // A database that may be damaged is not opened if it cannot win.
-  const isNeedless = !seal.holds && journal.isWhole && journal.state.change >= (seal.change ?? Infinity);
-  const database = isNeedless ? undefined : await readDatabase(files, journal);
-  const newest = Math.max(journal.state.change, database?.state.change ?? 0);
+  const isNeedless = !manifest.holds && textCopy.isWhole && textCopy.state.change >= (manifest.change ?? Infinity);
+  const database = isNeedless ? undefined : await readDatabase(files, textCopy);
+  const newest = Math.max(textCopy.state.change, database?.state.change ?? 0);
   const isCurrent = (copy: Copy | undefined): boolean => !!copy?.isWhole && copy.state.change === newest;
-  const winner = [journal, database].find(isCurrent);
-  const isErasing = erase || isOutdated((winner ?? journal).state);
+  const winner = [textCopy, database].find(isCurrent);
+  const isErasing = erase || isOutdated((winner ?? textCopy).state);
   if (isErasing) files.copies().forEach(removeIfExists);
   const mayKeep = !erase && (!isErasing || !winner);
-  if (mayKeep && !journal.isWhole) files.keepDamaged(files.backup, files.log);
+  if (mayKeep && !textCopy.isWhole) files.keepDamaged(files.backup, files.log);
 
   const projects = new Set<string>();
   let [rows, malformed] = [0, 0];
   function* upgraded(): Generator<Row> {
-    for (const [row, state] of winningRows(journal, database)) {
+    for (const [row, state] of winningRows(textCopy, database)) {
       if (!row[1]) continue;
       try {
         yield upgradeRow(row, state);
@@ -123,18 +116,18 @@ export async function rebuild(files: MemoryFiles, { erase = false } = {}): Promi
       }
     }
   }
-  writeJournal(files, newest + 1, upgraded());
+  writeTextCopy(files, newest + 1, upgraded());
 
   const isDatabaseDamaged = database
     ? hasDatabase && (!database.isWhole || (isCurrent(database) && database.count !== rows + malformed))
-    : seal.isDatabaseAltered;
+    : manifest.isDatabaseAltered;
   if (mayKeep && isDatabaseDamaged && hasDatabase) files.keepDamaged(files.kv);
   await fillDatabase(files, newest + 1);
-  breakSeal(files, newest + 1);
+  voidManifest(files, newest + 1);
 
   const isPartial = !winner || malformed > 0;
   const faults = [
-    !isCurrent(journal) && "The backup or the log was damaged or out of date.",
+    !isCurrent(textCopy) && "The backup or the log was damaged or out of date.",
     isDatabaseDamaged && "The database was damaged or out of date.",
     isPartial && "Some turns may have been in neither copy. `mo scan` reads them again.",
   ].filter((fault) => fault !== false);

@@ -102,8 +102,8 @@ const HeadSchema = v.object({
   forgotten: v.array(v.object({ from: v.string(), to: v.string() })),
 });
 
-/** A turn as grouping sees it. Its words and its deeds are each joined by tabs. */
-export type Sample = [id: string, words: string, deeds: string, conversation: string, minute: number, isReply: 0 | 1];
+/** A turn as grouping sees it. Its words and its work are each joined by tabs. */
+export type Sample = [id: string, words: string, work: string, conversation: string, minute: number, isReply: 0 | 1];
 
 /** A pattern that new turns are compared with. One without samples is to be sampled again from its turns. */
 export interface LiveGroup {

@@ -7,12 +7,12 @@ import type { Scope } from "../system/project.ts";
 import { mendCounts } from "./counts.ts";
 import { removeCursors } from "./cursors.ts";
 import { DamagedStoreError, Database } from "./database.ts";
-import { appendChange, readJournal, writeJournal } from "./journal.ts";
+import { readManifest, voidManifest, writeManifest } from "./manifest.ts";
 import { MemoryFiles } from "./memory_files.ts";
 import { isOutdated, parseState, STATE_KEY, stateRow } from "./migrations.ts";
 import { ProjectMemory } from "./project_memory.ts";
 import { rebuild, type Rebuilt } from "./rebuild.ts";
-import { breakSeal, readSeal, writeSeal } from "./seal.ts";
+import { appendChange, readTextCopy, writeTextCopy } from "./text_copy.ts";
 import { Transaction } from "./transaction.ts";
 
 export interface StoreOptions {
@@ -48,22 +48,17 @@ type Work<T> = (transaction: Transaction) => Promise<T>;
 async function locked<T>(home: string, deadline: number, work: (files: MemoryFiles) => Promise<T>): Promise<T> {
   const files = new MemoryFiles(home);
   makePrivateFolder(home);
-  const release = await acquireLock(files.lock, Math.min(PATIENCE_MS, deadline - performance.now()));
-  try {
-    return await work(files);
-  } finally {
-    release();
-  }
+  using _lock = await acquireLock(files.lock, Math.min(PATIENCE_MS, deadline - performance.now()));
+  return await work(files);
 }
 
-/** Runs `work` on a store whose copies agree, and writes its changes to both. It is left sealed if they still do. */
+/** Runs `work` on a store whose copies agree, and writes its changes to both. Its manifest holds if they still do. */
 async function run<T>(files: MemoryFiles, work: Work<T>, { erase = false } = {}): Promise<T> {
-  let { change } = readSeal(files);
-  let database: Database | undefined;
+  let { change } = readManifest(files);
   let isSound = true;
-  breakSeal(files, change);
+  voidManifest(files, change);
   try {
-    database = await Database.open(files.kv);
+    using database = await Database.open(files.kv);
     const state = parseState((await database.get([STATE_KEY]))[0]);
     if (!state || state.change !== change) throw new DamagedStoreError("it has lost its latest change");
     const transaction = new Transaction(database);
@@ -86,8 +81,7 @@ async function run<T>(files: MemoryFiles, work: Work<T>, { erase = false } = {})
     writeLog(files.home, "memory", error.message);
     throw error;
   } finally {
-    database?.close();
-    (isSound ? writeSeal : breakSeal)(files, change);
+    (isSound ? writeManifest : voidManifest)(files, change);
   }
 }
 
@@ -108,12 +102,12 @@ function isLogLong(files: MemoryFiles): boolean {
   return log > Math.max(MIN_LOG_BYTES, backup / 2) && log + backup > 2 * files.sizeOf("kv");
 }
 
-/** Makes a new backup from the journal alone, unless that turns out not to be all there. */
+/** Makes a new backup from the text copy alone, unless that turns out not to be all there. */
 async function foldLog(files: MemoryFiles): Promise<void> {
-  const [{ change, holds }, journal] = [readSeal(files), readJournal(files)];
-  if (holds && journal.isWhole && journal.state.change === change) {
-    writeJournal(files, change, journal.rows());
-    writeSeal(files, change);
+  const [{ change, holds }, textCopy] = [readManifest(files), readTextCopy(files)];
+  if (holds && textCopy.isWhole && textCopy.state.change === change) {
+    writeTextCopy(files, change, textCopy.rows());
+    writeManifest(files, change);
   } else await renew(files);
 }
 
@@ -126,7 +120,7 @@ export async function transact<T>(home: string, work: Work<T>, options: StoreOpt
   const { deferBackup = deadline < Infinity, erase = false } = options;
   const began = performance.now();
   const result = await locked(home, deadline, async (files) => {
-    if (!readSeal(files).holds) {
+    if (!readManifest(files).holds) {
       if (deadline < Infinity && files.size > SMALL_BYTES) throw new RebuildPendingError();
       await renew(files);
     }
@@ -153,7 +147,7 @@ export function beginScan(home: string): Disposable {
 export function isScanning(home: string): boolean {
   const { scanLock } = new MemoryFiles(home);
   using file = exists(scanLock) ? Deno.openSync(scanLock, { write: true }) : undefined;
-  return file?.tryLockSync?.(true) === false;
+  return file?.tryLockSync(true) === false;
 }
 
 /** Whether anything was ever stored. */
@@ -170,7 +164,7 @@ export function storeUsage(home: string): { size: number; damaged: string[] } {
 /** The files that will be deleted when the store is next opened, because an older mo wrote it. */
 export function deletedByUpgrade(home: string): string[] {
   const files = new MemoryFiles(home);
-  return files.size > 0 && !readSeal(files).holds && isOutdated(readJournal(files).state) ? files.copies() : [];
+  return files.size > 0 && !readManifest(files).holds && isOutdated(readTextCopy(files).state) ? files.copies() : [];
 }
 
 /** Whether `tidyStore` has work to do. */

@@ -1,7 +1,7 @@
 // The checks that git's own hooks run with a commit or a push, which the transcript shows as no action.
 import { statIfExists } from "../system/files.ts";
 import { findCheckout } from "../system/git/checkout.ts";
-import { readGitConfig, readSettings } from "../system/git/config.ts";
+import { readConfigText, readGitConfig } from "../system/git/config.ts";
 import { userHome } from "../system/home.ts";
 import { asObject, parseJson } from "../system/json.ts";
 import { basename, dirname, isWindows, join, resolve } from "../system/path.ts";
@@ -33,7 +33,7 @@ function checksNamedIn(text: string): string[] {
 }
 
 function settingsOf(root: string, file: string): string {
-  const text = readSettings(join(root, file));
+  const text = readConfigText(join(root, file));
   if (file === "package.json") return JSON.stringify(asObject(parseJson(text))["lint-staged"]) ?? "";
   return text.replace(/^\s*(?:#|\/\/|-? *repo:).*/gm, "");
 }
@@ -45,7 +45,7 @@ function hookScript(root: string, name: string): string {
   const folder = set ? resolve(set.replace(/^~(?=\/)/, userHome), root) : join(git, "hooks");
   if (!isWindows && ((statIfExists(join(folder, name))?.mode ?? 0) & 0o111) === 0) return "";
   // Husky's stubs, in `_`, each call the script of their name one folder up.
-  return readSettings(join(basename(folder) === "_" ? dirname(folder) : folder, name));
+  return readConfigText(join(basename(folder) === "_" ? dirname(folder) : folder, name));
 }
 
 /** `check` stands for a script or a manager's settings that may run anything. */

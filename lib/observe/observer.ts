@@ -1,7 +1,7 @@
 // Compares a turn with the workflow that it was offered. A hook loads this only for a turn that had an offer.
 import type { ReadTurn } from "../hosts/conversation.ts";
-import { shortHash } from "../system/hash.ts";
 import { findProject } from "../projects/known_projects.ts";
+import { shortHash } from "../system/hash.ts";
 import type { Scope } from "../system/project.ts";
 import { type Language, languageOf } from "../text/language.ts";
 import { oneLine } from "../text/printable.ts";

@@ -4,7 +4,7 @@ import { deliveryOf, doesJobOf, isAgent, isChecking, isLooking, isQuerying } fro
 import { agentOperation } from "../turns/call_reading.ts";
 import { shellOperations } from "../turns/shell/actions.ts";
 import { mainOperations, type Operation } from "../turns/tool_call.ts";
-import { commandOf } from "../workflow/steps/tool.ts";
+import { commandOf } from "../workflow/steps.ts";
 import type { Step } from "../workflow/workflow.ts";
 
 const PLACEHOLDER = /<[^\s<>][^<>\n]{0,60}>|\{\{[^{}]*\}\}/g;

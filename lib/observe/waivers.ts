@@ -1,5 +1,5 @@
 // Whether the person has let a step go, as with "skip the tests" or "lint passes, so commit".
-import { clausesOf, sentencesOf, type Stance, stanceAt } from "../text/clauses.ts";
+import { clausesOf, type Purpose, purposeAt, sentencesOf } from "../text/clauses.ts";
 import { fold } from "../text/fold.ts";
 import { lexiconOf } from "../text/lexicons.ts";
 import { withoutPastes } from "../text/own_words.ts";
@@ -18,12 +18,12 @@ const ANY_CHECK = new Set(words("check verify validation hook"));
 /** A report too terse to have the form of one. */
 const PASSING = /^(?:all |the )*\S+ (?:all |now )?(?:pass(?:es|ing)?|green|clean|ok)\b/;
 
-function termsIn(text: string, stances: Stance[]): string[] {
+function termsIn(text: string, purposes: Purpose[]): string[] {
   const folded = fold(withoutPastes(text));
   const language = lexiconOf(folded);
   return sentencesOf(folded).flatMap((sentence) => clausesOf(sentence, language)).flatMap((clause) =>
     allTokens(clause.text, clause.lexicon).filter(({ start }) =>
-      stances.includes(PASSING.test(clause.text) ? "report" : stanceAt(clause, start))
+      purposes.includes(PASSING.test(clause.text) ? "report" : purposeAt(clause, start))
     )
       .map(({ term }) => term)
   );

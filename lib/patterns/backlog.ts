@@ -1,10 +1,10 @@
 // Notes of transcripts that a hook could not finish, for a later hook to pick up. They need no lock.
-import { listFolder, makePrivateFolder, readTextIfExists, removeIfExists, replaceFile } from "../system/files.ts";
+import { listFolder, makePrivateFolder, readJsonObject, removeIfExists, replaceFile } from "../system/files.ts";
 import { shortHash } from "../system/hash.ts";
-import { asObject, asString, parseJson } from "../system/json.ts";
+import { asString } from "../system/json.ts";
 import { join } from "../system/path.ts";
 
-export interface Unfinished {
+export interface BacklogEntry {
   transcript: string;
   projectId: string;
   /** The project's folder, to tell whether the user has come to ignore it since. */
@@ -15,7 +15,7 @@ function notePath(home: string, transcript: string): string {
   return join(home, "backlog", `${shortHash(transcript)}.json`);
 }
 
-export function addToBacklog(home: string, note: Unfinished): void {
+export function addToBacklog(home: string, note: BacklogEntry): void {
   makePrivateFolder(home);
   replaceFile(notePath(home, note.transcript), JSON.stringify(note), { disposable: true });
 }
@@ -24,9 +24,9 @@ export function removeFromBacklog(home: string, transcript: string): void {
   removeIfExists(notePath(home, transcript));
 }
 
-export function readBacklog(home: string): Unfinished[] {
+export function readBacklog(home: string): BacklogEntry[] {
   return listFolder(join(home, "backlog")).filter(({ name }) => name.endsWith(".json"))
-    .map(({ name }) => asObject(parseJson(readTextIfExists(join(home, "backlog", name)) ?? "")))
+    .map(({ name }) => readJsonObject(join(home, "backlog", name)))
     .map((note) => ({
       transcript: asString(note.transcript),
       projectId: asString(note.projectId),

@@ -9,8 +9,8 @@ import {
   type Transaction,
 } from "../memory/mod.ts";
 import type { Miss } from "../observe/observer.ts";
-import { exists } from "../system/files.ts";
 import { type Policy, type Subject, wasIgnored } from "../projects/policy.ts";
+import { exists } from "../system/files.ts";
 import type { Turn } from "../turns/turn.ts";
 import { Intake, type ReadRequest } from "./intake.ts";
 import { withObservation } from "./invocation.ts";

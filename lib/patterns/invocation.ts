@@ -1,5 +1,5 @@
 // What is stored about a turn.
-import type { Usage } from "../hosts/subagent_usage.ts";
+import type { SubagentEffort } from "../hosts/subagent_usage.ts";
 import type { Config } from "../system/config.ts";
 import { clip } from "../text/printable.ts";
 import { asksToRemember, classify, hasStandingOrder } from "../turns/classifier.ts";
@@ -34,7 +34,7 @@ export interface Entry {
 export interface TurnSource {
   transcript: string;
   config: Config;
-  subagentUsage: (turn: Turn) => Usage;
+  subagentUsage: (turn: Turn) => SubagentEffort;
   /** The turn's folder within its project. */
   folder?: string;
   /** Keep it, and make its pattern ready, however slight the turn was. */

@@ -1,9 +1,9 @@
 import type { Launcher } from "../hosts/launch.ts";
 import { type Invocation, type JudgeCase, type ProjectMemory, transact } from "../memory/mod.ts";
+import { isRecording, readPolicy } from "../projects/policy.ts";
 import { readConfig } from "../system/config.ts";
 import type { JsonObject } from "../system/json.ts";
 import { writeLog } from "../system/log.ts";
-import { isRecording, readPolicy } from "../projects/policy.ts";
 import { oneLine } from "../text/printable.ts";
 import { redact } from "../text/redact.ts";
 import { briefSignature } from "../turns/signature.ts";

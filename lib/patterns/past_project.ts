@@ -1,8 +1,8 @@
+import { KnownProjects } from "../projects/known_projects.ts";
 import { exists, listFolder, realPath, statIfExists } from "../system/files.ts";
 import { type Checkout, findCheckout } from "../system/git/checkout.ts";
 import { normaliseOrigin } from "../system/git/origin.ts";
 import { isWindows, join, relativeInside, resolve } from "../system/path.ts";
-import { KnownProjects } from "../projects/known_projects.ts";
 import type { Project, RecordedCheckout } from "../system/project.ts";
 
 /** Worktrees kept inside their repository, and those kept side by side under its name. */

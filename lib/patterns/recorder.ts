@@ -69,7 +69,7 @@ export class Recorder {
   readonly memory: ProjectMemory;
   readonly head: Head;
   /** The patterns that it has left in need of a verdict, the latest last. */
-  readonly unjudged: Set<number> = new Set();
+  readonly needingVerdict: Set<number> = new Set();
   readonly #threshold: number;
   #live: LiveGroups | undefined;
 
@@ -271,8 +271,8 @@ export class Recorder {
   /** Saves a pattern, and keeps the list of those worth announcing in step with it. */
   store(pattern: Pattern): void {
     this.memory.setPattern(pattern);
-    this.unjudged.delete(pattern.id);
-    if (needsVerdict(pattern, this.#threshold)) this.unjudged.add(pattern.id);
+    this.needingVerdict.delete(pattern.id);
+    if (needsVerdict(pattern, this.#threshold)) this.needingVerdict.add(pattern.id);
     this.dropDue(pattern.id);
     if (isDue(pattern, this.#threshold)) this.head.due = [...this.head.due, pattern.id].slice(-MAX_DUE);
   }

@@ -1,8 +1,8 @@
 // The half of a scan that reads transcripts. It never touches the store, so it can run on a thread of its own.
 import type { TranscriptFile } from "../hosts/transcript_files.ts";
 import { type Cursor, cursorKey, makeCursor, resumePoint } from "../memory/mod.ts";
-import { describeError } from "../system/errors.ts";
 import { isIgnored, type Policy, wasIgnored } from "../projects/policy.ts";
+import { describeError } from "../system/errors.ts";
 import type { Project } from "../system/project.ts";
 import type { Turn } from "../turns/turn.ts";
 import { Intake } from "./intake.ts";

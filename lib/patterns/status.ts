@@ -33,7 +33,7 @@ export function statusOf(pattern: Pattern, threshold: number): PatternStatus {
   return pattern.count >= threshold ? "ready" : "growing";
 }
 
-/** Whether a ready pattern has to be judged. One more turn hardly changes a large one, so that waits for several. */
+/** Whether a ready pattern needs a new verdict. One more turn hardly changes a large one, so that waits for several. */
 export function needsVerdict(pattern: Pattern, threshold: number): boolean {
   const { verdict, count } = pattern;
   const isKept = verdict?.version === VERDICT_VERSION && verdict.changes * 4 < count;

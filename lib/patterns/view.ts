@@ -38,7 +38,7 @@ export interface ViewContext {
   library: MatchEntry[];
 }
 
-/** The threshold and the library, by which patterns are judged. */
+/** The threshold and the library, which decide a pattern's status. */
 export function viewContext(scope: Scope): ViewContext {
   return { threshold: readConfig(scope.home).threshold, library: indexEntries(loadLibrary(scope).entries) };
 }

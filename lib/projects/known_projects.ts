@@ -8,8 +8,8 @@ import { shortHash } from "../system/hash.ts";
 import { moHome, userHome } from "../system/home.ts";
 import { basename, isWindows } from "../system/path.ts";
 import type { Project, RecordedCheckout, Scope } from "../system/project.ts";
-import { readProjectRecord, recordCheckout } from "./project_record.ts";
 import { isoNow } from "../system/surroundings.ts";
+import { readProjectRecord, recordCheckout } from "./project_record.ts";
 import { projectsWithTrust } from "./trust.ts";
 
 type Membership = Pick<RecordedCheckout, "id" | "apart" | "left" | "from">;

@@ -2,11 +2,11 @@
 // what holds now, and may be edited by hand, so this history follows it by the times at which that file changed.
 import { type Config, configPath } from "../system/config.ts";
 import { damageAt, DamageError, jsonFaultOffset, REPAIR_COMMAND } from "../system/damage.ts";
-import { UserError } from "../system/errors.ts";
+import { refuseNewer } from "../system/errors.ts";
 import { makePrivateFolder, readTextIfExists, realPath, replaceFile, statIfExists } from "../system/files.ts";
 import { inodeOf } from "../system/git/checkout.ts";
 import { userHome } from "../system/home.ts";
-import { asNumber, asObject, parseJson } from "../system/json.ts";
+import { asObject, parseJson } from "../system/json.ts";
 import { isAbsolute, join } from "../system/path.ts";
 import { EARLIEST, isPeriod, type Period } from "../system/pauses.ts";
 import { surroundings } from "../system/surroundings.ts";
@@ -70,9 +70,7 @@ export function readHistory(home: string): OptOutHistory | undefined {
  * @throws {UserError} if a newer mo wrote it.
  */
 export function salvageHistory(home: string, text: string): OptOutHistory {
-  if (asNumber(asObject(parseJson(text)).version) > VERSION) {
-    throw new UserError(`Cannot read "${optOutsPath(home)}": a newer mo wrote it`, { remedy: "Update mo." });
-  }
+  refuseNewer(optOutsPath(home), asObject(parseJson(text)).version, VERSION);
   const objects = text.match(/\{(?:[^{}"]|"(?:[^"\\\n]|\\.)*")*\}/g) ?? [];
   return { optOuts: objects.map(parseJson).filter(isOptOut), unsureSince: EARLIEST };
 }

@@ -5,13 +5,13 @@ import { describeError } from "../system/errors.ts";
 import { EncodingError, statIfExists } from "../system/files.ts";
 import { findCheckout, mainFolderOf } from "../system/git/checkout.ts";
 import { normaliseOrigin } from "../system/git/origin.ts";
-import type { Project, RecordedCheckout } from "../system/project.ts";
-import { folderOf, followConfig, lookAt, type OptOut, optOutsPath, readHistory, writeHistory } from "./opt_outs.ts";
 import { dirname, isAbsolute, join, relativeInside } from "../system/path.ts";
 import { isPaused, overlaps, pausesPath, type Period, readPauses } from "../system/pauses.ts";
-import { KnownProjects, nameOf } from "./known_projects.ts";
-import { readProjectRecord } from "./project_record.ts";
+import type { Project, RecordedCheckout } from "../system/project.ts";
 import { isoNow } from "../system/surroundings.ts";
+import { KnownProjects, nameOf } from "./known_projects.ts";
+import { folderOf, followConfig, lookAt, type OptOut, optOutsPath, readHistory, writeHistory } from "./opt_outs.ts";
+import { readProjectRecord } from "./project_record.ts";
 
 /** The user's standing wishes about what is recorded. It is plain JSON. */
 export interface Policy {

@@ -1,8 +1,8 @@
 // The trust list: which project files the user has accepted, and which workflows are switched off. It is only ever
 // appended to, and the last line on a subject wins, so writers need no lock and cannot undo each other's work.
-import { UserError } from "../system/errors.ts";
+import { refuseNewer } from "../system/errors.ts";
 import { makePrivateFolder, readTextIfExists, writeAll } from "../system/files.ts";
-import { asNumber, asObject, asString, type JsonObject, parseJson } from "../system/json.ts";
+import { asObject, asString, type JsonObject, parseJson } from "../system/json.ts";
 import { join } from "../system/path.ts";
 import type { Scope } from "../system/project.ts";
 
@@ -53,9 +53,7 @@ export function readTrust({ home, project }: Scope): Trust {
   const trust: Trust = { files: new Map(), disabled: new Set() };
   const commands = new Map<string, string>();
   for (const change of readChanges(home)) {
-    if (asNumber(change.version) > TRUST_VERSION) {
-      throw new UserError(`Cannot read "${trustPath(home)}": a newer mo wrote it`, { remedy: "Update mo." });
-    }
+    refuseNewer(trustPath(home), change.version, TRUST_VERSION);
     if (change.project === project.id && typeof change.file === "string") {
       const acceptance = trust.files.get(change.file) ?? { versions: [] };
       if (typeof change.hash === "string") acceptance.versions.push(change.hash);
@@ -79,13 +77,9 @@ function append(home: string, changes: Change[]): void {
   makePrivateFolder(home);
   const separator = readTextIfExists(trustPath(home))?.endsWith("\n") === false ? "\n" : "";
   const lines = changes.map((change) => `${JSON.stringify({ version: TRUST_VERSION, ...change })}\n`);
-  const file = Deno.openSync(trustPath(home), { append: true, create: true, mode: 0o600 });
-  try {
-    writeAll(file, separator + lines.join(""));
-    file.syncDataSync();
-  } finally {
-    file.close();
-  }
+  using file = Deno.openSync(trustPath(home), { append: true, create: true, mode: 0o600 });
+  writeAll(file, separator + lines.join(""));
+  file.syncDataSync();
 }
 
 /** Trusts a file of the project's library, in every clone, and adds a version to those accepted of it. */

@@ -85,7 +85,7 @@ export function readJournal<Event extends object>(path: string, format: JournalF
   return scan(path, format).events;
 }
 
-function lock(path: string, waitMs: number): Promise<() => void> {
+function lock(path: string, waitMs: number): Promise<Deno.FsFile> {
   return acquireLock(`${path}.lock`, waitMs).catch((error) => {
     throw error instanceof LockTimeoutError ? new JournalBusyError(path) : error;
   });
@@ -101,31 +101,23 @@ export async function openJournal<Event extends object>(
   format: JournalFormat<Event>,
   { waitMs = 2000 }: { waitMs?: number } = {},
 ): Promise<Journal<Event>> {
-  const release = await lock(path, waitMs);
-  let opened: Deno.FsFile | undefined;
-  const close = (): void => {
-    opened?.close();
-    release();
-  };
-  try {
-    const { events, length } = scan(path, format);
-    const file = opened = Deno.openSync(path, { write: true, create: true, mode: 0o600 });
-    file.truncateSync(length);
-    file.seekSync(length, Deno.SeekMode.Start);
-    const append = (line: object): void => writeAll(file, `${JSON.stringify(line)}\n`);
-    if (length === 0) append({ format: format.name, version: format.version });
-    return { past: events, append, sync: () => file.syncDataSync(), close };
-  } catch (error) {
-    close();
-    throw error;
-  }
+  using opening = new DisposableStack();
+  opening.use(await lock(path, waitMs));
+  const { events, length } = scan(path, format);
+  const file = opening.use(Deno.openSync(path, { write: true, create: true, mode: 0o600 }));
+  file.truncateSync(length);
+  file.seekSync(length, Deno.SeekMode.Start);
+  const append = (line: object): void => writeAll(file, `${JSON.stringify(line)}\n`);
+  if (length === 0) append({ format: format.name, version: format.version });
+  const held = opening.move();
+  return { past: events, append, sync: () => file.syncDataSync(), close: () => held.dispose() };
 }
 
 /** Whether a process holds the journal now. The attempt to lock it stays pending until that one lets go. */
 export async function isHeld(path: string): Promise<boolean> {
   if (!exists(`${path}.lock`)) return false;
   try {
-    (await lock(path, 300))();
+    (await lock(path, 300)).close();
     return false;
   } catch (error) {
     if (error instanceof JournalBusyError) return true;

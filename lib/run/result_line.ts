@@ -1,7 +1,7 @@
-export type Verdict = "OK" | "FAILED" | "BLOCKED";
+export type TaskResult = "OK" | "FAILED" | "BLOCKED";
 
 export interface ResultLine {
-  verdict: Verdict;
+  verdict: TaskResult;
   /** What follows the verdict on its line, if anything. */
   reason: string;
   /** The answer without the line. */
@@ -15,7 +15,7 @@ export const RESULT_REQUEST = 'End your answer with a line of its own: "Result: 
 const RESULT =
   /^[\s#*_`"-]*(?:result|结果|結果)[\s*_`]*[:：][\s*_`]*(ok|failed|blocked|成功|失败|失敗|阻塞|受阻)(?![a-z])(.*)$/i;
 
-const CHINESE: Record<string, Verdict> = {
+const CHINESE: Record<string, TaskResult> = {
   成功: "OK",
   失败: "FAILED",
   失敗: "FAILED",
@@ -36,7 +36,7 @@ export function readResultLine(answer: string): ResultLine | undefined {
     // "Result: OK | FAILED" repeats the request and answers nothing.
     if (!word || /^[\s*_`",]*(?:[|/]|or\b)?[\s*_`"]*(?:FAILED|BLOCKED)\b/.test(rest)) continue;
     return {
-      verdict: CHINESE[word] ?? word.toUpperCase() as Verdict,
+      verdict: CHINESE[word] ?? word.toUpperCase() as TaskResult,
       reason: rest.replace(/^[\s*_`".,:;。，：—–-]+/, "").trim(),
       body: [...lines.slice(0, at), ...lines.slice(at + 1)].join("\n").trimEnd(),
     };

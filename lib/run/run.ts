@@ -22,7 +22,7 @@ export interface RunView {
 }
 
 /** How a step ended. */
-export type Outcome =
+export type StepOutcome =
   | { ok: true; output: string; choice?: string | undefined }
   | { ok: false; error: string; output?: string | undefined };
 
@@ -126,7 +126,7 @@ export class Run implements RunView {
     this.#journal.sync();
   }
 
-  finishStep(step: string, outcome: Outcome): void {
+  finishStep(step: string, outcome: StepOutcome): void {
     // Work that was sent back is kept for the next attempt, if this one failed with nothing to show.
     const keepsEarlier = !outcome.ok && !outcome.output && stateOf(this.state, step).sentBackBy.length > 0;
     if (!keepsEarlier) this.files.write(this.files.output(step), outcome.output ?? "");
@@ -157,7 +157,7 @@ export class Run implements RunView {
     this.record({ type: "ended" });
   }
 
-  close(): void {
+  [Symbol.dispose](): void {
     this.#journal.close();
   }
 }

@@ -2,14 +2,13 @@
 import { oneLine } from "../text/printable.ts";
 import { stringifyYaml } from "../text/yaml.ts";
 import { buildGraph, type GraphNode, nodeOf } from "../workflow/graph.ts";
-import type { AgentStep } from "../workflow/steps/agent.ts";
-import type { InputStep } from "../workflow/steps/input.ts";
-import { commandOf, commandTool, type ToolStep } from "../workflow/steps/tool.ts";
+import { type AgentStep, commandOf, commandTool, type InputStep, type ToolStep } from "../workflow/steps.ts";
 import { fillTemplate } from "../workflow/template.ts";
 import { maxLoopsOf, type Step, type Workflow } from "../workflow/workflow.ts";
 import { variablesToSet } from "./kinds/command.ts";
+import { describeField } from "./kinds/input.ts";
 import { ROLES } from "./roles.ts";
-import { rulesText } from "./step_prompt.ts";
+import { fenced, rulesText } from "./step_prompt.ts";
 
 /**
  * What Claude Code replaces or runs while it loads a skill: `$1`, `$ARGUMENTS`, `${CLAUDE_…}`, `@file`, and a command
@@ -38,11 +37,6 @@ function withValuesNamed(step: Step, { composition }: Workflow): Step {
     ...step,
     ...JSON.parse(JSON.stringify({ prompt: step.prompt, ...isCall && { params: step.params } }, fill)),
   };
-}
-
-function fenced(text: string, language = ""): string {
-  const fence = "`".repeat((text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length + 1), 3));
-  return `${fence}${language}\n${text.trim()}\n${fence}`;
 }
 
 function agentText({ agent_type: type, model, prompt, commands }: AgentStep): string[] {
@@ -84,14 +78,9 @@ function toolText(step: ToolStep): string[] {
 }
 
 function inputText({ prompt, schema, output_choices: choices }: InputStep): string[] {
-  const fields = Object.entries(schema).map(([name, field]) => {
-    const form = field.type === "enum"
-      ? `one of ${field.choices.join(", ")}`
-      : field.type === "int"
-      ? "a whole number"
-      : "text";
-    return `- ${name} (${form})${field.description ? `: ${field.description}` : ""}`;
-  });
+  const fields = Object.entries(schema).map(([name, field]) =>
+    `- ${name} (${describeField(field).replace(":", "")})${field.description ? `: ${field.description}` : ""}`
+  );
   return [
     "Ask the user this, and wait for the answer. Never answer it yourself.",
     prompt,
@@ -157,7 +146,7 @@ export function skillFiles(workflow: Workflow, name: string): Map<string, string
   const front = stringifyYaml({
     name,
     description: oneLine(purpose + ruledOut, MAX_DESCRIPTION),
-    // Outside the project, Claude Code would ask before parsed it.
+    // Outside the project, Claude Code would ask before reading it.
     ...apart.length > 0 && { "allowed-tools": `Read(/\${CLAUDE_SKILL_DIR}/${VERBATIM_FILE})` },
   });
   const ending = {

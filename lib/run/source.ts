@@ -1,4 +1,5 @@
 // Which workflow a run follows.
+import { readTrust } from "../projects/trust.ts";
 import { UserError } from "../system/errors.ts";
 import { exists } from "../system/files.ts";
 import { basename, resolve } from "../system/path.ts";
@@ -8,7 +9,6 @@ import { findWorkflow, type LibraryEntry, loadLibrary } from "../workflow/librar
 import { type Owner, ownerOf } from "../workflow/owner.ts";
 import { summariseErrors } from "../workflow/problem.ts";
 import { readWorkflowFile } from "../workflow/read_file.ts";
-import { readTrust } from "../projects/trust.ts";
 import { NEEDS_NO_TRUST, type Standing, standingOf } from "../workflow/versions.ts";
 import type { Workflow } from "../workflow/workflow.ts";
 import type { Setup } from "./engine/events.ts";

@@ -55,6 +55,11 @@ export class Values {
   }
 }
 
+export function fenced(text: string, language = ""): string {
+  const fence = "`".repeat((text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length + 1), 3));
+  return `${fence}${language}\n${text.trim()}\n${fence}`;
+}
+
 function block(tag: string, step: string, text: string): string[] {
   return text ? [`<${tag} step="${step}">\n${text}\n</${tag}>`] : [];
 }

@@ -16,7 +16,7 @@ export const MEASURES = [
 
 export type Measure = typeof MEASURES[number];
 
-export interface Sample {
+export interface Measurements {
   /** The turns that were measured. One from `mo record` is not. */
   size: number;
   unmeasured: number;
@@ -43,12 +43,12 @@ export interface Figures {
   sizedOffers: number;
   offerBytes: number;
   /** Only a workflow that was learned here has a before. */
-  before: Sample | undefined;
-  after: Sample;
+  before: Measurements | undefined;
+  after: Measurements;
   comparison: "compared" | "too_few" | "no_before";
 }
 
-function sampleOf(turns: Invocation[]): Sample {
+function sampleOf(turns: Invocation[]): Measurements {
   const efforts = turns.flatMap(({ effort }) => effort ?? []);
   const of = (measure: Measure): number[] => efforts.flatMap((effort) => effort[measure] ?? []);
   // No turn is free, so 0 tokens means that they were not recorded.
@@ -66,12 +66,12 @@ function sampleOf(turns: Invocation[]): Sample {
   };
 }
 
-export function medianOf({ values }: Sample, measure: Measure): number | undefined {
+export function medianOf({ values }: Measurements, measure: Measure): number | undefined {
   return values[measure].length > 0 ? median(values[measure]) : undefined;
 }
 
 /** The sides of the comparison that have a measured turn. */
-export function sidesOf({ before, after }: Figures): { side: string; sample: Sample }[] {
+export function sidesOf({ before, after }: Figures): { side: string; sample: Measurements }[] {
   return Object.entries({ before, after }).flatMap(([side, sample]) => sample?.size ? [{ side, sample }] : []);
 }
 

@@ -1,5 +1,5 @@
 import { oldestFirst } from "../drafts/evidence.ts";
-import { judgedSnapshot } from "../drafts/verdicts.ts";
+import { snapshotWithVerdicts } from "../drafts/verdicts.ts";
 import type { Invocation, Snapshot, StoreOptions } from "../memory/mod.ts";
 import { stepsVersion } from "../observe/observer.ts";
 import { type ObservedSummary, withObservedRuns } from "../observe/runs.ts";
@@ -45,7 +45,7 @@ function withFailure({ project }: Scope, run: RunSummary | ObservedSummary): Pas
 
 /** Reads the project's memory, library and runs. Never for a hook. */
 export async function loadHistory(scope: Scope, options?: StoreOptions): Promise<History> {
-  const stored = await judgedSnapshot(scope, readConfig(scope.home).threshold, options);
+  const stored = await snapshotWithVerdicts(scope, readConfig(scope.home).threshold, options);
   const { entries } = loadLibrary(scope);
   const { runs, unreadable } = listRuns(scope, { cwd: surroundings.cwd() });
   return {

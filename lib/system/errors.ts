@@ -47,6 +47,17 @@ export class UserError extends Error {
   }
 }
 
+/** A mistake in how a command was called. */
+export function usageError(message: string, remedy: string): UserError {
+  return new UserError(message, { remedy, exitCode: EXIT.usage });
+}
+
+/** @throws {UserError} if the file's version is above the one that this mo knows. */
+export function refuseNewer(path: string, version: unknown, known: number): void {
+  if (typeof version !== "number" || version <= known) return;
+  throw new UserError(`Cannot read "${path}": a newer mo wrote it`, { remedy: "Update mo." });
+}
+
 /** The text of anything thrown, with its remedy if it has one. */
 export function describeError(error: unknown): string {
   if (!(error instanceof Error)) return String(error);

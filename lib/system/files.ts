@@ -1,4 +1,5 @@
 import { UserError } from "./errors.ts";
+import { asObject, type JsonObject, parseJson } from "./json.ts";
 import { dirname, isAbsolute, isWindows } from "./path.ts";
 import { surroundings } from "./surroundings.ts";
 
@@ -59,6 +60,11 @@ export function readTextIfExists(path: string, options?: TextOptions): string | 
   return bytes && decodeText(bytes, path, options);
 }
 
+/** The object in a file of JSON. It is empty if there is no such file, or it holds anything else. */
+export function readJsonObject(path: string): JsonObject {
+  return asObject(parseJson(readTextIfExists(path) ?? ""));
+}
+
 /** The folder's entries in no particular order; none if there is no such folder. */
 export function listFolder(path: string): Deno.DirEntry[] {
   return unlessMissing(path, (folder) => [...Deno.readDirSync(folder)]) ?? [];
@@ -106,13 +112,11 @@ export function replaceFile(
   Deno.mkdirSync(dirname(path), { recursive: true });
   const temporary = `${path}.${Deno.pid}.tmp`;
   try {
-    const file = Deno.openSync(temporary, { write: true, create: true, truncate: true, ...(mode && { mode }) });
-    try {
+    {
+      using file = Deno.openSync(temporary, { write: true, create: true, truncate: true, ...(mode && { mode }) });
       if (typeof content === "string" || content instanceof Uint8Array) writeAll(file, content);
       else for (const piece of content) writeAll(file, piece);
       if (!disposable) file.syncDataSync();
-    } finally {
-      file.close();
     }
     Deno.renameSync(temporary, path);
   } catch (error) {

@@ -12,22 +12,21 @@ export class LockTimeoutError extends UserError {
 }
 
 /**
- * Takes an exclusive lock across processes and returns the function that releases it. The system releases it too
+ * Takes an exclusive lock across processes until the file that it gives is closed. The system releases it too
  * if the process dies. The lock file must never be deleted, or two processes could lock different files.
  * @throws {LockTimeoutError} after `waitMs`.
  */
-export async function acquireLock(path: string, waitMs: number): Promise<() => void> {
+export async function acquireLock(path: string, waitMs: number): Promise<Deno.FsFile> {
   const file = Deno.openSync(path, { read: true, write: true, create: true, mode: 0o600 });
-  const release = (): void => file.close();
-  // Waiting takes a thread and a timer, which a free lock does not need. Older runtimes cannot ask.
-  if (file.tryLockSync?.(true)) return release;
+  // Waiting takes a thread and a timer, which a free lock does not need.
+  if (file.tryLockSync(true)) return file;
   const locked = file.lock(true).then(() => true);
   try {
-    if (await within(waitMs, locked)) return release;
+    if (await within(waitMs, locked)) return file;
     throw new LockTimeoutError(path);
   } catch (error) {
     // The wait cannot be cancelled, so a lock that arrives late is let go at once.
-    locked.then(release, release);
+    locked.catch(() => {}).then(() => file.close());
     throw error;
   }
 }

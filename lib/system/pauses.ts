@@ -1,7 +1,7 @@
 import { damageAt, DamageError, jsonFaultOffset } from "./damage.ts";
-import { UserError } from "./errors.ts";
+import { refuseNewer } from "./errors.ts";
 import { makePrivateFolder, readTextIfExists, replaceFile } from "./files.ts";
-import { asNumber, asObject, parseJson } from "./json.ts";
+import { asObject, parseJson } from "./json.ts";
 import { join } from "./path.ts";
 import { isoNow } from "./surroundings.ts";
 
@@ -43,9 +43,7 @@ export function readPauses(home: string): Period[] {
   if (text === undefined) return [];
   const stored = parseJson(text);
   const { version, pauses } = asObject(stored);
-  if (asNumber(version) > VERSION) {
-    throw new UserError(`Cannot read "${pausesPath(home)}": a newer mo wrote it`, { remedy: "Update mo." });
-  }
+  refuseNewer(pausesPath(home), version, VERSION);
   if (Array.isArray(pauses) && pauses.every(isPeriod)) return pauses;
   const offset = stored === undefined ? jsonFaultOffset(text) : periodsIn(text).find((it) => !it.period)?.offset ?? 0;
   throw new DamageError(damageAt(pausesPath(home), text, offset, "mo pause --off"));

@@ -3,7 +3,7 @@ import type { Cue, Lexicon } from "./lexicon.ts";
 import { ENGLISH, lexiconOf, lexiconOfScript } from "./lexicons.ts";
 
 /** `declined` is work that is turned down, put off or settled. A `report` tells of something, as a complaint does. */
-export type Stance = "request" | "question" | "report" | "declined";
+export type Purpose = "request" | "question" | "report" | "declined";
 
 export interface Clause {
   /** Folded, and without its question mark. */
@@ -12,11 +12,11 @@ export interface Clause {
   start: number;
   /** The language whose cues it was read by. */
   lexicon: Lexicon;
-  stance: Stance;
+  purpose: Purpose;
   /** Whether it has a question mark, as a polite request or a report of a fault may too. */
   asked: boolean;
-  /** The parts of it that take another stance. The first that holds a place decides. */
-  asides: { stance: Stance; start: number; end: number }[];
+  /** The parts of it that take another purpose. The first that holds a place decides. */
+  asides: { purpose: Purpose; start: number; end: number }[];
 }
 
 /** The sentences of a folded text, each with its question mark if it has one. */
@@ -41,25 +41,25 @@ export function readClause(piece: string, language: Lexicon = lexiconOf(piece)):
   const start = text.length - withoutOpening(text, lexicon).length;
   const rest = text.slice(start);
   const asked = /[?¿]/.test(piece);
-  let stance: Stance = "request";
+  let purpose: Purpose = "request";
   if (!lexicon.pattern("polite").test(text)) {
-    if (lexicon.pattern("question").test(rest)) stance = "question";
-    else if (lexicon.pattern("report").test(rest)) stance = "report";
-    else if (asked) stance = "question";
+    if (lexicon.pattern("question").test(rest)) purpose = "question";
+    else if (lexicon.pattern("report").test(rest)) purpose = "report";
+    else if (asked) purpose = "question";
   }
-  const aside = (cue: Cue, stance: Stance): Clause["asides"] => {
+  const aside = (cue: Cue, purpose: Purpose): Clause["asides"] => {
     const found = lexicon.pattern(cue).exec(rest);
     if (!found) return [];
     const from = start + found.index;
-    if (cue !== "prohibition") return [{ stance, start: from, end: from + found[0].length }];
-    return [{ stance, start: lexicon.verbStands("last") ? 0 : from, end: text.length }];
+    if (cue !== "prohibition") return [{ purpose, start: from, end: from + found[0].length }];
+    return [{ purpose, start: lexicon.verbStands("last") ? 0 : from, end: text.length }];
   };
   const asides = [
     ...aside("prohibition", "declined"),
     ...aside("refusal", "declined"),
-    ...stance === "request" ? aside("setting", "report") : [],
+    ...purpose === "request" ? aside("setting", "report") : [],
   ];
-  return { text, start, lexicon, stance, asked, asides };
+  return { text, start, lexicon, purpose, asked, asides };
 }
 
 /** The clauses of a folded sentence. */
@@ -69,7 +69,7 @@ export function clausesOf(sentence: string, language: Lexicon): Clause[] {
     .filter((piece) => /[^\s?]/.test(piece)).map((piece) => readClause(piece, language));
 }
 
-/** The stance of the word at a place in a clause's text. */
-export function stanceAt({ stance, asides }: Clause, at: number): Stance {
-  return asides.find(({ start, end }) => start <= at && at < end)?.stance ?? stance;
+/** The purpose of the word at a place in a clause's text. */
+export function purposeAt({ purpose, asides }: Clause, at: number): Purpose {
+  return asides.find(({ start, end }) => start <= at && at < end)?.purpose ?? purpose;
 }

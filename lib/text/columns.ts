@@ -10,6 +10,14 @@ export function displayWidth(text: string): number {
   return width;
 }
 
+/** The text cut to fit so many columns, where a Chinese character takes two. */
+export function clipToWidth(text: string, columns: number): string {
+  const characters = [...text].slice(0, columns + 1);
+  if (displayWidth(characters.join("")) <= columns) return text;
+  while (displayWidth(characters.join("")) >= columns) characters.pop();
+  return `${characters.join("")}…`;
+}
+
 export function padToWidth(text: string, width: number): string {
   return text + " ".repeat(Math.max(0, width - displayWidth(text)));
 }

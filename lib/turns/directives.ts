@@ -54,7 +54,7 @@ function ordersIn(sentence: string, cue: Cue, language: Lexicon): boolean {
   if (!holds(sentence, cue, language)) return false;
   // A closing "ok?" asks nothing.
   const clauses = clausesOf(sentence.replace(/,([^,]*)\?$/, (tag, words) => isGoAhead(words) ? "" : tag), language);
-  return !clauses.some(({ stance, asked }) => stance === "question" || (stance === "report" && asked));
+  return !clauses.some(({ purpose, asked }) => purpose === "question" || (purpose === "report" && asked));
 }
 
 /** Whether a sentence in the person's own words holds a cue, and is no question. */

@@ -2,7 +2,7 @@
 // which has the calls with their outcomes. Nothing else sees that form.
 import * as v from "valibot";
 import { pipelinesOf } from "./shell/actions.ts";
-import type { Word } from "./shell/split.ts";
+import type { ShellWord } from "./shell/split.ts";
 import { type Operation, operationsOf, OUTCOMES, type ToolCall } from "./tool_call.ts";
 
 const text = v.exactOptional(v.string());
@@ -35,7 +35,7 @@ export type StoredCall = v.InferOutput<typeof StoredCallSchema>;
 
 /** A stored command is `cd FOLDER && WORDS`, or its words alone. It is split only when asked, which is seldom. */
 const SPLIT_ON_DEMAND: Partial<Operation> & ThisType<Operation> = {
-  get words(): Word[] {
+  get words(): ShellWord[] {
     return pipelinesOf(this.command ?? "").slice(0, 2).at(-1)?.[0]?.words ?? [];
   },
   get folder(): string {

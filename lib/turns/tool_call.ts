@@ -1,5 +1,5 @@
 // A tool call, described the same way on every host, and whether it has run or not.
-import type { Word } from "./shell/split.ts";
+import type { ShellWord } from "./shell/split.ts";
 
 /** `unknown` proves no pass: a pipe hid the status, the command went to the background, or no result was logged. */
 export const OUTCOMES = ["ok", "failed", "denied", "interrupted", "unknown"] as const;
@@ -12,7 +12,7 @@ export interface Operation {
   /** The simple command as it is shown and stored, less long text. One that only reads or changes a file has none. */
   command?: string;
   /** Its words, with any launcher. In a stored turn, those of `command`. */
-  words?: Word[];
+  words?: ShellWord[];
   /** Where it runs, from the conversation's folder unless outside that. Empty for that folder itself. */
   folder?: string;
   file?: string;

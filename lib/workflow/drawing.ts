@@ -1,7 +1,7 @@
 import { alignCells, displayWidth, padToWidth } from "../text/columns.ts";
 import { oneLine } from "../text/printable.ts";
 import { buildGraph, type GraphNode, nodeOf } from "./graph.ts";
-import { actorOf, drawnDependencies, gistOf, mergeRoutes } from "./step_labels.ts";
+import { actorOf, drawnDependencies, mergeRoutes, stepSummary } from "./step_labels.ts";
 import { maxLoopsOf, type Step, type Workflow } from "./workflow.ts";
 
 const GIST_LENGTH = 50;
@@ -87,7 +87,7 @@ export function drawWorkflow(workflow: Workflow, { gists = true } = {}): string 
   const cells = alignCells(blocks.map(({ step, joint }) => [joint, step.id, actorOf(step)]));
   const margin = displayWidth(cells[0]?.[0] ?? "");
   const lines = blocks.flatMap(({ step, below, notes }, i) => [
-    [...cells[i] ?? [], gists ? gistOf(step, GIST_LENGTH) : ""].join("  "),
+    [...cells[i] ?? [], gists ? stepSummary(step, GIST_LENGTH) : ""].join("  "),
     ...(notes.length || !lanes ? notes : [""]).map((note) => `${padToWidth(below, margin)}    ${note}`),
   ]);
   return [...ruleNotes(workflow), "", ...lines].map((line) => line.trimEnd()).join("\n").replace(/^\n/, "").trimEnd();

@@ -1,4 +1,4 @@
-import type { Route } from "./steps/common.ts";
+import type { Route } from "./steps.ts";
 
 /** What the graph needs of a step. */
 export interface Linked {

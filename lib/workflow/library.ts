@@ -1,3 +1,4 @@
+import { readTrust, type Trust } from "../projects/trust.ts";
 import { UserError } from "../system/errors.ts";
 import { statIfExists } from "../system/files.ts";
 import { basename, join, resolve } from "../system/path.ts";
@@ -9,7 +10,6 @@ import { rank } from "./precedence.ts";
 import { fileError, type Problem, summariseErrors } from "./problem.ts";
 import { type CheckedFile, checkText, readWorkflowFile } from "./read_file.ts";
 import { STARTERS } from "./starters.ts";
-import { readTrust, type Trust } from "../projects/trust.ts";
 import { NEEDS_NO_TRUST, type Standing, standingOf, versionOf } from "./versions.ts";
 import type { Workflow } from "./workflow.ts";
 

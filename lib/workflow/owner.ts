@@ -1,7 +1,7 @@
 // Whose trust a workflow file needs when it is named by its path, from any folder and through any link.
+import { findProject } from "../projects/known_projects.ts";
 import { realPath } from "../system/files.ts";
 import { basename, dirname, join, relativeInside, resolve } from "../system/path.ts";
-import { findProject } from "../projects/known_projects.ts";
 import type { Scope } from "../system/project.ts";
 import { projectFolder, userFolder, yamlFilesIn } from "./folders.ts";
 

@@ -12,16 +12,16 @@ export interface Problem {
 }
 
 /** A problem that has yet to be given its place in the file. */
-export interface Finding extends Pick<Problem, "severity" | "message" | "suggestion"> {
+export interface UnplacedProblem extends Pick<Problem, "severity" | "message" | "suggestion"> {
   path: YamlPath;
   part?: "key";
 }
 
-export function error(path: YamlPath, message: string, suggestion: string): Finding {
+export function error(path: YamlPath, message: string, suggestion: string): UnplacedProblem {
   return { severity: "error", path, message, suggestion };
 }
 
-export function warning(path: YamlPath, message: string, suggestion: string): Finding {
+export function warning(path: YamlPath, message: string, suggestion: string): UnplacedProblem {
   return { severity: "warning", path, message, suggestion };
 }
 

@@ -1,5 +1,6 @@
 // Adding files to the library, changing them, and taking them out.
 import { toJsonSchema } from "@valibot/to-json-schema";
+import { revokeTrust } from "../projects/trust.ts";
 import { UserError } from "../system/errors.ts";
 import {
   makePrivateFolder,
@@ -20,7 +21,6 @@ import { nameFault, tidyName } from "./name.ts";
 import { summariseErrors } from "./problem.ts";
 import { readWorkflowFile } from "./read_file.ts";
 import { SCHEMA_FILE } from "./render.ts";
-import { revokeTrust } from "../projects/trust.ts";
 import { validateWorkflow } from "./validator.ts";
 import { acceptVersion } from "./versions.ts";
 import { WORKFLOW } from "./workflow.ts";
@@ -99,12 +99,9 @@ export function saveWorkflow(scope: Scope, { name, text, global }: { name: strin
   if (readTextIfExists(schemaPath)?.replaceAll("\r", "") !== schema) replaceFile(schemaPath, schema);
   const file = create(path, name);
   try {
-    try {
-      writeAll(file, text);
-      file.syncDataSync();
-    } finally {
-      file.close();
-    }
+    using _closing = file;
+    writeAll(file, text);
+    file.syncDataSync();
     if (dirname(path) === projectFolder(scope)) acceptVersion(scope, basename(path), text);
   } catch (error) {
     removeIfExists(path);

@@ -1,7 +1,6 @@
 import { oneLine } from "../text/printable.ts";
 import { type Graph, type GraphNode, nodeOf, reach } from "./graph.ts";
-import type { Route } from "./steps/common.ts";
-import { commandOf } from "./steps/tool.ts";
+import { commandOf, type Route } from "./steps.ts";
 import type { Step } from "./workflow.ts";
 
 /** Who or what carries out a step, in a word or two. */
@@ -12,7 +11,7 @@ export function actorOf(step: Step): string {
 }
 
 /** What a step does, on one line. A command speaks for itself, whatever its description claims. */
-export function gistOf(step: Step, limit: number): string {
+export function stepSummary(step: Step, limit: number): string {
   const command = step.kind === "tool" && commandOf(step);
   return oneLine(command ? `${command.folder ?? ""}$ ${command.cmd}` : step.description || step.prompt || "", limit);
 }

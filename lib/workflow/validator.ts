@@ -11,7 +11,7 @@ import { sketchStep, wordOf } from "./checks/sketch.ts";
 import { visibleData } from "./checks/unseen.ts";
 import { checkChoices, checkCommand, checkIds, checkName, checkSpelling } from "./checks/values.ts";
 import { buildGraph } from "./graph.ts";
-import { error, fileError, type Finding, type Problem } from "./problem.ts";
+import { error, fileError, type Problem, type UnplacedProblem } from "./problem.ts";
 import { WORKFLOW, type Workflow, WORKFLOW_VERSION } from "./workflow.ts";
 
 export interface Validation {
@@ -49,7 +49,7 @@ function countItems(data: unknown): number {
 }
 
 /** A reason to look no further. */
-function refusalOf(data: unknown): Finding | undefined {
+function refusalOf(data: unknown): UnplacedProblem | undefined {
   const version = asNumber(asObject(data).version);
   if (!isObject(data)) {
     const message = data === null ? "The file is empty" : "A workflow must be a mapping of keys to values";
@@ -63,7 +63,11 @@ function refusalOf(data: unknown): Finding | undefined {
   return error(["composition", "steps"], `There are more than ${MAX_STEPS} steps`, "Split the workflow.");
 }
 
-function* checkAll(data: unknown, issues: readonly v.BaseIssue<unknown>[], isSound: () => boolean): Generator<Finding> {
+function* checkAll(
+  data: unknown,
+  issues: readonly v.BaseIssue<unknown>[],
+  isSound: () => boolean,
+): Generator<UnplacedProblem> {
   const steps = stepsIn(data).map(sketchStep);
   const graph = buildGraph({ composition: { steps: steps.filter(({ id }) => id) } });
   yield* shapeErrors(issues);
@@ -81,12 +85,12 @@ function* checkAll(data: unknown, issues: readonly v.BaseIssue<unknown>[], isSou
   if (isSound()) yield* checkReach(graph);
 }
 
-function check(written: unknown): { workflow?: Workflow; findings: Finding[] } {
+function check(written: unknown): { workflow?: Workflow; findings: UnplacedProblem[] } {
   const refusal = refusalOf(written);
   if (refusal) return { findings: [refusal] };
-  const errors: Finding[] = [];
-  const warnings: Finding[] = [];
-  function report(finding: Finding): void {
+  const errors: UnplacedProblem[] = [];
+  const warnings: UnplacedProblem[] = [];
+  function report(finding: UnplacedProblem): void {
     const kept = finding.severity === "error" ? errors : warnings;
     if (kept.length < MAX_PROBLEMS) kept.push(finding);
   }

@@ -1,8 +1,8 @@
 // Which versions of a project's file the user has accepted. Each is kept, so that a later one can be compared with it.
 import { createHash } from "node:crypto";
+import { type Acceptance, readTrust, recordVersion } from "../projects/trust.ts";
 import { makePrivateFolder, readTextIfExists, replaceFile } from "../system/files.ts";
 import { dirname, join } from "../system/path.ts";
-import { type Acceptance, readTrust, recordVersion } from "../projects/trust.ts";
 import type { Scope } from "../system/project.ts";
 import { commandsOf, type Workflow } from "./workflow.ts";
 

@@ -1,11 +1,6 @@
 import * as v from "valibot";
 import { about, filledList, flag, integer, integerFrom, list, MAPPING, text, word } from "./fields.ts";
-import { AGENT_STEP } from "./steps/agent.ts";
-import { CLASSIFY_STEP } from "./steps/classify.ts";
-import { loopLimit } from "./steps/common.ts";
-import { GENERATE_STEP } from "./steps/generate.ts";
-import { INPUT_STEP } from "./steps/input.ts";
-import { commandOf, TOOL_STEP } from "./steps/tool.ts";
+import { AGENT_STEP, CLASSIFY_STEP, commandOf, GENERATE_STEP, INPUT_STEP, loopLimit, TOOL_STEP } from "./steps.ts";
 
 /** The newest format that this mo reads. */
 export const WORKFLOW_VERSION = 1;

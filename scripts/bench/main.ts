@@ -1,8 +1,8 @@
 // Times the installed commands as whole processes, and exits 1 if one misses its target.
 //   deno task bench [prompt] [context] [stop] [history] [scan] [lists] [--gigabytes N]
 import { median } from "../../lib/patterns/majority.ts";
-import { readLog } from "../../lib/system/log.ts";
 import { removeIfExists, replaceFile } from "../../lib/system/files.ts";
+import { readLog } from "../../lib/system/log.ts";
 import { join } from "../../lib/system/path.ts";
 import { History } from "./history.ts";
 import { type Job, Rig } from "./rig.ts";

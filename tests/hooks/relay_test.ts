@@ -42,9 +42,9 @@ Deno.test("a busy store puts the announcement off to a later prompt, and costs n
   using box = new Sandbox();
   const talk = committing(box, 3);
   await talk.stop({}, DESKTOP);
-  const release = await acquireLock(join(box.moHome, "memory.lock"), 1000);
+  const lock = await acquireLock(join(box.moHome, "memory.lock"), 1000);
   assert.equal(relayed(await talk.type("fix the bug", DESKTOP)), "mo: this matches the workflow bug-fix-workflow");
-  release();
+  lock.close();
   assert.match(relayed(await talk.type("hello", DESKTOP)), /3 times/);
 });
 

@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { withMemory } from "../../lib/memory/mod.ts";
+import { findProject } from "../../lib/projects/known_projects.ts";
 import { listFolder } from "../../lib/system/files.ts";
 import { acquireLock } from "../../lib/system/lock.ts";
-import { findProject } from "../../lib/projects/known_projects.ts";
 import {
   agent,
   bash,
@@ -23,11 +23,11 @@ import { Sandbox } from "../support/sandbox.ts";
 async function leaveForLater(box) {
   const [talk, backlog] = [committing(box, 1), join(box.moHome, "backlog")];
   Deno.mkdirSync(box.moHome);
-  const release = await acquireLock(join(box.moHome, "memory.lock"), 1000);
+  const lock = await acquireLock(join(box.moHome, "memory.lock"), 1000);
   await eventually(async () => {
     assert.equal((await talk.stop({}, { env: { MO_HOOK_SECONDS: "1" } })).output, undefined);
     return listFolder(backlog).length > 0;
-  }).finally(release);
+  }).finally(() => lock.close());
 }
 
 Deno.test("pitfall: however often Stop fires for one turn, it is one invocation", async () => {

@@ -1,8 +1,8 @@
 // What is read from a transcript about outcomes, remarks and whose words a prompt is.
 import assert from "node:assert/strict";
-import { actionsOf } from "../../lib/turns/tool_call.ts";
 import { requestsIn } from "../../lib/hosts/requests.ts";
 import { Transcript } from "../../lib/hosts/transcript.ts";
+import { actionsOf } from "../../lib/turns/tool_call.ts";
 import { agent, bash, Conversation, edit, read } from "../support/conversation.ts";
 import { ROOT, Sandbox } from "../support/sandbox.ts";
 

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { zstdCompressSync } from "node:zlib";
-import { requestsIn } from "../../lib/hosts/requests.ts";
 import { MAX_LINE_BYTES } from "../../lib/hosts/records.ts";
+import { requestsIn } from "../../lib/hosts/requests.ts";
 import { SubagentUsage } from "../../lib/hosts/subagent_usage.ts";
 import { Transcript } from "../../lib/hosts/transcript.ts";
 import { signatureOf } from "../../lib/turns/signature.ts";

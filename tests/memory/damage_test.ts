@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import * as fc from "fast-check";
 import { DamagedStoreError, readSnapshot, tidyStore, withMemory } from "../../lib/memory/mod.ts";
 import { decline, restore } from "../../lib/patterns/decisions.ts";
 import { Recorder } from "../../lib/patterns/recorder.ts";
@@ -8,7 +9,6 @@ import { repair } from "../../lib/patterns/repair.ts";
 import { committing, standing } from "../support/conversation.ts";
 import { Sandbox } from "../support/sandbox.ts";
 import { slowTest } from "../support/slow.ts";
-import * as fc from "fast-check";
 
 const FILES = ["memory.kv", "memory.kv-wal", "memory.kv.seal", "memory.log", "memory.backup"];
 

@@ -23,12 +23,12 @@ async function shipped(box) {
 
   // The offer adds a second, and starting the run a call.
   const talk = new Conversation(box, { day: "2026-03-20" });
-  const deed = bash("git commit -am x && git push");
+  const action = bash("git commit -am x && git push");
   // 2 calls, 300 tokens, 6 s.
-  offered(talk, "commit and push", "ship", { start: true, steps: [deed] });
+  offered(talk, "commit and push", "ship", { start: true, steps: [action] });
   // 3 calls, 400 tokens, 8 s. With its subagent's one message: 4 calls, 1,400 tokens.
   const delegating = new Conversation(box, { day: "2026-03-21" });
-  offered(delegating, "commit and push", "ship", { start: true, steps: [agent("Explore"), deed] });
+  offered(delegating, "commit and push", "ship", { start: true, steps: [agent("Explore"), action] });
   const message = { id: "m", usage: { input_tokens: 900, output_tokens: 100 } };
   const lines = [{ type: "text", text: "Looking." }, { type: "tool_use", name: "Read" }].map((block) =>
     JSON.stringify({
@@ -42,7 +42,7 @@ async function shipped(box) {
   offered(talk, "commit and push", "ship", { steps: commitAndPush("e") });
   await box.mo(["scan"]);
   // 6 calls, 700 tokens, 14 s, 1 failure. It is read by the next scan.
-  offered(talk, "commit and push", "ship", { start: true, steps: [status, status, deed, failing, bash("git push")] });
+  offered(talk, "commit and push", "ship", { start: true, steps: [status, status, action, failing, bash("git push")] });
 }
 
 Deno.test("stats gives the medians worked out for a fixture, and a loss as plainly as a gain", async () => {

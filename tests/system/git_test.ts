@@ -36,7 +36,7 @@ const CONFIGS = {
 async function originsIn(box, folders) {
   const script = box.write(
     "origins.ts",
-    `import { findProject } from ${JSON.stringify(new URL("lib/system/project.ts", `file://${ROOT}`).href)};
+    `import { findProject } from ${JSON.stringify(new URL("lib/projects/known_projects.ts", `file://${ROOT}`).href)};
     console.log(JSON.stringify(Deno.args.map((folder) => findProject(folder).identity)));`,
   );
   const { stdout, stderr } = await box.run([Deno.execPath(), "run", "-A", "--no-config", script, ...folders]);

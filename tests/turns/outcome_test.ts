@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
+import { shellCall } from "../../lib/turns/call_reading.ts";
 import { keyEvidence } from "../../lib/turns/key_evidence.ts";
 import { outcomeOf } from "../../lib/turns/outcome.ts";
-import { shellCall } from "../../lib/turns/call_reading.ts";
 
 const input = (line) => shellCall(line, "sh", { cwd: "/app", ranIn: "" });
 const end = (line, status, output = "") => outcomeOf(input(line), { status, output });

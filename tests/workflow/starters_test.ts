@@ -6,7 +6,7 @@ import { loadFolder } from "../../lib/workflow/library.ts";
 import { matchPrompt } from "../../lib/workflow/matching/matcher.ts";
 import { scaffoldWorkflow } from "../../lib/workflow/render.ts";
 import { STARTERS } from "../../lib/workflow/starters.ts";
-import { AGENT_TYPES } from "../../lib/workflow/steps/agent.ts";
+import { AGENT_TYPES } from "../../lib/workflow/steps.ts";
 import { ROOT } from "../support/sandbox.ts";
 import { valid } from "./builders.ts";
 

@@ -5,7 +5,7 @@ import { Transcript } from "../../hosts/transcript.ts";
 import { staysInside } from "../../run/containment.ts";
 import { approvedCommand } from "../../run/conversation/caller.ts";
 import { candidateRoots } from "../../run/folders.ts";
-import { EXIT, UserError } from "../../system/errors.ts";
+import { usageError, UserError } from "../../system/errors.ts";
 import { readTextIfExists, removeIfExists, statIfExists } from "../../system/files.ts";
 import { modelCommand, quoteForModel } from "../../system/model_command.ts";
 import { basename, join } from "../../system/path.ts";
@@ -22,8 +22,8 @@ import { resumeRun, setupFrom, type SetupOptions } from "../resume.ts";
 import { BrainRun, type BrainView, readRun } from "../run.ts";
 import { type Agent, latestBrain } from "../state.ts";
 import { changesRoster, rulingsIn } from "../user_text.ts";
-import { handout, type HandoutOptions, INBOX_FILE, type ToolCall } from "./handout.ts";
-import { awaited, observe, recordEnd, replyOf } from "./observe.ts";
+import { type AgentCall, handout, type HandoutOptions, INBOX_FILE } from "./handout.ts";
+import { awaited, catchUpWithAgents, recordEnd, replyOf } from "./observe.ts";
 
 export interface DispatchContext {
   scope: Scope;
@@ -38,7 +38,7 @@ export interface DispatchContext {
 export interface Reply {
   run: BrainView;
   text: string;
-  calls: ToolCall[];
+  calls: AgentCall[];
 }
 
 /** Steps that the model runs side by side take their turns. */
@@ -70,10 +70,10 @@ async function typedRequest({ host, session }: DispatchContext): Promise<string 
 }
 
 function emptyInbox({ scope }: DispatchContext, what: string): UserError {
-  return new UserError(`Cannot find ${what}: "${join(scope.project.root, INBOX_FILE)}" is missing or empty`, {
-    remedy: "Write the user's words there, then run this again.",
-    exitCode: EXIT.usage,
-  });
+  return usageError(
+    `Cannot find ${what}: "${join(scope.project.root, INBOX_FILE)}" is missing or empty`,
+    "Write the user's words there, then run this again.",
+  );
 }
 
 /** A conversation can start an agent only on one of the four names. */
@@ -110,15 +110,12 @@ async function serve(
     const rulings = rulingsIn(run.state, event);
     if (rulings) due.news.push(rulings);
   };
-  try {
-    collectInbox(run);
-    act?.();
-    if (!run.state.stop) due.overdue = await observe(run, { patient });
-    due.fresh = advance(run);
-    return { run, ...handout(run, due) };
-  } finally {
-    run.close();
-  }
+  using _held = run;
+  collectInbox(run);
+  act?.();
+  if (!run.state.stop) due.overdue = await catchUpWithAgents(run, { patient });
+  due.fresh = advance(run);
+  return { run, ...handout(run, due) };
 }
 
 async function openOwn(dispatcher: DispatchContext, name: string | undefined): Promise<BrainRun> {
@@ -141,7 +138,7 @@ async function openOwn(dispatcher: DispatchContext, name: string | undefined): P
   if (!isOurs(seen)) throw refusal(seen);
   const run = await BrainRun.open(scope, folder, LOCK_WAIT_MS);
   if (isOurs(run)) return run;
-  run.close();
+  run[Symbol.dispose]();
   throw refusal(run);
 }
 

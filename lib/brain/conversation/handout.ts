@@ -14,7 +14,7 @@ import { awaited, tagOf } from "./observe.ts";
 /** Where the model writes free text for mo, since text in a command's arguments brings up an approval prompt. */
 export const INBOX_FILE = `${NOTES}/inbox.md`;
 
-export interface ToolCall {
+export interface AgentCall {
   tool: "Agent" | "SendMessage";
   input: Record<string, string>;
 }
@@ -30,7 +30,7 @@ export interface HandoutOptions {
   general: boolean;
 }
 
-function callFor(run: BrainRun, agent: Agent, general: boolean): ToolCall {
+function callFor(run: BrainRun, agent: Agent, general: boolean): AgentCall {
   const { task, session, model } = agent;
   const round = roundCount(run.state) + 1;
   if (!task && session) {
@@ -48,7 +48,7 @@ function callFor(run: BrainRun, agent: Agent, general: boolean): ToolCall {
 
 function callLines(
   run: BrainRun,
-  calls: ToolCall[],
+  calls: AgentCall[],
   { overdue, general }: HandoutOptions,
   step: (name: string) => string,
 ): string[] {
@@ -72,7 +72,7 @@ function callLines(
 }
 
 /** The text for the model, and the tool calls in it. */
-export function handout(run: BrainRun, due: HandoutOptions): { text: string; calls: ToolCall[] } {
+export function handout(run: BrainRun, due: HandoutOptions): { text: string; calls: AgentCall[] } {
   const { state, scope } = run;
   const step = (name: string): string => `${modelCommand(scope.home)} brain step ${name} ${quoteForModel(run.id)}`;
   const carried = due.general ? " --general" : "";

@@ -2,6 +2,7 @@
 import type { SubagentReply } from "../../hosts/host.ts";
 import { HOSTS } from "../../hosts/hosts.ts";
 import { spendOf } from "../../run/spend.ts";
+import { sleep } from "../../system/process_tree.ts";
 import { replyEvent } from "../moves.ts";
 import { fileReport } from "../reports.ts";
 import { BRAIN_ROLE, WORKER_ROLE } from "../roles.ts";
@@ -62,7 +63,7 @@ const LOOK_INTERVAL_MS = 200;
  * Concludes the agents that have ended, and gives those that have not been given their work. An agent that is ending is
  * waited for, since its notification may be spent. `patient` also waits a moment for any news at all.
  */
-export async function observe(run: BrainRun, { patient }: { patient: boolean }): Promise<Agent[]> {
+export async function catchUpWithAgents(run: BrainRun, { patient }: { patient: boolean }): Promise<Agent[]> {
   let wantsNews = patient;
   for (let looks = 1;; looks++) {
     const seen = awaited(run.state).map((agent) => ({ agent, reply: replyOf(run, agent) }));
@@ -73,6 +74,6 @@ export async function observe(run: BrainRun, { patient }: { patient: boolean }):
     if (looks === LOOKS || !seen.some(({ reply }) => wantsNews || reply?.isEnding)) {
       return seen.filter(({ reply }) => !reply).map(({ agent }) => agent);
     }
-    await new Promise((resolve) => setTimeout(resolve, LOOK_INTERVAL_MS));
+    await sleep(LOOK_INTERVAL_MS);
   }
 }

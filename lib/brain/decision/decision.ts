@@ -1,13 +1,13 @@
 // Reads a decision. A model wrote it, so the form is taken loosely and the meaning strictly.
-import { BOLD, type Line, readLines, textOf, unwrapped } from "./lines.ts";
+import { BOLD, parseLines, type ReplyLine, textOf, unwrapped } from "./lines.ts";
 import { type Fault, isTaskHeading, readTasks, type TaskSpec } from "./tasks.ts";
 
 export const STATUSES = ["CONTINUE", "ASK_USER", "DONE"] as const;
 
-export type Status = typeof STATUSES[number];
+export type DecisionStatus = typeof STATUSES[number];
 
-export interface Decision {
-  status: Status;
+export interface BrainDecision {
+  status: DecisionStatus;
   analysis: string;
   rulings: string;
   /** The question of ASK_USER, or the summary of DONE. */
@@ -35,7 +35,7 @@ const SECTIONS = {
 
 type SectionName = keyof typeof SECTIONS;
 
-function statusAt(lines: Line[], at: number): Status | undefined {
+function statusAt(lines: ReplyLine[], at: number): DecisionStatus | undefined {
   const { folded = "" } = lines[at] ?? {};
   const label = STATUS_LABEL.exec(folded)?.[0];
   if (label === undefined) return undefined;
@@ -44,11 +44,11 @@ function statusAt(lines: Line[], at: number): Status | undefined {
   return word ? word[1] ? "CONTINUE" : word[2] ? "ASK_USER" : "DONE" : undefined;
 }
 
-function isSection(line: Line, ...names: SectionName[]): boolean {
+function isSection(line: ReplyLine, ...names: SectionName[]): boolean {
   return line.level > 0 && names.some((name) => SECTIONS[name].test(line.folded));
 }
 
-function readStatus(lines: Line[]): Status | Fault {
+function readStatus(lines: ReplyLine[]): DecisionStatus | Fault {
   const all = lines.map((_, at) => statusAt(lines, at));
   // A later line may be about something else, such as an earlier task.
   const body = lines.findIndex((line) => isTaskHeading(line) || isSection(line, "analysis", "question", "summary"));
@@ -58,11 +58,11 @@ function readStatus(lines: Line[]): Status | Fault {
   return status ?? { fault: 'It has no line "Status: CONTINUE", "Status: ASK_USER" or "Status: DONE"' };
 }
 
-function linesOf(text: string): Line[] {
-  const lines = readLines(text.replace(/^\ufeff/, "").split("\n"));
+function linesOf(text: string): ReplyLine[] {
+  const lines = parseLines(text.replace(/^\ufeff/, "").split("\n"));
   const filled = lines.filter(({ raw }) => raw.trim());
   const isWrapped = filled[0]?.isFence && filled.at(-1)?.isFence;
-  const hasStatus = (some: Line[]): boolean => some.some((_, at) => statusAt(some, at));
+  const hasStatus = (some: ReplyLine[]): boolean => some.some((_, at) => statusAt(some, at));
   if (!isWrapped && hasStatus(lines)) return lines;
   const inner = unwrapped(lines);
   return hasStatus(inner) ? inner : lines;
@@ -70,13 +70,13 @@ function linesOf(text: string): Line[] {
 
 /** The sections under the highest headings that `opens` picks. Each goes on until the next, or one that `closes`. */
 function sectionsOf(
-  lines: Line[],
-  opens: (line: Line) => boolean,
-  closes: (line: Line, level: number) => boolean,
-): Line[][] {
+  lines: ReplyLine[],
+  opens: (line: ReplyLine) => boolean,
+  closes: (line: ReplyLine, level: number) => boolean,
+): ReplyLine[][] {
   const level = lines.reduce((highest, line) => opens(line) ? Math.min(highest, line.level) : highest, BOLD);
-  const sections: Line[][] = [];
-  let current: Line[] | undefined;
+  const sections: ReplyLine[][] = [];
+  let current: ReplyLine[] | undefined;
   for (const line of lines) {
     if (line.level === level && opens(line)) sections.push(current = []);
     else if (closes(line, level)) current = undefined;
@@ -86,7 +86,7 @@ function sectionsOf(
 }
 
 /** A section's text, with what its heading says after the label. */
-function bodyOf(name: SectionName, sections: Line[][]): string {
+function bodyOf(name: SectionName, sections: ReplyLine[][]): string {
   return sections.map(([heading, ...rest]) => {
     const label = SECTIONS[name].exec(heading?.folded ?? "")?.[0] ?? "";
     const inline = label === heading?.folded ? "" : heading?.raw.replace(/^[^:：]*[:：][\s*_]*/, "").trimEnd();
@@ -94,18 +94,18 @@ function bodyOf(name: SectionName, sections: Line[][]): string {
   }).filter(Boolean).join("\n\n");
 }
 
-function aside(lines: Line[], name: "analysis" | "rulings"): string {
-  const closes = (line: Line, level: number): boolean =>
+function aside(lines: ReplyLine[], name: "analysis" | "rulings"): string {
+  const closes = (line: ReplyLine, level: number): boolean =>
     (isTaskHeading(line) && (line.level < BOLD || level === BOLD)) ||
     (line.level <= level && isSection(line, "analysis", "rulings", "question", "summary"));
   return bodyOf(name, sectionsOf(lines, (line) => isSection(line, name), closes));
 }
 
-const closesMain = (line: Line, level: number): boolean =>
+const closesMain = (line: ReplyLine, level: number): boolean =>
   line.level <= level && isSection(line, "analysis", "rulings");
 
 /** The decision in a reply of the brain's, or what is wrong with it, in a sentence for the brain. */
-export function parseDecision(text: string, { round, mayAsk }: DecisionContext): Decision | Fault {
+export function parseDecision(text: string, { round, mayAsk }: DecisionContext): BrainDecision | Fault {
   if (text.length > MAX_DECISION_LENGTH) return { fault: `It is longer than ${MAX_DECISION_LENGTH} characters` };
   const lines = linesOf(text);
   const status = readStatus(lines);
@@ -113,7 +113,7 @@ export function parseDecision(text: string, { round, mayAsk }: DecisionContext):
   const common = { status, analysis: aside(lines, "analysis"), rulings: aside(lines, "rulings") };
   if (status === "CONTINUE") {
     // In "**Task T1** passed", bold type only stresses a word.
-    const opens = (line: Line): boolean =>
+    const opens = (line: ReplyLine): boolean =>
       isTaskHeading(line) && (line.level < BOLD || /[:：]|\*\*\s*$/.test(line.raw));
     const tasks = readTasks(sectionsOf(lines, opens, closesMain), round);
     return "fault" in tasks ? tasks : { ...common, message: "", tasks };

@@ -1,7 +1,7 @@
 // A reply as lines that know whether they are code, a heading or a labelled value.
 import { fold } from "../../text/fold.ts";
 
-export interface Line {
+export interface ReplyLine {
   /** As written, without its line feed. */
   raw: string;
   /** Its start, without Markdown's marks. Empty inside a code block. */
@@ -24,7 +24,7 @@ function levelOf(start: string): number {
   return /^ {0,3}(#{1,6})(?!#)/.exec(start)?.[1]?.length ?? (/^(?:\*\*|__)/.test(start) ? BOLD : 0);
 }
 
-export function readLines(raws: string[]): Line[] {
+export function parseLines(raws: string[]): ReplyLine[] {
   let open: string | undefined;
   return raws.map((raw) => {
     const start = raw.slice(0, LABEL_LENGTH).trimEnd();
@@ -38,13 +38,13 @@ export function readLines(raws: string[]): Line[] {
 }
 
 /** What lies between the first fence and the last. */
-export function unwrapped(lines: Line[]): Line[] {
+export function unwrapped(lines: ReplyLine[]): ReplyLine[] {
   const [first, last] = [lines.findIndex(({ isFence }) => isFence), lines.findLastIndex(({ isFence }) => isFence)];
-  return readLines(lines.slice(first + 1, last > first ? last : undefined).map(({ raw }) => raw));
+  return parseLines(lines.slice(first + 1, last > first ? last : undefined).map(({ raw }) => raw));
 }
 
 /** The lines as they were written, less blank ones at either end. */
-export function textOf(lines: Line[]): string {
+export function textOf(lines: ReplyLine[]): string {
   const first = lines.findIndex(({ raw }) => raw.trim());
   return first < 0 ? "" : lines.slice(first).map(({ raw }) => raw).join("\n").trimEnd();
 }

@@ -1,4 +1,4 @@
-import { type Line, readLines, textOf } from "./lines.ts";
+import { parseLines, type ReplyLine, textOf } from "./lines.ts";
 
 export const WORKER_MODELS = ["opus", "sonnet", "haiku"] as const;
 
@@ -37,13 +37,13 @@ export function roundName(round: number): string {
 }
 
 /** Whether the line is the heading of a task, or was meant as one. */
-export function isTaskHeading({ level, folded }: Line): boolean {
+export function isTaskHeading({ level, folded }: ReplyLine): boolean {
   return level > 0 && (HEADING.test(folded) || BAD_HEADING.test(folded));
 }
 
 /** Whether the line is a task's `Model:`, `After:` or `Retry-of:`. */
 export function isSettingLine(raw: string): boolean {
-  return readLines([raw]).some(({ folded }) => SETTING.test(folded));
+  return parseLines([raw]).some(({ folded }) => SETTING.test(folded));
 }
 
 function modelIn(value: string): Pick<TaskSpec, "model" | "askedForFable"> | undefined {
@@ -71,14 +71,13 @@ function applySetting(task: TaskSpec, [, model, after, rest = ""]: string[], rou
   }
   const references = referencesIn(value);
   if (after && !references) return `The After line of ${task.id} must list task ids, such as "After: T1, T2"`;
+  const inRound = (id: string): string => id.replace(`${roundName(round)}-`, "");
   if (!after) task.retryOf ??= references?.[0];
-  else {task.after = [
-      ...new Set([...task.after, ...references ?? []].map((id) => id.replace(`${roundName(round)}-`, ""))),
-    ];}
+  else task.after = [...new Set([...task.after, ...references ?? []].map(inRound))];
   return undefined;
 }
 
-function readTask(lines: Line[], round: number): TaskSpec | Fault {
+function readTask(lines: ReplyLine[], round: number): TaskSpec | Fault {
   const [{ plain = "", folded = "" } = {}, ...body] = lines;
   const heading = HEADING.exec(folded);
   if (!heading) return { fault: `The heading "${plain}" has no usable task id: write "## Task T1: title"` };
@@ -114,7 +113,7 @@ function orderFault(tasks: TaskSpec[]): string | undefined {
 }
 
 /** Reads the sections that each begin with a task's heading. */
-export function readTasks(sections: Line[][], round: number): TaskSpec[] | Fault {
+export function readTasks(sections: ReplyLine[][], round: number): TaskSpec[] | Fault {
   if (sections.length === 0) return { fault: 'CONTINUE needs at least one "## Task T1: title" section' };
   if (sections.length > MAX_TASKS) return { fault: `It has ${sections.length} tasks, and a round takes ${MAX_TASKS}` };
   const tasks: TaskSpec[] = [];

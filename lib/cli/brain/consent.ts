@@ -1,5 +1,6 @@
 import { UserError } from "../../system/errors.ts";
 import { revealed } from "../../text/printable.ts";
+import { confirm } from "../ask.ts";
 import { warn } from "../output.ts";
 import { canAsk, type Consent } from "../run_consent.ts";
 
@@ -14,5 +15,5 @@ export async function confirmRun(consent: Consent, concern: string, evidence: st
     throw new UserError(concern, { remedy: "Read this and its folder, then add --yes to go ahead." });
   }
   warn(`${concern}.`);
-  if (!await (await import("../ask.ts")).confirm("Go ahead?")) throw new UserError("Nothing was done.");
+  if (!await confirm("Go ahead?")) throw new UserError("Nothing was done.");
 }

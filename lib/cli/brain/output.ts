@@ -1,10 +1,11 @@
 // How a brain run is shown.
 import { auditOf, isFlagged } from "../../brain/audit.ts";
-import { nextMove, type RunStatus } from "../../brain/moves.ts";
+import { nextMove } from "../../brain/moves.ts";
 import { inRosterOrder, reportOf } from "../../brain/roster.ts";
 import type { BrainView } from "../../brain/run.ts";
 import { isAutonomous, openQuestion, roundCount } from "../../brain/state.ts";
 import { errorOf, outputOf, statusText } from "../../brain/user_text.ts";
+import type { RunStatus } from "../../run/engine/state.ts";
 import { quoteForModel } from "../../system/model_command.ts";
 import { print, printJson } from "../output.ts";
 

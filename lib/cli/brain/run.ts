@@ -1,7 +1,7 @@
 // `brain run` and `brain resume`.
 import { dispatch, type DispatchOptions } from "../../brain/headless.ts";
 import { findRunFolder } from "../../brain/listing.ts";
-import { DEFAULT_JOBS, DEFAULT_MAX_ROUNDS, statusOf } from "../../brain/moves.ts";
+import { DEFAULT_MAX_ROUNDS, statusOf } from "../../brain/moves.ts";
 import { resumeRun, setupFrom, type SetupOptions } from "../../brain/resume.ts";
 import { rosterTable } from "../../brain/roster.ts";
 import { BrainRun, readRun } from "../../brain/run.ts";
@@ -10,11 +10,13 @@ import { failureOf } from "../../hosts/launch/failures.ts";
 import { availableHost, launcherFor, trustWarning } from "../../hosts/launcher.ts";
 import { DEFAULT_HOST, PROFILES } from "../../hosts/profiles.ts";
 import { callersIn } from "../../run/conversation/caller.ts";
+import { DEFAULT_JOBS } from "../../run/headless/driver.ts";
 import { type Config, readConfig } from "../../system/config.ts";
-import { EXIT, UserError } from "../../system/errors.ts";
+import { EXIT, usageError, UserError } from "../../system/errors.ts";
 import { resolve } from "../../system/path.ts";
 import { surroundings } from "../../system/surroundings.ts";
 import type { HostName } from "../../turns/turn.ts";
+import { askText, confirm } from "../ask.ts";
 import {
   type Command,
   positiveInteger,
@@ -77,13 +79,13 @@ function setupOptionsOf(options: Options, usual = callersIn(surroundings.env.toO
 }
 
 function personAtTerminal({ state }: BrainRun): DispatchOptions["person"] {
-  const asking = (): Promise<typeof import("../ask.ts")> => {
+  const shown = (question: string): string => {
     warn(`\n${outputOf(state)}\n`);
-    return import("../ask.ts");
+    return question;
   };
   return {
-    answer: async () => (await asking()).askText("Your answer (Enter to answer later)"),
-    goOn: async () => (await asking()).confirm(`Go on for up to ${DEFAULT_MAX_ROUNDS} more rounds?`),
+    answer: () => askText(shown("Your answer (Enter to answer later)")),
+    goOn: () => confirm(shown(`Go on for up to ${DEFAULT_MAX_ROUNDS} more rounds?`)),
   };
 }
 
@@ -108,7 +110,7 @@ async function drive(run: BrainRun, config: Config, options: Options): Promise<v
   const launcher = launcherFor(state.setup.host, config);
   const timeoutMs = (options.timeout ?? TIMEOUT_SECONDS) * 1000;
   const person = canAsk(options) ? personAtTerminal(run) : undefined;
-  await untilInterrupted((signal) => dispatch(run, { launcher, signal, timeoutMs, person })).finally(() => run.close());
+  await untilInterrupted((signal) => dispatch(run, { launcher, signal, timeoutMs, person }));
   const status = statusOf(state);
   setExitCode(status === "succeeded" ? EXIT.done : status === "waiting" ? EXIT.waiting : EXIT.refused);
   printRun(run, status, options);
@@ -123,14 +125,12 @@ export const run = dispatchCommand("run", "Start a run, with the brain and the w
   .action(async (words, options) => {
     const [scope, goal] = [scopeOf(options), (await readAssignment("goal", words, options.goalFile)).trim()];
     if (!goal) {
-      throw new UserError("Cannot start a brain run without a goal", {
-        remedy: "Say what is to be done.",
-        exitCode: EXIT.usage,
-      });
+      throw usageError("Cannot start a brain run without a goal", "Say what is to be done.");
     }
     const [config, setup] = [readConfig(scope.home), setupFrom(setupOptionsOf(options))];
     const request = { goal, autonomous: options.autonomous, cwd: resolve(options.project ?? ".") };
-    await drive(await BrainRun.create(scope, setup, request), config, options);
+    using run = await BrainRun.create(scope, setup, request);
+    await drive(run, config, options);
   });
 
 export const resume = dispatchCommand("resume", "Go on with an unfinished run. Finished tasks are not repeated.", [
@@ -148,7 +148,7 @@ export const resume = dispatchCommand("resume", "Go on with an unfinished run. F
       if (options.answer !== undefined) warn("That run has finished, so the answer was not passed on.");
       return printRun(before, "succeeded", options);
     }
-    const resumed = await resumeRun(scope, folder, {
+    using resumed = await resumeRun(scope, folder, {
       changes: setupOptionsOf(options, before?.state.setup.host),
       words: { text: options.answer ?? "", autonomous: options.autonomous },
       confirm: (concern, orders) => confirmRun(options, concern, orders),

@@ -2,7 +2,7 @@ import { collectInbox, postMessage } from "../../brain/inbox.ts";
 import { viewRun } from "../../brain/listing.ts";
 import { BrainRun, DispatcherBusyError } from "../../brain/run.ts";
 import { assertFolderInside } from "../../run/containment.ts";
-import { EXIT, UserError } from "../../system/errors.ts";
+import { usageError, UserError } from "../../system/errors.ts";
 import { quoteForModel } from "../../system/model_command.ts";
 import { resolve } from "../../system/path.ts";
 import type { Scope } from "../../system/project.ts";
@@ -18,13 +18,9 @@ function tooLate(id: string): UserError {
 /** Records what was posted, unless a dispatcher is there to do it. Gives whether one is. */
 async function deliver(scope: Scope, folder: string): Promise<boolean> {
   try {
-    const run = await BrainRun.open(scope, folder, 300);
-    try {
-      if (run.state.finishedAt) throw tooLate(run.id);
-      collectInbox(run);
-    } finally {
-      run.close();
-    }
+    using run = await BrainRun.open(scope, folder, 300);
+    if (run.state.finishedAt) throw tooLate(run.id);
+    collectInbox(run);
     return false;
   } catch (error) {
     if (error instanceof DispatcherBusyError) return true;
@@ -42,10 +38,7 @@ export const say = projectCommand("say", "Tell the brain something, or answer it
   .action(async (words, options) => {
     const [scope, text] = [scopeOf(options), words.join(" ").trim()];
     if (!text && !options.autonomous) {
-      throw new UserError("There is nothing to say", {
-        remedy: "Give the words, or --autonomous.",
-        exitCode: EXIT.usage,
-      });
+      throw usageError("There is nothing to say", "Give the words, or --autonomous.");
     }
     const { id, folder, state } = viewRun(scope, {
       cwd: resolve(options.project ?? "."),

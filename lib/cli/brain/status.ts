@@ -2,8 +2,8 @@
 import { auditOf, auditTable, isFlagged } from "../../brain/audit.ts";
 import { JOURNAL_FILE } from "../../brain/file_names.ts";
 import { type BrainRunSummary, listBrainRuns, summaryOf, viewRun } from "../../brain/listing.ts";
-import type { RunStatus } from "../../brain/moves.ts";
 import { assertInside } from "../../run/containment.ts";
+import type { RunStatus } from "../../run/engine/state.ts";
 import { isHeld } from "../../run/journal.ts";
 import { EXIT } from "../../system/errors.ts";
 import { join, resolve } from "../../system/path.ts";

@@ -9,9 +9,10 @@ import {
   takeOver,
 } from "../../brain/conversation/commands.ts";
 import { INBOX_FILE } from "../../brain/conversation/handout.ts";
-import { DEFAULT_JOBS, DEFAULT_MAX_ROUNDS, statusOf } from "../../brain/moves.ts";
+import { DEFAULT_MAX_ROUNDS, statusOf } from "../../brain/moves.ts";
 import { PROFILES } from "../../hosts/profiles.ts";
 import { callersIn } from "../../run/conversation/caller.ts";
+import { DEFAULT_JOBS } from "../../run/headless/driver.ts";
 import { UserError } from "../../system/errors.ts";
 import { resolve } from "../../system/path.ts";
 import { surroundings } from "../../system/surroundings.ts";

@@ -1,5 +1,5 @@
 import { readyViews } from "../../drafts/proposals.ts";
-import { judgedSnapshot } from "../../drafts/verdicts.ts";
+import { snapshotWithVerdicts } from "../../drafts/verdicts.ts";
 import { statusOf } from "../../patterns/status.ts";
 import { viewContext } from "../../patterns/view.ts";
 import { EXIT, UserError } from "../../system/errors.ts";
@@ -23,7 +23,7 @@ export default projectCommand("check", "Print the ready patterns as JSON; exits 
     const scope = scopeOf(options);
     const context = viewContext(scope);
     const threshold = options.threshold ?? context.threshold;
-    const snapshot = await judgedSnapshot(scope, threshold);
+    const snapshot = await snapshotWithVerdicts(scope, threshold);
     const ready = readyViews(snapshot, { ...context, threshold });
     const open = snapshot.patterns.filter((pattern) => statusOf(pattern, threshold) === "growing");
     if (ready.length > 0) return printJson(ready.map(patternJson));

@@ -1,13 +1,13 @@
 import { hasStore, transact } from "../../memory/mod.ts";
 import { judgeState } from "../../patterns/judge_queue.ts";
+import { findProject } from "../../projects/known_projects.ts";
+import { ignoringEntries, readPolicy, updatePolicy } from "../../projects/policy.ts";
 import { type Config, configPath, expectedInstead, isSetting, readConfigFile } from "../../system/config.ts";
 import { describeError, UserError } from "../../system/errors.ts";
 import { makePrivateFolder, realPath, replaceFile, statIfExists } from "../../system/files.ts";
 import { moHome } from "../../system/home.ts";
 import { asObject, type JsonObject } from "../../system/json.ts";
 import { resolve } from "../../system/path.ts";
-import { ignoringEntries, readPolicy, updatePolicy } from "../../projects/policy.ts";
-import { findProject } from "../../projects/known_projects.ts";
 import { formatColumns } from "../../text/columns.ts";
 import { oneLine } from "../../text/printable.ts";
 import { suggest } from "../../text/spelling.ts";

@@ -12,7 +12,7 @@ import { EXIT } from "../../system/errors.ts";
 import { relativeInside } from "../../system/path.ts";
 import { VERSION } from "../../system/version.ts";
 import { command, scopeOf, setExitCode } from "../command.ts";
-import { actionsOf, hostsOf, printActions, printFindings, printNotes, targetOption } from "../install_output.ts";
+import { fileActionsOf, hostsOf, printActions, printFindings, printNotes, targetOption } from "../install_output.ts";
 import { untilInterrupted } from "../interruption.ts";
 import { print, printJson } from "../output.ts";
 import { uninstall } from "../uninstalling.ts";
@@ -53,7 +53,7 @@ export default command("install", "Install or upgrade mo's hooks, skills and pro
     const { home, project } = scopeOf(options);
     const dryRun = Boolean(options.dryRun);
     const plan = planInstall(home, hostsOf(options.target ?? DEFAULT_HOST), await thisProgram(home, hookPrograms()));
-    const actions = actionsOf(plan);
+    const actions = fileActionsOf(plan);
     const upgrade = upgradeNotes(home);
     // The writing takes a moment. A signal does not cut it short, which would leave files half written.
     const applied = dryRun ? [] : await untilInterrupted(() => applyInstall(plan, project));

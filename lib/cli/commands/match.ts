@@ -1,6 +1,6 @@
+import { readPolicy } from "../../projects/policy.ts";
 import { describeError, EXIT, UserError } from "../../system/errors.ts";
 import { moHome } from "../../system/home.ts";
-import { readPolicy } from "../../projects/policy.ts";
 import { indexEntries } from "../../workflow/index/entry.ts";
 import { type Library, loadFolder, loadLibrary } from "../../workflow/library.ts";
 import {

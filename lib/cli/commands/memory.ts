@@ -1,4 +1,4 @@
-import { judgeChanged } from "../../drafts/verdicts.ts";
+import { updateChangedVerdicts } from "../../drafts/verdicts.ts";
 import { tidyStore, withMemory } from "../../memory/mod.ts";
 import type { PortableMemory } from "../../patterns/exchange/document.ts";
 import { countUnknown, importMemory, newForgetting, readImport } from "../../patterns/exchange/import.ts";
@@ -10,10 +10,11 @@ import { mendFiles } from "../../projects/mend_files.ts";
 import { readPolicy } from "../../projects/policy.ts";
 import { readProjectRecord } from "../../projects/project_record.ts";
 import { DamageError } from "../../system/damage.ts";
-import { EXIT, UserError } from "../../system/errors.ts";
+import { usageError, UserError } from "../../system/errors.ts";
 import { readTextIfExists, realPath, replaceFile, statIfExists } from "../../system/files.ts";
 import { moHome } from "../../system/home.ts";
 import { resolve } from "../../system/path.ts";
+import { EARLIEST } from "../../system/pauses.ts";
 import type { Scope } from "../../system/project.ts";
 import { isoNow } from "../../system/surroundings.ts";
 import { plural } from "../../text/columns.ts";
@@ -21,8 +22,6 @@ import { confirm } from "../ask.ts";
 import { command, day, Option, positiveInteger, projectCommand, scopeOf } from "../command.ts";
 import { describeErasure, erase, KEPT, planErasure, requireConsent } from "../erasing.ts";
 import { isInteractive, print, printJson, warn } from "../output.ts";
-
-const EARLIEST = new Date(0).toISOString();
 
 const exportCommand = projectCommand("export", "Write this project's memory as YAML", [
   "mo memory export .mo/memory.yaml",
@@ -102,11 +101,10 @@ const importCommand = projectCommand("import", "Merge an export, or the original
     if (foreign) warn(`mo: ${file} is the memory of ${foreign}, and this project is ${here}.`);
     const { note, ...erased } = await importForgetting(scope, sides, { yes: !!options.yes, isForeign: !!foreign });
     const { patterns, added, decisions } = await importMemory(scope, sides);
-    await judgeChanged(scope);
+    await updateChangedVerdicts(scope);
+    const news = `${plural(added, "new turn")}, ${plural(decisions, "new decision")}`;
     if (options.json) printJson({ patterns, added, decisions, ...(note && erased) });
-    else {print(
-        `Read ${plural(patterns, "pattern")}: ${plural(added, "new turn")}, ${plural(decisions, "new decision")}.`,
-      );}
+    else print(`Read ${plural(patterns, "pattern")}: ${news}.`);
     if (note) (options.json ? warn : print)(note);
   });
 
@@ -121,16 +119,16 @@ function forgettingOf({ patternId, since, until, all }: ForgetFlags): Forgetting
   if (patternId) return { patternId };
   const now = isoNow();
   if (all) return { periods: [{ from: EARLIEST, to: now }], everything: true };
-  const usage = (message: string, remedy: string): UserError =>
-    new UserError(message, { remedy, exitCode: EXIT.usage });
-  if (!since && !until) throw usage("Nothing named to forget", "Give --pattern-id, --since and --until, or --all.");
+  if (!since && !until) {
+    throw usageError("Nothing named to forget", "Give --pattern-id, --since and --until, or --all.");
+  }
   // A period never reaches into the future, where it would silently stop recording.
   const period = {
     from: since ? `${since}T00:00:00.000Z` : EARLIEST,
     to: [until ? `${until}T23:59:59.999Z` : now, now].sort()[0] ?? now,
   };
   if (period.from > period.to) {
-    throw usage("Cannot forget that period: it is empty", "Give a --since that is past, and before --until.");
+    throw usageError("Cannot forget that period: it is empty", "Give a --since that is past, and before --until.");
   }
   return { periods: [period] };
 }

@@ -1,5 +1,5 @@
 import { patternViews } from "../../drafts/proposals.ts";
-import { judgeChanged, judgedSnapshot } from "../../drafts/verdicts.ts";
+import { snapshotWithVerdicts, updateChangedVerdicts } from "../../drafts/verdicts.ts";
 import { restore } from "../../patterns/decisions.ts";
 import { statusOf } from "../../patterns/status.ts";
 import { type PatternView, viewContext } from "../../patterns/view.ts";
@@ -42,7 +42,7 @@ const restoreCommand = projectCommand("restore", "Undo the decisions on a patter
     const options = command.optsWithGlobals();
     const scope = scopeOf(options);
     const { pattern } = await restore(scope, id);
-    await judgeChanged(scope);
+    await updateChangedVerdicts(scope);
     const status = statusOf(pattern, viewContext(scope).threshold);
     if (options.json) printJson({ pattern_id: pattern.id, count: pattern.count, status });
     else print(`Restored pattern ${pattern.id}: ${plural(pattern.count, "turn")}, ${status}.`);
@@ -57,7 +57,7 @@ export default projectCommand("patterns", "List the routines that mo has noticed
   .action(async (options) => {
     const scope = scopeOf(options);
     const context = viewContext(scope);
-    const views = patternViews(await judgedSnapshot(scope, context.threshold), context)
+    const views = patternViews(await snapshotWithVerdicts(scope, context.threshold), context)
       .filter(({ status }) => options.all || status === "ready" || status === "growing");
     if (!options.json) return printTable(views, options.all ?? false);
     printJson(

@@ -1,14 +1,14 @@
-import { judgePatterns } from "../../drafts/verdicts.ts";
+import { updateVerdicts } from "../../drafts/verdicts.ts";
 import { type Invocation, withMemory } from "../../memory/mod.ts";
 import { declaredFields } from "../../patterns/invocation.ts";
 import { judge, loadCandidates, MAX_CANDIDATES } from "../../patterns/judge.ts";
 import { anyLauncher } from "../../patterns/model_call.ts";
 import { withRecorder } from "../../patterns/recorder.ts";
 import { needsVerdict } from "../../patterns/status.ts";
+import { assertReadable, isRecording, readPolicy } from "../../projects/policy.ts";
 import { readConfig } from "../../system/config.ts";
 import { UserError } from "../../system/errors.ts";
 import { shortHash } from "../../system/hash.ts";
-import { assertReadable, isRecording, readPolicy } from "../../projects/policy.ts";
 import type { Scope } from "../../system/project.ts";
 import { isoNow } from "../../system/surroundings.ts";
 import { matchedName } from "../../turns/marker.ts";
@@ -22,9 +22,9 @@ async function judgedPattern(scope: Scope, invocation: Invocation): Promise<numb
     return loadCandidates(memory, largest.map(({ id }) => id));
   });
   if (candidates.length === 0) return undefined;
-  const verdict = await judge(anyLauncher(readConfig(scope.home)), invocation, candidates);
-  if (verdict.ok) return verdict.value;
-  warn(`mo: no judgement, so the signature decides: ${verdict.cause}.`);
+  const answer = await judge(anyLauncher(readConfig(scope.home)), invocation, candidates);
+  if (answer.ok) return answer.value;
+  warn(`mo: no judgement, so the signature decides: ${answer.cause}.`);
   return undefined;
 }
 
@@ -69,7 +69,7 @@ export default projectCommand("record", "Record one invocation by hand", [
       }
       return recorder.record({ invocation, patternId });
     });
-    if (pattern && needsVerdict(pattern, policy.config.threshold)) await judgePatterns(scope, [pattern]);
+    if (pattern && needsVerdict(pattern, policy.config.threshold)) await updateVerdicts(scope, [pattern]);
     printJson({
       recorded: true,
       signature: invocation.signature,

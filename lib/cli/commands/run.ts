@@ -10,7 +10,7 @@ import { DEFAULT_JOBS, DEFAULT_TIMEOUT_SECONDS, needsHost } from "../../run/head
 import { findRun } from "../../run/listing.ts";
 import { Run } from "../../run/run.ts";
 import { currentVersion, findRunnable, type Runnable } from "../../run/source.ts";
-import { EXIT, UserError } from "../../system/errors.ts";
+import { usageError } from "../../system/errors.ts";
 import type { Scope } from "../../system/project.ts";
 import { surroundings } from "../../system/surroundings.ts";
 import { suggest } from "../../text/spelling.ts";
@@ -37,17 +37,13 @@ interface Options extends HeadlessOptions {
   taskFile?: string;
 }
 
-function usage(message: string, remedy: string): UserError {
-  return new UserError(message, { remedy, exitCode: EXIT.usage });
-}
-
 /** The optional steps that `--with` names, and those asked for `earlier` in the run. */
 function includedSteps(workflow: Workflow, named: string[], earlier: string[]): string[] {
   const optional = workflow.composition.steps.filter((step) => step.optional).map(({ id }) => id);
   const stray = named.find((id) => !optional.includes(id));
   if (stray === undefined) return optional.filter((id) => named.includes(id) || earlier.includes(id));
   const known = optional.length > 0 ? `The optional steps are ${optional.join(", ")}.` : "This workflow has none.";
-  throw usage(`Cannot use --with ${stray}: there is no such optional step`, suggest(stray, optional, known));
+  throw usageError(`Cannot use --with ${stray}: there is no such optional step`, suggest(stray, optional, known));
 }
 
 /** The flags, over what the run had before. */
@@ -106,8 +102,8 @@ async function start(scope: Scope, name: string, task: string, options: Options)
   warnOfIgnored(runnable);
   if (options.dryRun) return printPlan(setup, runnable, options);
   await confirmTrust(runnable, options);
-  const run = await Run.create(scope, setup, { task, cwd: surroundings.cwd() });
-  await driveWithProgress(run, answers, options).finally(() => run.close());
+  using run = await Run.create(scope, setup, { task, cwd: surroundings.cwd() });
+  await driveWithProgress(run, answers, options);
   printOutcome(run, options);
 }
 
@@ -172,12 +168,14 @@ export default projectCommand("run", "Run a workflow without a conversation.", [
   .action(async (name, words, options) => {
     const scope = scopeOf(options);
     if (options.resume === undefined) {
-      if (name === undefined) throw usage("Cannot run without a workflow", "Name one from `mo list`, or use --resume.");
+      if (name === undefined) {
+        throw usageError("Cannot run without a workflow", "Name one from `mo list`, or use --resume.");
+      }
       return start(scope, name, await readAssignment("task", words, options.taskFile), options);
     }
     if (name !== undefined || options.taskFile !== undefined) {
-      throw usage("A resumed run keeps its workflow and task", "Leave them out, or start a new run.");
+      throw usageError("A resumed run keeps its workflow and task", "Leave them out, or start a new run.");
     }
-    const run = await Run.open(scope, findRun(scope, options.resume, surroundings.cwd()));
-    await resume(run, options).finally(() => run.close());
+    using run = await Run.open(scope, findRun(scope, options.resume, surroundings.cwd()));
+    await resume(run, options);
   });

@@ -1,12 +1,12 @@
 import { loadReady } from "../../drafts/proposals.ts";
-import { judgeChanged } from "../../drafts/verdicts.ts";
+import { updateChangedVerdicts } from "../../drafts/verdicts.ts";
 import { findTranscripts, hostFolders } from "../../hosts/transcript_files.ts";
 import { beginScan } from "../../memory/mod.ts";
 import { scan, type ScanReport } from "../../patterns/scan.ts";
+import { assertReadable, updatePolicy } from "../../projects/policy.ts";
 import { UserError } from "../../system/errors.ts";
 import { exists } from "../../system/files.ts";
 import { isPaused } from "../../system/pauses.ts";
-import { assertReadable, updatePolicy } from "../../projects/policy.ts";
 import type { Scope } from "../../system/project.ts";
 import { formatColumns, plural } from "../../text/columns.ts";
 import { day, projectCommand, scopeOf } from "../command.ts";
@@ -62,7 +62,7 @@ export default projectCommand("scan", "Learn from past transcripts", [
       onProgress: (done, all, { turns }) =>
         showProgress(`Read ${done} of ${plural(all, "file")}, ${plural(turns, "turn")} so far`),
     }).finally(() => showProgress(""));
-    for (const project of report.changed.values()) await judgeChanged({ ...scope, project });
+    for (const project of report.changed.values()) await updateChangedVerdicts({ ...scope, project });
     const { files, turns, recorded, skippedLines, unreadable } = report;
     for (const { cause } of [...found.unreadable, ...unreadable]) warn(`mo: skipped a file: ${cause}`);
     if (options.json) return printJson({ files, turns, recorded, skipped_lines: skippedLines });

@@ -11,7 +11,7 @@ import { plainLines } from "../../workflow/versions.ts";
 import { Option, projectCommand, scopeOf } from "../command.ts";
 import { entryJson, shortPath } from "../library_output.ts";
 import { print, printJson, warn } from "../output.ts";
-import { changeIn } from "../workflow_consent.ts";
+import { diffSinceAccepted } from "../workflow_consent.ts";
 
 function fileText(text: string): string {
   return revealed(plainLines(text)).trimEnd();
@@ -51,7 +51,7 @@ export default projectCommand("show", "Draw a workflow and print its file.", [
     }
     if (entry.changed) {
       note(`Changed since the user accepted it. \`mo trust ${basename(path)}\` accepts the change.`);
-      const change = changeIn(scope, basename(path), text);
+      const change = diffSinceAccepted(scope, basename(path), text);
       if (change) note(`${change}\n`);
     }
     if (!entry.enabled) note(`Disabled: \`mo enable ${entry.name}\` lets it be offered again.`);

@@ -13,10 +13,10 @@ import {
   type Figures,
   isWorthListing,
   type Measure,
+  type Measurements,
   MEASURES,
   medianOf,
   MIN_SAMPLE,
-  type Sample,
   sidesOf,
   type Totals,
   totalsOf,
@@ -45,7 +45,7 @@ function byMeasure(value: (measure: Measure) => number | undefined): object {
   return Object.fromEntries(MEASURES.map((measure) => [JSON_NAMES[measure], value(measure) ?? null]));
 }
 
-function sampleJson(sample: Sample): object {
+function sampleJson(sample: Measurements): object {
   const { size, unmeasured, values } = sample;
   return { n: size, n_tokens: values.tokens.length, unmeasured, ...byMeasure((measure) => medianOf(sample, measure)) };
 }

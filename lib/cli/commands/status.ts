@@ -1,5 +1,5 @@
 import { HOSTS } from "../../hosts/hosts.ts";
-import { type Status, statusOf } from "../../install/status.ts";
+import { loadStatus, type Status } from "../../install/status.ts";
 import { surroundings } from "../../system/surroundings.ts";
 import { VERSION } from "../../system/version.ts";
 import { formatColumns, plural } from "../../text/columns.ts";
@@ -33,7 +33,7 @@ export default projectCommand("status", "Show this project's state and the next 
   "mo status --json",
 ]).action(async (options) => {
   const scope = scopeOf(options);
-  const { failingCommands, ...status } = await statusOf(scope, surroundings.cwd());
+  const { failingCommands, ...status } = await loadStatus(scope, surroundings.cwd());
   const { next, problems } = status;
   if (options.json) {
     const failing_commands = failingCommands.map(commandFindingJson);

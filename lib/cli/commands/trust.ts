@@ -1,15 +1,15 @@
+import { revokeTrust } from "../../projects/trust.ts";
 import { EXIT, UserError } from "../../system/errors.ts";
 import { basename } from "../../system/path.ts";
 import type { Scope } from "../../system/project.ts";
 import { type BrokenFile, type LibraryEntry, loadLibrary, lookUp } from "../../workflow/library.ts";
 import { summariseErrors } from "../../workflow/problem.ts";
-import { revokeTrust } from "../../projects/trust.ts";
 import { acceptVersion } from "../../workflow/versions.ts";
 import { confirm } from "../ask.ts";
 import { projectCommand, scopeOf, setExitCode } from "../command.ts";
 import { shortPath } from "../library_output.ts";
 import { isInteractive, print, printJson, warn } from "../output.ts";
-import { changeIn, consentText } from "../workflow_consent.ts";
+import { consentText, diffSinceAccepted } from "../workflow_consent.ts";
 
 type ProjectFile = LibraryEntry | BrokenFile;
 
@@ -44,7 +44,7 @@ async function accept(scope: Scope, files: ProjectFile[], { yes, json, named }: 
     }
     const { path, text, workflow, trusted, changed } = file;
     if (!trusted || changed) {
-      const change = changeIn(scope, basename(path), text);
+      const change = diffSinceAccepted(scope, basename(path), text);
       if (!json) {
         print(`${shortPath(path)} ${changed ? "has changed since you accepted it" : "is new to you"}:`, "bold");
         print(`\n${consentText(workflow, change)}\n`);

@@ -9,10 +9,10 @@ import { requirePattern } from "../../patterns/view.ts";
 import type { Scope } from "../../system/project.ts";
 import { loadLibrary } from "../../workflow/library.ts";
 import { setupFailures } from "../failing_commands.ts";
-import { judgeChanged } from "../verdicts.ts";
+import { updateChangedVerdicts } from "../verdicts.ts";
 import { type AnsweredRoutine, readAnswer } from "./answer.ts";
 import { Checker, type Dropped } from "./checks.ts";
-import { type Request, requestFor } from "./request.ts";
+import { type LearningRequest, requestFor } from "./request.ts";
 
 export interface Selection {
   patternId?: number | undefined;
@@ -23,7 +23,7 @@ export interface Selection {
 /** A request, and what its answer is checked against. */
 export interface Study {
   scope: Scope;
-  request: Request;
+  request: LearningRequest;
   /** All the project's turns, oldest first. */
   turns: Invocation[];
   patternId: number | undefined;
@@ -71,7 +71,7 @@ export async function prepareStudy(scope: Scope, { patternId, since = "" }: Sele
 /** Makes the call, and once more if the answer cannot be read. */
 export async function askForRoutines(
   launcher: Launcher | undefined,
-  { text }: Request,
+  { text }: LearningRequest,
   { model = "opus", signal }: { model?: string | undefined; signal?: AbortSignal },
 ): Promise<Answer<AnsweredRoutine[]>> {
   for (const prompt of [text, `${text}\n\n${ASK_AGAIN}`]) {
@@ -143,6 +143,6 @@ export async function takeAnswer(
       }
     }
   });
-  await judgeChanged(scope);
+  await updateChangedVerdicts(scope);
   return lesson;
 }

@@ -18,7 +18,7 @@ export interface DigestSource {
   isOnePattern: boolean;
 }
 
-export interface Request {
+export interface LearningRequest {
   text: string;
   /** The turns in it, by the ids that it gives them. */
   turns: Map<string, Invocation>;
@@ -141,7 +141,7 @@ class DigestWriter {
   }
 }
 
-function render(chosen: DigestSource["turns"], source: DigestSource): Request {
+function render(chosen: DigestSource["turns"], source: DigestSource): LearningRequest {
   const writer = new DigestWriter(chosen.map(({ turn }) => turn));
   const turns = new Map<string, Invocation>();
   const conversations = [...Map.groupBy(chosen, ({ turn }) => conversationOf(turn)).values()].map((own) =>
@@ -163,7 +163,7 @@ function render(chosen: DigestSource["turns"], source: DigestSource): Request {
 }
 
 /** The request for these turns, or for as many as fit, favouring those that are recent and those that repeat. */
-export function requestFor(source: DigestSource): Request {
+export function requestFor(source: DigestSource): LearningRequest {
   const all = source.turns.filter(({ turn }) => !isByProgram(turn) && turn.prompt);
   const later = new Map<number, number>();
   const ranked = all.map((entry, at) => ({ entry, at })).reverse().map(({ entry, at }) => {

@@ -1,7 +1,7 @@
 // The files that Claude Code keeps on a conversation's subagents: `SESSION/subagents/agent-ID.jsonl` and `.meta.json`.
-import { exists, listFolder, readTextIfExists, statIfExists } from "../../system/files.ts";
+import { exists, listFolder, readJsonObject, statIfExists } from "../../system/files.ts";
 import { claudeHome } from "../../system/home.ts";
-import { asObject, asString, type JsonObject, parseJson } from "../../system/json.ts";
+import { asObject, asString, type JsonObject } from "../../system/json.ts";
 import { basename, join } from "../../system/path.ts";
 import { surroundings } from "../../system/surroundings.ts";
 import type { Subagent, SubagentReply, Subagents } from "../host.ts";
@@ -88,7 +88,7 @@ const modifiedAt = (path: string): number => Number(statIfExists(path)?.mtime);
 
 function subagentAt(path: string): Subagent {
   const metaPath = path.replace(/\.jsonl$/, ".meta.json");
-  const meta = (): JsonObject => asObject(parseJson(readTextIfExists(metaPath) ?? ""));
+  const meta = (): JsonObject => readJsonObject(metaPath);
   return {
     id: basename(path).replace(AGENT_FILE, "$1"),
     type: () => asString(meta().agentType),

@@ -1,10 +1,10 @@
 // Which run a model's command means, and whether it may touch it.
+import { findProject } from "../../projects/known_projects.ts";
 import { UserError } from "../../system/errors.ts";
 import { exists } from "../../system/files.ts";
 import { findCheckout } from "../../system/git/checkout.ts";
 import { modelCommand } from "../../system/model_command.ts";
 import { dirname, join } from "../../system/path.ts";
-import { findProject } from "../../projects/known_projects.ts";
 import type { Scope } from "../../system/project.ts";
 import { candidateRoots, isRunId, RUNS } from "../folders.ts";
 import { findRun } from "../listing.ts";
@@ -54,15 +54,11 @@ export async function withRun<T>(
   name: string | undefined,
   work: (run: Run) => T | Promise<T>,
 ): Promise<T> {
-  const run = await Run.open(...locate(context, name ?? currentRun(context)));
-  try {
-    // A sandbox may have kept the run from being sealed, but no cloned repository can know the conversation's id.
-    const { session } = run.state.setup;
-    if (!(session && sessionsOf(context.callers).includes(session)) && !await run.isOwn()) throw notOwn(run);
-    return await work(run);
-  } finally {
-    run.close();
-  }
+  using run = await Run.open(...locate(context, name ?? currentRun(context)));
+  // A sandbox may have kept the run from being sealed, but no cloned repository can know the conversation's id.
+  const { session } = run.state.setup;
+  if (!(session && sessionsOf(context.callers).includes(session)) && !await run.isOwn()) throw notOwn(run);
+  return await work(run);
 }
 
 /** @throws {UserError} if another conversation, or `mo run`, drives the run. */

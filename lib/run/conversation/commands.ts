@@ -1,11 +1,11 @@
 // The things that a model can ask of a run. Each takes hold of the run, changes it, and lets go.
 import { DEFAULT_HOST, PROFILES } from "../../hosts/profiles.ts";
+import { findProject } from "../../projects/known_projects.ts";
 import { readConfig } from "../../system/config.ts";
 import { describeError, UserError } from "../../system/errors.ts";
 import { realPath } from "../../system/files.ts";
 import { modelCommand } from "../../system/model_command.ts";
 import { relativeInside } from "../../system/path.ts";
-import { findProject } from "../../projects/known_projects.ts";
 import type { Scope } from "../../system/project.ts";
 import { oneLine } from "../../text/printable.ts";
 import { redact } from "../../text/redact.ts";
@@ -95,12 +95,10 @@ export async function startRun(
   if (!trusted) throw untrusted(workflow.name);
   const { host, session } = request ?? callers[0] ?? {};
   const setup: Setup = { driver: "conversation", host, session, source, workflow, allow: [] };
-  const run = await Run.create(scope, setup, { task: task ?? request?.task ?? "", cwd });
   let first: Reply;
-  try {
+  {
+    using run = await Run.create(scope, setup, { task: task ?? request?.task ?? "", cwd });
     first = reply(context, run);
-  } finally {
-    run.close();
   }
   return prefaced(await reportOpening(context, first, opening), changeCaution(scope, entry));
 }

@@ -6,7 +6,7 @@ import { assertInside } from "../containment.ts";
 import { isSettled, stateOf, statusOf, stepOf, stepsThatAre } from "../engine/state.ts";
 import type { Report } from "../kinds/kind.ts";
 import { kindOf, questionOf } from "../kinds/kinds.ts";
-import { type Outcome, plainResult, type Run } from "../run.ts";
+import { plainResult, type Run, type StepOutcome } from "../run.ts";
 import { stretchOf } from "./stretch.ts";
 import { notePath, removeNote, writeNote } from "./unfinished.ts";
 
@@ -19,7 +19,7 @@ export function advance(run: Run): void {
   if (!state.end && isSettled(state)) run.end(plainResult(run));
 }
 
-/** Why the model cannot report on this step after report on those `before` it, if it cannot. */
+/** Why the model cannot report on this step after reporting on those `before` it, if it cannot. */
 function obstacle({ state }: Run, id: string, before: string[]): string | undefined {
   if (!state.steps.has(id)) return `there is no such step. ${suggest(id, [...state.steps.keys()], "")}`.trim();
   if (before.includes(id)) return "it is named twice";
@@ -60,7 +60,7 @@ export function passOverUpTo(run: Run, id: string): void {
  * fails; a question stays open until the user's answer fits.
  * @throws {UserError} for a refusal.
  */
-export function takeReport(run: Run, id: string, report: Report): Outcome {
+export function takeReport(run: Run, id: string, report: Report): StepOutcome {
   const step = stepOf(run.state, id);
   const parsed = kindOf(step).accept?.(step, report) ?? { ok: true, output: report.text };
   if ("fault" in parsed && (questionOf(step) || !stateOf(run.state, id).askedAgain)) {
@@ -69,7 +69,7 @@ export function takeReport(run: Run, id: string, report: Report): Outcome {
       remedy: `Report "${id}" again, with --choice and one of its choices.`,
     });
   }
-  const outcome: Outcome = "fault" in parsed
+  const outcome: StepOutcome = "fault" in parsed
     ? { ok: false, error: `${parsed.fault}, though it was asked for twice.`, output: report.text }
     : parsed;
   run.finishStep(id, outcome);

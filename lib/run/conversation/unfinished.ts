@@ -1,6 +1,6 @@
-// Notes on unfinished runs, which spare the hooks from parsed a journal.
-import { exists, listFolder, readTextIfExists, removeIfExists, replaceFile } from "../../system/files.ts";
-import { asArray, asObject, asString, parseJson } from "../../system/json.ts";
+// Notes on unfinished runs, which spare the hooks from reading a journal.
+import { exists, listFolder, readJsonObject, removeIfExists, replaceFile } from "../../system/files.ts";
+import { asArray, asString } from "../../system/json.ts";
 import { dirname, join } from "../../system/path.ts";
 import { asLanguage, type Language } from "../../text/language.ts";
 import { unfinishedFolder } from "./marks.ts";
@@ -43,7 +43,7 @@ export function readNotes(folder: string): [string, Unfinished][] {
   return listFolder(folder).filter(({ name }) => name.endsWith(".json")).flatMap(({ name }) => {
     const [path, run] = [join(folder, name), name.slice(0, -".json".length)];
     if (!exists(join(folder, "..", "..", run))) removeNote(path);
-    const note = asObject(parseJson(readTextIfExists(path) ?? ""));
+    const note = readJsonObject(path);
     if (note.version !== VERSION) return [];
     return [[path, {
       run,

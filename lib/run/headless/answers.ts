@@ -1,15 +1,15 @@
-import { EXIT, UserError } from "../../system/errors.ts";
+import { usageError, UserError } from "../../system/errors.ts";
 import { isObject, type JsonObject, parseJson } from "../../system/json.ts";
 import { oneLine } from "../../text/printable.ts";
 import { suggest } from "../../text/spelling.ts";
-import type { InputStep } from "../../workflow/steps/input.ts";
+import type { InputStep } from "../../workflow/steps.ts";
 import type { Workflow } from "../../workflow/workflow.ts";
 import { fieldsOf, readAnswer } from "../kinds/input.ts";
 import { questionOf } from "../kinds/kinds.ts";
-import type { Outcome } from "../run.ts";
+import type { StepOutcome } from "../run.ts";
 
 function refusal(about: string, problem: string, remedy: string): UserError {
-  return new UserError(`Cannot use --answer ${oneLine(about, 80)}: ${problem}`, { remedy, exitCode: EXIT.usage });
+  return usageError(`Cannot use --answer ${oneLine(about, 80)}: ${problem}`, remedy);
 }
 
 function parseFlag(flag: string, questions: InputStep[]): { question: InputStep; values: JsonObject } {
@@ -30,7 +30,7 @@ function parseFlag(flag: string, questions: InputStep[]): { question: InputStep;
  * A field that is given again starts the step's next answer, for its next time round a loop.
  * @throws {UserError} for any answer that its step would not take.
  */
-export function parseAnswers(workflow: Workflow, flags: string[]): Map<string, Outcome[]> {
+export function parseAnswers(workflow: Workflow, flags: string[]): Map<string, StepOutcome[]> {
   const questions = workflow.composition.steps.flatMap((step) => questionOf(step) ?? []);
   const given = new Map<InputStep, JsonObject[]>();
   for (const { question, values } of flags.map((flag) => parseFlag(flag, questions))) {
@@ -40,7 +40,7 @@ export function parseAnswers(workflow: Workflow, flags: string[]): Map<string, O
     else Object.assign(latest, values);
     given.set(question, answers);
   }
-  const check = (question: InputStep, values: JsonObject): Outcome => {
+  const check = (question: InputStep, values: JsonObject): StepOutcome => {
     const answer = readAnswer(question, values);
     if ("fault" in answer) throw refusal(question.id, answer.fault, "Correct it; nothing has been run.");
     return answer;

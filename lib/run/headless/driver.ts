@@ -1,12 +1,12 @@
 // Drives a run with no conversation: mo runs the commands and launches the host itself.
 import type { Launcher } from "../../hosts/launch.ts";
-import type { InputStep } from "../../workflow/steps/input.ts";
+import type { InputStep } from "../../workflow/steps.ts";
 import type { Workflow } from "../../workflow/workflow.ts";
 import { closingOf } from "../engine/closing.ts";
 import { isSettled, stateOf, stepOf } from "../engine/state.ts";
 import { DEFAULT_MODEL, type HeadlessContext } from "../kinds/kind.ts";
 import { kindOf, questionOf } from "../kinds/kinds.ts";
-import { type Outcome, plainResult, type Run } from "../run.ts";
+import { plainResult, type Run, type StepOutcome } from "../run.ts";
 import { outputsFor, rulesText, Values } from "../step_prompt.ts";
 import { ModelCaller } from "./model_calls.ts";
 
@@ -28,9 +28,9 @@ export interface DriveOptions {
   timeoutSeconds?: number | undefined;
   signal?: AbortSignal | undefined;
   /** An answer that was given beforehand. */
-  answer?(question: InputStep): Outcome | undefined;
+  answer?(question: InputStep): StepOutcome | undefined;
   /** Asks the user. It is called only while no step is running. Without an answer, the run waits. */
-  ask?: ((question: InputStep) => Promise<Outcome | undefined>) | undefined;
+  ask?: ((question: InputStep) => Promise<StepOutcome | undefined>) | undefined;
   onProgress?(progress: Progress): void;
 }
 
@@ -68,7 +68,7 @@ class Driver {
     };
   }
 
-  #finish(step: string, outcome: Outcome): void {
+  #finish(step: string, outcome: StepOutcome): void {
     // A step that failed because the run was stopped has not failed: it was cut off.
     if (this.#signal.aborted && !outcome.ok) return;
     const { loops } = stateOf(this.#run.state, step);

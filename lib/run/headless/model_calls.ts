@@ -2,7 +2,7 @@ import type { Denial, Launcher, LaunchRequest, LaunchResult } from "../../hosts/
 import { deniedFailure, failureOf, unlaunched } from "../../hosts/launch/failures.ts";
 import { PROFILES } from "../../hosts/profiles.ts";
 import type { ModelCall, Reading } from "../kinds/kind.ts";
-import type { Outcome, Run } from "../run.ts";
+import type { Run, StepOutcome } from "../run.ts";
 import { Budget, spendOf } from "../spend.ts";
 
 /** Whom a call is for, and until when. The run's summary is no step. */
@@ -55,7 +55,7 @@ export class ModelCaller {
   }
 
   /** Puts a task to a model, and asks once more if `read` finds a fault in the answer. */
-  async callModel(call: ModelCall, read: (answer: string) => Reading, options: CallOptions): Promise<Outcome> {
+  async callModel(call: ModelCall, read: (answer: string) => Reading, options: CallOptions): Promise<StepOutcome> {
     const { step, timeoutMs, signal } = options;
     const { scope, state, files } = this.#run;
     const deadline = performance.now() + timeoutMs;

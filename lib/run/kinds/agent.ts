@@ -1,6 +1,6 @@
 import type { HostProfile } from "../../hosts/host.ts";
 import { oneLine } from "../../text/printable.ts";
-import type { AgentStep } from "../../workflow/steps/agent.ts";
+import type { AgentStep } from "../../workflow/steps.ts";
 import { readResultLine, RESULT_REQUEST } from "../result_line.ts";
 import { ROLES } from "../roles.ts";
 import type { RunView } from "../run.ts";

@@ -1,4 +1,4 @@
-import type { ClassifyStep } from "../../workflow/steps/classify.ts";
+import type { ClassifyStep } from "../../workflow/steps.ts";
 import { promptFor } from "../step_prompt.ts";
 import { choiceIn, matchChoice } from "./choice.ts";
 import { DEFAULT_MODEL, type Reading, type StepKind } from "./kind.ts";

@@ -6,8 +6,8 @@ import { posixLine, powerShellText } from "../../system/shell_line.ts";
 import type { Environment } from "../../system/surroundings.ts";
 import { oneLine } from "../../text/printable.ts";
 import { redact } from "../../text/redact.ts";
-import type { Command, CommandTool } from "../../workflow/steps/tool.ts";
-import type { Outcome } from "../run.ts";
+import type { Command, CommandTool } from "../../workflow/steps.ts";
+import type { StepOutcome } from "../run.ts";
 import type { RunFiles } from "../run_files.ts";
 import type { ConversationContext, HeadlessContext } from "./kind.ts";
 
@@ -37,7 +37,7 @@ function pathVariables(files: RunFiles): Environment {
   return { MO_INPUT_FILE: files.task, MO_OUTPUTS: files.outputs };
 }
 
-export async function runCommand({ tool, cmd }: Command, context: HeadlessContext): Promise<Outcome> {
+export async function runCommand({ tool, cmd }: Command, context: HeadlessContext): Promise<StepOutcome> {
   const { run: { files }, cwd, timeoutMs, signal } = context;
   const env: Environment = { PYTHONUTF8: "1", ...context.env, ...pathVariables(files) };
   const fits = (files.size(files.task) ?? 0) <= MAX_VARIABLE_BYTES;

@@ -1,4 +1,4 @@
-import type { GenerateStep } from "../../workflow/steps/generate.ts";
+import type { GenerateStep } from "../../workflow/steps.ts";
 import { promptFor } from "../step_prompt.ts";
 import { DEFAULT_MODEL, type StepKind } from "./kind.ts";
 

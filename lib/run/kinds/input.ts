@@ -1,6 +1,6 @@
 import { isObject, type JsonObject, parseJson } from "../../system/json.ts";
 import { oneLine } from "../../text/printable.ts";
-import type { InputField, InputStep } from "../../workflow/steps/input.ts";
+import type { InputField, InputStep } from "../../workflow/steps.ts";
 import { decisionOf } from "../../workflow/workflow.ts";
 import { promptFor } from "../step_prompt.ts";
 import { matchChoice } from "./choice.ts";

@@ -1,11 +1,11 @@
 import type { HostProfile } from "../../hosts/host.ts";
 import type { LaunchRequest } from "../../hosts/launch.ts";
-import type { InputStep } from "../../workflow/steps/input.ts";
+import type { InputStep } from "../../workflow/steps.ts";
 import type { Step } from "../../workflow/workflow.ts";
-import type { Outcome, RunView } from "../run.ts";
+import type { RunView, StepOutcome } from "../run.ts";
 
 /** A step's outcome, or what was wrong with its answer, which is then asked for once more. */
-export type Reading = Outcome | { fault: string };
+export type Reading = StepOutcome | { fault: string };
 
 export type ModelCall = Pick<LaunchRequest, "prompt" | "access" | "model" | "agent" | "role">;
 
@@ -17,7 +17,7 @@ export interface HeadlessContext {
   timeoutMs: number;
   signal: AbortSignal | undefined;
   /** Calls the host, within the step's deadline and the run's cap, and asks once more if `read` finds a fault. */
-  callModel(call: ModelCall, read: (answer: string) => Reading): Promise<Outcome>;
+  callModel(call: ModelCall, read: (answer: string) => Reading): Promise<StepOutcome>;
 }
 
 /** The conversation that a step is handed to. */
@@ -46,7 +46,7 @@ export interface StepKind<S extends Step> {
   /** Headless: whether it calls a model. */
   needsHost(step: S): boolean;
   /** Headless: does it, unless it is a question, which the driver puts to the user. */
-  work: { perform(step: S, context: HeadlessContext): Promise<Outcome> } | { question(step: S): InputStep };
+  work: { perform(step: S, context: HeadlessContext): Promise<StepOutcome> } | { question(step: S): InputStep };
   /** In a conversation: what the model is to do. */
   instruct(step: S, context: ConversationContext): string;
   /** In a conversation: reads what the model handed in. By default, any text is a success. */

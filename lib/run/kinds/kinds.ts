@@ -1,4 +1,4 @@
-import type { InputStep } from "../../workflow/steps/input.ts";
+import type { InputStep } from "../../workflow/steps.ts";
 import type { Step } from "../../workflow/workflow.ts";
 import { AGENT } from "./agent.ts";
 import { CLASSIFY } from "./classify.ts";

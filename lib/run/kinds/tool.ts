@@ -1,6 +1,6 @@
 import { statIfExists } from "../../system/files.ts";
 import { join } from "../../system/path.ts";
-import { commandOf, type ToolStep } from "../../workflow/steps/tool.ts";
+import { commandOf, type ToolStep } from "../../workflow/steps.ts";
 import { staysInside } from "../containment.ts";
 import { RESULT_REQUEST } from "../result_line.ts";
 import type { RunView } from "../run.ts";

@@ -7,7 +7,7 @@ import { shellOperations } from "../../turns/shell/actions.ts";
 import { offerTag } from "../../turns/tags.ts";
 import { buildGraph, type Graph, nodeOf } from "../../workflow/graph.ts";
 import type { LibraryEntry } from "../../workflow/library.ts";
-import { commandOf } from "../../workflow/steps/tool.ts";
+import { commandOf } from "../../workflow/steps.ts";
 import { commandsOf, type Step, type Workflow } from "../../workflow/workflow.ts";
 import { firstStretch } from "../conversation/stretch.ts";
 import { conditionsOf } from "./branches.ts";

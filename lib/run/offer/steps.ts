@@ -1,18 +1,18 @@
 // A workflow's steps as a numbered list, in as few words as a model can follow. Each is paid for on every use.
 import type { HostProfile } from "../../hosts/host.ts";
+import { readPolicy } from "../../projects/policy.ts";
 import { realPath } from "../../system/files.ts";
 import { isWindows } from "../../system/path.ts";
-import { readPolicy } from "../../projects/policy.ts";
 import type { Scope } from "../../system/project.ts";
 import { type Graph, type GraphNode, nodeOf } from "../../workflow/graph.ts";
-import type { AgentStep } from "../../workflow/steps/agent.ts";
-import { type Command, commandOf, type ToolStep } from "../../workflow/steps/tool.ts";
+import { type AgentStep, type Command, commandOf, type ToolStep } from "../../workflow/steps.ts";
 import { fillTemplate, type TemplateValues } from "../../workflow/template.ts";
 import { decisionOf, type Step } from "../../workflow/workflow.ts";
 import { builtInAgent } from "../kinds/agent.ts";
 import { variablesToSet } from "../kinds/command.ts";
 import { placeOf } from "../kinds/tool.ts";
 import { ROLES } from "../roles.ts";
+import { fenced } from "../step_prompt.ts";
 import type { Choice, Condition } from "./branches.ts";
 
 /** The conversation that an offer is for. */
@@ -57,10 +57,7 @@ function prose(template: string, setting: Setting): string {
 }
 
 function code(command: string): string {
-  const text = command.trim();
-  if (!/[`\n]/.test(text)) return `\`${text}\``;
-  const fence = "`".repeat((text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length + 1), 3));
-  return `\n${fence}\n${text}\n${fence}\n`;
+  return /[`\n]/.test(command.trim()) ? `\n${fenced(command)}\n` : `\`${command.trim()}\``;
 }
 
 function isDelegated(step: Step): step is AgentStep {

@@ -1,7 +1,7 @@
 // What the user has said to findings, so that none is put to them twice on the same evidence.
-import { UserError } from "../../system/errors.ts";
-import { makePrivateFolder, readTextIfExists, replaceFile } from "../../system/files.ts";
-import { asNumber, asObject, asString, parseJson } from "../../system/json.ts";
+import { refuseNewer } from "../../system/errors.ts";
+import { makePrivateFolder, readJsonObject, replaceFile } from "../../system/files.ts";
+import { asNumber, asObject, asString } from "../../system/json.ts";
 import { dirname, join } from "../../system/path.ts";
 import type { Scope } from "../../system/project.ts";
 import { isoNow } from "../../system/surroundings.ts";
@@ -22,10 +22,8 @@ export function answersPath({ home, project }: Scope): string {
 
 /** A damaged file counts as empty. @throws {UserError} if a newer mo wrote it. */
 export function readAnswers(scope: Scope): Answers {
-  const { version, answers } = asObject(parseJson(readTextIfExists(answersPath(scope)) ?? ""));
-  if (asNumber(version) > ANSWERS_VERSION) {
-    throw new UserError(`Cannot read "${answersPath(scope)}": a newer mo wrote it`, { remedy: "Update mo." });
-  }
+  const { version, answers } = readJsonObject(answersPath(scope));
+  refuseNewer(answersPath(scope), version, ANSWERS_VERSION);
   return new Map(
     Object.entries(asObject(answers)).map(([key, value]) => {
       const { at, declines } = asObject(value);

@@ -7,7 +7,7 @@ import { redact } from "../../text/redact.ts";
 import { wording } from "../../text/wording.ts";
 import type { YamlEdit } from "../../text/yaml_edit.ts";
 import type { LibraryEntry } from "../../workflow/library.ts";
-import { commandOf } from "../../workflow/steps/tool.ts";
+import { commandOf } from "../../workflow/steps.ts";
 import { SAY } from "../wording.ts";
 import { type Check, disableFix, type EditFix, editFix, WINDOW } from "./finding.ts";
 

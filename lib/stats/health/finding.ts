@@ -1,8 +1,8 @@
+import { setEnabled } from "../../projects/trust.ts";
 import type { Scope } from "../../system/project.ts";
 import { editYaml, type YamlEdit } from "../../text/yaml_edit.ts";
 import type { LibraryEntry } from "../../workflow/library.ts";
 import { changeWorkflow } from "../../workflow/save.ts";
-import { setEnabled } from "../../projects/trust.ts";
 import { validateWorkflow } from "../../workflow/validator.ts";
 import type { Workflow } from "../../workflow/workflow.ts";
 import type { Activity } from "../activity.ts";

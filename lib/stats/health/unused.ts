@@ -15,7 +15,7 @@ const MIN_DAYS = 30;
 const MIN_TURNS = 20;
 
 /** The words that several of these prompts have, and none of the `known` texts. */
-function giveaways(prompts: string[], known: string[]): string[] {
+function wordsOnlyIn(prompts: string[], known: string[]): string[] {
   const terms = new Set(known.flatMap((text) => words(text)));
   const telling = (prompt: string): string[] =>
     tokens(prompt).filter(({ term }) => !terms.has(term) && !isGeneric(term) && /\p{L}./u.test(term))
@@ -42,7 +42,7 @@ function narrowing({ entry, before, bypassed, started }: Subject, strays: string
     wording.triggers.length > 1 && adopt({ ...wording, triggers: wording.triggers.filter((one) => one !== trigger) })
   );
   const added: string[] = [];
-  for (const word of giveaways(left, [...wanted, ...workflow.triggers, workflow.description])) {
+  for (const word of wordsOnlyIn(left, [...wanted, ...workflow.triggers, workflow.description])) {
     if (added.length === MAX_NEG_KEYWORDS) break;
     if (adopt({ ...wording, "neg-keywords": [...wording["neg-keywords"], word] })) added.push(word);
   }

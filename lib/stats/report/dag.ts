@@ -1,10 +1,10 @@
-import { displayWidth } from "../../text/columns.ts";
+import { clipToWidth, displayWidth } from "../../text/columns.ts";
 import { oneLine } from "../../text/printable.ts";
 import type { GraphNode } from "../../workflow/graph.ts";
-import { actorOf, gistOf } from "../../workflow/step_labels.ts";
+import { actorOf, stepSummary } from "../../workflow/step_labels.ts";
 import type { Step, Workflow } from "../../workflow/workflow.ts";
 import { SAY } from "../wording.ts";
-import { BOX_HEIGHT, type Cell, type Edge, fitted, layOut } from "./dag_layout.ts";
+import { BOX_HEIGHT, type Cell, type Edge, layOut } from "./dag_layout.ts";
 import { type Markup, markup } from "./markup.ts";
 
 /** A drawing of more steps than this could not be read. */
@@ -21,11 +21,11 @@ function subtitleOf({ step, owners }: GraphNode<Step>): string {
   if (owners.length > 0) return SAY.report.fallback;
   if (step.kind === "input") return SAY.report.asksYou;
   if (step.kind === "agent" && step.agent_type === "self") return oneLine(step.description, 40) || "self";
-  return (step.kind === "tool" && gistOf(step, 40)) || actorOf(step);
+  return (step.kind === "tool" && stepSummary(step, 40)) || actorOf(step);
 }
 
 function captionsOf(node: GraphNode<Step>): [string, string] {
-  return [fitted(node.id, 20), fitted(subtitleOf(node), 26)];
+  return [clipToWidth(node.id, 20), clipToWidth(subtitleOf(node), 26)];
 }
 
 function boxWidth(node: GraphNode<Step>): number {
@@ -73,7 +73,7 @@ function cellMarkup({ x, y, width, node, label }: Cell): Markup | undefined {
   if (!node) return undefined;
   const [title, actor] = captionsOf(node);
   const role = node.owners.length > 0 ? "fallback" : "route" in node.step ? "router" : "plain";
-  return markup`<g class="step ${role}"><title>${node.id}: ${gistOf(node.step, 200)}</title>
+  return markup`<g class="step ${role}"><title>${node.id}: ${stepSummary(node.step, 200)}</title>
     <rect x="${x - width / 2}" y="${y - BOX_HEIGHT / 2}" width="${width}" height="${BOX_HEIGHT}" rx="${
     role === "router" ? 16 : 7
   }"/>

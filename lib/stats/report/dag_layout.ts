@@ -1,6 +1,6 @@
 // Lays a workflow out in rows, top down. Boxes are in the even rows. An edge has a waypoint in each row that it
 // crosses, which takes up room there as a box does, so no line runs through a box or a label.
-import { displayWidth } from "../../text/columns.ts";
+import { clipToWidth, displayWidth } from "../../text/columns.ts";
 import { buildGraph, type Graph, type GraphNode } from "../../workflow/graph.ts";
 import { drawnDependencies, mergeRoutes } from "../../workflow/step_labels.ts";
 import type { Step, Workflow } from "../../workflow/workflow.ts";
@@ -40,19 +40,11 @@ interface Link {
   label?: string;
 }
 
-/** The text cut to fit so many columns, where a Chinese character takes two. */
-export function fitted(text: string, columns: number): string {
-  const characters = [...text].slice(0, columns + 1);
-  if (displayWidth(characters.join("")) <= columns) return text;
-  while (displayWidth(characters.join("")) >= columns) characters.pop();
-  return `${characters.join("")}…`;
-}
-
 function linksOf(graph: Graph<Step>): Link[] {
   return [...graph.nodes.values()].flatMap((node): Link[] => {
     const { id, step, routers } = node;
     const routes = (kind: "route" | "loop", list: typeof node.loopRoutes): Link[] =>
-      mergeRoutes(list).map(({ when, to }) => ({ kind, from: id, to, label: fitted(when, 16) }));
+      mergeRoutes(list).map(({ when, to }) => ({ kind, from: id, to, label: clipToWidth(when, 16) }));
     return [
       ...drawnDependencies(graph, node).filter((from) => !routers.includes(from))
         .map((from): Link => ({ kind: "after", from, to: id })),

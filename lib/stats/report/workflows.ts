@@ -1,5 +1,5 @@
 import { oneLine } from "../../text/printable.ts";
-import { actorOf, gistOf, mergeRoutes } from "../../workflow/step_labels.ts";
+import { actorOf, mergeRoutes, stepSummary } from "../../workflow/step_labels.ts";
 import type { Step, Workflow } from "../../workflow/workflow.ts";
 import {
   caughtAndCost,
@@ -15,9 +15,9 @@ import {
   type Figures,
   isWorthListing,
   type Measure,
+  type Measurements,
   MEASURES,
   medianOf,
-  type Sample,
   sidesOf,
 } from "../figures.ts";
 import { SAY } from "../wording.ts";
@@ -34,7 +34,7 @@ function stepMarkup(step: Step): Markup {
     ..."route" in step ? mergeRoutes(step.route).map(({ when, to }) => SAY.report.route(when, to)) : [],
     step.on_failure && SAY.report.fallsBackTo(step.on_failure),
   ].filter(Boolean);
-  return markup`<li><b>${step.id}</b> ${userText(gistOf(step, 200))}<small>${links.join(" · ")}</small></li>`;
+  return markup`<li><b>${step.id}</b> ${userText(stepSummary(step, 200))}<small>${links.join(" · ")}</small></li>`;
 }
 
 function stepsMarkup(workflow: Workflow): Markup {
@@ -57,7 +57,7 @@ function usageMarkup(figures: Figures): Markup {
 }
 
 /** A bar up to the median and a dot for each of the latest turns, so that the spread is seen with it. */
-function strip(side: string, sample: Sample, measure: Measure, largest: number): Markup {
+function strip(side: string, sample: Measurements, measure: Measure, largest: number): Markup {
   const at = (value: number): Markup => markup`${100 * value / (largest || 1)}%`;
   const median = medianOf(sample, measure);
   return markup`<div class="strip ${side}"><span>${side}</span><svg height="14" aria-hidden="true">

@@ -1,8 +1,8 @@
-import { basename } from "node:path";
 import { exists, readTextIfExists, realPath, statIfExists } from "../files.ts";
 import { shortHash } from "../hash.ts";
 import { userHome } from "../home.ts";
-import { dirname, join, resolve } from "../path.ts";
+import { readTextAt } from "../lines.ts";
+import { basename, dirname, join, resolve } from "../path.ts";
 import { originOf } from "./origin.ts";
 
 /** What the disk says about the worktree, or plain folder, that a folder is in. */
@@ -27,13 +27,7 @@ export function inodeOf(folder: string, otherwise = folder): string {
 
 function firstReflogEntry(git: string): string {
   try {
-    const file = Deno.openSync(join(git, "logs", "HEAD"));
-    try {
-      const bytes = new Uint8Array(1024);
-      return new TextDecoder().decode(bytes.subarray(0, file.readSync(bytes) ?? 0)).split("\n")[0] ?? "";
-    } finally {
-      file.close();
-    }
+    return readTextAt(join(git, "logs", "HEAD"), 0, 1024).split("\n")[0] ?? "";
   } catch {
     return "";
   }

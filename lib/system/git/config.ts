@@ -19,7 +19,7 @@ const TOKEN = new RegExp([COMMENT, SECTION, ASSIGNMENT].map(({ source }) => sour
 const ESCAPES: Record<string, string> = { "\n": "", n: "\n", t: "\t", b: "\b" };
 
 /** A small text file of git's or ssh's. One that cannot be read, or is a device or pipe, reads as empty. */
-export function readSettings(path: string): string {
+export function readConfigText(path: string): string {
   try {
     return statIfExists(path)?.isFile && readTextIfExists(path) || "";
   } catch {
@@ -68,7 +68,7 @@ function holds(condition: string, file: string, { own, urls }: Repository): bool
   const [, kind, pattern = ""] = /^(gitdir(?:\/i)?|onbranch|hasconfig:remote\.\*\.url):(.*)$/.exec(condition) ?? [];
   if (kind === undefined) return false;
   if (kind === "onbranch") {
-    const branch = /^ref: refs\/heads\/(.*)/.exec(readSettings(join(own, "HEAD")))?.[1];
+    const branch = /^ref: refs\/heads\/(.*)/.exec(readConfigText(join(own, "HEAD")))?.[1];
     return branch !== undefined && fitsGlob(pattern, branch);
   }
   if (!kind.startsWith("gitdir")) return urls.some((url) => fitsGlob(pattern, url));
@@ -79,7 +79,7 @@ function holds(condition: string, file: string, { own, urls }: Repository): bool
 function readFiles(files: string[], repository: Repository): Variable[] {
   let count = 0;
   const read = (file: string, depth: number): Variable[] =>
-    depth > MAX_DEPTH || ++count > MAX_FILES ? [] : parse(readSettings(file)).flatMap(([key, value]): Variable[] => {
+    depth > MAX_DEPTH || ++count > MAX_FILES ? [] : parse(readConfigText(file)).flatMap(([key, value]): Variable[] => {
       const condition = /^includeif\.(.*)\.path$/.exec(key)?.[1];
       const isIncluded = key === "include.path" || (condition !== undefined && holds(condition, file, repository));
       return isIncluded ? read(resolve(expandHome(value), dirname(file)), depth + 1) : [[key, value]];

@@ -1,6 +1,6 @@
 import { userHome } from "../home.ts";
 import { dirname, join, resolve } from "../path.ts";
-import { fitsGlob, readGitConfig, readSettings, type Variable } from "./config.ts";
+import { fitsGlob, readConfigText, readGitConfig, type Variable } from "./config.ts";
 
 const WITH_SCHEME = /^[a-z+]+:\/\/(?:[^/]*@)?([^/:]+)(?::\d+)?\/(.*)$/i;
 const SCP_STYLE = /^(?:[^/]*@)?([^/\\:]{2,}):(?!\/\/)(.*)$/;
@@ -35,7 +35,7 @@ function rewritten(url: string, variables: Variable[]): string {
 /** The `HostName` that `~/.ssh/config` gives an alias, as people with two accounts on one forge have. */
 function sshHostName(alias: string): string {
   let applies = true;
-  const lines = readSettings(join(userHome(), ".ssh/config")).matchAll(/^[ \t]*(host|hostname|match)[ \t=]+(.*)/gim);
+  const lines = readConfigText(join(userHome(), ".ssh/config")).matchAll(/^[ \t]*(host|hostname|match)[ \t=]+(.*)/gim);
   for (const [, keyword = "", rest = ""] of lines) {
     const words = rest.replace(/#.*|"/g, "").trim().split(/\s+/);
     if (!/hostname/i.test(keyword)) {
@@ -63,7 +63,7 @@ export function originOf(common: string, own: string): string | undefined {
 
 /** The origin as format 1 read it: from the repository's own file, to the end of the line, with no rewriting. */
 export function formatOneOrigin(common: string): string | undefined {
-  const section = /^\s*\[remote\s+"origin"\]([^]*?)(?=^\s*\[|(?![^]))/m.exec(readSettings(join(common, "config")));
+  const section = /^\s*\[remote\s+"origin"\]([^]*?)(?=^\s*\[|(?![^]))/m.exec(readConfigText(join(common, "config")));
   const url = /^\s*url\s*=\s*"?([^"\r\n]+)/m.exec(section?.[1] ?? "")?.[1];
   return url && plainUrl(located(url, common));
 }

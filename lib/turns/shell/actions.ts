@@ -5,7 +5,7 @@ import { folderAfter, relativeTo, startingFolder } from "./folders.ts";
 import { isKeyword, launchedCommand } from "./launchers.ts";
 import { programActions } from "./naming.ts";
 import { programName, SHELL } from "./programs.ts";
-import { type Dialect, type Pipeline, splitCommand, type Stage, type Word } from "./split.ts";
+import { type Dialect, type Pipeline, type ShellWord, splitCommand, type Stage } from "./split.ts";
 
 /** Where a command line was run. */
 export interface Place {
@@ -45,7 +45,7 @@ export function innerScript([program = "", ...args]: string[]): [string, Dialect
 
 /** The command as typed, less long or inline text, which may be a file's content. */
 function commandText({ words, fed, called }: Stage, folder: string): string {
-  const shown = ({ raw }: Word): string => raw.length > MAX_WORD || raw.includes("\n") ? `"${OMITTED}"` : raw;
+  const shown = ({ raw }: ShellWord): string => raw.length > MAX_WORD || raw.includes("\n") ? `"${OMITTED}"` : raw;
   const text = words.filter((word, i) => i > 0 || !isKeyword(word.value)).map(shown);
   if (called) text.unshift("&");
   return `${folder && `cd ${folder} && `}${text.join(" ")}${fed ? ` < ${OMITTED}` : ""}`;
@@ -60,7 +60,7 @@ function startedWorkflow(args: string[]): Operation[] {
 }
 
 /** A PowerShell stage without what it is assigned to. Nothing is left of an expression, such as `$_ -match 'x'`. */
-function powerShellWords({ words, called }: Stage): Word[] {
+function powerShellWords({ words, called }: Stage): ShellWord[] {
   const isAssigned = /^\+?=$/.test(words[1]?.raw ?? "");
   // In a hash table, the name before `=` is no variable, and what follows is nearly always data.
   if (isAssigned && !words[0]?.raw.startsWith("$")) return [];

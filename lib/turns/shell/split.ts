@@ -3,7 +3,7 @@
 
 export type Dialect = "sh" | "powershell";
 
-export interface Word {
+export interface ShellWord {
   /** Without quotes and escapes. */
   value: string;
   /** As it was typed. */
@@ -12,7 +12,7 @@ export interface Word {
 
 /** One program with its arguments. */
 export interface Stage {
-  words: Word[];
+  words: ShellWord[];
   /** The file that its output is redirected to. */
   output?: string;
   /** Set if it is fed a here-document, whose text is dropped. */
@@ -131,7 +131,7 @@ class Splitter {
     return true;
   }
 
-  #word(): Word {
+  #word(): ShellWord {
     const start = this.#at;
     let value = "";
     let end = this.#isPowerShell ? /[\s;&|<>()}]/ : WORD_END;

@@ -1,5 +1,5 @@
 import { type Graph, type GraphNode, nodeOf, reach } from "../graph.ts";
-import { error, type Finding, warning } from "../problem.ts";
+import { error, type UnplacedProblem, warning } from "../problem.ts";
 import type { Sketch } from "./sketch.ts";
 
 /** The rings met by following `next` from each start. */
@@ -16,7 +16,7 @@ function* rings(starts: string[], next: (id: string) => string | undefined): Gen
   }
 }
 
-export function* checkCycles(graph: Graph<Sketch>): Generator<Finding> {
+export function* checkCycles(graph: Graph<Sketch>): Generator<UnplacedProblem> {
   const stuck = new Set(graph.stuck);
   for (const ring of rings(graph.stuck, (id) => nodeOf(graph, id).dependencies.find((before) => stuck.has(before)))) {
     const remedy = "Remove one of these dependencies. To repeat steps, route back from a classify or input step.";
@@ -42,7 +42,7 @@ function onwardFrom(graph: Graph<Sketch>, { id, step, dependents, forwardRoutes 
 }
 
 /** Warns of what no run can reach. It is meant for a graph with no errors, which would only echo here. */
-export function* checkReach(graph: Graph<Sketch>): Generator<Finding> {
+export function* checkReach(graph: Graph<Sketch>): Generator<UnplacedProblem> {
   const starts = graph.levels[0] ?? [];
   const reached = new Set([...starts, ...reach(starts, (id) => onwardFrom(graph, nodeOf(graph, id)))]);
   for (const { id, step, forwardRoutes } of graph.nodes.values()) {

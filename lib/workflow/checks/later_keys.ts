@@ -4,8 +4,8 @@ import * as v from "valibot";
 import { isObject, type JsonObject } from "../../system/json.ts";
 import type { YamlPath } from "../../text/yaml.ts";
 import { flag } from "../fields.ts";
-import { type Finding, warning } from "../problem.ts";
-import { TOOL_STEP } from "../steps/tool.ts";
+import { type UnplacedProblem, warning } from "../problem.ts";
+import { TOOL_STEP } from "../steps.ts";
 import { WORKFLOW } from "../workflow.ts";
 import { shapeErrors } from "./shape.ts";
 import { sketchStep } from "./sketch.ts";
@@ -17,7 +17,7 @@ const OF_TOOL_STEP = v.pick(TOOL_STEP, ["rules", "optional", "folder"]);
 /** Ends the warning about a value that has no effect. */
 export const IGNORED = ", so it is ignored";
 
-function* dropUnfit(schema: v.GenericSchema, holder: JsonObject, at: YamlPath): Generator<Finding> {
+function* dropUnfit(schema: v.GenericSchema, holder: JsonObject, at: YamlPath): Generator<UnplacedProblem> {
   const findings = [...shapeErrors(v.safeParse(schema, holder).issues ?? [])];
   for (const { path, message, suggestion } of findings) {
     yield warning([...at, ...path], message + IGNORED, suggestion);
@@ -34,7 +34,7 @@ function listIfAlone(holder: JsonObject, key: string): void {
 }
 
 /** Only a step that the run can do without is optional. */
-function* dropNeeded(steps: unknown[]): Generator<Finding> {
+function* dropNeeded(steps: unknown[]): Generator<UnplacedProblem> {
   const sketches = steps.map(sketchStep);
   const fallbacks = new Set(sketches.map(({ on_failure: id }) => id));
   for (const { id, path, raw, route } of sketches) {
@@ -48,7 +48,7 @@ function* dropNeeded(steps: unknown[]): Generator<Finding> {
 }
 
 /** Leaves only fitting values under these keys of a file's data and its steps, and says what it took out. */
-export function* mendLaterKeys(data: JsonObject, steps: unknown[]): Generator<Finding> {
+export function* mendLaterKeys(data: JsonObject, steps: unknown[]): Generator<UnplacedProblem> {
   for (const key of ["rules", "context"]) listIfAlone(data, key);
   yield* dropUnfit(OF_WORKFLOW, data, []);
   for (const [i, step] of steps.entries()) {

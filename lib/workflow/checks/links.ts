@@ -2,20 +2,20 @@ import { asString } from "../../system/json.ts";
 import { suggest } from "../../text/spelling.ts";
 import type { YamlPath } from "../../text/yaml.ts";
 import { ancestorsOf, type Graph, nodeOf } from "../graph.ts";
-import { error, type Finding, warning } from "../problem.ts";
+import { error, type UnplacedProblem, warning } from "../problem.ts";
 import { placeholdersIn } from "../template.ts";
 import type { Sketch } from "./sketch.ts";
 
 /** Comparing spellings is slow, and a file may have thousands of steps. */
 const MAX_COMPARED = 300;
 
-function unknownStep(graph: Graph, path: YamlPath, claim: string, id: string): Finding {
+function unknownStep(graph: Graph, path: YamlPath, claim: string, id: string): UnplacedProblem {
   const ids = [...graph.nodes.keys()].slice(0, MAX_COMPARED);
   return error(path, `${claim} "${id}", which does not exist`, suggest(id, ids, "Add that step."));
 }
 
 /** Every step that this one names exists, and fallbacks stand apart from the flow. */
-export function* checkLinks(graph: Graph, step: Sketch): Generator<Finding> {
+export function* checkLinks(graph: Graph, step: Sketch): Generator<UnplacedProblem> {
   const { id, path } = step;
   const links = [
     ...step.depends_on.map((to, i) => ({ to, verb: "depends on", at: [...path, "depends_on", i] })),
@@ -43,7 +43,7 @@ export function* checkLinks(graph: Graph, step: Sketch): Generator<Finding> {
 }
 
 /** A prompt uses only outputs that exist by the time it is sent. */
-export function* checkPrompt(graph: Graph, { id, path, raw }: Sketch): Generator<Finding> {
+export function* checkPrompt(graph: Graph, { id, path, raw }: Sketch): Generator<UnplacedProblem> {
   const at = [...path, "prompt"];
   const node = graph.nodes.get(id);
   let ancestors: Set<string> | undefined;

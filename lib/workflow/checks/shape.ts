@@ -3,7 +3,7 @@ import { asArray, asObject, isObject } from "../../system/json.ts";
 import { oneLine } from "../../text/printable.ts";
 import { closestName, suggest } from "../../text/spelling.ts";
 import type { YamlPath } from "../../text/yaml.ts";
-import { error, type Finding, warning } from "../problem.ts";
+import { error, type UnplacedProblem, warning } from "../problem.ts";
 
 /** The parts of a valibot schema that say which keys it knows. */
 interface Shape {
@@ -37,7 +37,7 @@ function remedyFor({ input, message, expected }: v.BaseIssue<unknown>): string {
   return suggest(String(input), expected?.match(/(?<=")[\w-]+(?=")/g) ?? [], `Change it to ${message}.`);
 }
 
-function fromIssue(issue: v.BaseIssue<unknown>, path: YamlPath): Finding {
+function fromIssue(issue: v.BaseIssue<unknown>, path: YamlPath): UnplacedProblem {
   const holder = issue.path?.at(-1)?.input;
   const key = String(path.at(-1));
   const tags = issue.type === "variant" && isObject(holder) && issue.expected?.match(/(?<=")\w+(?=")/g);
@@ -54,7 +54,7 @@ function fromIssue(issue: v.BaseIssue<unknown>, path: YamlPath): Finding {
 }
 
 /** The schema's complaints in our words, one for each value. */
-export function* shapeErrors(issues: readonly v.BaseIssue<unknown>[]): Generator<Finding> {
+export function* shapeErrors(issues: readonly v.BaseIssue<unknown>[]): Generator<UnplacedProblem> {
   let previous: string | undefined;
   for (const issue of issues) {
     const path = (issue.path ?? []).map(({ key }) => typeof key === "number" ? key : String(key));
@@ -64,7 +64,7 @@ export function* shapeErrors(issues: readonly v.BaseIssue<unknown>[]): Generator
 }
 
 /** Warnings for the keys that the schema would drop, and errors where it would take a list for a mapping. */
-export function* strayKeys(shape: Shape, value: unknown, path: YamlPath = []): Generator<Finding> {
+export function* strayKeys(shape: Shape, value: unknown, path: YamlPath = []): Generator<UnplacedProblem> {
   if (shape.wrapped) yield* strayKeys(shape.wrapped, value, path);
   else if (shape.item) {
     for (const [i, item] of asArray(value).entries()) yield* strayKeys(shape.item, item, [...path, i]);

@@ -3,7 +3,7 @@ import { asArray, asObject, type JsonObject } from "../../system/json.ts";
 import type { YamlPath } from "../../text/yaml.ts";
 import { word } from "../fields.ts";
 import type { Linked } from "../graph.ts";
-import type { Route } from "../steps/common.ts";
+import type { Route } from "../steps.ts";
 
 /** What can be made out of a step, however faulty, so that one mistake does not hide the others. */
 export interface Sketch extends Linked {

@@ -2,7 +2,7 @@
 import { isObject } from "../../system/json.ts";
 import { printable, revealed } from "../../text/printable.ts";
 import type { YamlPath } from "../../text/yaml.ts";
-import { error, type Finding, warning } from "../problem.ts";
+import { error, type UnplacedProblem, warning } from "../problem.ts";
 
 /** Pasted requests bring such characters along, and spelt out they would spoil the match. */
 const MATCHED_KEYS: unknown[] = ["triggers", "examples", "neg-keywords"];
@@ -11,7 +11,7 @@ function isExecuted([top, , , key]: YamlPath): boolean {
   return top === "composition" && (key === "params" || key === "tool" || key === "folder");
 }
 
-function visibleText(text: string, path: YamlPath, report: (finding: Finding) => void): string {
+function visibleText(text: string, path: YamlPath, report: (finding: UnplacedProblem) => void): string {
   const shown = revealed(isExecuted(path) ? text : text.replaceAll("\r\n", "\n"));
   if (shown === text) return text;
   const at = shown.split("").findIndex((unit, i) => unit !== text[i]);
@@ -26,7 +26,7 @@ function visibleText(text: string, path: YamlPath, report: (finding: Finding) =>
 }
 
 /** A file's data with such characters spelt out. That would change a command, so one in a command is an error. */
-export function visibleData(data: unknown, report: (finding: Finding) => void, path: YamlPath = []): unknown {
+export function visibleData(data: unknown, report: (finding: UnplacedProblem) => void, path: YamlPath = []): unknown {
   if (typeof data === "string") return visibleText(data, path, report);
   if (Array.isArray(data)) return data.map((item, i) => visibleData(item, report, [...path, i]));
   if (!isObject(data)) return data;

@@ -1,20 +1,19 @@
 import { asString, isObject } from "../../system/json.ts";
 import { closestName, suggest } from "../../text/spelling.ts";
 import { nameFault, tidyName } from "../name.ts";
-import { error, type Finding, warning } from "../problem.ts";
-import { AGENT_TYPES, MODELS } from "../steps/agent.ts";
-import { commandTool } from "../steps/tool.ts";
+import { error, type UnplacedProblem, warning } from "../problem.ts";
+import { AGENT_TYPES, commandTool, MODELS } from "../steps.ts";
 import { placeholdersIn } from "../template.ts";
 import type { Sketch } from "./sketch.ts";
 
-export function* checkName(name: string): Generator<Finding> {
+export function* checkName(name: string): Generator<UnplacedProblem> {
   if (!name) return;
   const [fault, tidy] = [nameFault(name), tidyName(name, "-")];
   if (fault) yield error(["name"], `"${name}" cannot be a name: ${fault}`, `Use "${tidy}".`);
   else if (tidy !== name) yield warning(["name"], `The name "${name}" is not kebab-case`, `Use "${tidy}".`);
 }
 
-export function* checkIds(steps: Sketch[]): Generator<Finding> {
+export function* checkIds(steps: Sketch[]): Generator<UnplacedProblem> {
   const seen = new Set<string>();
   for (const { id, path } of steps.filter(({ id }) => id)) {
     const fault = nameFault(id);
@@ -26,7 +25,7 @@ export function* checkIds(steps: Sketch[]): Generator<Finding> {
 }
 
 /** Every choice has exactly one route, and every route a choice. */
-export function* checkChoices({ id, path, raw, route, decision }: Sketch): Generator<Finding> {
+export function* checkChoices({ id, path, raw, route, decision }: Sketch): Generator<UnplacedProblem> {
   if (!decision && raw.kind === "input") {
     const remedy = 'Add a field such as "decision: {type: enum, choices: [yes, no]}" under "schema".';
     yield error(path, `Step "${id}" has no choices to route on`, remedy);
@@ -50,7 +49,7 @@ export function* checkChoices({ id, path, raw, route, decision }: Sketch): Gener
   }
 }
 
-export function* checkCommand({ id, path, raw }: Sketch): Generator<Finding> {
+export function* checkCommand({ id, path, raw }: Sketch): Generator<UnplacedProblem> {
   if (raw.kind !== "tool" || !commandTool(asString(raw.tool)) || !isObject(raw.params)) return;
   const cmd = asString(raw.params.cmd);
   if (!cmd.trim()) {
@@ -66,7 +65,7 @@ export function* checkCommand({ id, path, raw }: Sketch): Generator<Finding> {
 }
 
 /** Any agent or model may exist on the user's host, so only a near miss of a known one is worth a word. */
-export function* checkSpelling({ path, raw }: Sketch): Generator<Finding> {
+export function* checkSpelling({ path, raw }: Sketch): Generator<UnplacedProblem> {
   for (const [key, known] of [["agent_type", AGENT_TYPES], ["model", MODELS]] as const) {
     const typed = asString(raw[key]);
     const meant = typed && !known.includes(typed) && closestName(typed, known);

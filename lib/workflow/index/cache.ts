@@ -6,9 +6,9 @@ import type { Scope } from "../../system/project.ts";
 import { VERSION } from "../../system/version.ts";
 import { escapeUnits } from "../../text/printable.ts";
 import type { Source } from "../folders.ts";
-import type { Indexed, IndexEntry, WantedFile } from "./entry.ts";
 import type { Clues } from "../matching/clues.ts";
 import { type Profile, PROFILE_VERSION } from "../matching/profile.ts";
+import type { Indexed, IndexEntry, WantedFile } from "./entry.ts";
 
 /** A cache with any other value here is rebuilt. The first number is the version of its own layout. */
 const FORMAT = `4 ${VERSION} ${PROFILE_VERSION}`;

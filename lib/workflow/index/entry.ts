@@ -1,7 +1,7 @@
 import type { Acceptance } from "../../projects/trust.ts";
 import type { Source } from "../folders.ts";
-import { cluesOf } from "../matching/clues.ts";
 import type { LibraryEntry } from "../library.ts";
+import { cluesOf } from "../matching/clues.ts";
 import type { MatchEntry } from "../matching/matcher.ts";
 import { compileProfile } from "../matching/profile.ts";
 

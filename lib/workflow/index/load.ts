@@ -1,15 +1,15 @@
 // The library as the prompt hook sees it. An ordinary prompt costs a stat for each file, and parses no YAML.
+import { type Acceptance, readTrust, trustPath } from "../../projects/trust.ts";
 import { describeError } from "../../system/errors.ts";
 import { shortHash } from "../../system/hash.ts";
 import { basename, isWindows, join } from "../../system/path.ts";
 import type { Scope } from "../../system/project.ts";
 import { builtInPath, projectFolder, type Source, userFolder, withoutEnding, workflowFilesIn } from "../folders.ts";
+import { rank } from "../precedence.ts";
+import { STARTERS } from "../starters.ts";
 import { type CachedFile, throughCache } from "./cache.ts";
 import type { IndexEntry, WantedFile } from "./entry.ts";
 import { type IndexNotice, unnoticed } from "./notices.ts";
-import { rank } from "../precedence.ts";
-import { STARTERS } from "../starters.ts";
-import { type Acceptance, readTrust, trustPath } from "../../projects/trust.ts";
 
 export type { IndexEntry } from "./entry.ts";
 export { type IndexNotice, markNoticed } from "./notices.ts";

@@ -1,7 +1,7 @@
 // A quick way to rule a workflow out, so that most prompts need no grammar and a large library's profiles are not read.
-import type { Glance } from "./glance.ts";
 import type { Phrase } from "./phrase.ts";
 import type { Profile } from "./profile.ts";
+import type { PromptTerms } from "./prompt_terms.ts";
 import { isTypo } from "./typo.ts";
 import { isChinese } from "./verb.ts";
 import { nearTerms } from "./word_kinds.ts";
@@ -35,7 +35,7 @@ export function cluesOf({ triggers, vocabulary, examples, loose, starter }: Prof
 }
 
 /** A test that every workflow able to match this prompt passes. */
-export function clueTest({ terms, spellings, isForeign }: Glance): (clues: Clues | undefined) => boolean {
+export function clueTest({ terms, spellings, isForeign }: PromptTerms): (clues: Clues | undefined) => boolean {
   const pattern = new RegExp(` (?:${[...terms].join("|")})(?= )`, "g");
   const misspelt = new Map<string, boolean>();
   const isMisspelt = (word: string): boolean => {

@@ -1,5 +1,5 @@
 // How close a prompt is to the prompts that a workflow was learned from.
-import { namedTerms } from "./glance.ts";
+import { namedTerms } from "./prompt_terms.ts";
 import { readRequest } from "./request.ts";
 import { isAction, isGeneric, isSymptom } from "./word_kinds.ts";
 
@@ -29,10 +29,10 @@ export interface Gist {
 /** The leading terms of what a prompt asks for, with its setting; if it asks for nothing, of what it asks about. */
 export function gistOf(prompt: string): Gist {
   const all = readRequest(prompt).words;
-  const isQuestion = all.some(({ stance }) => stance === "question") &&
-    !all.some(({ stance, term }) => stance === "request" || (stance === "report" && isSymptom(term)));
-  const chosen = all.filter(({ stance, term }) =>
-    isQuestion ? stance === "question" : stance === "request" || (stance === "report" && !isAction(term))
+  const isQuestion = all.some(({ purpose }) => purpose === "question") &&
+    !all.some(({ purpose, term }) => purpose === "request" || (purpose === "report" && isSymptom(term)));
+  const chosen = all.filter(({ purpose, term }) =>
+    isQuestion ? purpose === "question" : purpose === "request" || (purpose === "report" && !isAction(term))
   );
   const own = chosen.map(({ term }) => term);
   const named = isQuestion ? [] : namedTerms(prompt).filter((term) => !own.includes(term));

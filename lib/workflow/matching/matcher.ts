@@ -1,7 +1,7 @@
 import type { Config } from "../../system/config.ts";
 import { type Clues, clueTest } from "./clues.ts";
-import { glanceAt } from "./glance.ts";
 import type { Matchable, Profile } from "./profile.ts";
+import { termsIn } from "./prompt_terms.ts";
 import { read, type Reading, type Score, scoreProfile, SCORES } from "./score.ts";
 
 export interface MatchEntry extends Pick<Matchable, "name" | "path" | "source" | "always" | "priority"> {
@@ -66,7 +66,7 @@ export function offerable<T extends MatchEntry>(entries: T[], { starters }: Pick
 
 /** The workflows that a prompt asks for. */
 export function matchPrompt<T extends MatchEntry>(text: string, entries: T[]): Match<T> {
-  const couldMatch = clueTest(glanceAt(text));
+  const couldMatch = clueTest(termsIn(text));
   const possible = entries.filter(({ clues }) => couldMatch(clues));
   if (possible.length === 0) return { best: undefined, candidates: [] };
   const candidates = scoreAll(read(text), possible).filter(qualifies).sort(compare)

@@ -1,10 +1,10 @@
 // Finding a trigger or a neg-keyword among a prompt's words.
-import { readClause, type Stance, stanceAt } from "../../text/clauses.ts";
+import { type Purpose, purposeAt, readClause } from "../../text/clauses.ts";
 import { fold } from "../../text/fold.ts";
 import type { Lexicon } from "../../text/lexicon.ts";
 import { ENGLISH, lexiconOf } from "../../text/lexicons.ts";
 import { allTokens } from "../../text/words.ts";
-import type { Glance } from "./glance.ts";
+import type { PromptTerms } from "./prompt_terms.ts";
 import { parseRequest, type Request, spaced, type Word } from "./request.ts";
 import { isTypo } from "./typo.ts";
 import { isChinese } from "./verb.ts";
@@ -23,7 +23,7 @@ export interface Phrase {
   /** For a phrase that lives in its small words, such as "what changed": all of them, to be found as they stand. */
   literal?: string;
   /** For a phrase that is itself a question, a report or a refusal. */
-  stance?: Stance;
+  purpose?: Purpose;
 }
 
 /** The words of a prompt that make up a phrase, in the phrase's order. */
@@ -49,8 +49,8 @@ export function compilePhrase(text: string, language: Lexicon = lexiconOf(text))
   if (tokens.length === 0) return undefined;
   const content = tokens.filter(({ term }, at) => term && tokens.findIndex((other) => other.term === term) === at);
   const phrase: Phrase = { text, terms: content.map(({ term }) => term), spelt: content.map(({ text }) => text) };
-  const stance = stanceAt(readClause(folded, language), content[0]?.start ?? 0);
-  if (stance !== "request") phrase.stance = stance;
+  const purpose = purposeAt(readClause(folded, language), content[0]?.start ?? 0);
+  if (purpose !== "request") phrase.purpose = purpose;
   const act = parseRequest(folded, language).parts.find(({ act }) => act && isAction(act))?.act;
   if (act && phrase.terms.includes(act)) phrase.act = act;
   if (language !== ENGLISH) phrase.language = language.name;
@@ -68,7 +68,7 @@ export class PhraseFinder {
   #language: Lexicon;
   #terms: Set<string>;
 
-  constructor({ words, language }: Request, { terms }: Glance) {
+  constructor({ words, language }: Request, { terms }: PromptTerms) {
     this.#language = language;
     this.#terms = terms;
     this.#words = words;
@@ -137,7 +137,7 @@ function gather(choices: Word[][], near: boolean): Occurrence[] {
   const found: Occurrence[] = [];
   for (const anchor of choices[0] ?? []) {
     const distance = (word: Word): number =>
-      Math.abs(word.index - anchor.index - 0.1) + (word.stance === anchor.stance ? 0 : 9);
+      Math.abs(word.index - anchor.index - 0.1) + (word.purpose === anchor.purpose ? 0 : 9);
     const words = [anchor];
     for (const options of choices.slice(1)) {
       let best: Word | undefined;

@@ -19,7 +19,7 @@ export interface Matchable {
 }
 
 /** Raised whenever a stored profile would no longer equal a fresh one. */
-export const PROFILE_VERSION = 14;
+export const PROFILE_VERSION = 15;
 
 /** A workflow's wording, analysed once. It is JSON, and opaque outside this folder. */
 export interface Profile {

@@ -1,8 +1,9 @@
 // A prompt as its parts: each one instruction, or one remark, with the words that belong to it.
-import { type Clause, clausesOf, type Stance, stanceAt } from "../../text/clauses.ts";
+import { memoized } from "../../system/memo.ts";
+import { type Clause, clausesOf, type Purpose, purposeAt } from "../../text/clauses.ts";
 import type { Lexicon } from "../../text/lexicon.ts";
 import { allTokens, type Token } from "../../text/words.ts";
-import { sentencesIn } from "./glance.ts";
+import { sentencesIn } from "./prompt_terms.ts";
 import { isDefinite, isPreposition, verbAt } from "./verb.ts";
 import { isAction, isLightVerb } from "./word_kinds.ts";
 
@@ -10,7 +11,7 @@ export interface Word {
   /** Folded, but not stemmed. */
   text: string;
   term: string;
-  stance: Stance;
+  purpose: Purpose;
   part: Part;
   /** The verb, its object, or what follows a preposition. */
   role: "verb" | "object" | "other";
@@ -23,7 +24,7 @@ export interface Word {
 }
 
 export interface Part {
-  stance: Stance;
+  purpose: Purpose;
   /** The term of an instruction's verb. */
   verb: string | undefined;
   /** What is to be done: the verb, or with none or a light one, an action named as a noun ("do a code review"). */
@@ -61,12 +62,12 @@ function instructionsOf(tokens: Token[], { text, lexicon }: Clause): Token[][] {
 }
 
 function addPart(request: Request, tokens: Token[], clause: Clause, sentence: number): void {
-  const stanceOf = ({ start }: Token): Stance => stanceAt(clause, start);
-  const asked = tokens.filter((token) => token.start >= clause.start && stanceOf(token) === "request");
+  const purposeOf = ({ start }: Token): Purpose => purposeAt(clause, start);
+  const asked = tokens.filter((token) => token.start >= clause.start && purposeOf(token) === "request");
   const verb = asked[verbAt(asked, clause.lexicon)];
-  const stance = asked.length > 0 ? "request" : stanceOf(tokens.at(-1) ?? { text: "", term: "", start: 0, end: 0 });
-  const text = spaced(tokens.filter((token) => stanceOf(token) !== "declined" || stance === "declined"));
-  const part: Part = { stance, verb: verb && (verb.term || verb.text), act: undefined, words: [], sentence, text };
+  const purpose = asked.length > 0 ? "request" : purposeOf(tokens.at(-1) ?? { text: "", term: "", start: 0, end: 0 });
+  const text = spaced(tokens.filter((token) => purposeOf(token) !== "declined" || purpose === "declined"));
+  const part: Part = { purpose, verb: verb && (verb.term || verb.text), act: undefined, words: [], sentence, text };
   // Words before the verb are its object only if none follows it, as in 把依赖升级一下.
   const after = verb && asked.slice(asked.indexOf(verb) + 1).find(({ term, text }) => term || isPreposition(text));
   let role: Word["role"] = after?.term && !isPreposition(after.text) ? "other" : "object";
@@ -79,7 +80,7 @@ function addPart(request: Request, tokens: Token[], clause: Clause, sentence: nu
     const word: Word = {
       text: token.text,
       term: token.term,
-      stance: stanceOf(token),
+      purpose: purposeOf(token),
       part,
       role: token === verb ? "verb" : role,
       definite: isDefinite(tokens[at - 1]?.text) || following?.text === "的",
@@ -89,7 +90,7 @@ function addPart(request: Request, tokens: Token[], clause: Clause, sentence: nu
     part.words.push(word);
     request.words.push(word);
   });
-  const head = part.words.findLast(({ role, stance }) => role === "object" && stance === "request");
+  const head = part.words.findLast(({ role, purpose }) => role === "object" && purpose === "request");
   const isNamed = head && isAction(head.term) && (part.verb === undefined ? !head.definite : isLightVerb(part.verb));
   part.act = isNamed ? head.term : part.verb;
   request.parts.push(part);
@@ -110,7 +111,7 @@ export function parseRequest(prompt: string, given?: Lexicon): Request {
       const last = request.parts.at(-1);
       if (at > 0) isListed = last?.sentence === sentence && isListing(last);
       for (const clause of clausesOf(stretch, language)) {
-        if (isListed && clause.stance === "request") clause.stance = "report";
+        if (isListed && clause.purpose === "request") clause.purpose = "report";
         for (const tokens of instructionsOf(allTokens(clause.text, language), clause)) {
           if (tokens.length > 0) addPart(request, tokens, clause, sentence);
         }
@@ -121,13 +122,8 @@ export function parseRequest(prompt: string, given?: Lexicon): Request {
   return request;
 }
 
-let latest: { prompt: string; request: Request } | undefined;
-
 /** Reads the user's own words in a prompt. Asking again, as a match and then a tier do, gives the same object. */
-export function readRequest(prompt: string): Request {
-  if (latest?.prompt !== prompt) latest = { prompt, request: parseRequest(prompt) };
-  return latest.request;
-}
+export const readRequest: (prompt: string) => Request = memoized(1, parseRequest);
 
 /** The acts that a request asks for, in order. A light one, such as "check", counts only if there is no other. */
 export function actsIn({ parts }: Request): string[] {

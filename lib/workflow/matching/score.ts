@@ -1,9 +1,9 @@
 // One workflow's score for one prompt.
 import { ENGLISH } from "../../text/lexicons.ts";
 import { closeness, exampleScore, type Gist, gistOf } from "./examples.ts";
-import { glanceAt } from "./glance.ts";
 import { type Occurrence, type Phrase, PhraseFinder } from "./phrase.ts";
 import type { Profile } from "./profile.ts";
+import { termsIn } from "./prompt_terms.ts";
 import { actsIn, readRequest, type Request, type Word } from "./request.ts";
 import { speaksOf, suits, type Use, useOf } from "./trigger.ts";
 import { isChinese } from "./verb.ts";
@@ -49,12 +49,12 @@ const WHY_NOT: Record<Exclude<Use, "request">, string> = {
 export function read(prompt: string): Reading {
   const request = readRequest(prompt);
   const seen = new Set<string>();
-  const isWanted = ({ stance, part }: Word): boolean =>
-    stance === "request" || (stance === "report" && part.words.some(({ term }) => isSymptom(term)));
+  const isWanted = ({ purpose, part }: Word): boolean =>
+    purpose === "request" || (purpose === "report" && part.words.some(({ term }) => isSymptom(term)));
   const asked = request.words.filter((word) => isWanted(word) && !seen.has(word.term) && seen.add(word.term));
   return {
     request,
-    finder: new PhraseFinder(request, glanceAt(prompt)),
+    finder: new PhraseFinder(request, termsIn(prompt)),
     gist: gistOf(prompt),
     asked,
     namesSkill: SKILL.test(prompt.slice(0, 2000)),
@@ -65,9 +65,9 @@ function none(reason: string): Score {
   return { score: 0, reason, covered: 0 };
 }
 
-function hasLiteral({ literal = "", stance }: Phrase, { request }: Reading): boolean {
+function hasLiteral({ literal = "", purpose }: Phrase, { request }: Reading): boolean {
   return request.parts.some((part) =>
-    (part.stance === "request" || part.stance === stance) && part.text.includes(literal)
+    (part.purpose === "request" || part.purpose === purpose) && part.text.includes(literal)
   );
 }
 
@@ -78,9 +78,9 @@ function excludes(phrase: Phrase | undefined, reading: Reading): boolean {
   return reading.finder.find(phrase).some(({ words, near }) => {
     const places = words.map(({ index }) => index);
     return !near && Math.max(...places) - Math.min(...places) <= words.length &&
-      (phrase.stance === "declined"
-        ? words.some(({ stance }) => stance === "declined")
-        : words.every(({ stance }) => stance !== "declined"));
+      (phrase.purpose === "declined"
+        ? words.some(({ purpose }) => purpose === "declined")
+        : words.every(({ purpose }) => purpose !== "declined"));
   });
 }
 
@@ -138,8 +138,8 @@ function scoreTriggers(profile: Profile, reading: Reading): TriggerScore {
 function scoreDescription(profile: Profile, { asked }: Reading): Score {
   const isKnown = ({ term }: Word): boolean => profile.vocabulary.includes(` ${term} `);
   // One must name the thing to be worked on, or all of what is only named, or a fault that the workflow is for.
-  const counts = ({ part: { stance, verb, words } }: Word): boolean => {
-    if (stance === "report") {
+  const counts = ({ part: { purpose, verb, words } }: Word): boolean => {
+    if (purpose === "report") {
       return profile.acts.some(isMending) || words.some((word) => isSymptom(word.term) && isKnown(word));
     }
     const object = words.filter(({ role }) => role === "object");
@@ -206,7 +206,7 @@ export function scoreProfile(profile: Profile, reading: Reading): Score {
   const score = scoreWording(profile, reading);
   if (profile.starter && score.score > 0 && reading.namesSkill) return none("the prompt names a skill");
   if (score.score === 0 || (score.byTrigger && score.covered >= 2)) return score;
-  const isOrder = reading.request.parts.some(({ stance }) => stance === "request");
+  const isOrder = reading.request.parts.some(({ purpose }) => purpose === "request");
   if (!isOrder && !score.byTrigger && profile.takesOrders && !profile.acts.some(isMending)) {
     return none(`${score.reason}, but the prompt asks for nothing to be done`);
   }

@@ -1,4 +1,4 @@
-import { glanceAt } from "./glance.ts";
+import { termsIn } from "./prompt_terms.ts";
 import { type Part, readRequest } from "./request.ts";
 import { isTypo } from "./typo.ts";
 import { isLightVerb, kind } from "./word_kinds.ts";
@@ -22,15 +22,15 @@ const MANY_FILES_HINT = /many|multi|several|across|whole|entire|[多跨]/i;
 
 /** The work that a part asks for: its verb, or the thing named where the verb leaves that open ("start the migration"). */
 function workOf({ verb, words }: Part): string[] {
-  const named = words.filter(({ stance, role, next }) => stance === "request" && role === "object" && !next);
+  const named = words.filter(({ purpose, role, next }) => purpose === "request" && role === "object" && !next);
   const isOpen = verb === undefined || leadsToLargeWork(verb);
   return [...verb ? [verb] : [], ...isOpen ? named.map(({ term }) => term) : []];
 }
 
 function tierOfPart(part: Part): Tier | undefined {
-  const { stance, verb, words, text } = part;
-  if (stance === "question") return "T0";
-  if (stance !== "request") return undefined;
+  const { purpose, verb, words, text } = part;
+  if (purpose === "question") return "T0";
+  if (purpose !== "request") return undefined;
   const work = workOf(part);
   if (work.some(isDesigning) || (verb && words.some(({ term }) => term === "architectur") && isReworking(verb))) {
     return "T3";
@@ -51,7 +51,7 @@ export function tierOf(text: string): { tier: Tier; byKeyword: boolean } {
 
 /** Whether a request is large and of several parts: two that are large, or one and two more that change something. */
 export function needsSubTasks(text: string): boolean {
-  const hasKeyword = [...glanceAt(text).terms].some((term) =>
+  const hasKeyword = [...termsIn(text).terms].some((term) =>
     isReworking(term) || isDesigning(term) || term === "split"
   );
   if (!hasKeyword && !MANY_FILES_HINT.test(text)) return false;

@@ -1,8 +1,8 @@
 // Whether the words of a trigger, where they occur, ask for its workflow.
-import type { Stance } from "../../text/clauses.ts";
-import { FIRST_SENTENCES } from "./glance.ts";
+import type { Purpose } from "../../text/clauses.ts";
 import type { Phrase } from "./phrase.ts";
 import type { Profile } from "./profile.ts";
+import { FIRST_SENTENCES } from "./prompt_terms.ts";
 import { actsIn, parseRequest, type Request, type Word } from "./request.ts";
 import { isChinese } from "./verb.ts";
 import {
@@ -17,7 +17,7 @@ import {
 } from "./word_kinds.ts";
 
 /** `request`, or why the words do not count. */
-export type Use = Stance | "mentioned" | "afterthought";
+export type Use = Purpose | "mentioned" | "afterthought";
 
 /** Other work that takes more words than this to ask for is the request, and what follows it only its last step. */
 const MAX_OTHER_WORK = 4;
@@ -50,7 +50,7 @@ function isAskedFor(act: Word, words: Word[], profile: Profile): boolean {
 /** Whether the trigger's other words are what the act is done to: "add padding to the column" adds no column. */
 function areItsObject(act: Word, words: Word[], profile: Profile): boolean {
   const others = words.filter((word) => word !== act && !(word.role === "verb" && isAction(word.term)));
-  const object = act.part.words.filter(({ role, stance }) => role === "object" && stance === "request");
+  const object = act.part.words.filter(({ role, purpose }) => role === "object" && purpose === "request");
   if (others.length === 0 || others.some((word) => object.includes(word))) return true;
   // "It" may stand for something named earlier, and one scans a thing for what one seeks.
   if (object.length === 0 || act.role !== "verb") return true;
@@ -77,7 +77,7 @@ function asksForThing(words: Word[], profile: Profile, request: Request): boolea
   const fits = (act: string | undefined): boolean =>
     suits(act, profile) || (isMending(act ?? "") && (isFault || act !== "fix")) ||
     words.some(({ term }) => term === act) || (isFault && isLightVerb(act ?? ""));
-  if (words.some(({ stance }) => stance === "report")) return fits(actsIn(request)[0]);
+  if (words.some(({ purpose }) => purpose === "report")) return fits(actsIn(request)[0]);
   return words.every(({ part, next }) => fits(part.verb) && (isFault || !isArtifact(next ?? "")));
 }
 
@@ -87,20 +87,20 @@ function isAfterthought({ part }: Word, profile: Profile, { parts, middle, langu
   const passed = isLate && middle.length > 0 ? parseRequest(middle.join("\n"), language).parts : [];
   const before = [...parts.slice(0, parts.indexOf(part)), ...passed];
   const mends = profile.acts.some(isMending);
-  const from = before.findIndex(({ act, stance, words }) =>
+  const from = before.findIndex(({ act, purpose, words }) =>
     // A verb that we do not know shows only in a sentence that goes on, but so does the account of a fault.
-    act ? !suits(act, profile) : stance === "request" && words.length > MAX_OTHER_WORK && !mends
+    act ? !suits(act, profile) : purpose === "request" && words.length > MAX_OTHER_WORK && !mends
   );
   if (profile.starter) return from >= 0 || (isLate && !mends);
   const other = from < 0 ? [] : before.slice(from).flatMap(({ words }) => words);
-  return other.filter(({ term, stance }) => stance === "request" && !speaksOf(profile, term)).length > MAX_OTHER_WORK;
+  return other.filter(({ term, purpose }) => purpose === "request" && !speaksOf(profile, term)).length > MAX_OTHER_WORK;
 }
 
 /** With no verb, the words must end the phrase that they are in: "unit tests take ages" asks for nothing. */
 function isHead(words: Word[]): boolean {
   const last = words.reduce((a, b) => a.index > b.index ? a : b);
   const following = last.part.words.find(({ index }) => index === last.index + 1);
-  return last.part.verb !== undefined || following?.role !== "object" || following.stance !== "request" ||
+  return last.part.verb !== undefined || following?.role !== "object" || following.purpose !== "request" ||
     last.role !== "object";
 }
 
@@ -110,15 +110,15 @@ export function useOf(words: Word[], phrase: Phrase, profile: Profile, request: 
   const isFault = !act && words.some(({ term }) => isSymptom(term));
   // To tell of a fault is to ask for help with it, and what is told of may be the object of a later "fix it".
   const off = words.find((word) =>
-    word.stance !== "request" && word.stance !== phrase.stance &&
-    !(word.stance === "report" && (isFault || (act && word.part !== act.part && word.index < act.index)))
+    word.purpose !== "request" && word.purpose !== phrase.purpose &&
+    !(word.purpose === "report" && (isFault || (act && word.part !== act.part && word.index < act.index)))
   );
-  if (off) return off.stance;
+  if (off) return off.purpose;
   // "merged" brings news, and is no order to merge.
-  const isNews = phrase.stance === "report" &&
+  const isNews = phrase.purpose === "report" &&
     phrase.terms.some((term, at) => isAction(term) && phrase.spelt[at]?.endsWith("ed"));
-  if (isNews && !isFault && words.every(({ stance }) => stance === "request")) return "mentioned";
-  if (words.some(({ stance }) => stance !== "request" && stance === phrase.stance) && !isFault) return "request";
+  if (isNews && !isFault && words.every(({ purpose }) => purpose === "request")) return "mentioned";
+  if (words.some(({ purpose }) => purpose !== "request" && purpose === phrase.purpose) && !isFault) return "request";
   if (!isFault && act !== words[0]?.part.words[0] && !isHead(words)) return "mentioned";
   const isAsked = act ? asksForAct(words, act, phrase, profile) : asksForThing(words, profile, request);
   if (!isAsked) return "mentioned";

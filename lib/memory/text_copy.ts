@@ -1,4 +1,4 @@
-// `memory.backup` and `memory.log`, which together are the journal: a second copy of the store, in plain text.
+// `memory.backup` and `memory.log`, which together are a second copy of the store, in plain text.
 //
 //   mo-memory 2 40          the format, and the number of the last change that the backup holds
 //   key<TAB>json            a row; with nothing after the tab, its deletion
@@ -67,8 +67,8 @@ export interface Copy {
 /** A key cut from a line would keep the whole line alive. */
 export const detached = (key: string): string => JSON.stringify(key);
 
-/** Checks the journal. Its rows are read again when they are asked for, so that they need not fit in memory. */
-export function readJournal({ backup, log }: MemoryFiles): Copy {
+/** Checks the text copy. Its rows are read again when they are asked for, so that they need not fit in memory. */
+export function readTextCopy({ backup, log }: MemoryFiles): Copy {
   [backup, log].forEach(refuseNewerFile);
   // Format 1 has no state rows.
   let state: State = { format: 1, redaction: 0, change: 0 };
@@ -100,23 +100,19 @@ export function readJournal({ backup, log }: MemoryFiles): Copy {
 
 /** Appends a change and waits for the disk, or leaves the log as it was. */
 export function appendChange({ log }: MemoryFiles, change: number, rows: Row[]): void {
-  const file = Deno.openSync(log, { write: true });
+  using file = Deno.openSync(log, { write: true });
+  const size = file.seekSync(0, Deno.SeekMode.End);
   try {
-    const size = file.seekSync(0, Deno.SeekMode.End);
-    try {
-      writeAll(file, formatBlock(change, rows));
-      file.syncDataSync();
-    } catch (error) {
-      file.truncateSync(size);
-      throw error;
-    }
-  } finally {
-    file.close();
+    writeAll(file, formatBlock(change, rows));
+    file.syncDataSync();
+  } catch (error) {
+    file.truncateSync(size);
+    throw error;
   }
 }
 
 /** Replaces the backup with these rows, as of this change, and empties the log. */
-export function writeJournal(files: MemoryFiles, change: number, rows: Iterable<Row>): void {
+export function writeTextCopy(files: MemoryFiles, change: number, rows: Iterable<Row>): void {
   const header = `mo-memory ${FORMAT} ${change}\n`;
   function* backup(): Generator<string> {
     yield header + formatBlock(change, [stateRow(change)]);

@@ -1,4 +1,5 @@
 // Which of a prompt's sentences are read, and the words in them.
+import { memoized } from "../../system/memo.ts";
 import { sentencesOf } from "../../text/clauses.ts";
 import { fold } from "../../text/fold.ts";
 import type { Lexicon } from "../../text/lexicon.ts";
@@ -68,7 +69,7 @@ export function sentencesIn(
 }
 
 /** A prompt's words without their grammar, which costs far more to read. */
-export interface Glance {
+export interface PromptTerms {
   /** Each term, and what each word would be in a phrase too short to show its language. */
   terms: Set<string>;
   spellings: string[];
@@ -76,17 +77,11 @@ export interface Glance {
   isForeign: boolean;
 }
 
-let glanced: { prompt: string; glance: Glance } | undefined;
-
-export function glanceAt(prompt: string): Glance {
-  if (glanced?.prompt === prompt) return glanced.glance;
+/** Asking again, as a match and then a tier do, costs nothing. */
+export const termsIn: (prompt: string) => PromptTerms = memoized(1, (prompt) => {
   const { language, sentences } = sentencesIn(prompt);
   const tokens = allTokens(sentences.join("\n"), language).filter(({ term }) => term);
   const plain = language === ENGLISH ? [] : tokens.flatMap(({ text }) => allTokens(text, ENGLISH));
   const terms = new Set([...[...tokens, ...plain].map(({ term }) => term), ...namedTerms(prompt)].filter(Boolean));
-  glanced = {
-    prompt,
-    glance: { terms, spellings: tokens.flatMap(({ text, term }) => [text, term]), isForeign: language !== ENGLISH },
-  };
-  return glanced.glance;
-}
+  return { terms, spellings: tokens.flatMap(({ text, term }) => [text, term]), isForeign: language !== ENGLISH };
+});
