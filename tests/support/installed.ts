@@ -73,6 +73,8 @@ export function snapshot(folder: string, found = {}, prefix = "") {
     const [path, key] = [join(folder, name), prefix + name];
     const info = lstatSync(path);
     if (info.isSymbolicLink()) found[key] = `link to ${readlinkSync(path)}`;
+    // The runtime would take most of a test's time to read.
+    else if (info.size > 50_000_000) found[key] = `${info.mode} ${info.size} ${info.ino} ${info.ctimeMs}`;
     else if (info.isFile()) found[key] = `${info.mode} ${createHash("sha1").update(readFileSync(path)).digest("hex")}`;
     else snapshot(path, Object.assign(found, { [key]: `${info.mode}` }), `${key}/`);
   }

@@ -41,12 +41,13 @@ function processFault({ ending, stderr }: ProcessResult): string | undefined {
   return ending.code === 0 ? undefined : `it exited with ${ending.code}: ${oneLine(stderr, 300)}`;
 }
 
-/** What went wrong when `words` were given an event, if anything did. */
-async function faultOf(words: string[], { name, trial }: HookDefinition, folder: string): Promise<string | undefined> {
+/** What went wrong when `words` were given an event, if anything did. The trials in one `place` share only a cache. */
+async function faultOf(words: string[], { name, trial }: HookDefinition, place: string): Promise<string | undefined> {
+  const folder = Deno.makeTempDirSync({ dir: place });
   const [home, transcript] = [join(folder, "home"), join(folder, "trial.jsonl")];
   Deno.writeTextFileSync(transcript, sampleTranscript(folder));
   const payload = { hook_event_name: name, session_id: "trial", cwd: folder, transcript_path: transcript };
-  const caches = { DENO_DIR: join(folder, "cache"), [CACHE_VARIABLE]: join(folder, "cache") };
+  const caches = { DENO_DIR: join(place, "cache"), [CACHE_VARIABLE]: join(place, "cache") };
   const own = { MO_HOME: home, ...caches, CLAUDE_PROJECT_DIR: folder, [CHILD_VARIABLE]: "" };
   const result = await runProcess(words, {
     env: { ...userEnvironment(), ...own, MO_DEBUG: "1" },
@@ -69,20 +70,21 @@ function checkName({ host }: HostFolder, { title }: HookDefinition): string {
   return `${HOSTS[host].title} ${title} hook`;
 }
 
-async function tryHandler(hostFolder: HostFolder, hook: HookDefinition, handler: JsonObject): Promise<Finding> {
+async function tryHandler(
+  hostFolder: HostFolder,
+  hook: HookDefinition,
+  handler: JsonObject,
+  place: string,
+): Promise<Finding> {
   const check = checkName(hostFolder, hook);
   const words = HOSTS[hostFolder.host].settings.wordsOf(handler);
-  const folder = makeTempFolder("mo-trial-");
-  try {
-    const fault = await faultOf(words, hook, folder);
-    if (!fault) return ok(check, hook.trial.success);
-    if (words[0] === "powershell" && !await canRunPowerShell()) {
-      return warning(check, "not tried, because PowerShell does not run here", "Codex needs it on PATH for this hook.");
-    }
-    return failed(check, fault, `Run \`mo install --target=${hostFolder.host}\` from a fresh download.`);
-  } finally {
-    removeIfExists(folder);
+
+  const fault = await faultOf(words, hook, place);
+  if (!fault) return ok(check, hook.trial.success);
+  if (words[0] === "powershell" && !await canRunPowerShell()) {
+    return warning(check, "not tried, because PowerShell does not run here", "Codex needs it on PATH for this hook.");
   }
+  return failed(check, fault, `Run \`mo install --target=${hostFolder.host}\` from a fresh download.`);
 }
 
 /**
@@ -91,6 +93,8 @@ async function tryHandler(hostFolder: HostFolder, hook: HookDefinition, handler:
  */
 export async function tryHooks(home: string, hostFolders: HostFolder[]): Promise<Finding[]> {
   const findings: Finding[] = [];
+  const place = makeTempFolder("mo-trial-");
+  using _ = { [Symbol.dispose]: () => removeIfExists(place) };
   for (const hostFolder of hostFolders) {
     const [host, path] = [HOSTS[hostFolder.host].settings, settingsPath(hostFolder)];
     const settings = readSettings(path);
@@ -102,7 +106,7 @@ export async function tryHooks(home: string, hostFolders: HostFolder[]): Promise
       else if (isInstalledElsewhere(found.handler, home)) {
         const detail = `it starts another install of mo, ${programOf(found.handler)}`;
         findings.push(failed(check, detail, `${remedy} If a container shares ${hostFolder.folder}, give it its own.`));
-      } else findings.push(await tryHandler(hostFolder, hook, found.handler));
+      } else findings.push(await tryHandler(hostFolder, hook, found.handler, place));
     }
   }
   return findings;

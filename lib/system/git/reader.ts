@@ -1,6 +1,6 @@
 // Runs git to read a worktree. A repository's config and attributes can name programs, and none of them is started.
-import { join } from "node:path";
 import { exists } from "../files.ts";
+import { join } from "../path.ts";
 import { runProcess } from "../process.ts";
 import { surroundings } from "../surroundings.ts";
 import { within } from "../within.ts";
