@@ -3,14 +3,14 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { writeLog } from "../../lib/system/log.ts";
 import { bash, commitAndPush, committing, Conversation } from "../support/conversation.ts";
-import { download, hookWords, install, snapshot } from "../support/installed.ts";
+import { hookWords, install, snapshot } from "../support/installed.ts";
 import { Sandbox } from "../support/sandbox.ts";
 
 const isWindows = Deno.build.os === "windows";
 
 /** The exit code, and each finding that is not ok as one line, by check. No real client is on PATH. */
 async function doctor(box) {
-  const { code, stdout } = await box.run([...download(box), "doctor", "--json"], {
+  const { code, stdout } = await box.mo(["doctor", "--json"], {
     env: { PATH: join(box.root, "tools") },
   });
   const { checks } = JSON.parse(stdout);

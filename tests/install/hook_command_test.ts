@@ -4,7 +4,7 @@ import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { installedProgram } from "../../lib/system/model_command.ts";
 import { committing, standing } from "../support/conversation.ts";
-import { hookWords, install, snapshot } from "../support/installed.ts";
+import { hookWords, install, installHostFiles, snapshot } from "../support/installed.ts";
 import { Sandbox } from "../support/sandbox.ts";
 
 // On Windows a host starts the runtime itself, unless mo is a binary.
@@ -13,7 +13,7 @@ const PROMPT = { hook_event_name: "UserPromptSubmit", session_id: "s", prompt: "
 
 Deno.test("no V8 flag is in any host's settings", async () => {
   using box = new Sandbox();
-  await install(box);
+  await installHostFiles(box);
   for (const path of ["../.claude/settings.json", "../.codex/hooks.json"]) assert.doesNotMatch(box.read(path), /v8-/);
 });
 

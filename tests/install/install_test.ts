@@ -5,8 +5,9 @@ import { join } from "node:path";
 import { applyPatch } from "diff";
 import { PROFILES } from "../../lib/hosts/profiles.ts";
 import { assetsFor } from "../../lib/install/assets.ts";
-import { download, install, installed, snapshot } from "../support/installed.ts";
+import { download, install, installed, installHostFiles, snapshot } from "../support/installed.ts";
 import { Sandbox } from "../support/sandbox.ts";
+import { slowTest } from "../support/slow.ts";
 
 const isWindows = Deno.build.os === "windows";
 const [SETTINGS, MEMORY, SKILL] = ["settings.json", "CLAUDE.md", "skills/meta-orchestrator/SKILL.md"]
@@ -17,7 +18,7 @@ const BEGIN = "<!-- >>> meta-orchestrator (managed block, do not edit) >>>";
 const END = "<!-- <<< meta-orchestrator <<<";
 
 async function uninstall(box, args = []) {
-  const result = await box.run([...download(box), "uninstall", ...args]);
+  const result = await box.mo(["uninstall", ...args]);
   assert.equal(result.code, 0, result.stderr);
   return result;
 }
@@ -41,6 +42,17 @@ async function roundTrip(box, inspect = () => {}) {
   const once = snapshot(box.home);
   assert.match((await install(box)).stdout, /Nothing was changed/);
   assert.deepEqual(snapshot(box.home), once);
+  await uninstall(box);
+  assert.deepEqual(snapshot(box.home), before);
+}
+
+/** The same with the hosts' files alone. */
+async function hostFilesRoundTrip(box, inspect) {
+  const before = snapshot(box.home);
+  await installHostFiles(box);
+  await inspect();
+  const once = snapshot(box.home);
+  assert.deepEqual([(await installHostFiles(box)).actions, snapshot(box.home)], [[], once]);
   await uninstall(box);
   assert.deepEqual(snapshot(box.home), before);
 }
@@ -105,13 +117,13 @@ Deno.test(
     for (const folder of [".claude", ".codex"]) Deno.mkdirSync(join(box.home, folder));
     const links = { [SETTINGS]: "settings.json", [MEMORY]: "rules.md", [AGENTS]: "rules.md", [HOOKS]: "not-yet.json" };
     for (const [path, name] of Object.entries(links)) Deno.symlinkSync(`../dotfiles/${name}`, box.path(path));
-    await roundTrip(box, async () => {
+    await hostFilesRoundTrip(box, async () => {
       for (const path of Object.keys(links)) assert.ok(Deno.lstatSync(box.path(path)).isSymlink);
       assert.equal(Deno.statSync(box.path(SETTINGS)).mode & 0o777, 0o660);
       assert.match(box.read("../dotfiles/not-yet.json"), /--host codex/);
       await uninstall(box, ["--target=codex"]);
       assert.equal(box.read("../dotfiles/rules.md").split(BEGIN).length, 2, "Claude Code still needs the shared block");
-      await install(box);
+      await installHostFiles(box);
     });
   },
 );
@@ -119,7 +131,7 @@ Deno.test(
 Deno.test("pitfall: old and repeated blocks become one, with the user's text untouched", async () => {
   using box = new Sandbox();
   box.write(MEMORY, `# Mine\n\n${BEGIN}\n@SKILL.md\n${END}\nbetween\n\n${BEGIN} -->\nold\n${END} -->\nlast\n`);
-  await install(box, []);
+  await installHostFiles(box, ["claude"]);
   assert.match(box.read(MEMORY), new RegExp(`^# Mine\n\n<!-- >>> [^\n]* -->\n[^@]*\n${END} -->\nbetween\nlast\n$`));
   assert.equal(box.read(MEMORY).split(BEGIN).length, 2);
   await uninstall(box);
@@ -134,34 +146,35 @@ Deno.test("pitfall: a byte-order mark, CRLF, GBK and a Chinese path are all kept
   const { stdout } = await install(box, ["--target=both", "--dry-run"]);
   assert.match(stdout, /Codex cannot read .*hooks\.json.*without a byte-order mark/);
   box.write(AGENTS, Buffer.from("\ufeff规则\r\n", "utf16le"));
-  await roundTrip(box, () => {
+  await hostFilesRoundTrip(box, () => {
     assert.match(box.read(SETTINGS), /^\ufeff\{\r\n\t"语言": "中文",\r\n\t"hooks"[^]*张三[^]*\r\n\}$/);
     for (const path of [SETTINGS, MEMORY]) assert.doesNotMatch(box.read(path), /[^\r]\n/);
   });
 });
 
-Deno.test("pitfall: hooks start from a profile with an accent, a space, a quote or Cyrillic in its path", async () => {
-  for (const homeName of ["José O'Neil $x", "Иван"]) {
+for (const [test, homeName] of [[Deno.test, "José O'Neil $x"], [slowTest, "Иван"], [slowTest, "张三"]]) {
+  test(`pitfall: hooks start from a profile named ${homeName}`, async () => {
     using box = new Sandbox({ homeName });
     await roundTrip(box, async () => {
       const { checks } = JSON.parse((await install(box, ["--json"])).stdout);
       assert.deepEqual(checks.map(({ status }) => status !== "failed"), [true, true, true, true]);
     });
-  }
-});
+  });
+}
 
 Deno.test("what the user changes between install and uninstall stays", async () => {
   using box = new Sandbox();
   box.write(MEMORY, "Mine.\n");
-  await install(box, []);
+  await installHostFiles(box, ["claude"]);
   const settings = JSON.parse(box.read(SETTINGS));
   settings.hooks.Stop[0].hooks[0].timeout = 20;
   settings.hooks.Stop.push(OTHER);
   settings.permissions.allow.push("Bash(ls)");
   box.write(SETTINGS, JSON.stringify({ ...settings, model: "opus" }));
   for (const path of [MEMORY, SKILL]) box.write(path, `${box.read(path)}More.\n`);
-  const again = await install(box, []);
-  assert.match(again.stdout, /Nothing was changed[^]*SKILL\.md is left alone, because you have changed it/);
+  const again = await installHostFiles(box, ["claude"]);
+  assert.deepEqual(again.actions, []);
+  assert.match(again.notes, /SKILL\.md is left alone, because you have changed it/);
   await uninstall(box);
   const left = { hooks: { Stop: [OTHER] }, permissions: { allow: ["Bash(ls)"] }, model: "opus" };
   assert.equal(box.read(SETTINGS), JSON.stringify(left));
@@ -172,7 +185,7 @@ Deno.test("what the user changes between install and uninstall stays", async () 
 Deno.test("a skill of the user's own with the same name is never touched", async () => {
   using box = new Sandbox();
   box.write(SKILL, "my own");
-  await roundTrip(box, () => assert.equal(box.read(SKILL), "my own"));
+  await hostFilesRoundTrip(box, () => assert.equal(box.read(SKILL), "my own"));
 });
 
 Deno.test("the block follows whichever of Codex's instruction files is in force", async () => {
@@ -180,10 +193,10 @@ Deno.test("the block follows whichever of Codex's instruction files is in force"
   const override = "../.codex/AGENTS.override.md";
   box.write(AGENTS, "usual\n");
   box.write(override, "\n");
-  await install(box, ["--target=codex"]);
+  await installHostFiles(box, ["codex"]);
   assert.deepEqual([box.read(AGENTS).includes(BEGIN), box.read(override)], [true, "\n"]);
   box.write(override, "instead\n");
-  await install(box, ["--target=codex"]);
+  await installHostFiles(box, ["codex"]);
   assert.deepEqual([box.read(AGENTS), box.read(override).includes(BEGIN)], ["usual\n", true]);
   assert.ok(!existsSync(join(box.home, ".claude")));
 });
@@ -204,7 +217,7 @@ Deno.test("other folders are honoured, remembered, and not taken for mo's own", 
 Deno.test("mo's entries are removed even after its home was deleted", async () => {
   using box = new Sandbox();
   box.write(SETTINGS, '{ "model": "opus" }');
-  await install(box, []);
+  await installHostFiles(box, ["claude"]);
   Deno.removeSync(box.moHome, { recursive: true });
   await uninstall(box);
   assert.equal(box.read(SETTINGS), '{ "model": "opus" }');
@@ -213,7 +226,7 @@ Deno.test("mo's entries are removed even after its home was deleted", async () =
 
 Deno.test("a host that a later record does not know is still uninstalled from", async () => {
   using box = new Sandbox();
-  await install(box);
+  await installHostFiles(box);
   Deno.removeSync(box.moHome, { recursive: true });
   await install(box, []);
   await uninstall(box, ["--target=claude"]);

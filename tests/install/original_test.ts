@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { download, install, snapshot } from "../support/installed.ts";
+import { download, install, installHostFiles, snapshot } from "../support/installed.ts";
 import { Sandbox } from "../support/sandbox.ts";
 
 const invocation = (id) =>
@@ -83,13 +83,13 @@ Deno.test("the original claude-brain skill and agent make way for ours, and come
   const paths = ["../.claude/skills/claude-brain/SKILL.md", "../.claude/agents/claude-brain.md"];
   for (const path of paths) box.write(path, "记录都在 ./Notes/auto 里。");
   const before = snapshot(box.path("../.claude"));
-  assert.match((await install(box, [])).stdout, /claude-brain\.md\.before-mo/);
+  assert.match((await installHostFiles(box, ["claude"])).notes, /claude-brain\.md\.before-mo/);
   for (const path of paths) assert.match(box.read(path), /^name: claude-brain$/m);
-  assert.match((await install(box, [])).stdout, /Nothing was changed/);
+  assert.deepEqual((await installHostFiles(box, ["claude"])).actions, []);
   await box.mo(["uninstall"]);
   assert.deepEqual(snapshot(box.path("../.claude")), before);
 
   box.write(paths[1], "An agent of my own.");
-  assert.match((await install(box, [])).stdout, /claude-brain\.md is left alone/);
+  assert.match((await installHostFiles(box, ["claude"])).notes, /claude-brain\.md is left alone/);
   assert.match((await box.mo(["doctor"])).stdout, /warning Skills and agents: .*claude-brain\.md is not mo's/);
 });

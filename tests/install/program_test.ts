@@ -5,11 +5,12 @@ import { bundleArguments } from "../../lib/system/detach.ts";
 import { parseYaml } from "../../lib/text/yaml.ts";
 import { download, executableIn, hookWords, install, installed } from "../support/installed.ts";
 import { ROOT, Sandbox } from "../support/sandbox.ts";
+import { slowTest } from "../support/slow.ts";
 
 const PROMPT = JSON.stringify({ hook_event_name: "UserPromptSubmit", session_id: "s", prompt: "fix the bug" });
 const ignore = Deno.env.has("MO_TEST_PROGRAM");
 
-Deno.test("an install from a clone works after the clone is deleted", { ignore }, async () => {
+slowTest("an install from a clone works after the clone is deleted", { ignore }, async () => {
   using box = new Sandbox();
   const clone = join(box.root, "clone");
   for (const name of "deno.json deno.lock package.json main.ts install.ts hooks lib agents workflows".split(" ")) {
@@ -37,7 +38,7 @@ Deno.test("no file in the project or above mo's home has a say in how a hook run
   assert.deepEqual(readdirSync(box.project), before);
 });
 
-Deno.test("a hook that is running during an upgrade still finds its parts", { ignore }, async () => {
+slowTest("a hook that is running during an upgrade still finds its parts", { ignore }, async () => {
   using box = new Sandbox();
   await install(box);
   const app = join(box.moHome, "bin", "mo-app");

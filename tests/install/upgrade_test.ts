@@ -8,7 +8,7 @@ import { readLog } from "../../lib/system/log.ts";
 import { done } from "../brain/scripted.ts";
 import { committing, everythingIn, hook, standing } from "../support/conversation.ts";
 import { fakeHost } from "../support/fake_host.ts";
-import { hookWords, install, installed, releasedHome } from "../support/installed.ts";
+import { hookWords, install, installed, installHostFiles, releasedHome } from "../support/installed.ts";
 import { ROOT, Sandbox } from "../support/sandbox.ts";
 
 const posixOnly = { ignore: Deno.build.os === "windows" };
@@ -168,6 +168,6 @@ Deno.test("the rules that reached the whole disk go even if the record is lost",
   using box = new Sandbox();
   releasedHome(box);
   Deno.removeSync(join(box.moHome, "install.json"));
-  await install(box, []);
+  await installHostFiles(box, ["claude"]);
   assert.doesNotMatch(box.read(SETTINGS), /Edit\(\/\//);
 });

@@ -115,7 +115,7 @@ Deno.test("a command that outlives a killed run is gone before a resume repeats 
   assert.deepEqual([code, box.read("overlap")], [0, ""], stderr);
 });
 
-Deno.test("a resume is refused while part of the killed run's command cannot be ended", {
+slowTest("a resume is refused while part of the killed run's command cannot be ended", {
   ignore: Deno.build.os !== "linux",
 }, async () => {
   using box = new Sandbox();

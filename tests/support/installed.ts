@@ -3,11 +3,16 @@ import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
 import { existsSync, lstatSync, readdirSync, readFileSync, readlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { fileActionsOf } from "../../lib/cli/install_output.ts";
 import { CLAUDE_SETTINGS } from "../../lib/hosts/claude/settings.ts";
+import { applyInstall } from "../../lib/install/apply.ts";
 import { readBundle } from "../../lib/install/bundle.ts";
+import { planInstall } from "../../lib/install/plan.ts";
 import { runtimePath } from "../../lib/install/program/layout.ts";
+import { findProject } from "../../lib/projects/known_projects.ts";
 import { bundleArguments } from "../../lib/system/detach.ts";
 import { installedProgram } from "../../lib/system/model_command.ts";
+import { runIn } from "../../lib/system/surroundings.ts";
 import { BUNDLE, ROOT, type RunOptions, type Sandbox } from "./sandbox.ts";
 
 /** Puts the bundle in the sandbox, as a download would lie there, and gives the words that start it. */
@@ -23,6 +28,18 @@ export function download(box: Sandbox) {
 export async function install(box: Sandbox, args = ["--target=both"], options: RunOptions = {}) {
   const result = await box.run([...download(box), "install", ...args], options);
   assert.equal(result.code, 0, result.stdout + result.stderr);
+  return result;
+}
+
+/** The part of an install that edits the hosts' files, in this process: no program is copied and no hook is tried. */
+export async function installHostFiles(box: Sandbox, hosts = ["claude", "codex"], options: RunOptions = {}) {
+  let result;
+  await box.call((given) =>
+    runIn(given, async () => {
+      const plan = planInstall(box.moHome, hosts, { kind: "bundle", files: [] });
+      const notes = [...plan.notes, ...await applyInstall(plan, findProject(".")), ...plan.nextSteps];
+      result = { actions: fileActionsOf(plan), notes: notes.join("\n") };
+    }), options);
   return result;
 }
 

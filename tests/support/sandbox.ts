@@ -136,7 +136,12 @@ export class Sandbox {
   /** Runs a command or a hook, in this process unless told otherwise. */
   mo(args: string[], options: RunOptions = {}) {
     if (options.asProcess) return this.run([...MO, ...args], options);
-    const { cwd = this.project, env = {}, stdin = "" } = options;
+    const isHook = args[0] === "hook" && !args.includes("--help");
+    return this.call((given) => isHook ? runHook(args.slice(1), given) : runProgram(args, given), options);
+  }
+
+  /** Calls `work` with the sandbox's surroundings. It may give an exit code. */
+  call(work, { cwd = this.project, env = {}, stdin = "" }: RunOptions = {}) {
     const [variables, stdout, stderr] = [{ ...this.env, ...env }, collector(), collector()];
     const given = {
       env: { get: (name) => variables[name], toObject: () => ({ ...variables }) },
@@ -147,13 +152,7 @@ export class Sandbox {
       stderr,
       script: pathToFileURL(BUNDLE).href,
     };
-    const call = async () => {
-      const code =
-        await (args[0] === "hook" && !args.includes("--help")
-          ? runHook(args.slice(1), given)
-          : runProgram(args, given));
-      return { code: code ?? 0, stdout: stdout.text, stderr: stderr.text };
-    };
+    const call = async () => ({ code: await work(given) ?? 0, stdout: stdout.text, stderr: stderr.text });
     return latestCall = latestCall.then(call, call);
   }
 
