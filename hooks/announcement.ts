@@ -1,4 +1,5 @@
 import { giveVerdicts, keepVerdicts, readVerdictInput } from "../lib/drafts/verdicts.ts";
+import type { Pattern } from "../lib/memory/mod.ts";
 import { type Recorder, withRecorder } from "../lib/patterns/recorder.ts";
 import { isDue, needsVerdict } from "../lib/patterns/status.ts";
 import { type PatternView, RECENT_TURNS, viewOf } from "../lib/patterns/view.ts";
@@ -71,7 +72,10 @@ export async function prepareAnnouncement(
   const { scope, deadline } = event;
   const { candidates, threshold } = occasion;
   const patterns = await Promise.all([...changed, ...candidates].map((id) => recorder.memory.pattern(id)));
-  const needingVerdict = [...new Set(patterns)].flatMap((one) => one && needsVerdict(one, threshold) ? one : []);
+  // What is announced must be what `mo yes` would save.
+  const isStale = (one: Pattern): boolean =>
+    needsVerdict(one, threshold) || (!!one.verdict?.changes && candidates.includes(one.id) && isDue(one, threshold));
+  const needingVerdict = [...new Set(patterns)].flatMap((one) => one && isStale(one) ? one : []);
   if (needingVerdict.length === 0) {
     const notice = await announce(event, recorder, occasion);
     return () => Promise.resolve(notice);

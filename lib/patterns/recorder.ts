@@ -14,6 +14,9 @@ import {
 } from "../memory/mod.ts";
 import { readConfig } from "../system/config.ts";
 import { isWithin } from "../system/pauses.ts";
+import { sentencesOf } from "../text/clauses.ts";
+import { fold } from "../text/fold.ts";
+import { isStandingOrder } from "../turns/directives.ts";
 import { PLACEHOLDER_SIGNATURE, signatureKey } from "../turns/signature.ts";
 import { actionsOf, didAnything } from "../turns/tool_call.ts";
 import { keysOf } from "./grouping/keys.ts";
@@ -57,11 +60,17 @@ function groupingBasis({ signature, calls, trivial, matched, automated }: Invoca
   return JSON.stringify([signature, actionsOf({ calls }), trivial, matched, automated]);
 }
 
+/** Whether the person said more than what to do. */
+function mayHoldRule({ prompt, remarks = [], afterwards = [] }: Invocation): boolean {
+  return remarks.length > 0 || sentencesOf(fold(prompt)).length > 1 || afterwards.some((said) => isStandingOrder(said));
+}
+
 function countTurn(pattern: Pattern, invocation: Invocation, sign: 1 | -1): void {
   tally(pattern, invocation, sign);
   if (pattern.verdict) pattern.verdict.changes++;
   // The draft is then made from that turn, and proposed whatever it holds.
   if (invocation.remembered || (invocation.declared && pattern.verdict?.objection)) delete pattern.verdict;
+  if (pattern.verdict?.objection === "empty" && mayHoldRule(invocation)) delete pattern.verdict;
 }
 
 /** Files one project's invocations under their patterns. Call `save` before the transaction ends. */

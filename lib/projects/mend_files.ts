@@ -38,12 +38,16 @@ export function mendFiles(home: string): { mended: string[]; kept: string[] } {
       "It may have held a pause, so mo is paused until `mo pause --off`.",
     );
   }
+  const hasLostSettings = statIfExists(configPath(home))?.size === 0;
   if (isDamaged(() => readHistory(home))) {
-    const outcome = "Your opt-outs still hold. Of one that you had ended, `mo scan` may now read what it kept out.";
+    const outcome = hasLostSettings
+      ? "config.json is empty too, so opt-outs may be lost. mo is paused: set them again, then run `mo pause --off`."
+      : "Your opt-outs still hold. Of one that you had ended, `mo scan` may now read what it kept out.";
+    if (hasLostSettings) setPaused(home, true);
     mend(optOutsPath(home), (text) => writeHistory(home, salvageHistory(home, text)), outcome);
   }
   const inForce = readHistory(home)?.optOuts.filter(({ to }) => !to) ?? [];
-  if (inForce.length > 0 && statIfExists(configPath(home))?.size === 0) {
+  if (inForce.length > 0 && hasLostSettings) {
     const settings: Record<string, string[]> = {};
     for (const { setting, entry } of inForce) settings[setting] = [...new Set(settings[setting]).add(entry)];
     const rewrite = () => replaceFile(configPath(home), `${JSON.stringify(settings, null, 2)}\n`);

@@ -1,6 +1,6 @@
 // What may be recorded: pauses, ignored projects and ignore words, now and at any past time. In doubt, nothing may.
 import { type Config, configPath, DEFAULT_CONFIG, readConfig } from "../system/config.ts";
-import { type Damage, damageAt, DamageError } from "../system/damage.ts";
+import { type Damage, damageAt, DamageError, REPAIR_COMMAND } from "../system/damage.ts";
 import { describeError } from "../system/errors.ts";
 import { EncodingError, statIfExists } from "../system/files.ts";
 import { findCheckout, mainFolderOf } from "../system/git/checkout.ts";
@@ -64,7 +64,7 @@ function load(home: string, named?: string[]): Policy {
   const config = attempt(configPath(home), () => {
     // An empty file gives the defaults, but it is also what a full disk leaves of one.
     const isEmptied = stored?.optOuts.some(({ to }) => !to) && statIfExists(configPath(home))?.size === 0;
-    if (isEmptied) throw new DamageError(damageAt(configPath(home), "", 0));
+    if (isEmptied) throw new DamageError(damageAt(configPath(home), "", 0, REPAIR_COMMAND));
     return readConfig(home);
   });
   const pauses = attempt(pausesPath(home), () => readPauses(home)) ?? [];

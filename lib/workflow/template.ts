@@ -7,7 +7,7 @@ export type Placeholder =
 const PLACEHOLDER = /\{\{[^{}\n]{1,200}\}\}/g;
 
 /** A fenced block or a code span: up to the next run of as many backticks. */
-const CODE = /(?<!`)(?:(`{3,})(?!`)[^]*?\1|(`{1,2})(?!`)[^\n]*?\2)|~~~[^]*?~~~/g;
+const CODE = /(?<!`)(?:(`{3,})(?!`)[^]*?\1|(`{1,2})(?!`)(?:[^\n]|\n(?!\n))*?\2)|~~~[^]*?~~~/g;
 
 /** The placeholders by their offsets. */
 function find(template: string): Map<number, Placeholder> {

@@ -87,3 +87,22 @@ Deno.test("while a scan is under way, Stop records its turn and leaves drafting 
   }
   assert.match((await talk.turn("thanks").stop()).notice, /3 times/);
 });
+
+const pushing = (prompt) => [prompt, [bash("git commit -am x"), bash("git push")]];
+
+Deno.test("a large pattern with nothing to save is announced as soon as it gains a rule", async () => {
+  using box = new Sandbox();
+  await scanned(box, Array(20).fill(pushing("commit and push")));
+  assert.deepEqual(await standing(box), ["growing 20"]);
+  const talk = new Conversation(box, { day: "2026-05-01" });
+  const { notice } = await talk.turn(...pushing("commit and push. Never mention zebra in the commit message.")).stop();
+  assert.match(notice, /21 times[^]*Never mention zebra/);
+});
+
+Deno.test("an announcement shows a rule that came after the pattern's last verdict", async () => {
+  using box = new Sandbox();
+  await scanned(box, [...Array(12).keys()].map(release));
+  const [prompt, calls] = release(12);
+  const talk = new Conversation(box, { day: "2026-05-01" }).turn(`${prompt}. Never mention zebra in it.`, calls);
+  assert.match((await talk.stop()).notice, /13 times[^]*Never mention zebra/);
+});

@@ -212,6 +212,14 @@ for (const file of ["opt_outs.json", "config.json"]) {
   });
 }
 
+Deno.test("repair pauses mo if both files that knew the opt-outs are lost", async () => {
+  using box = new Sandbox();
+  await config(box, "add ignore_words MERG");
+  for (const name of ["config.json", "opt_outs.json"]) box.write(join(box.moHome, name), "");
+  assert.match((await box.mo(["memory", "repair"])).stdout, /opt-outs may be lost\. mo is paused/);
+  assert.ok(!(await work(new Conversation(box))).kept);
+});
+
 Deno.test("repair keeps the whole entries of opt_outs.json, pauses for pauses.json, and leaves settings alone", async () => {
   using box = new Sandbox();
   const at = (name) => join(box.moHome, name);

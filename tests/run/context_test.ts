@@ -61,7 +61,7 @@ Deno.test("an offer names the submodules that it did not look into, and calls no
   await commit(box, { "a.txt": "one\n", "web/b.txt": "two\n" });
   assert.match(await offered(box), /\(clean\)/);
   await commit(box, { "inner.txt": "one\n" }, box.path("vendor/my lib"));
-  await commit(box, { ".gitmodules": '[submodule "lib"]\npath = vendor/my lib\nurl = ./lib\n' });
+  await commit(box, {});
   box.write("vendor/my lib/inner.txt", "edited\n");
   const text = await offered(box, { cwd: box.path("web") });
   assert.match(text, /\nNot looked at, so check them yourself: the submodules \.\.\/vendor\/my lib\n/);

@@ -151,7 +151,12 @@ Deno.test("a secret is redacted whole, whatever it is made of", () => {
       ["password: swordfish", "password: [redacted]"],
       ['get(url, auth=("bob", "persimmon12"))', 'get(url, auth=("bob", "[redacted]"))'],
       ["Client(http_auth=(user, 'persimmon'))", "Client(http_auth=(user, '[redacted]'))"],
-      ['"auth": ["bob", "persimmon"]', '"auth": ["bob", "[redacted]"]'],
+      ["'auth' => ['bob', 'persimmon12']", "'auth' => ['bob', '[redacted]']"],
+      ['HTTPDigestAuth("bob", "persimmon12")', 'HTTPDigestAuth("bob", "[redacted]")'],
+      ['get(url).auth("bob", "persimmon12")', 'get(url).auth("bob", "[redacted]")'],
+      ['define("PASSWORD", "elderflower")', 'define("PASSWORD", "[redacted]")'],
+      ['setProperty("db.password", "elderflower")', 'setProperty("db.password", "[redacted]")'],
+      ["password: abcd efgh ijkl mnop-Xk29!z", "password: [redacted]"],
       ["define('DB_PASSWORD', 'elderflower');", "define('DB_PASSWORD', '[redacted]');"],
       ["define( 'DB_PASSWORD', 'elderflower' );", "define( 'DB_PASSWORD', '[redacted]' );"],
       ['os.getenv("SMTP_PASS", "elderflower")', 'os.getenv("SMTP_PASS", "[redacted]")'],
@@ -160,9 +165,6 @@ Deno.test("a secret is redacted whole, whatever it is made of", () => {
       ["password: abcd efgh ijkl mnop", "password: [redacted]"],
       ["应用密码是 abcd efgh ijkl mnop", "应用密码是 [redacted]"],
       ["SMTP_PASS=abcd make test", "SMTP_PASS=[redacted] make test"],
-      ['need("DB_PASSWORD", "DB_HOST")', 'need("DB_PASSWORD", "DB_HOST")'],
-      ["the password must have four word sets", "the password must have four word sets"],
-      ["the password is swordfish.", "the password is [redacted]."],
     ]
   ) assert.equal(redact(text), expected);
 });
@@ -217,6 +219,20 @@ Deno.test("a private key is redacted, even with one end cut off", () => {
 
 Deno.test("hashes, paths, references and talk about secrets are left alone", () => {
   for (const text of HARMLESS) assert.equal(redact(text), text);
+});
+
+Deno.test("what only stands where a password could is left alone", () => {
+  for (
+    const text of [
+      'need("DB_PASSWORD", "DB_HOST")',
+      't("RESET_PASSWORD", "Reset password")',
+      't("login.password", "Password")',
+      '"auth": ["read", "write"]',
+      "Always check that the token is sent with each call.",
+      "Fix the token: make sure that this test runs",
+      "the password is very weak here also",
+    ]
+  ) assert.equal(redact(text), text);
 });
 
 Deno.test("redacting twice changes nothing more", () => {

@@ -133,7 +133,7 @@ Deno.test("a prompt may use a looping router's answer and quote another language
 Deno.test("code that names no real step stays text, with a warning, and code that names one is filled in", () => {
   const values = { input: "it", outputOf: (id) => `<${id}>`, steps: new Set(["a", "b"]) };
   const problems = (prompt) => report(yamlOf([step("a"), step("b", ["a"], { prompt })])).join("\n");
-  for (const form of ["Write `§` there.", "``a ` §``", "```yaml\nprompt: §\n```", "~~~\n§\n~~~"]) {
+  for (const form of ["Write `§` there.", "``a ` §``", "`a\n§`", "```yaml\nprompt: §\n```", "~~~\n§\n~~~"]) {
     const [example, real] = ["ID", "a"].map((id) => form.replace("§", `{{steps.${id}.output}}`));
     assert.match(problems(example), /^[^\n]*warning[^\n]*steps\.ID\.output}} names no step, so it stays as text/);
     assert.deepEqual([fillTemplate(example, values), problems(real)], [example, ""]);

@@ -85,7 +85,7 @@ export async function fetchContext(
   const git = sources.length > 0 ? await GitReader.open(cwd, until) : undefined;
   if (!git) return undefined;
   const showsChanges = sources.some((source) => source !== "git-log");
-  const [status, diff, log, submodules] = await Promise.all([
+  const [status, diff, log, submodules = ["if there are any"]] = await Promise.all([
     sources.includes("git-status") ? git.status() : undefined,
     sources.includes("git-diff") ? fetchDiff(git) : undefined,
     sources.includes("git-log") ? git.log(COMMITS) : undefined,

@@ -94,11 +94,11 @@ export class GitReader {
     return git;
   }
 
-  async #run(args: string[]): Promise<string | undefined> {
+  async #run(args: string[], onLine?: (line: string) => void): Promise<string | undefined> {
     const timeoutMs = this.#until - performance.now();
     if (timeoutMs <= 0) return undefined;
     const settings = [...SETTINGS, ...this.#filtersOff].flatMap((setting) => ["-c", setting]);
-    const options = { cwd: this.#cwd, env: this.#env, timeoutMs, captureLimit: MAX_OUTPUT };
+    const options = { cwd: this.#cwd, env: this.#env, timeoutMs, captureLimit: MAX_OUTPUT, onLine };
     // Ending a process takes time too, which nobody is to wait for.
     const result = await within(timeoutMs, runProcess(["git", "--no-pager", ...settings, ...args], options));
     return result?.ending.kind === "exited" && result.ending.code === 0 ? result.stdout : undefined;
@@ -123,10 +123,10 @@ export class GitReader {
   }
 
   /** The paths of the submodules, of which the other methods see only which commit they are at. */
-  async submodules(): Promise<string[]> {
-    const file = `${this.#up}.gitmodules`;
-    const found = await this.#run(["config", "--file", file, "-z", "--get-regexp", "^submodule\\..*\\.path$"]);
-    return found?.split("\0").filter(Boolean).map((entry) => this.#up + entry.slice(entry.indexOf("\n") + 1)) ?? [];
+  async submodules(): Promise<string[] | undefined> {
+    const paths = new Set<string>();
+    const onLine = (line: string) => line.startsWith("160000 ") && paths.add(line.slice(line.indexOf("\t") + 1));
+    return await this.#run(["ls-files", "--stage", "--", ":/"], onLine) === undefined ? undefined : [...paths];
   }
 
   log(count: number): Promise<string | undefined> {

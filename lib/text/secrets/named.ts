@@ -181,8 +181,9 @@ function pairedValue(text: string, { text: name, kind, end }: Name): Value | und
   if (!value || !isLiteral(value.text) || (isCount(value.text, kind) && !fitsPossible(value, name))) return undefined;
   if (isFlag && /^[-<>|&]|^(?:flag|option|argument|is|to|and|or|for|in|with|as)$/.test(value.text)) return undefined;
   if (kind === "possible") return fitsPossible(value, name) || (isFlag && looksSecret(value.text)) ? value : undefined;
-  // Two strings in a call may be a key and its label, but a variable's name is followed by its value.
-  const isSetting = /^[A-Z][A-Z\d]*_[A-Z\d_]+$/.test(name) && !/^[A-Z][A-Z\d]*_[A-Z\d_]+$/.test(value.text);
+  // Two strings in a call may be a key and its label, but the name of a setting is followed by its value.
+  const isSetting = (!/[a-z]/.test(name) || text[end - name.length - 1] === ".") &&
+    !/\s|^[A-Z\d_]+$/.test(value.text) && !mentionsSecret(value.text);
   return text[end + 1] === "," && !looksSecret(value.text) && !isSetting ? undefined : value;
 }
 
@@ -279,9 +280,11 @@ function phraseSpan(text: string, { text: name, end }: Name): Span | undefined {
 
 /** An app password or a recovery code is shown, and so pasted, in groups of four. */
 function groupedSpan(text: string, { kind, end }: Name): Span | undefined {
-  const grouped = /^(["']? ?[:=] ?| is:? |[是为] ?)((?:[A-Za-z\d]{4} ){3,7}[A-Za-z\d]{4})(?![\w=])/;
-  const [, lead = "", groups] = (kind !== "possible" && grouped.exec(text.slice(end, end + 50))) || [];
-  return groups ? [end + lead.length, end + lead.length + groups.length] : undefined;
+  const grouped = /^(["']? ?[:=] ?| is:? |[是为] ?)((?:[A-Za-z\d]{4} ){3,7}[A-Za-z\d]{4}(?:-[!-~]*)?)(?![\w=])/;
+  const [, lead = "", groups] = (kind !== "possible" && grouped.exec(text.slice(end, end + 120))) || [];
+  // Words of four letters make sentences too.
+  const isRandom = groups && groups.split(" ", 4).reduce((sum, group) => sum + oddness(group), 0) > 1;
+  return isRandom ? [end + lead.length, end + lead.length + groups.length] : undefined;
 }
 
 export function mentionsSecret(text: string): boolean {

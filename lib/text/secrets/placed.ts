@@ -4,6 +4,7 @@ import {
   isHex,
   isLiteral,
   isPasswordWord,
+  looksChosen,
   looksLikePassword,
   looksSecret,
   oddness,
@@ -146,17 +147,17 @@ const RULES: Rule[] = [
     isSecret: looksLikePassword,
   },
   {
-    // A call whose second argument is a password or a signing key, whatever it looks like.
-    hint: "login(|jwt.|hmac(|basicauth(|credential",
+    // A call or tuple whose second item is a password or a signing key, whatever it looks like.
+    hint: "login(|jwt.|hmac(|auth|credential",
     pattern: String
-      .raw`(?:[lL]ogin|jwt\.(?:sign|verify|encode|decode)|Hmac|BasicAuth|Credentials?)\([^,()\n]{1,80}, ?(?=["'])`,
+      .raw`(?:[lL]ogin|jwt\.(?:sign|verify|encode|decode)|Hmac|(?:Basic|Digest|Ntlm)Auth|auth(?: ?= ?)?|Credentials?|credentials ?= ?)\([^,()\n]{1,80}, ?(?=["'])`,
   },
   {
-    // A user's name and a password as a pair: `auth=("bob", "X")`.
-    hint: "auth|cred|login",
-    pattern: String
-      .raw`(?:auth|cred(?:ential)?s|login)["']? ?[:=] ?[([]\s{0,20}[^,()[\]\n]{1,80},\s{0,20}(?=["'][^"'\n]{1,200}["'],?\s{0,20}[)\]])`,
+    // The same as a list, which could also be one of rights.
+    hint: "auth|cred",
+    pattern: String.raw`(?:auth|cred(?:ential)?s)["']? ?(?::|=>?) ?\[[^,[\]\n]{1,80}, ?(?=["'][^"'\n]{1,200}["']\])`,
     ignoresCase: true,
+    isSecret: (value) => looksSecret(value) || looksChosen(value),
   },
   // A line of `.netrc`.
   { hint: "login ", pattern: String.raw`\b(?:machine \S{1,99}|default)\s{1,9}login \S{1,99}\s{1,9}password ` },
