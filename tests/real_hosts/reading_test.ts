@@ -13,7 +13,7 @@ async function turnsIn(box, folder) {
   return (await Promise.all(files.map(({ path }) => box.json(["turns", path, "--json"])))).flat();
 }
 
-const endings = ({ calls }) => calls.map(({ outcome, error }) => [outcome, error?.replace(/^.*?no-such-tool: /, "")]);
+const endings = ({ uses }) => uses.map(({ outcome, error }) => [outcome, error?.replace(/^.*?no-such-tool: /, "")]);
 
 Deno.test("Claude Code: a missing program and a refused command are told apart", async () => {
   using box = hostSandbox();
@@ -22,8 +22,8 @@ Deno.test("Claude Code: a missing program and a refused command are told apart",
   });
   await claude.ask("set up", { args: ["--permission-mode", "default", "--allowedTools", "Bash(no-such-tool)"] });
   const [turn] = await turnsIn(box, ".claude/projects");
-  assert.deepEqual(turn.calls.map(({ outcome }) => outcome), ["failed", "denied"]);
-  assert.match(turn.calls[0].error, /no-such-tool/);
+  assert.deepEqual(turn.uses.map(({ outcome }) => outcome), ["failed", "denied"]);
+  assert.match(turn.uses[0].error, /no-such-tool/);
 });
 
 Deno.test("Codex: a rollout reads the same once migrated, and a rewound turn counts in neither version", async () => {
@@ -37,7 +37,7 @@ Deno.test("Codex: a rollout reads the same once migrated, and a rewound turn cou
   });
   const before = await turnsIn(box, ".codex/sessions");
   assert.deepEqual(before.map(({ prompt }) => prompt), ["set up the first"]);
-  assert.deepEqual(before[0].calls.map(({ outcome }) => outcome), ["failed", "ok", "ok"]);
+  assert.deepEqual(before[0].uses.map(({ outcome }) => outcome), ["failed", "ok", "ok"]);
 
   await using current = await startHost("codex", box, SCRIPT);
   assert.equal((await box.run([current.program, "migrate-rollouts", "--apply"])).code, 0);
