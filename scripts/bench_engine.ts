@@ -39,7 +39,7 @@ async function measure(root: string, shape: string, before: (i: number) => numbe
     task: "it",
     cwd: root,
   });
-  await drive(run, { launcher, env: {} }).finally(() => run[Symbol.dispose]());
+  await drive(run, { launcher, env: {} }).finally(() => run.close());
   const driven = performance.now();
   if (viewRun(root, run.files.folder).state.end?.status !== "succeeded") throw new Error(`The ${shape} run failed`);
   const perStep = (driven - start) / STEPS;

@@ -125,7 +125,7 @@ export async function resumeRun(scope: Scope, folder: string, options: ResumeOpt
     if (!run.state.finishedAt) await reopen(run, options);
     return run;
   } catch (error) {
-    run[Symbol.dispose]();
+    run.close();
     throw error;
   }
 }

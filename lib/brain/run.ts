@@ -92,7 +92,7 @@ function hold({ project }: Scope, folder: string, waitMs?: number): Promise<Jour
   });
 }
 
-/** A run that this process dispatches. Nobody else can until it is disposed of. */
+/** A run that this process dispatches. Nobody else can until `close`. */
 export class BrainRun implements BrainView {
   readonly scope: Scope;
   readonly id: string;
@@ -195,7 +195,7 @@ export class BrainRun implements BrainView {
     }
   }
 
-  [Symbol.dispose](): void {
+  close(): void {
     this.#journal.close();
   }
 }

@@ -138,7 +138,7 @@ export class Database {
     await commit.commit().catch(fail);
   }
 
-  [Symbol.dispose](): void {
+  close(): void {
     this.#kv.close();
   }
 }

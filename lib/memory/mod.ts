@@ -21,7 +21,7 @@ export type {
 } from "./records.ts";
 export { readSnapshot, type Snapshot } from "./snapshot.ts";
 export {
-  beginScan,
+  asScan,
   deletedByUpgrade,
   hasStore,
   isScanning,

@@ -39,8 +39,9 @@ async function readDatabase(files: MemoryFiles, textCopy: Copy): Promise<Copy & 
     copy.isWhole = false;
     return undefined;
   };
+  let database: Database | undefined;
   try {
-    using database = await Database.open(files.kv);
+    database = await Database.open(files.kv);
     for await (const row of database.list("", {}, onUnchecked)) {
       if (row[0] === STATE_KEY) {
         copy.state = parseState(row[1]) ?? copy.state;
@@ -53,6 +54,8 @@ async function readDatabase(files: MemoryFiles, textCopy: Copy): Promise<Copy & 
   } catch (error) {
     if (!(error instanceof DamagedStoreError)) throw error;
     copy.isWhole = false;
+  } finally {
+    database?.close();
   }
   return { ...copy, isWhole: copy.isWhole && copy.state.change >= 0 };
 }
@@ -79,9 +82,13 @@ function* winningRows(textCopy: Copy, database: Copy | undefined): Generator<[Ro
 
 async function fillDatabase(files: MemoryFiles, change: number): Promise<void> {
   files.removeKv();
-  using database = await Database.open(files.kv);
-  await database.write(backupRows(files));
-  await database.write([stateRow(change)]);
+  const database = await Database.open(files.kv);
+  try {
+    await database.write(backupRows(files));
+    await database.write([stateRow(change)]);
+  } finally {
+    database.close();
+  }
 }
 
 /**

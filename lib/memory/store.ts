@@ -48,17 +48,18 @@ type Work<T> = (transaction: Transaction) => Promise<T>;
 async function locked<T>(home: string, deadline: number, work: (files: MemoryFiles) => Promise<T>): Promise<T> {
   const files = new MemoryFiles(home);
   makePrivateFolder(home);
-  using _lock = await acquireLock(files.lock, Math.min(PATIENCE_MS, deadline - performance.now()));
-  return await work(files);
+  const lock = await acquireLock(files.lock, Math.min(PATIENCE_MS, deadline - performance.now()));
+  return await work(files).finally(() => lock.close());
 }
 
 /** Runs `work` on a store whose copies agree, and writes its changes to both. Its manifest holds if they still do. */
 async function run<T>(files: MemoryFiles, work: Work<T>, { erase = false } = {}): Promise<T> {
   let { change } = readManifest(files);
+  let database: Database | undefined;
   let isSound = true;
   voidManifest(files, change);
   try {
-    using database = await Database.open(files.kv);
+    database = await Database.open(files.kv);
     const state = parseState((await database.get([STATE_KEY]))[0]);
     if (!state || state.change !== change) throw new DamagedStoreError("it has lost its latest change");
     const transaction = new Transaction(database);
@@ -81,6 +82,7 @@ async function run<T>(files: MemoryFiles, work: Work<T>, { erase = false } = {})
     writeLog(files.home, "memory", error.message);
     throw error;
   } finally {
+    database?.close();
     (isSound ? writeManifest : voidManifest)(files, change);
   }
 }
@@ -136,18 +138,20 @@ export async function transact<T>(home: string, work: Work<T>, options: StoreOpt
   return result;
 }
 
-/** Makes `isScanning` true in every process, until the result is disposed of or this one ends. */
-export function beginScan(home: string): Disposable {
+/** Runs `work` with `isScanning` true in every process. */
+export async function asScan<T>(home: string, work: () => Promise<T>): Promise<T> {
   makePrivateFolder(home);
   const file = Deno.openSync(new MemoryFiles(home).scanLock, { read: true, write: true, create: true, mode: 0o600 });
-  file.lockSync(false);
-  return file;
+  await file.lock(false);
+  return await work().finally(() => file.close());
 }
 
 export function isScanning(home: string): boolean {
   const { scanLock } = new MemoryFiles(home);
-  using file = exists(scanLock) ? Deno.openSync(scanLock, { write: true }) : undefined;
-  return file?.tryLockSync(true) === false;
+  const file = exists(scanLock) ? Deno.openSync(scanLock, { write: true }) : undefined;
+  const isHeld = file?.tryLockSync?.(true) === false;
+  file?.close();
+  return isHeld;
 }
 
 /** Whether anything was ever stored. */

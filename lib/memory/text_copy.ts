@@ -100,14 +100,18 @@ export function readTextCopy({ backup, log }: MemoryFiles): Copy {
 
 /** Appends a change and waits for the disk, or leaves the log as it was. */
 export function appendChange({ log }: MemoryFiles, change: number, rows: Row[]): void {
-  using file = Deno.openSync(log, { write: true });
-  const size = file.seekSync(0, Deno.SeekMode.End);
+  const file = Deno.openSync(log, { write: true });
   try {
-    writeAll(file, formatBlock(change, rows));
-    file.syncDataSync();
-  } catch (error) {
-    file.truncateSync(size);
-    throw error;
+    const size = file.seekSync(0, Deno.SeekMode.End);
+    try {
+      writeAll(file, formatBlock(change, rows));
+      file.syncDataSync();
+    } catch (error) {
+      file.truncateSync(size);
+      throw error;
+    }
+  } finally {
+    file.close();
   }
 }
 

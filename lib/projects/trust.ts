@@ -77,9 +77,13 @@ function append(home: string, changes: Change[]): void {
   makePrivateFolder(home);
   const separator = readTextIfExists(trustPath(home))?.endsWith("\n") === false ? "\n" : "";
   const lines = changes.map((change) => `${JSON.stringify({ version: TRUST_VERSION, ...change })}\n`);
-  using file = Deno.openSync(trustPath(home), { append: true, create: true, mode: 0o600 });
-  writeAll(file, separator + lines.join(""));
-  file.syncDataSync();
+  const file = Deno.openSync(trustPath(home), { append: true, create: true, mode: 0o600 });
+  try {
+    writeAll(file, separator + lines.join(""));
+    file.syncDataSync();
+  } finally {
+    file.close();
+  }
 }
 
 /** Trusts a file of the project's library, in every clone, and adds a version to those accepted of it. */

@@ -101,16 +101,21 @@ export async function openJournal<Event extends object>(
   format: JournalFormat<Event>,
   { waitMs = 2000 }: { waitMs?: number } = {},
 ): Promise<Journal<Event>> {
-  using opening = new DisposableStack();
-  opening.use(await lock(path, waitMs));
-  const { events, length } = scan(path, format);
-  const file = opening.use(Deno.openSync(path, { write: true, create: true, mode: 0o600 }));
-  file.truncateSync(length);
-  file.seekSync(length, Deno.SeekMode.Start);
-  const append = (line: object): void => writeAll(file, `${JSON.stringify(line)}\n`);
-  if (length === 0) append({ format: format.name, version: format.version });
-  const held = opening.move();
-  return { past: events, append, sync: () => file.syncDataSync(), close: () => held.dispose() };
+  const held = [await lock(path, waitMs)];
+  const close = (): void => held.splice(0).forEach((file) => file.close());
+  try {
+    const { events, length } = scan(path, format);
+    const file = Deno.openSync(path, { write: true, create: true, mode: 0o600 });
+    held.unshift(file);
+    file.truncateSync(length);
+    file.seekSync(length, Deno.SeekMode.Start);
+    const append = (line: object): void => writeAll(file, `${JSON.stringify(line)}\n`);
+    if (length === 0) append({ format: format.name, version: format.version });
+    return { past: events, append, sync: () => file.syncDataSync(), close };
+  } catch (error) {
+    close();
+    throw error;
+  }
 }
 
 /** Whether a process holds the journal now. The attempt to lock it stays pending until that one lets go. */

@@ -7,11 +7,15 @@ function keyPath(home: string): string {
   return join(home, "owner.key");
 }
 
+function hex(bytes: Uint8Array): string {
+  return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
+}
+
 /** Makes the key if there is none yet. A hook calls this ahead of a command that may run in a sandbox. */
 export function ensureOwnerKey(home: string): void {
   if (readTextIfExists(keyPath(home))) return;
   makePrivateFolder(home);
-  const key = crypto.getRandomValues(new Uint8Array(32)).toHex();
+  const key = hex(crypto.getRandomValues(new Uint8Array(32)));
   try {
     Deno.writeTextFileSync(keyPath(home), key, { createNew: true, mode: 0o600 });
   } catch (error) {
@@ -27,8 +31,7 @@ async function sign(home: string, folder: string, subject: string): Promise<stri
   const key = await crypto.subtle.importKey("raw", encoder.encode(secret), { name: "HMAC", hash: "SHA-256" }, false, [
     "sign",
   ]);
-  return new Uint8Array(await crypto.subtle.sign("HMAC", key, encoder.encode(`${realPath(folder)}\n${subject}`)))
-    .toHex();
+  return hex(new Uint8Array(await crypto.subtle.sign("HMAC", key, encoder.encode(`${realPath(folder)}\n${subject}`))));
 }
 
 /**

@@ -157,7 +157,7 @@ export class Run implements RunView {
     this.record({ type: "ended" });
   }
 
-  [Symbol.dispose](): void {
+  close(): void {
     this.#journal.close();
   }
 }

@@ -112,11 +112,13 @@ export function replaceFile(
   Deno.mkdirSync(dirname(path), { recursive: true });
   const temporary = `${path}.${Deno.pid}.tmp`;
   try {
-    {
-      using file = Deno.openSync(temporary, { write: true, create: true, truncate: true, ...(mode && { mode }) });
+    const file = Deno.openSync(temporary, { write: true, create: true, truncate: true, ...(mode && { mode }) });
+    try {
       if (typeof content === "string" || content instanceof Uint8Array) writeAll(file, content);
       else for (const piece of content) writeAll(file, piece);
       if (!disposable) file.syncDataSync();
+    } finally {
+      file.close();
     }
     Deno.renameSync(temporary, path);
   } catch (error) {

@@ -60,10 +60,14 @@ export class LineCutter {
 
 /** A file from `offset` on. Each chunk is valid only until the next is read. */
 export function* readChunks(path: string, offset = 0, size = CHUNK_BYTES): Generator<Uint8Array> {
-  using file = Deno.openSync(path);
-  if (offset > 0) file.seekSync(offset, Deno.SeekMode.Start);
-  const buffer = new Uint8Array(size);
-  for (let count = file.readSync(buffer); count; count = file.readSync(buffer)) yield buffer.subarray(0, count);
+  const file = Deno.openSync(path);
+  try {
+    if (offset > 0) file.seekSync(offset, Deno.SeekMode.Start);
+    const buffer = new Uint8Array(size);
+    for (let count = file.readSync(buffer); count; count = file.readSync(buffer)) yield buffer.subarray(0, count);
+  } finally {
+    file.close();
+  }
 }
 
 /** The lines of a file from `offset` on, in constant memory. */

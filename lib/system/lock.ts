@@ -18,8 +18,8 @@ export class LockTimeoutError extends UserError {
  */
 export async function acquireLock(path: string, waitMs: number): Promise<Deno.FsFile> {
   const file = Deno.openSync(path, { read: true, write: true, create: true, mode: 0o600 });
-  // Waiting takes a thread and a timer, which a free lock does not need.
-  if (file.tryLockSync(true)) return file;
+  // Waiting takes a thread and a timer, which a free lock does not need. Older runtimes cannot ask.
+  if (file.tryLockSync?.(true)) return file;
   const locked = file.lock(true).then(() => true);
   try {
     if (await within(waitMs, locked)) return file;

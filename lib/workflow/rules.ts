@@ -123,18 +123,22 @@ function withRule(entry: LibraryEntry, at: YamlPath, rule: string): string {
 export async function addRule(scope: Scope, name: string, { text, step, global }: RuleOptions): Promise<Addition> {
   const rule = ruleFrom(text);
   makePrivateFolder(scope.home);
-  using _lock = await acquireLock(join(scope.home, "workflows.lock"), LOCK_WAIT_MS);
-  const entry = workflowToChange(scope, name);
-  const { at, rules } = holderOf(entry, step);
-  const addition = { name: entry.name, path: entry.path, trusted: entry.trusted, changed: entry.changed, rule };
-  if ([...entry.workflow.rules, ...rules].some((known) => isSameRule(known, rule))) {
-    return { ...addition, outcome: "known" };
+  const lock = await acquireLock(join(scope.home, "workflows.lock"), LOCK_WAIT_MS);
+  try {
+    const entry = workflowToChange(scope, name);
+    const { at, rules } = holderOf(entry, step);
+    const addition = { name: entry.name, path: entry.path, trusted: entry.trusted, changed: entry.changed, rule };
+    if ([...entry.workflow.rules, ...rules].some((known) => isSameRule(known, rule))) {
+      return { ...addition, outcome: "known" };
+    }
+    const edited = withRule(entry, at, rule);
+    if (entry.source === "built-in") {
+      const path = saveWorkflow(scope, { name: entry.name, text: SCHEMA_LINE + edited, global });
+      return { ...addition, path, outcome: "copied" };
+    }
+    changeWorkflow(scope, entry, edited);
+    return { ...addition, outcome: "added" };
+  } finally {
+    lock.close();
   }
-  const edited = withRule(entry, at, rule);
-  if (entry.source === "built-in") {
-    const path = saveWorkflow(scope, { name: entry.name, text: SCHEMA_LINE + edited, global });
-    return { ...addition, path, outcome: "copied" };
-  }
-  changeWorkflow(scope, entry, edited);
-  return { ...addition, outcome: "added" };
 }

@@ -99,9 +99,12 @@ export function saveWorkflow(scope: Scope, { name, text, global }: { name: strin
   if (readTextIfExists(schemaPath)?.replaceAll("\r", "") !== schema) replaceFile(schemaPath, schema);
   const file = create(path, name);
   try {
-    using _closing = file;
-    writeAll(file, text);
-    file.syncDataSync();
+    try {
+      writeAll(file, text);
+      file.syncDataSync();
+    } finally {
+      file.close();
+    }
     if (dirname(path) === projectFolder(scope)) acceptVersion(scope, basename(path), text);
   } catch (error) {
     removeIfExists(path);

@@ -85,7 +85,7 @@ export class Stage extends Sandbox {
     this.run = run;
     run.onEvent = (event) => this.onEvent(event);
     const launcher = { host: "claude", reportsCost: true, launch: (request) => this.#launch(request) };
-    await dispatch(run, { launcher, ...options }).finally(() => run[Symbol.dispose]());
+    await dispatch(run, { launcher, ...options }).finally(() => run.close());
   }
 
   async start(

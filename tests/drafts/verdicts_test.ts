@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { Drafter } from "../../lib/drafts/drafter.ts";
-import { beginScan, withMemory } from "../../lib/memory/mod.ts";
+import { asScan, withMemory } from "../../lib/memory/mod.ts";
 import { findProject } from "../../lib/projects/known_projects.ts";
 import { bash, Conversation, everythingIn, standing } from "../support/conversation.ts";
 import { Sandbox } from "../support/sandbox.ts";
@@ -81,10 +81,7 @@ Deno.test("while a scan is under way, Stop records its turn and leaves drafting 
   await scanned(box, [1, 2].map(release));
   using drafts = watchDrafts(box);
   const talk = new Conversation(box).turn(...release(3));
-  {
-    using _scanning = beginScan(box.moHome);
-    assert.deepEqual([(await talk.stop()).notice, drafts.take()], ["", []]);
-  }
+  assert.deepEqual([(await asScan(box.moHome, () => talk.stop())).notice, drafts.take()], ["", []]);
   assert.match((await talk.turn("thanks").stop()).notice, /3 times/);
 });
 

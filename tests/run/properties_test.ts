@@ -125,7 +125,7 @@ slowTest("every run ends in the states that the rules give, on both drivers, wit
     fc.asyncProperty(scenario, fc.integer({ min: 1, max: 4 }), async (scenario, jobs) => {
       const [expected, headless, spoken] = [expectedStates(scenario), [], []];
       const run = await createRun(box, scenario.workflow);
-      await driveHeadless(run, decider(scenario, headless), { jobs }).finally(() => run[Symbol.dispose]());
+      await driveHeadless(run, decider(scenario, headless), { jobs }).finally(() => run.close());
       const reply = await driveConversation(box, scenario.workflow, decider(scenario, spoken));
       for (const [{ state }, starts] of [[run, headless], [reply.run, spoken]]) {
         assert.deepEqual(statusesOf(state), expected);
@@ -153,7 +153,7 @@ slowTest("a kill after any event, or in the middle of writing one, resumes to th
   await fc.assert(
     fc.asyncProperty(scenario, async (scenario) => {
       const whole = await createRun(box, scenario.workflow);
-      await driveHeadless(whole, decider(scenario)).finally(() => whole[Symbol.dispose]());
+      await driveHeadless(whole, decider(scenario)).finally(() => whole.close());
       const lines = box.read(whole.files.journal).split(/(?<=\n)/);
       for (let kept = 2; kept < lines.length; kept++) {
         const folder = join(box.project, "killed");
@@ -162,7 +162,7 @@ slowTest("a kill after any event, or in the middle of writing one, resumes to th
         const run = await Run.open(scopeIn(box), folder);
         const [before, starts] = [statusesOf(run.state), []];
         await run.resume(run.state.setup);
-        await driveHeadless(run, decider(scenario, starts)).finally(() => run[Symbol.dispose]());
+        await driveHeadless(run, decider(scenario, starts)).finally(() => run.close());
         assert.deepEqual(statusesOf(run.state), statusesOf(whole.state));
         assert.equal(box.read(run.files.result), box.read(whole.files.result));
         const hasLoops = [...scenario.graph.nodes.values()].some(({ loopRoutes }) => loopRoutes.length > 0);

@@ -26,7 +26,7 @@ async function onBothDrivers(box, workflow, route, failing = undefined) {
   const starts = [];
   const decide = (id, run) => id !== failing && (route[id]?.[run.state.steps.get(id).loops] ?? true);
   const run = await createRun(box, workflow);
-  await driveHeadless(run, (id) => (starts.push(id), decide(id, run))).finally(() => run[Symbol.dispose]());
+  await driveHeadless(run, (id) => (starts.push(id), decide(id, run))).finally(() => run.close());
   const spoken = await driveConversation(box, workflow, decide);
   assert.deepEqual(statusesOf(spoken.run.state), statusesOf(run.state));
   return { status: statusOf(run.state), states: statusesOf(run.state), starts, output: box.read(run.files.result) };

@@ -7,7 +7,7 @@ import { createRun, driveHeadless, labelled } from "./scripted.ts";
 async function ran(steps, decide) {
   using box = new Sandbox();
   const run = await createRun(box, labelled(valid(yamlOf(steps))));
-  await driveHeadless(run, decide).finally(() => run[Symbol.dispose]());
+  await driveHeadless(run, decide).finally(() => run.close());
   return run.state;
 }
 

@@ -49,7 +49,7 @@ export function driveHeadless(run, decide, options = {}) {
 /** Plays a conversation's model, which reports as much at a time as it can. Gives the last reply. */
 export async function driveConversation(box, workflow, decide) {
   const created = await createRun(box, workflow, "conversation");
-  created[Symbol.dispose]();
+  created.close();
   const [context, { id }] = [{ scope: scopeIn(box), cwd: box.project, callers: [] }, created.files];
   let reply = await nextSteps(context, id);
   while (!reply.run.state.end) {

@@ -110,12 +110,15 @@ async function serve(
     const rulings = rulingsIn(run.state, event);
     if (rulings) due.news.push(rulings);
   };
-  using _held = run;
-  collectInbox(run);
-  act?.();
-  if (!run.state.stop) due.overdue = await catchUpWithAgents(run, { patient });
-  due.fresh = advance(run);
-  return { run, ...handout(run, due) };
+  try {
+    collectInbox(run);
+    act?.();
+    if (!run.state.stop) due.overdue = await catchUpWithAgents(run, { patient });
+    due.fresh = advance(run);
+    return { run, ...handout(run, due) };
+  } finally {
+    run.close();
+  }
 }
 
 async function openOwn(dispatcher: DispatchContext, name: string | undefined): Promise<BrainRun> {
@@ -138,7 +141,7 @@ async function openOwn(dispatcher: DispatchContext, name: string | undefined): P
   if (!isOurs(seen)) throw refusal(seen);
   const run = await BrainRun.open(scope, folder, LOCK_WAIT_MS);
   if (isOurs(run)) return run;
-  run[Symbol.dispose]();
+  run.close();
   throw refusal(run);
 }
 

@@ -110,7 +110,7 @@ async function drive(run: BrainRun, config: Config, options: Options): Promise<v
   const launcher = launcherFor(state.setup.host, config);
   const timeoutMs = (options.timeout ?? TIMEOUT_SECONDS) * 1000;
   const person = canAsk(options) ? personAtTerminal(run) : undefined;
-  await untilInterrupted((signal) => dispatch(run, { launcher, signal, timeoutMs, person }));
+  await untilInterrupted((signal) => dispatch(run, { launcher, signal, timeoutMs, person })).finally(() => run.close());
   const status = statusOf(state);
   setExitCode(status === "succeeded" ? EXIT.done : status === "waiting" ? EXIT.waiting : EXIT.refused);
   printRun(run, status, options);
@@ -129,8 +129,7 @@ export const run = dispatchCommand("run", "Start a run, with the brain and the w
     }
     const [config, setup] = [readConfig(scope.home), setupFrom(setupOptionsOf(options))];
     const request = { goal, autonomous: options.autonomous, cwd: resolve(options.project ?? ".") };
-    using run = await BrainRun.create(scope, setup, request);
-    await drive(run, config, options);
+    await drive(await BrainRun.create(scope, setup, request), config, options);
   });
 
 export const resume = dispatchCommand("resume", "Go on with an unfinished run. Finished tasks are not repeated.", [
@@ -148,7 +147,7 @@ export const resume = dispatchCommand("resume", "Go on with an unfinished run. F
       if (options.answer !== undefined) warn("That run has finished, so the answer was not passed on.");
       return printRun(before, "succeeded", options);
     }
-    using resumed = await resumeRun(scope, folder, {
+    const resumed = await resumeRun(scope, folder, {
       changes: setupOptionsOf(options, before?.state.setup.host),
       words: { text: options.answer ?? "", autonomous: options.autonomous },
       confirm: (concern, orders) => confirmRun(options, concern, orders),

@@ -18,10 +18,14 @@ function tooLate(id: string): UserError {
 /** Records what was posted, unless a dispatcher is there to do it. Gives whether one is. */
 async function deliver(scope: Scope, folder: string): Promise<boolean> {
   try {
-    using run = await BrainRun.open(scope, folder, 300);
-    if (run.state.finishedAt) throw tooLate(run.id);
-    collectInbox(run);
-    return false;
+    const run = await BrainRun.open(scope, folder, 300);
+    try {
+      if (run.state.finishedAt) throw tooLate(run.id);
+      collectInbox(run);
+      return false;
+    } finally {
+      run.close();
+    }
   } catch (error) {
     if (error instanceof DispatcherBusyError) return true;
     throw error;

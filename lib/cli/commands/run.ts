@@ -102,8 +102,8 @@ async function start(scope: Scope, name: string, task: string, options: Options)
   warnOfIgnored(runnable);
   if (options.dryRun) return printPlan(setup, runnable, options);
   await confirmTrust(runnable, options);
-  using run = await Run.create(scope, setup, { task, cwd: surroundings.cwd() });
-  await driveWithProgress(run, answers, options);
+  const run = await Run.create(scope, setup, { task, cwd: surroundings.cwd() });
+  await driveWithProgress(run, answers, options).finally(() => run.close());
   printOutcome(run, options);
 }
 
@@ -176,6 +176,6 @@ export default projectCommand("run", "Run a workflow without a conversation.", [
     if (name !== undefined || options.taskFile !== undefined) {
       throw usageError("A resumed run keeps its workflow and task", "Leave them out, or start a new run.");
     }
-    using run = await Run.open(scope, findRun(scope, options.resume, surroundings.cwd()));
-    await resume(run, options);
+    const run = await Run.open(scope, findRun(scope, options.resume, surroundings.cwd()));
+    await resume(run, options).finally(() => run.close());
   });

@@ -1,7 +1,7 @@
 import { loadReady } from "../../drafts/proposals.ts";
 import { updateChangedVerdicts } from "../../drafts/verdicts.ts";
 import { findTranscripts, hostFolders } from "../../hosts/transcript_files.ts";
-import { beginScan } from "../../memory/mod.ts";
+import { asScan } from "../../memory/mod.ts";
 import { scan, type ScanReport } from "../../patterns/scan.ts";
 import { assertReadable, updatePolicy } from "../../projects/policy.ts";
 import { UserError } from "../../system/errors.ts";
@@ -52,17 +52,19 @@ export default projectCommand("scan", "Learn from past transcripts", [
       throw new UserError("Cannot scan: mo is paused", { remedy: "Run `mo pause --off` first." });
     }
     const found = findTranscripts(paths.length > 0 ? paths : hostFolders().filter(exists));
-    using _scanning = beginScan(scope.home);
-    const report = await scan(found.files, {
-      ...policy,
-      project: (options.project ?? options.from) === undefined ? undefined : scope.project,
-      from: options.from,
-      fallback: scope.project,
-      since: options.since,
-      onProgress: (done, all, { turns }) =>
-        showProgress(`Read ${done} of ${plural(all, "file")}, ${plural(turns, "turn")} so far`),
-    }).finally(() => showProgress(""));
-    for (const project of report.changed.values()) await updateChangedVerdicts({ ...scope, project });
+    const report = await asScan(scope.home, async () => {
+      const report = await scan(found.files, {
+        ...policy,
+        project: (options.project ?? options.from) === undefined ? undefined : scope.project,
+        from: options.from,
+        fallback: scope.project,
+        since: options.since,
+        onProgress: (done, all, { turns }) =>
+          showProgress(`Read ${done} of ${plural(all, "file")}, ${plural(turns, "turn")} so far`),
+      }).finally(() => showProgress(""));
+      for (const project of report.changed.values()) await updateChangedVerdicts({ ...scope, project });
+      return report;
+    });
     const { files, turns, recorded, skippedLines, unreadable } = report;
     for (const { cause } of [...found.unreadable, ...unreadable]) warn(`mo: skipped a file: ${cause}`);
     if (options.json) return printJson({ files, turns, recorded, skipped_lines: skippedLines });

@@ -94,20 +94,25 @@ async function tryHandler(
 export async function tryHooks(home: string, hostFolders: HostFolder[]): Promise<Finding[]> {
   const findings: Finding[] = [];
   const place = makeTempFolder("mo-trial-");
-  using _ = { [Symbol.dispose]: () => removeIfExists(place) };
-  for (const hostFolder of hostFolders) {
-    const [host, path] = [HOSTS[hostFolder.host].settings, settingsPath(hostFolder)];
-    const settings = readSettings(path);
-    host.check?.(settings);
-    for (const hook of HOOKS) {
-      const [found] = findHandlers(settings, hook.name, host.isOurs);
-      const [check, remedy] = [checkName(hostFolder, hook), `Run \`mo install --target=${hostFolder.host}\`.`];
-      if (!found) findings.push(failed(check, `it is not in ${path}`, remedy));
-      else if (isInstalledElsewhere(found.handler, home)) {
-        const detail = `it starts another install of mo, ${programOf(found.handler)}`;
-        findings.push(failed(check, detail, `${remedy} If a container shares ${hostFolder.folder}, give it its own.`));
-      } else findings.push(await tryHandler(hostFolder, hook, found.handler, place));
+  try {
+    for (const hostFolder of hostFolders) {
+      const [host, path] = [HOSTS[hostFolder.host].settings, settingsPath(hostFolder)];
+      const settings = readSettings(path);
+      host.check?.(settings);
+      for (const hook of HOOKS) {
+        const [found] = findHandlers(settings, hook.name, host.isOurs);
+        const [check, remedy] = [checkName(hostFolder, hook), `Run \`mo install --target=${hostFolder.host}\`.`];
+        if (!found) findings.push(failed(check, `it is not in ${path}`, remedy));
+        else if (isInstalledElsewhere(found.handler, home)) {
+          const detail = `it starts another install of mo, ${programOf(found.handler)}`;
+          findings.push(
+            failed(check, detail, `${remedy} If a container shares ${hostFolder.folder}, give it its own.`),
+          );
+        } else findings.push(await tryHandler(hostFolder, hook, found.handler, place));
+      }
     }
+    return findings;
+  } finally {
+    removeIfExists(place);
   }
-  return findings;
 }

@@ -21,9 +21,13 @@ const GRACE_MS = 24 * 3600 * 1000;
 
 function isSameFile(a: string, b: string): boolean {
   if (statIfExists(a)?.size !== statIfExists(b)?.size) return false;
-  using others = readChunks(b);
-  for (const chunk of readChunks(a)) if (!sameBytes(chunk, others.next().value)) return false;
-  return true;
+  const others = readChunks(b);
+  try {
+    for (const chunk of readChunks(a)) if (!sameBytes(chunk, others.next().value)) return false;
+    return true;
+  } finally {
+    others.return(undefined);
+  }
 }
 
 export function isInPlace(file: ProgramFile): boolean {

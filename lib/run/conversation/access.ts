@@ -54,11 +54,15 @@ export async function withRun<T>(
   name: string | undefined,
   work: (run: Run) => T | Promise<T>,
 ): Promise<T> {
-  using run = await Run.open(...locate(context, name ?? currentRun(context)));
-  // A sandbox may have kept the run from being sealed, but no cloned repository can know the conversation's id.
-  const { session } = run.state.setup;
-  if (!(session && sessionsOf(context.callers).includes(session)) && !await run.isOwn()) throw notOwn(run);
-  return await work(run);
+  const run = await Run.open(...locate(context, name ?? currentRun(context)));
+  try {
+    // A sandbox may have kept the run from being sealed, but no cloned repository can know the conversation's id.
+    const { session } = run.state.setup;
+    if (!(session && sessionsOf(context.callers).includes(session)) && !await run.isOwn()) throw notOwn(run);
+    return await work(run);
+  } finally {
+    run.close();
+  }
 }
 
 /** @throws {UserError} if another conversation, or `mo run`, drives the run. */

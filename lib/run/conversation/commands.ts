@@ -95,10 +95,12 @@ export async function startRun(
   if (!trusted) throw untrusted(workflow.name);
   const { host, session } = request ?? callers[0] ?? {};
   const setup: Setup = { driver: "conversation", host, session, source, workflow, allow: [] };
+  const run = await Run.create(scope, setup, { task: task ?? request?.task ?? "", cwd });
   let first: Reply;
-  {
-    using run = await Run.create(scope, setup, { task: task ?? request?.task ?? "", cwd });
+  try {
     first = reply(context, run);
+  } finally {
+    run.close();
   }
   return prefaced(await reportOpening(context, first, opening), changeCaution(scope, entry));
 }
