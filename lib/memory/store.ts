@@ -138,19 +138,27 @@ export async function transact<T>(home: string, work: Work<T>, options: StoreOpt
   return result;
 }
 
+/** Closing alone would leave the lock with a child process that is just being started. */
+function release(file: Deno.FsFile): void {
+  file.unlockSync();
+  file.close();
+}
+
 /** Runs `work` with `isScanning` true in every process. */
 export async function asScan<T>(home: string, work: () => Promise<T>): Promise<T> {
   makePrivateFolder(home);
   const file = Deno.openSync(new MemoryFiles(home).scanLock, { read: true, write: true, create: true, mode: 0o600 });
   await file.lock(false);
-  return await work().finally(() => file.close());
+  return await work().finally(() => release(file));
 }
 
 export function isScanning(home: string): boolean {
   const { scanLock } = new MemoryFiles(home);
-  const file = exists(scanLock) ? Deno.openSync(scanLock, { write: true }) : undefined;
-  const isHeld = file?.tryLockSync?.(true) === false;
-  file?.close();
+  if (!exists(scanLock)) return false;
+  const file = Deno.openSync(scanLock, { write: true });
+  const isHeld = file.tryLockSync?.(true) === false;
+  if (isHeld) file.close();
+  else release(file);
   return isHeld;
 }
 

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
-import { join } from "node:path";
 import { Drafter } from "../../lib/drafts/drafter.ts";
+import { readManifest } from "../../lib/memory/manifest.ts";
+import { MemoryFiles } from "../../lib/memory/memory_files.ts";
 import { asScan, withMemory } from "../../lib/memory/mod.ts";
 import { findProject } from "../../lib/projects/known_projects.ts";
 import { bash, Conversation, everythingIn, standing } from "../support/conversation.ts";
@@ -15,13 +16,12 @@ const release = (
 ) => [`release version ${version}`, [bash("make changelog"), bash(`make release V=${version}`)]];
 const scopeOf = (box) => ({ home: box.moHome, project: findProject(box.project, box.moHome) });
 
-/** Notes each draft that is made, by whether the store could have been locked just then. */
+/** Notes each draft that is made, by whether the store was in use just then: its manifest is void meanwhile. */
 function watchDrafts(box) {
   const { draft } = Drafter.prototype;
   const drafts = [];
   Drafter.prototype.draft = function (...args) {
-    using lock = Deno.openSync(join(box.moHome, "memory.lock"), { write: true });
-    drafts.push(lock.tryLockSync(true) ? "unlocked" : "locked");
+    drafts.push(readManifest(new MemoryFiles(box.moHome)).holds ? "unlocked" : "locked");
     return draft.apply(this, args);
   };
   return { take: () => drafts.splice(0), [Symbol.dispose]: () => Drafter.prototype.draft = draft };
