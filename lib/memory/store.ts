@@ -2,6 +2,7 @@ import { describeError, UserError } from "../system/errors.ts";
 import { exists, makePrivateFolder } from "../system/files.ts";
 import { acquireLock } from "../system/lock.ts";
 import { writeLog } from "../system/log.ts";
+import { isWindows } from "../system/path.ts";
 import { sleep } from "../system/process_tree.ts";
 import type { Scope } from "../system/project.ts";
 import { mendCounts } from "./counts.ts";
@@ -138,9 +139,9 @@ export async function transact<T>(home: string, work: Work<T>, options: StoreOpt
   return result;
 }
 
-/** Closing alone would leave the lock with a child process that is just being started. */
+/** Outside Windows, closing alone would leave the lock with a child process that is just being started. */
 function release(file: Deno.FsFile): void {
-  file.unlockSync();
+  if (!isWindows) file.unlockSync();
   file.close();
 }
 

@@ -125,5 +125,7 @@ export class History {
       for (let done = 0; done < text.length;) done += file.writeSync(text.subarray(done));
       size += text.length;
     }
+    // Otherwise whatever is timed next would wait for this to reach the disk.
+    file.syncDataSync();
   }
 }
