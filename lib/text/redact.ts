@@ -42,7 +42,7 @@ function redactFully(text: string): string {
 
 /** A turn has each command and path twice, and a history has many of them again. */
 const SHORT_TEXT = 200;
-const redactShort = memoized(500, redactFully);
+const redactShort = memoized(5000, redactFully);
 
 /**
  * The text with each secret replaced by `[redacted]`. A secret is known by its place, by the name before it or by

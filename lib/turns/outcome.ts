@@ -55,13 +55,13 @@ const NO_CAUSE = anyOf(
   /^\P{L}*$/u,
 );
 
-function linesOf(output: string): string[] {
+function linesOf(output: string, isWanted: (line: string) => boolean = () => true): string[] {
   const ends = output.length > 2 * SEARCHED
     ? `${output.slice(0, SEARCHED).replace(/\n[^\n]*$/, "")}\n${output.slice(-SEARCHED).replace(/^[^\n]*/, "")}`
     : output;
   // Some programs put the cause on the line after "Error:".
-  return ends.replace(/^(Error:)\s+/gm, "$1 ").split(/[\r\n]+/).map((line) => printable(line.slice(0, MAX_LINE)).trim())
-    .filter((line) => !NO_CAUSE.test(line));
+  return printable(ends.replace(/^(Error:)\s+/gm, "$1 ").replaceAll("\r", "\n")).split("\n")
+    .map((line) => line.slice(0, MAX_LINE).trim()).filter((line) => isWanted(line) && !NO_CAUSE.test(line));
 }
 
 /** The line that shows beyond doubt that something went wrong. */
@@ -92,11 +92,12 @@ export function outcomeOf(
   const doing = work.filter(({ action }) => !isLooking(action));
   const isHidden = (doing.length > 0 ? doing : work.slice(-1)).some(({ hidden }) => hidden);
   if (status === "ok" && !isHidden) return ending(status);
-  const lines = linesOf(output);
+  const ofShell = (line: string): boolean => FROM_SHELL.test(line) && SET_UP.test(line);
   // A command that prints files or logs may show errors that are not its own.
   const onlyShows = work.length > 0 && doing.every(({ action }) => isQuerying(action));
-  const plain = lines.find((line) => FROM_SHELL.test(line) && SET_UP.test(line)) ??
-    (onlyShows && status !== "failed" ? undefined : plainError(lines));
+  const isTelling = onlyShows ? ofShell : (line: string) => SET_UP.test(line) || STATED.test(line);
+  const lines = status === "failed" ? linesOf(output) : linesOf(output, isTelling);
+  const plain = lines.find(ofShell) ?? plainError(lines);
   if (status !== "failed") return ending("unknown", plain);
 
   // A search or filter that finds nothing exits with an error too.
