@@ -221,8 +221,9 @@ const compiled = new Map<Rule, RegExp>();
 
 export function* placedSecrets(text: string): Generator<Span> {
   const lower = text.toLowerCase();
+  const holds = (piece: string): boolean => lower.includes(piece);
   for (const { rule, hint } of HINTS) {
-    if (!(Array.isArray(hint) ? hint.some((piece) => lower.includes(piece)) : hint.test(text))) continue;
+    if (!(Array.isArray(hint) ? hint.some(holds) : hint.test(text))) continue;
     const pattern = compiled.get(rule) ?? new RegExp(rule.pattern, rule.ignoresCase ? "dgi" : "dg");
     compiled.set(rule, pattern);
     let found = 0;
