@@ -154,7 +154,7 @@ async function benchScan(gigabytes: number): Promise<void> {
   const [tenth, whole] = [writeFolder("tenth", gigabytes * GIGABYTE / 10), writeFolder("whole", gigabytes * GIGABYTE)];
   const bare = rig.script("bare.js", BARE_READ, [whole]);
   const rounds = [];
-  for (let n = 0; n < 3; n++) rounds.push({ bare: await rig.run(bare), scan: await scanned(`whole-${n}`, whole) });
+  for (let n = 0; n < 7; n++) rounds.push({ bare: await rig.run(bare), scan: await scanned(`whole-${n}`, whole) });
   const [ms, bareMs] = [median(rounds.map(({ scan }) => scan.ms)), median(rounds.map(({ bare }) => bare.ms))];
   const detail = `${(ms / 1000).toFixed(1)} s against ${(bareMs / 1000).toFixed(1)}, ${rounds[0]?.scan.recorded} turns`;
   report(`scan of ${gigabytes} GB, against a bare read and parse`, ms / bareMs, 2.5, "×", detail);
