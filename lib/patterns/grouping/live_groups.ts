@@ -11,6 +11,9 @@ export const CAPACITY = 840;
 /** The groups sharing most wording are compared in full. */
 const SHORTLIST = 8;
 
+/** A hook ranks fewer turns and groups than this, and searching for their words is quicker than indexing all. */
+const FEW_RANKINGS = 3;
+
 /** Each further turn keeps a group among the live ones this much longer, up to a year. */
 const MINUTES_PER_TURN = 30 * 24 * 60;
 
@@ -23,6 +26,8 @@ export interface Likeness {
 interface Member {
   sample: Sample;
   slot: Slot;
+  /** What a shared word's weight is divided by, since a longer text shares more by chance. */
+  spread: number;
   /** Worked out when first needed. */
   terms?: Terms;
 }
@@ -67,6 +72,7 @@ export class LiveGroups {
   readonly #slots = new Map<number, Slot>();
   readonly #counts = new TermCounts();
   readonly #words = new WordIndex<Member>();
+  #rankings = 0;
 
   constructor(groups: LiveGroup[]) {
     for (const given of groups.filter(({ samples }) => samples.length > 0)) {
@@ -137,9 +143,9 @@ export class LiveGroups {
     const touched: Slot[] = [];
     for (const word of new Set(turns.flatMap(({ words }) => words.terms))) {
       const weight = (this.#counts.rarity("words", word) * wordWeight(word)) ** 2;
-      for (const { slot, sample } of this.#words.holdersOf(word)) {
+      for (const { slot, spread } of this.#words.holdersOf(word)) {
         if (slot.overlap === 0) touched.push(slot);
-        slot.overlap += weight / (slot.members.length * Math.sqrt(sample[1].length));
+        slot.overlap += weight / (slot.members.length * spread);
       }
     }
     const best: Slot[] = [];
@@ -153,6 +159,7 @@ export class LiveGroups {
   }
 
   #rank(turns: Terms[], except?: number): Likeness[] {
+    if (++this.#rankings === FEW_RANKINGS) this.#words.indexAll();
     const comparer = new Comparer(this.#counts.rarity);
     return this.#shortlist(turns, except).map(({ id, members }) => {
       let sum = 0;
@@ -188,7 +195,7 @@ export class LiveGroups {
   }
 
   #admit(slot: Slot, sample: Sample): void {
-    const member = { sample, slot };
+    const member = { sample, slot, spread: Math.sqrt(sample[1].length) };
     slot.members.push(member);
     this.#words.add(member);
   }

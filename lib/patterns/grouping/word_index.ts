@@ -1,9 +1,6 @@
 import type { Sample } from "../../memory/mod.ts";
 
-/** A hook asks about fewer words than this, and searching for each is quicker than indexing all. */
-const FEW_WORDS = 100;
-
-/** Finds the samples that have a word. It indexes only the words asked about, until a scan has asked about many. */
+/** Finds the samples that have a word. It indexes only the words asked about, until it is told to index all. */
 export class WordIndex<Holder extends { sample: Sample }> {
   readonly #all = new Set<Holder>();
   readonly #byWord = new Map<string, Holder[]>();
@@ -22,12 +19,13 @@ export class WordIndex<Holder extends { sample: Sample }> {
     }
   }
 
+  indexAll(): void {
+    this.#byWord.clear();
+    this.#isComplete = true;
+    for (const holder of this.#all) this.#index(holder);
+  }
+
   holdersOf(word: string): readonly Holder[] {
-    if (!this.#isComplete && this.#byWord.size >= FEW_WORDS) {
-      this.#byWord.clear();
-      this.#isComplete = true;
-      for (const holder of this.#all) this.#index(holder);
-    }
     let holders = this.#byWord.get(word);
     if (holders || this.#isComplete) return holders ?? [];
     this.#byWord.set(word, holders = []);
