@@ -20,8 +20,6 @@ export interface IntakeOptions extends TranscriptOptions {
   from: Bookmark;
   /** Whether the turn's project is ignored, or was when the turn was made. */
   isIgnored: (turn: Turn) => boolean;
-  /** A `folderWithin` that remembers, for a caller that reads many transcripts. */
-  folderOf?: (cwd: string) => string;
 }
 
 /** One request of a transcript, with what is to be stored about it. */
@@ -37,7 +35,7 @@ export class Intake {
   readonly #policy: Policy;
   readonly #isIgnored: IntakeOptions["isIgnored"];
   readonly #usage: SubagentUsage;
-  readonly #folderOf: (cwd: string) => string;
+  readonly #folderOf = memoized(100, (cwd) => cwd && folderWithin(cwd));
   /** Whether the transcript's last turn has only just ended. */
   readonly #isLive: boolean;
 
@@ -46,7 +44,6 @@ export class Intake {
     this.bookmark = options.from;
     this.#policy = policy;
     this.#isIgnored = options.isIgnored;
-    this.#folderOf = options.folderOf ?? memoized(100, folderWithin);
     this.#usage = new SubagentUsage(path);
     this.#isLive = options.finalReply !== undefined;
   }
@@ -107,7 +104,7 @@ export class Intake {
       transcript: this.transcript.path,
       config,
       subagentUsage: (turn) => this.#usage.during(turn),
-      folder: turn.cwd ? this.#folderOf(turn.cwd) : "",
+      folder: this.#folderOf(turn.cwd ?? ""),
       remember,
     });
     // A marker from before mo was used here names a pattern of the original tool, whose numbers are not ours.

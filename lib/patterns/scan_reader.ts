@@ -3,12 +3,11 @@ import type { TranscriptFile } from "../hosts/transcript_files.ts";
 import { type Cursor, cursorKey, makeCursor, resumePoint } from "../memory/mod.ts";
 import { isIgnored, type Policy, wasIgnored } from "../projects/policy.ts";
 import { describeError } from "../system/errors.ts";
-import { memoized } from "../system/memo.ts";
 import type { Project } from "../system/project.ts";
 import type { Turn } from "../turns/turn.ts";
 import { Intake } from "./intake.ts";
 import type { Entry } from "./invocation.ts";
-import { folderWithin, isTypedIn, PastProjects } from "./past_project.ts";
+import { isTypedIn, PastProjects } from "./past_project.ts";
 
 /** Turns are stored this many at a time. Between batches the lock is free, so hooks are not held up. */
 const BATCH_TURNS = 300;
@@ -58,7 +57,6 @@ const emptyBatch = (): Batch => ({
 class Reader {
   readonly #plan: ReadingPlan;
   readonly #projects: PastProjects;
-  readonly #folderOf = memoized(1000, folderWithin);
   #batch = emptyBatch();
 
   constructor(plan: ReadingPlan) {
@@ -88,7 +86,6 @@ class Reader {
     const { since = "", from, answeredOnly, project: named } = this.#plan;
     const intake = new Intake(file.path, this.#plan, {
       from: resumePoint(file.path, cursor),
-      folderOf: this.#folderOf,
       isIgnored: (turn) => [this.#projectOf(turn), named].some((one) => one && wasIgnored(one, this.#plan, turn)),
     });
     let isWhole = true;

@@ -11,7 +11,7 @@ export const CAPACITY = 840;
 /** The groups sharing most wording are compared in full. */
 const SHORTLIST = 8;
 
-/** A hook ranks fewer turns and groups than this, and searching for their words is quicker than indexing all. */
+/** Recording one turn takes fewer rankings than this, and searching for their words is quicker than indexing all. */
 const FEW_RANKINGS = 3;
 
 /** Each further turn keeps a group among the live ones this much longer, up to a year. */
@@ -26,8 +26,6 @@ export interface Likeness {
 interface Member {
   sample: Sample;
   slot: Slot;
-  /** What a shared word's weight is divided by, since a longer text shares more by chance. */
-  spread: number;
   /** Worked out when first needed. */
   terms?: Terms;
 }
@@ -143,9 +141,9 @@ export class LiveGroups {
     const touched: Slot[] = [];
     for (const word of new Set(turns.flatMap(({ words }) => words.terms))) {
       const weight = (this.#counts.rarity("words", word) * wordWeight(word)) ** 2;
-      for (const { slot, spread } of this.#words.holdersOf(word)) {
+      for (const { slot, sample } of this.#words.holdersOf(word)) {
         if (slot.overlap === 0) touched.push(slot);
-        slot.overlap += weight / (slot.members.length * spread);
+        slot.overlap += weight / (slot.members.length * Math.sqrt(sample[1].length));
       }
     }
     const best: Slot[] = [];
@@ -195,7 +193,7 @@ export class LiveGroups {
   }
 
   #admit(slot: Slot, sample: Sample): void {
-    const member = { sample, slot, spread: Math.sqrt(sample[1].length) };
+    const member = { sample, slot };
     slot.members.push(member);
     this.#words.add(member);
   }
