@@ -22,6 +22,8 @@ import { draftEntry } from "./triggers.ts";
 import { latestTurns, updateVerdicts } from "./verdicts.ts";
 import { TEXT } from "./wording.ts";
 
+type Patterns = Pick<Snapshot, "patterns" | "turns">;
+
 /** A ready pattern with an objection to it goes back to `growing`. */
 function withObjection(view: PatternView): PatternView {
   const objection = view.pattern.verdict?.objection;
@@ -48,7 +50,7 @@ function twinOf({ pattern, invocations }: PatternView, better: MatchEntry[]): st
  * The patterns as a person is shown them, those that are ready first, by what they would spare. Of two for one
  * request, the lesser waits. The snapshot must be from `snapshotWithVerdicts`.
  */
-export function patternViews({ patterns, turns }: Snapshot, context: ViewContext): PatternView[] {
+export function patternViews({ patterns, turns }: Patterns, context: ViewContext): PatternView[] {
   const views = patterns.map((pattern) => withObjection(viewOf(pattern, turns.get(pattern.id) ?? [], context)));
   const ready = views.filter(({ status }) => status === "ready").sort(({ pattern: a }, { pattern: b }) =>
     Number(!a.learned) - Number(!b.learned) || (b.verdict?.spared ?? 0) - (a.verdict?.spared ?? 0)
@@ -66,7 +68,7 @@ export function patternViews({ patterns, turns }: Snapshot, context: ViewContext
 }
 
 /** The patterns that are ready for a decision, the one that would spare most first. */
-export function readyViews({ patterns, turns }: Snapshot, context: ViewContext): PatternView[] {
+export function readyViews({ patterns, turns }: Patterns, context: ViewContext): PatternView[] {
   const ready = patterns.filter((pattern) =>
     statusOf(pattern, context.threshold) === "ready" && !pattern.verdict?.objection
   );

@@ -27,7 +27,7 @@ const PATTERNS_AT_ONCE = 100;
 /** The turns of the newest patterns. */
 export async function latestTurns(memory: ProjectMemory): Promise<Invocation[]> {
   const rows = await memory.invocationRows(undefined, { limit: OTHER_TURNS, reverse: true });
-  return rows.reverse().map(([, turn]) => turn).filter(({ withdrawn }) => !withdrawn);
+  return rows.reverse().map(([, turn]) => turn).filter(({ withdrawn, slight }) => !withdrawn && !slight);
 }
 
 /** All that is read from the store to give some patterns their verdicts. */

@@ -8,6 +8,8 @@ export interface Snapshot {
   patterns: Pattern[];
   /** By the number of their pattern, oldest first. */
   turns: Map<number, Invocation[]>;
+  /** Those that are kept only for what the person said, and are not among `turns`. */
+  slight: Invocation[];
 }
 
 export interface SnapshotOptions extends StoreOptions {
@@ -21,14 +23,15 @@ export interface SnapshotOptions extends StoreOptions {
 const PAGE_TURNS = 1000;
 
 export async function readSnapshot(scope: Scope, options: SnapshotOptions = {}): Promise<Snapshot> {
-  const snapshot: Snapshot = { patterns: [], turns: new Map() };
+  const snapshot: Snapshot = { patterns: [], turns: new Map(), slight: [] };
   const limit = options.atOnce ? Infinity : PAGE_TURNS;
   let after: string | undefined;
   do {
     after = await withMemory(scope, async (memory) => {
       const rows = await memory.invocationRows(options.patternId, { limit, after });
       for (const [name, turn] of rows) {
-        if (!snapshot.turns.get(parseInt(name))?.push(turn)) snapshot.turns.set(parseInt(name), [turn]);
+        if (turn.slight) snapshot.slight.push(turn);
+        else if (!snapshot.turns.get(parseInt(name))?.push(turn)) snapshot.turns.set(parseInt(name), [turn]);
       }
       if (rows.length < limit) snapshot.patterns = await memory.patterns();
       return rows[limit - 1]?.[0];

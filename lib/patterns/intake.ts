@@ -6,6 +6,7 @@ import { configFor, type Policy } from "../projects/policy.ts";
 import { memoized } from "../system/memo.ts";
 import { overlaps } from "../system/pauses.ts";
 import { exemption } from "../turns/classifier.ts";
+import type { Invocation } from "../turns/evidence.ts";
 import { parseMarker } from "../turns/marker.ts";
 import { isMachineWritten } from "../turns/prompt_text.ts";
 import { storableSaid } from "../turns/storable.ts";
@@ -25,6 +26,10 @@ export interface IntakeOptions extends TranscriptOptions {
 /** One request of a transcript, with what is to be stored about it. */
 export interface ReadRequest extends ReadTurn {
   entry: Entry | undefined;
+}
+
+function fullTurn(entry: Entry | undefined): Invocation | undefined {
+  return entry?.invocation.slight ? undefined : entry?.invocation;
 }
 
 /** Reads a transcript into what memory keeps, the same way for the hook and for `scan`. */
@@ -66,7 +71,7 @@ export class Intake {
       held = held.filter(({ turn }) => !this.transcript.undone.has(turn.id));
       const entry = this.#entryOf(turn, { isLast: open });
       const isNear = held[0]?.turn.cwd === turn.cwd;
-      const earlier = isNear ? held[0]?.entry?.invocation : undefined;
+      const earlier = isNear ? fullTurn(held[0]?.entry) : undefined;
       if (earlier && turn.prompt && this.#mayKeep(turn) && !isMachineWritten(turn.prompt)) {
         (earlier.afterwards ??= []).push(storableSaid(turn.prompt));
       }
@@ -77,8 +82,8 @@ export class Intake {
         open,
         start: { ...start, facts: { ...start.facts, ...(previous && { previous }) } },
       };
-      if (entry) previous = turn.id;
-      if (entry || !earlier || held.length >= MAX_AFTERWARDS) yield* held.splice(0);
+      if (fullTurn(entry)) previous = turn.id;
+      if (fullTurn(entry) || !earlier || held.length >= MAX_AFTERWARDS) yield* held.splice(0);
       held.push(request);
     }
     // The last of these is open, and the next prompt may add to the first.

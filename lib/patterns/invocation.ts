@@ -2,11 +2,12 @@
 import type { SubagentEffort } from "../hosts/subagent_usage.ts";
 import type { Config } from "../system/config.ts";
 import { clip } from "../text/printable.ts";
-import { asksToRemember, classify, hasStandingOrder } from "../turns/classifier.ts";
+import { asksToRemember, classify } from "../turns/classifier.ts";
 import { typedCommand } from "../turns/directives.ts";
 import { type Invocation, type ObservedRun, READER_VERSION } from "../turns/evidence.ts";
 import { keyEvidence } from "../turns/key_evidence.ts";
 import { type Marker, parseMarker } from "../turns/marker.ts";
+import { isMachineWritten } from "../turns/prompt_text.ts";
 import { signatureOf } from "../turns/signature.ts";
 import { storable, storableTurn } from "../turns/storable.ts";
 import type { Turn } from "../turns/turn.ts";
@@ -41,7 +42,7 @@ export interface TurnSource {
   remember?: boolean;
 }
 
-/** What is stored about a turn that is not exempt, or undefined if it is too slight. */
+/** What is stored about a turn that is not exempt, or undefined if the person said nothing in it and little was done. */
 export function invocationOf(
   turn: Turn,
   { transcript, config, subagentUsage, folder, remember }: TurnSource,
@@ -49,8 +50,11 @@ export function invocationOf(
   const verdict = classify(turn, config).class;
   // The rest of an earlier turn's run is that workflow's work, and no routine of its own.
   const counts = (verdict === "COMPLEX_TASK" && (!turn.continued || Boolean(turn.started))) || remember;
-  // An offer or a run is kept even from a slight turn, for the figures of its workflow, and an order for drafts.
-  if (!counts && verdict !== "META_RECORD" && !turn.offer && !turn.started && !hasStandingOrder(turn)) return undefined;
+  // An offer or a run is in the figures of its workflow, however little was done.
+  const isSlight = !counts && verdict !== "META_RECORD" && !turn.offer && !turn.started;
+  const hasSpoken = turn.remarks.length > 0 ||
+    (verdict !== "ACK_SKIP" && turn.prompt && !isMachineWritten(turn.prompt));
+  if (isSlight && !hasSpoken) return undefined;
   const marker = parseMarker(turn.marker ?? "") ?? {};
   const typed = typedCommand(turn.prompt);
   const delegated = subagentUsage(turn);
@@ -74,6 +78,7 @@ export function invocationOf(
       modelCalls: turn.modelCalls + delegated.modelCalls,
     },
     ...declaredFields({ ...marker, ...(turn.started && { matched: turn.started }), ...(!counts && { trivial: true }) }),
+    ...(isSlight && { slight: true }),
     ...(turn.offer && { offer: turn.offer }),
     ...(turn.automated && { automated: true }),
     ...(turn.headless && { headless: true }),

@@ -131,7 +131,10 @@ export class Recorder {
     const observed = { rules: before.offer?.rules, run: before.run };
     const invocation = withObservation({ ...entry.invocation, timestamp, ...(remembered && { remembered }) }, observed);
     if (drained && !isAskedFor) invocation.drained = drained;
-    if (remembered && !before.trivial) delete invocation.trivial;
+    if (remembered && !before.trivial) {
+      delete invocation.trivial;
+      delete invocation.slight;
+    }
     const named = entry.patternId === undefined ? undefined : await this.memory.pattern(entry.patternId);
     const isUnmoved = (named ?? pattern)?.id === pattern?.id && groupingBasis(before) === groupingBasis(invocation);
     // A newer reader words the same work otherwise, which is no reason to regroup what the user may have seen.
@@ -270,7 +273,7 @@ export class Recorder {
       const from = stored?.pattern;
       if (!stored || from?.id === into.id || from?.decisions.length) continue;
       if (stored.invocation.matched || stored.invocation.withdrawn) continue;
-      const { trivial: _, ...invocation } = stored.invocation;
+      const { trivial: _, slight: __, ...invocation } = stored.invocation;
       await this.#uncount(stored);
       await this.file(invocation, into);
       if (from?.total === 0) this.store({ id: from.id, ...NO_TURNS, decisions: [], mergedInto: into.id });

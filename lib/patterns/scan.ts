@@ -48,7 +48,8 @@ function storeBatch(
   { home, threshold, formerProjects }: StoreContext,
 ): Promise<Project[]> {
   // Reading a prompt's words takes no lock, and is remembered.
-  groups.flatMap(({ entries }) => entries.map(({ invocation }) => invocation)).filter(didAnything).forEach(sampleOf);
+  groups.flatMap(({ entries }) => entries.map(({ invocation }) => invocation))
+    .filter((turn) => !turn.slight && didAnything(turn)).forEach(sampleOf);
   return transact(home, async (transaction) => {
     const recorders = new Map<string, Recorder>();
     const recorderOf = async (id: string): Promise<Recorder> => {
@@ -65,7 +66,7 @@ function storeBatch(
         // A turn that is read again stays with its pattern and decisions, wherever it would be filed today.
         const former = await recorderOf(formerProjects.get(invocation.transcript ?? "") ?? project.id);
         const isKnown = await former.memory.location(invocation.id) || await former.isForgotten(invocation);
-        if ((await (isKnown ? former : own).record(entry)).isNew) added.push(project);
+        if ((await (isKnown ? former : own).record(entry)).isNew && !invocation.slight) added.push(project);
       }
     }
     for (const [projectId, turnId] of undone) await (await recorderOf(projectId)).withdraw(turnId);
@@ -135,7 +136,7 @@ export async function countUnrecorded(all: TranscriptFile[], options: ScanOption
   let count = 0;
   for await (const { groups } of readBatches({ ...options, files, answeredOnly: true })) {
     for (const { project, entries } of groups) {
-      const turns = entries.map(({ invocation }) => invocation);
+      const turns = entries.map(({ invocation }) => invocation).filter(({ slight }) => !slight);
       count += !isStored ? turns.length : await withMemory({ home, project }, async (memory) => {
         const recorder = await Recorder.open(memory, options.config.threshold, turns);
         const isKnown = async (turn: Invocation) => await memory.location(turn.id) || await recorder.isForgotten(turn);

@@ -6,7 +6,7 @@ import type { ToolCall } from "./tool_call.ts";
 import { HOST_NAMES } from "./turn.ts";
 
 /** Raised whenever the same transcript would give a fuller or truer turn, so that `scan` reads it again. */
-export const READER_VERSION = 3;
+export const READER_VERSION = 4;
 
 const text = v.exactOptional(v.string());
 const flag = v.exactOptional(v.literal(true));
@@ -55,7 +55,7 @@ export const StoredInvocationSchema = v.object({
   host: v.exactOptional(v.picklist(HOST_NAMES)),
   /** Where it was typed, from the project's root and with forward slashes, if not at the root. */
   folder: text,
-  /** The id of the stored turn before it in its conversation. */
+  /** The id of the stored turn before it in its conversation, passing over `slight` ones. */
   previous: text,
   /** A very long one keeps its start and its end. */
   prompt: v.string(),
@@ -63,7 +63,7 @@ export const StoredInvocationSchema = v.object({
   calls: v.array(StoredOperationSchema),
   uses: v.exactOptional(v.array(StoredCallSchema)),
   remarks: v.exactOptional(v.array(RemarkSchema)),
-  /** The person's next few prompts, however slight, up to the first that is stored as a turn of its own. */
+  /** The person's next few prompts, however slight, up to the first whose turn is not `slight`. */
   afterwards: v.exactOptional(v.array(v.string())),
   effort: v.exactOptional(EffortSchema),
   /** Set if `record` or a marker gave the signature, in place of the tool calls. */
@@ -85,6 +85,8 @@ export const StoredInvocationSchema = v.object({
   matched: text,
   /** Logged, but not counted. */
   trivial: flag,
+  /** Kept only for what the person said. Such a turn is also `trivial`, and is in no figure. */
+  slight: flag,
   /** It was undone, or proved to be part of the request before it. Such a turn is also `trivial`, for good. */
   withdrawn: flag,
   /** A slash command or the host did the work, or a program wrote the prompt. */

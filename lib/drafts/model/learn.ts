@@ -48,7 +48,7 @@ export async function prepareStudy(scope: Scope, { patternId, since = "" }: Sele
     : await withMemory(scope, (memory) => requirePattern(memory, patternId));
   const snapshot = await readSnapshot(scope);
   const patterns = new Map(snapshot.patterns.map((pattern) => [pattern.id, pattern]));
-  const all = [...snapshot.turns].flatMap(([id, own]) => {
+  const all = [...snapshot.turns, [NO_PATTERN, snapshot.slight] as const].flatMap(([id, own]) => {
     const pattern = patterns.get(id);
     return own.filter(({ withdrawn }) => !withdrawn).map((turn) => ({
       id,
@@ -64,7 +64,13 @@ export async function prepareStudy(scope: Scope, { patternId, since = "" }: Sele
   const accepted = (focus ? [focus] : [...patterns.values()]).map((pattern) => acceptance(pattern)?.workflow);
   const workflows = library.filter(({ name, source }) => source !== "built-in" && accepted.includes(name))
     .map(({ name, workflow }) => ({ name, rules: workflow.rules }));
-  const request = requestFor({ root: scope.project.root, turns: chosen, workflows, isOnePattern: !!focus && !own });
+  const request = requestFor({
+    root: scope.project.root,
+    turns: chosen,
+    workflows,
+    isOnePattern: !!focus && !own,
+    rules: focus ? undefined : { inForce: [], declined: [] },
+  });
   return { scope, request, turns: all.map(({ turn }) => turn), patternId: focus?.id };
 }
 
