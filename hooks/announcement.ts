@@ -54,7 +54,11 @@ async function announce(event: HookEvent, recorder: Recorder, occasion: Occasion
     }
     if (occasion.isHeld()) return void hold(event, { pattern: pattern.id });
     if (attended) recorder.store({ ...pattern, announced: pattern.count });
-    recorder.memory.setShown(event.sessionId, { pattern: pattern.id, announced: true });
+    recorder.memory.setShown(event.sessionId, {
+      pattern: pattern.id,
+      announced: true,
+      ...(!attended && { unattended: true }),
+    });
     return announcementText(view);
   }
   return undefined;
@@ -81,8 +85,8 @@ export async function prepareAnnouncement(
     return () => Promise.resolve(notice);
   }
   const read = await readVerdictInput(recorder.memory, needingVerdict.slice(0, MAX_DRAFTS));
-  return () => {
-    const done = giveVerdicts(read, performance.now() + (deadline - performance.now()) * TIME_SHARE);
+  return async () => {
+    const done = await giveVerdicts(scope, read, performance.now() + (deadline - performance.now()) * TIME_SHARE);
     return withRecorder(scope, async (later) => {
       await keepVerdicts(later, done);
       return announce(event, later, occasion);

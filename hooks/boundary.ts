@@ -1,6 +1,6 @@
 // Whatever happens inside, a hook exits 0 within its deadline, having printed one JSON value or nothing.
 import { writeAll } from "../lib/system/files.ts";
-import { CHILD_VARIABLE, moHome } from "../lib/system/home.ts";
+import { moHome } from "../lib/system/home.ts";
 import { isObject, type JsonObject, parseJson } from "../lib/system/json.ts";
 import { runIn, type Surroundings, surroundings, THIS_PROCESS } from "../lib/system/surroundings.ts";
 import { within } from "../lib/system/within.ts";
@@ -50,7 +50,6 @@ async function readPayload(start: string): Promise<JsonObject | undefined> {
 async function answer(args: string[], start: string): Promise<void> {
   const payload = await within(allowedMs(), readPayload(start));
   if (!payload) return debug("stdin held no JSON object");
-  if (surroundings.env.get(CHILD_VARIABLE)) return debug("this conversation was launched by mo");
   const host = /--host[= ](\w+)/.exec(args.join(" "))?.[1];
   const event = parseEvent(payload, { home: moHome(), host, deadline: performance.now() + allowedMs(), debug });
   if (!event) return debug("the payload is from a host that mo does not know");

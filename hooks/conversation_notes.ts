@@ -1,35 +1,15 @@
 // What the hooks remember about one conversation, in small files, since the prompt hook opens no store or transcript.
-import {
-  exists,
-  listFolder,
-  makePrivateFolder,
-  readTextIfExists,
-  removeIfExists,
-  replaceFile,
-  statIfExists,
-} from "../lib/system/files.ts";
+import { exists, makePrivateFolder, readTextIfExists, removeIfExists } from "../lib/system/files.ts";
 import { shortHash } from "../lib/system/hash.ts";
 import { asArray, asNumber, asObject, asString, parseJson } from "../lib/system/json.ts";
+import { writeNote } from "../lib/system/notes.ts";
 import { dirname, join } from "../lib/system/path.ts";
-import { surroundings } from "../lib/system/surroundings.ts";
 import type { HookEvent } from "./event.ts";
 
-/** Claude Code keeps a conversation as long. */
-const KEPT_MS = 30 * 86_400_000;
 const MAX_HELD = 10;
 
 function notePath({ scope, sessionId }: HookEvent, kind: "offered" | "notices"): string {
   return join(scope.home, kind, shortHash(`${scope.project.id} ${sessionId}`));
-}
-
-/** A conversation's first note of a kind also clears away those that nobody came back for. */
-function writeNote(path: string, text: string): void {
-  const folder = dirname(path);
-  makePrivateFolder(folder);
-  for (const other of exists(path) ? [] : listFolder(folder).map(({ name }) => join(folder, name))) {
-    if (surroundings.now() - Number(statIfExists(other)?.mtime) > KEPT_MS) removeIfExists(other);
-  }
-  replaceFile(path, text, { mode: 0o600, disposable: true });
 }
 
 function mutedPath({ scope, sessionId }: HookEvent): string {

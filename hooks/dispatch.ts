@@ -21,8 +21,9 @@ function outputOf({ name, replies }: HookDefinition, reply: HookReply): JsonObje
 export async function dispatch(event: HookEvent): Promise<JsonObject | void> {
   const hook = HOOKS.find(({ name }) => name === event.name);
   if (!hook) return event.debug(`nothing to do for the event "${event.name}"`);
+  if (event.isWorker && !hook.servesWorkers) return event.debug("this conversation was launched by mo");
   const policy = updatePolicy(event.scope.home);
-  if (!isPaused(policy.pauses)) rememberProject(event.scope);
+  if (!isPaused(policy.pauses) && !event.isWorker) rememberProject(event.scope);
   const output = outputOf(hook, await (await hook.load()).respond(event, policy));
   if (Object.keys(output).length > 0) return output;
 }

@@ -20,9 +20,11 @@ const ERRORS = wording<Sentences | undefined>(undefined, {
   nameTaken: (name, path) => `无法保存工作流 ${name}：${path} 已存在。请换个名字，或直接修改那个文件。`,
   changedMeanwhile: (path) => `无法修改 ${path}：文件刚被改动过，请重试。`,
   ruleLength: (most) => `规则不能为空，也不能超过 ${most} 个字符。请用一两句话说明。`,
-  ruleSecret: () => "规则里似乎有密钥，没有写入。请改为说明它所在的变量或文件；如果不是密钥，可用 `mo edit` 添加。",
+  ruleSecret: () => "规则里似乎有密钥，没有写入。请改为说明它所在的变量或文件。",
+  noRule: (id) => `找不到规则 ${id}。"mo rules" 和 "mo rules --proposed" 会列出所有编号。`,
+  brokenRules: (path, line, message) => `${path} 第 ${line} 行有误，没有做任何改动：${message}`,
   ruleShared: (path, workflow) =>
-    `无法只为 ${path} 添加这条规则（可能用了 YAML 别名）。请用 \`mo edit ${workflow}\` 添加。`,
+    `无法只改动 ${path} 的这条规则（可能用了 YAML 别名）。请用 \`mo edit ${workflow}\` 修改。`,
 });
 
 /** The cause and remedy of a known error; undefined in English. */

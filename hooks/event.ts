@@ -1,6 +1,7 @@
 import { senderOf } from "../lib/hosts/profiles.ts";
 import { findProject } from "../lib/projects/known_projects.ts";
 import type { Config } from "../lib/system/config.ts";
+import { CHILD_VARIABLE } from "../lib/system/home.ts";
 import { asArray, asObject, asString, type JsonObject } from "../lib/system/json.ts";
 import type { Scope } from "../lib/system/project.ts";
 import { surroundings } from "../lib/system/surroundings.ts";
@@ -13,6 +14,12 @@ export interface HookEvent {
   scope: Scope;
   cwd: string;
   sessionId: string;
+  /** Set in a subagent, which has its parent's `sessionId`. */
+  agentId: string;
+  /** At the start of a conversation: `startup`, `resume`, `clear`, `compact` or `fork`. */
+  source: string;
+  /** Whether mo itself launched the conversation. */
+  isWorker: boolean;
   transcript: string;
   prompt: string;
   finalReply: string;
@@ -22,6 +29,8 @@ export interface HookEvent {
   hasBackgroundWork: boolean;
   /** False if the host says that nobody is watching. */
   attended: boolean;
+  /** True only if it shows that someone is. It may read a file. */
+  isKnownAttended: () => boolean;
   /** False in an app that drops a `notice`, such as Claude Desktop. It may read a file. */
   showsNotices: () => boolean;
   /** The `performance.now()` time at which to stop waiting and reading. */
@@ -79,12 +88,16 @@ export function parseEvent(
     scope: { home, project: started.id === here.id ? here : started },
     cwd,
     sessionId: asString(payload.session_id) || asString(payload.transcript_path),
+    agentId: asString(payload.agent_id),
+    source: asString(payload.source),
+    isWorker: Boolean(surroundings.env.get(CHILD_VARIABLE)),
     transcript: asString(payload.transcript_path),
     prompt: asString(payload.prompt),
     finalReply: asString(payload.last_assistant_message),
     wasSentBack: payload.stop_hook_active === true,
     hasBackgroundWork: asArray(payload.background_tasks).map(asObject).some(isWorkingAgent),
     attended: host.payloads.isAttended(surroundings.env),
+    isKnownAttended: () => host.payloads.isKnownAttended(payload, surroundings.env),
     showsNotices: () => host.abilities.showsNotices(payload, surroundings.env),
   };
 }

@@ -13,9 +13,19 @@ export interface HookDefinition {
   load(): Promise<{ respond(event: HookEvent, policy: Policy): Promise<HookReply> }>;
   /** What a reply can hold besides a notice. Codex discards the whole of it over one field that it does not expect. */
   replies: ("context" | "answered" | "sendBack")[];
-  /** What shows doctor that the hook works, given a sample prompt and turn. */
+  /** Whether it acts in the conversations that mo itself launches. */
+  servesWorkers?: true;
+  /** What is lost while a host does not run it, if that is less than recording. */
+  lack?: string;
+  /** What shows doctor that the hook works, given a sample prompt, turn and rule. */
   trial: { works(outcome: { context: string; hasRecorded: boolean }): boolean; success: string; failure: string };
 }
+
+const BRIEFING_TRIAL: HookDefinition["trial"] = {
+  works: ({ context }) => context.includes("<mo-rules>"),
+  success: "handed over a sample rule",
+  failure: "it handed over no rule",
+};
 
 export const HOOKS: HookDefinition[] = [{
   name: "UserPromptSubmit",
@@ -36,6 +46,28 @@ export const HOOKS: HookDefinition[] = [{
   // Context would cost a model call here.
   replies: ["sendBack"],
   trial: { works: ({ hasRecorded }) => hasRecorded, success: "recorded a sample turn", failure: "it recorded nothing" },
+}, {
+  name: "SessionStart",
+  title: "start",
+  file: "session_start.ts",
+  load: () => import("./session_start.ts"),
+  replies: ["context"],
+  servesWorkers: true,
+  lack: "after a compaction, rules come back only with your next prompt",
+  trial: BRIEFING_TRIAL,
+}, {
+  name: "SubagentStart",
+  title: "subagent",
+  file: "subagent_start.ts",
+  load: () => import("./subagent_start.ts"),
+  replies: ["context"],
+  lack: "only the main conversation gets your rules, and no subagent",
+  trial: BRIEFING_TRIAL,
 }];
 
 export const hookedEvents = (): string[] => HOOKS.map(({ name }) => name);
+
+/** What is lost while a host does not run these hooks. */
+export function lackOf(hooks: HookDefinition[]): string {
+  return hooks.every(({ lack }) => lack) ? hooks.map(({ lack }) => lack).reverse().join("; ") : "it records nothing";
+}

@@ -1,4 +1,6 @@
 import type { Policy } from "../lib/projects/policy.ts";
+import { loadRules } from "../lib/rules/load.ts";
+import { areRulesOff } from "../lib/rules/rule.ts";
 import { requestPath } from "../lib/run/conversation/marks.ts";
 import type { Config } from "../lib/system/config.ts";
 import { exists } from "../lib/system/files.ts";
@@ -8,22 +10,24 @@ import { cleanPrompt, isDirected, isMachineWritten } from "../lib/turns/prompt_t
 import { loadIndex } from "../lib/workflow/index/load.ts";
 import { matchPrompt, offerable } from "../lib/workflow/matching/matcher.ts";
 import { needsSubTasks } from "../lib/workflow/matching/tier.ts";
+import { brief, mayAskForRules } from "./briefing.ts";
 import { isMuted, mute } from "./conversation_notes.ts";
 import { damageNews } from "./damage.ts";
 import { type HookEvent, type HookReply, lines } from "./event.ts";
 import { alwaysAvailable, libraryNotices, offer, SUB_TASK_ADVICE } from "./offer.ts";
-import { deliverAtPrompt, fitted } from "./relay.ts";
+import { deliverAtPrompt, fitted, roomBeside } from "./relay.ts";
+import { noteOnWishes } from "./repeats.ts";
+import { ruleNotices } from "./rule_notices.ts";
 import { reminderFor } from "./unfinished.ts";
 
 /** Every phrase that asks for a brain run holds one of these. */
 const MAY_ASK_FOR_BRAIN = /brain|fable|ｂｒａｉｎ|ｆａｂｌｅ|大[脑腦]|主[从從]?\s?agent/i;
 
-/** Why this prompt is none of mo's business, if it is not. */
+/** Why this prompt is none of mo's business, if it is not. The rules hold all the same. */
 function reasonToStayOut(event: HookEvent, prompt: string): string | undefined {
   if (prompt === "" || isMachineWritten(prompt)) return "no person wrote this prompt";
   if (isMuted(event)) return "the user exempted this conversation";
-  if (exemptsTurn(prompt)) return "the user exempted this turn";
-  return isDirected(prompt) ? "a command or skill directs this turn" : undefined;
+  return exemptsTurn(prompt) ? "the user exempted this turn" : undefined;
 }
 
 /** A turn that was cut off had no Stop to drop its request, which must not become the task of a later run. */
@@ -33,13 +37,12 @@ async function replaceLeftRequest(event: HookEvent, prompt: string): Promise<voi
 }
 
 /** Answers what is addressed to mo, and otherwise offers the workflow that a prompt asks for. */
-async function answer(event: HookEvent, config: Config): Promise<HookReply> {
-  const prompt = cleanPrompt(event.prompt);
+async function answer(event: HookEvent, prompt: string, config: Config): Promise<HookReply> {
   if (exemptsConversation(prompt) && !isMachineWritten(prompt)) mute(event);
   const typed = typedCommand(prompt);
   if (typed) return (await import("./typed.ts")).answerTyped(event, typed);
   await replaceLeftRequest(event, prompt);
-  const reason = reasonToStayOut(event, prompt);
+  const reason = reasonToStayOut(event, prompt) ?? (isDirected(prompt) && "a command or skill directs this turn");
   if (reason) {
     event.debug(reason);
     return { isAside: true };
@@ -65,7 +68,16 @@ async function answer(event: HookEvent, config: Config): Promise<HookReply> {
 }
 
 export async function respond(event: HookEvent, policy: Policy): Promise<HookReply> {
-  const reply = await answer(event, policy.config);
-  const notice = lines(!reply.isAside && await damageNews(event, policy), reply.notice);
-  return fitted(event, await deliverAtPrompt(event, { ...reply, notice }, policy));
+  const prompt = cleanPrompt(event.prompt);
+  const reply = await answer(event, prompt, policy.config);
+  const book = reply.answered ? undefined : await loadRules(event.scope);
+  const news = book && !reply.isAside && !areRulesOff() ? await ruleNotices(event, prompt, book, policy.config) : [];
+  const notice = lines(!reply.isAside && await damageNews(event, policy), reply.notice, ...news);
+  const delivered = fitted(event, await deliverAtPrompt(event, { ...reply, notice }, policy));
+  if (!book) return delivered;
+  // An offer stays whole, and what does not fit beside it follows with the next prompt.
+  const context = lines(brief(event, policy, book.rules, roomBeside(event, delivered.context)), delivered.context);
+  const note = !reasonToStayOut(event, prompt) && mayAskForRules(event, policy) &&
+    noteOnWishes(event, policy, { prompt, rules: book.rules, room: roomBeside(event, context) });
+  return { ...delivered, context: lines(context, note) };
 }

@@ -23,6 +23,11 @@ export function fitted({ host }: HookEvent, reply: HookReply): HookReply {
   return fits ? reply : { ...reply, context: withinLimit(context, MAX_CONTEXT_BYTES) };
 }
 
+/** How much more the host would pass on. */
+export function roomBeside({ host }: HookEvent, context = ""): number {
+  return MAX_CONTEXT_BYTES - PROFILES[host].sizeOfContext(context) - 1;
+}
+
 /** A notice may quote a file of the repository's, so it is marked as data and can neither close nor open a tag of ours. */
 function forModel(notice: string, task: string): string {
   return `mo: this app does not show mo's messages. ${task} Copy it word for word, in a code block. ` +
@@ -34,7 +39,9 @@ function forModel(notice: string, task: string): string {
 function relayAnswer(answer: string): HookReply {
   const last = answer.slice(answer.lastIndexOf("\n") + 1).slice(-200);
   const isWhole = withinLimit(answer, MAX_RELAYED_BYTES) === answer;
-  const kept = isWhole ? answer : `${withinLimit(answer, MAX_RELAYED_BYTES - 700)}\n… → mo propose\n\n${last}`;
+  const kept = isWhole
+    ? answer
+    : `${withinLimit(answer, MAX_RELAYED_BYTES - 700)}\n… → mo propose, mo rules\n\n${last}`;
   const task =
     "The prompt was a command for mo, which has carried it out. Call no tool, and reply only with its answer.";
   return { context: forModel(kept, task) };

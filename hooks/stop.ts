@@ -10,6 +10,7 @@ import { addToBacklog, type BacklogEntry, readBacklog, removeFromBacklog } from 
 import { catchUp, type CaughtUp } from "../lib/patterns/catch_up.ts";
 import { queueCase } from "../lib/patterns/judge_queue.ts";
 import { isRecording, type Policy } from "../lib/projects/policy.ts";
+import { areRulesOff } from "../lib/rules/rule.ts";
 import { startDetached } from "../lib/system/detach.ts";
 import { statIfExists } from "../lib/system/files.ts";
 import { LockTimeoutError } from "../lib/system/lock.ts";
@@ -26,6 +27,8 @@ const UPKEEP_INTERVAL_MS = 60_000;
 
 interface Recording {
   miss: CaughtUp["miss"];
+  /** The notice that asks whether to keep a rule. */
+  question: string | undefined;
   announce: (() => Promise<string | undefined>) | undefined;
   /** The transcripts that have been read to their end. */
   finished: string[];
@@ -46,6 +49,8 @@ async function candidatesFor(event: HookEvent, caught: CaughtUp): Promise<number
   const { recorder, facts, last, pattern } = caught;
   const { due } = recorder.head;
   if (due.length === 0 || !last || facts.muted || caught.miss) return [];
+  // One question at a time.
+  if (last.proposedRule) return [];
   // The host's own list of agents does not say which turn started them.
   if (last.awaitsAgents || (event.hasBackgroundWork && !caught.hasOlderAgents)) return [];
   // A routine that the user has just asked to be remembered is announced whatever came before.
@@ -72,6 +77,18 @@ async function prepareAnnouncement(
     attended: event.attended && !facts.unattended,
     isHeld: () => isRelaying(event, config),
   });
+}
+
+/** Puts the rules that the reply has proposed to the user. */
+async function askAboutReply(
+  event: HookEvent,
+  { recorder, last }: CaughtUp,
+  { config }: Policy,
+): Promise<string | undefined> {
+  if (!last?.proposedRule || !config.suggest_rules || areRulesOff()) return undefined;
+  // A reply that belongs to no turn, as after a command that the person ran, says nothing of the turn before.
+  if (event.finalReply && event.finalReply.trim() !== last.reply) return undefined;
+  return (await import("./rule_offer.ts")).offerRules(event, recorder.memory, last, isRelaying(event, config));
 }
 
 /** Queues a borderline turn for the judge, and tells whether it has work. Only a turn just finished is ever queued. */
@@ -109,14 +126,15 @@ async function record(
   event.debug(
     caught.pattern ? `the turn counts towards pattern ${caught.pattern.id}` : "the turn counts towards no pattern",
   );
+  const question = await askAboutReply(event, caught, policy);
   const announce = await prepareAnnouncement(event, caught, policy);
   caught.recorder.save();
   const { judge, judge_daily_cap } = policy.config;
   const hasCases = judge && await referToJudge(transaction, event, caught, judge_daily_cap);
-  return { miss: caught.miss, announce, finished, hasCases };
+  return { miss: caught.miss, question, announce, finished, hasCases };
 }
 
-/** Records the turns that are new in the transcript, and tells of a missed step or of a pattern that is ready. */
+/** Records the turns that are new in the transcript, and tells of a missed step, a rule or a pattern that is ready. */
 async function recordTurns(event: HookEvent, policy: Policy): Promise<HookReply> {
   const { scope: { home, project }, deadline } = event;
   if (!isRecording(project, policy, event.cwd) || !event.transcript || !statIfExists(event.transcript)?.isFile) {
@@ -130,7 +148,8 @@ async function recordTurns(event: HookEvent, policy: Policy): Promise<HookReply>
     finished = result.finished;
     if (result.hasCases || needsTidying(home)) startUpkeep(home);
     const notice = await result.announce?.() ?? "";
-    return result.miss ? (await import("./missed.ts")).missedReply(result.miss, event.wasSentBack) : { notice };
+    const reply = result.miss ? (await import("./missed.ts")).missedReply(result.miss, event.wasSentBack) : { notice };
+    return { ...reply, notice: lines(reply.notice, result.question) };
   } catch (error) {
     if (error instanceof RebuildPendingError || error instanceof DamagedStoreError) startUpkeep(home);
     else if (!(error instanceof LockTimeoutError)) throw error;

@@ -16,19 +16,30 @@ export const NOTICES = wording({
   declined: (id: number) => `mo: declined pattern ${id}. It starts counting again from nothing.`,
   silenced: (id: number) =>
     `mo: declined pattern ${id} again, so it will stay silent. \`mo patterns restore ${id}\` brings it back.`,
-  noneReady: 'mo: No pattern is ready in this project. Type "mo remember" to keep what you just did.',
-  severalReady: (example: string, list: string) =>
-    `mo: Several patterns are ready. Say which, as in "${example}":${list}`,
+  nonePending: 'mo: Nothing is waiting for an answer in this project. Type "mo remember" to keep what you just did.',
+  notShown: "mo: Nothing was changed, since no question was open in this conversation. This is waiting:",
+  severalPending: (example: string, list: string) => `mo: These are waiting. Say which, as in "${example}":\n${list}`,
+  keepRule: (rule: string) =>
+    `mo: keep this as a rule for every conversation in this project?\n  ${rule}\n` +
+    '  Type "mo yes" or "mo no", or "mo remember" and your own wording.',
+  keepRules: (list: string, id: string) =>
+    `mo: keep these as rules for every conversation in this project?\n${list}\n` +
+    `  Type "mo yes" for all of them, "mo yes ${id}" for one, or "mo no".`,
+  ruleAlone:
+    'mo: Nothing was saved, since more follows the rule. Send "mo remember" and the rule as a prompt of its own.',
+  onlyThisWorkflow: 'It holds only in that workflow. For every conversation, use "mo remember" and the rule.',
+  rulesUsage: 'mo: Type "mo rules", "mo rules --proposed", "mo rules accept|decline|remove|restore ID" or ' +
+    '"mo rules move ID --global|--shared|--private". `mo rules edit` needs a terminal.',
+  unapproved: "Only the main conversation gets them, until you type /hooks and approve mo's new hooks.",
+  workflows: (table: string) => `mo: the workflows in this project\n${table}`,
   notRecording: "mo: Nothing to remember: recording is off here. `mo status` says why.",
   noTranscript:
     'mo: Nothing to remember: this conversation has no earlier turn on disk. Do the task first, then type "mo remember".',
-  noWork: "mo: Nothing to remember: the turn before made no tool call of its own, or was exempt. " +
+  noWork: "mo: Nothing to remember: the turn before was exempt, or followed a workflow. " +
     'Do the task first, then type "mo remember".',
   alreadyWorkflow: (name: string) => `mo: That routine is already the workflow "${name}"`,
   notTrusted: (name: string) =>
     `mo: Cannot use "${name}": it is not trusted. Read it, then run \`mo trust\` in a terminal.`,
-  whichWorkflow: "mo: No workflow has been offered or saved in this conversation. " +
-    'Name one from `mo list`, as in "mo rule NAME: TEXT".',
   says: (text: string) => `mo: ${text}`,
   failed: (cause: string) => `mo: ${cause}`,
 
@@ -68,14 +79,24 @@ export const NOTICES = wording({
     `mo：已保存工作流 ${name}：${path}\n下次提出同类请求时会自动匹配。文件可以随意修改。`,
   declined: (id: number) => `mo：已拒绝模式 ${id}，将从零重新计数。`,
   silenced: (id: number) => `mo：再次拒绝了模式 ${id}，以后不再提示。可用 \`mo patterns restore ${id}\` 恢复。`,
-  noneReady: 'mo：本项目还没有可保存的模式。输入 "mo remember" 可以记下刚才做的事。',
-  severalReady: (example, list) => `mo：有多个模式可选。请指明编号，例如 "${example}"：${list}`,
+  nonePending: 'mo：本项目没有待确认的内容。输入 "mo remember" 可以记下刚才做的事。',
+  notShown: "mo：这次对话里没有待回答的问题，所以没有做任何改动。待确认的是：",
+  severalPending: (example, list) => `mo：以下内容待确认。请指明编号，例如 "${example}"：\n${list}`,
+  keepRule: (rule) =>
+    `mo：要把它存为规则，用于本项目的每次对话吗？\n  ${rule}\n  输入 "mo yes" 或 "mo no"，也可以在 "mo remember" 后面写上你自己的说法。`,
+  keepRules: (list, id) =>
+    `mo：要把这些存为规则，用于本项目的每次对话吗？\n${list}\n  输入 "mo yes" 全部保存，"mo yes ${id}" 只存一条，"mo no" 拒绝。`,
+  ruleAlone: 'mo：规则后面还有别的内容，所以没有保存。请把 "mo remember" 和规则单独发送。',
+  onlyThisWorkflow: '它只在这个工作流里生效。要用于每次对话，请用 "mo remember" 加上规则。',
+  rulesUsage: 'mo：可以输入 "mo rules"、"mo rules --proposed"、"mo rules accept|decline|remove|restore ID" 或 ' +
+    '"mo rules move ID --global|--shared|--private"。`mo rules edit` 要在终端运行。',
+  unapproved: "在你输入 /hooks 并批准 mo 的新钩子之前，只有主对话会收到这些规则。",
+  workflows: (table) => `mo：本项目的工作流\n${table}`,
   notRecording: "mo：没有可记的内容：这里已停止记录。`mo status` 会说明原因。",
   noTranscript: 'mo：没有可记的内容：磁盘上还没有这次对话的记录。请先完成任务，再输入 "mo remember"。',
-  noWork: 'mo：没有可记的内容：上一轮没有调用工具，或者已被跳过。请先完成任务，再输入 "mo remember"。',
+  noWork: 'mo：没有可记的内容：上一轮已被跳过，或者是按工作流做的。请先完成任务，再输入 "mo remember"。',
   alreadyWorkflow: (name) => `mo：这个套路已经是工作流 ${name}。`,
   notTrusted: (name) => `mo：无法使用 ${name}：尚未信任。请先阅读，再在终端运行 \`mo trust\`。`,
-  whichWorkflow: 'mo：这次对话还没有匹配或保存过工作流。请从 `mo list` 中指定一个，例如 "mo rule 名称：规则"。',
   says: (text) => `mo：${text}`,
   failed: (cause) => `mo：没能完成：${cause}`,
 

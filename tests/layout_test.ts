@@ -4,14 +4,15 @@ import { posix } from "node:path";
 import { HOST_NAMES } from "../lib/turns/turn.ts";
 import { ROOT } from "./support/sandbox.ts";
 
-const LAYERS = "system text turns hosts memory projects workflow observe patterns drafts run brain stats install cli"
-  .split(" ");
+const LAYERS =
+  "system text turns hosts memory projects rules workflow observe patterns drafts run brain stats install cli"
+    .split(" ");
 
 // valibot is not listed: a schema lives beside the data that it describes, in any folder.
 const PACKAGE_FOLDERS = {
   "@clack/prompts": "cli",
   "@commander-js/extra-typings": "cli",
-  "@valibot/to-json-schema": "workflow",
+  "@valibot/to-json-schema": "text",
   "diff": "text",
   "jsonc-parser": "hosts",
   "smol-toml": "hosts",

@@ -2,10 +2,10 @@
 import { updateChangedVerdicts } from "../drafts/verdicts.ts";
 import { withMemory } from "../memory/mod.ts";
 import { forget, type Forgetting, quoting, turnsToForget } from "../patterns/forget.ts";
+import { answersPath } from "../projects/answers.ts";
 import { findProject } from "../projects/known_projects.ts";
 import { readProjectRecord } from "../projects/project_record.ts";
 import { runFoldersWhere } from "../run/listing.ts";
-import { answersPath } from "../stats/health/answers.ts";
 import { UserError } from "../system/errors.ts";
 import { exists, removeIfExists } from "../system/files.ts";
 import { isWithin } from "../system/pauses.ts";
@@ -14,7 +14,7 @@ import { plural } from "../text/columns.ts";
 import { confirm } from "./ask.ts";
 import { isInteractive, print } from "./output.ts";
 
-export const KEPT = "Workflows, exports, brain notes under Notes/auto and the hosts' own transcripts stay.";
+export const KEPT = "Rules, workflows, exports, brain notes under Notes/auto and the hosts' own transcripts stay.";
 
 export interface Erasure {
   what: Forgetting;

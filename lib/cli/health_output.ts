@@ -33,9 +33,9 @@ export function findingJson({ kind, entry, summary, evidence, fixes }: HealthFin
   return { kind, workflow: entry.name, summary, evidence, fixes: fixes().map(fixJson) };
 }
 
-export function printCommandFinding({ summary, line, path }: CommandFinding): void {
+export function printCommandFinding({ id, summary, line }: CommandFinding): void {
   print(summary, "yellow");
-  print(`  One line in ${shortPath(path)} would spare the model that:\n  ${line}`);
+  print(`  A rule would spare the model that. \`mo rules accept ${id}\` saves it:\n  ${line}`);
 }
 
 export function commandFindingJson({ command, error, instead, conversations, line, path }: CommandFinding): object {

@@ -28,6 +28,10 @@ const COMMAND_GROUPS: Record<string, Record<string, Loader>> = {
     record: () => import("./commands/record.ts"),
     turns: () => import("./commands/turns.ts"),
   },
+  "Rules:": {
+    remember: () => import("./commands/remember.ts"),
+    rules: () => import("./commands/rules.ts"),
+  },
   "Workflows:": {
     match: () => import("./commands/match.ts"),
     list: () => import("./commands/list.ts"),

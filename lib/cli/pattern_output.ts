@@ -3,12 +3,13 @@ import { declineCount } from "../patterns/status.ts";
 import type { PatternView } from "../patterns/view.ts";
 import type { JsonObject } from "../system/json.ts";
 
-export const LEARN_HINT =
-  "`mo learn` has a model find more routines and your rules for them, in one call. It asks first.";
+export const LEARN_HINT = "`mo learn` has a model find your rules and more routines, in one call. It asks first.";
 
 /** Something of a model's answer that was left out, and why. */
 export function droppedLine({ routine, kind, text, reason }: Dropped): string {
-  return kind === "routine" ? `${routine}: ${reason}` : `the ${kind} "${text}" of ${routine}: ${reason}`;
+  return kind === "routine"
+    ? `${routine}: ${reason}`
+    : `the ${kind} "${text}"${routine && ` of ${routine}`}: ${reason}`;
 }
 
 /** A pattern's keys in the output of `check` and `patterns`. */

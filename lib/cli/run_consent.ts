@@ -1,10 +1,10 @@
 // What `mo run` asks before it starts anything.
+import { acceptVersion } from "../projects/accepted.ts";
 import { cutOffCommands, describeCutOff } from "../run/conversation/stretch.ts";
 import type { Run } from "../run/run.ts";
 import type { Runnable } from "../run/source.ts";
 import { UserError } from "../system/errors.ts";
 import { revealed } from "../text/printable.ts";
-import { acceptVersion } from "../workflow/versions.ts";
 import type { Workflow } from "../workflow/workflow.ts";
 import { confirm } from "./ask.ts";
 import { shortPath } from "./library_output.ts";

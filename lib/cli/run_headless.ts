@@ -1,5 +1,6 @@
 import { launcherFor, trustWarning } from "../hosts/launcher.ts";
 import { DEFAULT_HOST } from "../hosts/profiles.ts";
+import { withRules } from "../rules/workers.ts";
 import { closingOf } from "../run/engine/closing.ts";
 import { statusesOf, statusOf, stepOf, stepsThatAre } from "../run/engine/state.ts";
 import { drive } from "../run/headless/driver.ts";
@@ -77,7 +78,7 @@ export async function driveWithProgress(
   options: HeadlessOptions,
 ): Promise<void> {
   const { host, workflow } = run.state.setup;
-  const launcher = launcherFor(host ?? DEFAULT_HOST, readConfig(run.scope.home));
+  const launcher = withRules(launcherFor(host ?? DEFAULT_HOST, readConfig(run.scope.home)), run.scope);
   const untrusted = host && await trustWarning(host, run.scope.project);
   if (untrusted) warn(untrusted);
   const progress = new ProgressReport(run);

@@ -1,10 +1,10 @@
 // What a person is shown before they accept a workflow. Nothing in it is clipped, and nothing is invisible.
+import { lastAccepted, plainLines } from "../projects/accepted.ts";
 import type { Scope } from "../system/project.ts";
 import { unifiedDiff } from "../text/diff.ts";
 import { revealed } from "../text/printable.ts";
 import { stringifyYaml } from "../text/yaml.ts";
 import { drawWorkflow } from "../workflow/drawing.ts";
-import { lastAccepted, plainLines } from "../workflow/versions.ts";
 import { commandsOf, withoutDefaults, type Workflow } from "../workflow/workflow.ts";
 
 /** The workflow's commands, or those of the steps that `only` picks. A bar marks the further lines of one. */
@@ -14,9 +14,9 @@ export function listCommands(workflow: Workflow, only: (step: string) => boolean
 }
 
 /** How a project's file differs from the version last accepted, if that is known. */
-export function diffSinceAccepted(scope: Scope, fileName: string, text: string): string | undefined {
+export function diffSinceAccepted(scope: Scope, fileName: string, text: string, title = fileName): string | undefined {
   const before = lastAccepted(scope, fileName);
-  return before && revealed(unifiedDiff(fileName, before, plainLines(text))).trimEnd();
+  return before && revealed(unifiedDiff(title, before, plainLines(text))).trimEnd();
 }
 
 /** The change if there is one, else the whole workflow as mo reads it; then the order of its steps and its commands. */

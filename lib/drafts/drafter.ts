@@ -3,6 +3,8 @@ import type { Invocation, Pattern, Verdict } from "../memory/mod.ts";
 import { declaredFamily } from "../patterns/naming.ts";
 import { VERDICT_VERSION } from "../patterns/status.ts";
 import { languageOfTurns, RECENT_TURNS } from "../patterns/view.ts";
+import type { SavedRule } from "../rules/rule.ts";
+import { saysRule } from "../rules/sameness.ts";
 import type { StepFile } from "../workflow/workflow.ts";
 import { oldestFirst } from "./evidence.ts";
 import { type FailingCommand, setupFailures } from "./failing_commands.ts";
@@ -46,9 +48,11 @@ function objectionTo({ turns, isOneKind, rules, context, stages }: PlainRoutine)
 export class Drafter {
   readonly #latest: Invocation[];
   readonly #failures: FailingCommand[];
+  readonly #inForce: SavedRule[];
 
   /** `latest` are the turns that a draft is tried on, and `own` those that the drafts will be made from. */
-  constructor(latest: Invocation[], own: Invocation[]) {
+  constructor(latest: Invocation[], own: Invocation[], inForce: SavedRule[]) {
+    this.#inForce = inForce;
     this.#latest = latest;
     this.#failures = setupFailures(
       oldestFirst([...new Map([...latest, ...own].map((turn) => [turn.id, turn])).values()]),
@@ -63,6 +67,7 @@ export class Drafter {
     const others = this.#latest.filter(({ id }) => !own.has(id));
     const evidence = { turns, others, failures: this.#failures, language: languageOfTurns(turns) };
     const routine = learned ? learnedRoutine(learned, evidence) : plainRoutine(evidence);
+    routine.rules = routine.rules.filter((rule) => !this.#inForce.some(({ text }) => saysRule(text, rule.text)));
     const isAskedFor = learned || remembered > 0 || turns.some(({ declared }) => declared);
     const objection = !isAskedFor && objectionTo(routine as PlainRoutine);
     const rules = routine.rules.filter(isKept).slice(0, SHOWN_RULES);

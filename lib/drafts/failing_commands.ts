@@ -162,6 +162,13 @@ export function setupFailures(turns: Invocation[]): FailingCommand[] {
   return [...open.values()];
 }
 
+/** Whether a command of this form is seen to work in these turns. */
+export function hasWorked(form: string[], turns: Invocation[]): boolean {
+  return turns.some(({ calls }) =>
+    calls.some((call) => call.outcome === "ok" && simpleCommands(call).some((words) => hasForm(words, form)))
+  );
+}
+
 /** Those that have failed in enough conversations to be worth a warning, the most frequent first. */
 export function chronic(failures: FailingCommand[]): FailingCommand[] {
   return failures.filter(({ turns }) => countConversations(turns) >= MIN_CONVERSATIONS)

@@ -1,5 +1,6 @@
 // What a person sees before deciding on a draft.
 import type { Rule } from "../memory/mod.ts";
+import { switchesCheckOff } from "../observe/waivers.ts";
 import { byFrequency } from "../patterns/majority.ts";
 import { formatColumns } from "../text/columns.ts";
 import type { Language } from "../text/language.ts";
@@ -44,6 +45,7 @@ export function ruleLines({ text, basis, times, quotes }: Rule, language: Langua
   const distinct = [...new Map(quotes.toReversed().map((quote) => [quote.text, quote])).values()].reverse();
   return [
     `${text} (${TEXT(language).basis[basis](times)})`,
+    ...switchesCheckOff(text) ? [`  ${TEXT(language).switchesCheckOff}`] : [],
     ...distinct.slice(0, 2).map(({ date, text }) => `  ${date}  "${oneLine(text, 160)}"`),
   ];
 }

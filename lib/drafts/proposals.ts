@@ -11,6 +11,7 @@ import {
   viewContext,
   viewOf,
 } from "../patterns/view.ts";
+import { loadRules } from "../rules/load.ts";
 import type { Scope } from "../system/project.ts";
 import { cluesOf } from "../workflow/matching/clues.ts";
 import { type MatchEntry, matchPrompt } from "../workflow/matching/matcher.ts";
@@ -97,7 +98,8 @@ export async function loadProposal(scope: Scope, id: number, options?: StoreOpti
     return { pattern, latest: await latestTurns(memory) };
   }, options);
   const turns = (await readSnapshot(scope, { ...options, patternId: pattern.id })).turns.get(pattern.id) ?? [];
-  const { routine, others, verdict } = new Drafter(latest, turns.slice(-RECENT_TURNS)).draft(pattern, turns);
+  const { rules } = await loadRules(scope);
+  const { routine, others, verdict } = new Drafter(latest, turns.slice(-RECENT_TURNS), rules).draft(pattern, turns);
   const view = viewOf({ ...pattern, verdict }, turns, context);
   return { scope, library: context.library, view: { ...withObjection(view), family: verdict.name }, routine, others };
 }

@@ -11,6 +11,7 @@ import {
 import { type Recorder, withRecorder } from "../patterns/recorder.ts";
 import { needsVerdict, statusOf } from "../patterns/status.ts";
 import { RECENT_TURNS } from "../patterns/view.ts";
+import { loadRules } from "../rules/load.ts";
 import { readConfig } from "../system/config.ts";
 import { describeError } from "../system/errors.ts";
 import { canonicalJson } from "../system/json.ts";
@@ -51,8 +52,13 @@ export async function readVerdictInput(
 }
 
 /** Gives each pattern its verdict, and tells which have one. Past the `performance.now()` time `until`, the rest wait. */
-export function giveVerdicts({ latest, patterns }: VerdictInput, until = Infinity): Pattern[] {
-  const drafter = new Drafter(latest, [...patterns.values()].flatMap((turns) => turns.slice(-RECENT_TURNS)));
+export async function giveVerdicts(
+  scope: Scope,
+  { latest, patterns }: VerdictInput,
+  until = Infinity,
+): Promise<Pattern[]> {
+  const { rules } = await loadRules(scope);
+  const drafter = new Drafter(latest, [...patterns.values()].flatMap((turns) => turns.slice(-RECENT_TURNS)), rules);
   const done: Pattern[] = [];
   for (const [pattern, turns] of patterns) {
     if (turns.length > 0) done.push(Object.assign(pattern, { verdict: drafter.draft(pattern, turns).verdict }));
@@ -80,7 +86,7 @@ export async function updateVerdicts(scope: Scope, patterns: Pattern[], options?
     read = await withMemory(scope, (memory) => readVerdictInput(memory, some, read), options);
   }
   if (!read) return;
-  const done = giveVerdicts(read, options?.deadline);
+  const done = await giveVerdicts(scope, read, options?.deadline);
   // A verdict that cannot be kept, as on a full disk, is made again.
   await withRecorder(scope, (recorder) => keepVerdicts(recorder, done), options)
     .catch((error) => writeLog(scope.home, "memory", redact(describeError(error))));

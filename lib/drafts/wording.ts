@@ -52,8 +52,8 @@ export const TEXT = wording({
     standing: (times: number) => times > 1 ? `a standing order, said ${times} times` : "a standing order, said once",
     correction: () => "a correction, said once",
     remark: () => "said once, so left out unless you tick it",
-    failure: (times: number) => `failed in ${plural(times, "turn")}`,
   },
+  switchesCheckOff: "Warning: this switches a check off every time. It may have been meant to get past one failure.",
   stepsTitle: "Steps",
   file: (path: string) => `It would be written to ${path}`,
   matched: (own: number, all: number, others: number) =>
@@ -111,8 +111,8 @@ export const TEXT = wording({
     standing: (times) => `长期要求，说过 ${times} 次`,
     correction: () => "一次纠正，只说过一次",
     remark: () => "只说过一次，不勾选就不写入",
-    failure: (times) => `在 ${times} 轮中失败过`,
   },
+  switchesCheckOff: "注意：这会每次都关掉一项检查，而当时可能只是为了绕过一次失败。",
   stepsTitle: "步骤",
   file: (path) => `将写入 ${path}`,
   matched: (own, all, others) =>

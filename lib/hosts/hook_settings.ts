@@ -23,6 +23,8 @@ export interface HostSettings {
   reads(encoding: Encoding): boolean;
   /** If a hook runs only once the user has approved its command and its position: how they do that. */
   approval?: string;
+  /** Where it has `approval`: the events whose hooks of ours await that. */
+  unapproved?(folder: string, project: Project): Promise<string[]>;
   /** If its model needs leave to run mo. */
   rules?: AllowRules;
   /** The handler that runs these words. */

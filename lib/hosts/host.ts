@@ -21,6 +21,8 @@ export interface HostProfile {
   abilities: Abilities;
   /** How its model starts a subagent: the words for the call, and the built-in types that work and that only read. */
   delegation: { call: string; general: string; explorer: string };
+  /** What stands in its transcripts where a conversation was compacted. */
+  compactionMark: string;
   /** The size of a hook's text for the model, in the units of which the host passes on 10,000. */
   sizeOfContext(text: string): number;
   /** The conversation, if this is the environment of a command that the host's model runs. */
@@ -37,6 +39,8 @@ export interface Folders {
   userSkills(): string[];
   /** Likewise, below a project's root. */
   projectSkills: string[];
+  /** The file in a project's root that its model always reads. */
+  projectInstructions: string;
   /** What it takes from a project's root only if it `trusts` the project. */
   projectSettings: string[];
 }
@@ -48,6 +52,8 @@ export interface Payloads {
   startFolder(env: Variables): string | undefined;
   /** False if the host says that nobody is watching. */
   isAttended(env: Variables): boolean;
+  /** True only if the host shows that a person is watching. It may read a file. */
+  isKnownAttended(payload: JsonObject, env: Variables): boolean;
 }
 
 export interface Abilities {
@@ -57,6 +63,8 @@ export interface Abilities {
   reportsDenials: boolean;
   /** Whether a conversation can dispatch a brain, which takes a subagent that is held read-only. */
   dispatchesBrain: boolean;
+  /** Whether it skips each hook until the user has approved that one. */
+  approvesHooks: boolean;
   /** Whether a sandbox keeps its model's commands to the folder that the host was started in. */
   confinesCommands: boolean;
   /** Whether the app that the person is using shows a hook's `systemMessage`. */

@@ -11,8 +11,8 @@ export function backupFolder(home: string): string {
   return join(home, "install-backups");
 }
 
-const LEFTOVERS = /^(?:install\.json|install-backups|mo\.log(?:\.1)?|upkeep\.stamp|workflows\.lock)$/;
-const CACHES = /^(?:cache|muted|notices|offered)$/;
+const LEFTOVERS = /^(?:install\.json|install-backups|mo\.log(?:\.1)?|upkeep\.stamp|(?:workflows|rules)\.lock)$/;
+const CACHES = /^(?:briefed|cache|muted|notices|offered)$/;
 const HASHED = /^[\da-f]{16}(?:\.json)?$/;
 const WORKFLOW_TEXT = /^composition\s*:/m;
 
@@ -22,6 +22,10 @@ type FileTest = (name: string, text: () => string) => boolean;
 const named = (pattern: RegExp): FileTest => (name) => pattern.test(name);
 const isWorkflow: FileTest = (name, text) =>
   name === SCHEMA_FILE || (/\.ya?ml$/i.test(name) && WORKFLOW_TEXT.test(text()));
+
+const isRules: FileTest = (name, text) =>
+  (name === "rules.yaml" && text().includes("rules.schema.json")) ||
+  (name === "rules.schema.json" && text().includes('"mo rules"'));
 
 function isSettings(text: string): boolean {
   const stored = parseJson(text);
@@ -34,14 +38,21 @@ const SURELY_DATA = new Map<string, FileTest>([
     "",
     (name, text) =>
       isStoreFile(name) || /^(?:(?:pauses|opt_outs)\.json|(?:trust|projects)\.jsonl)(?:\.damaged-\d+)?$/.test(name) ||
-      (name === "owner.key" && /^[\da-f]{64}$/.test(text())) || (name === "config.json" && isSettings(text())),
+      (name === "owner.key" && /^[\da-f]{64}$/.test(text())) || (name === "config.json" && isSettings(text())) ||
+      isRules(name, text),
   ],
+  ["rules", (name, text) => /^[\da-f]{16}\.yaml$/.test(name) || isRules(name, text)],
   ["workflows", isWorkflow],
   ["removed", named(/^\d{4}(?:-\d\d){2}T(?:\d\d-){3}\d{3}Z-.*\.ya?ml$/i)],
   ["accepted", named(/^[\da-f]{64}\.yaml$/)],
   ["reports", named(/-[\da-f]{8}\.html$/)],
-  ["cache", named(/^(?:index(?:-[\da-f]{16})?\.json|noticed-1\.txt|damage\.txt|rows-1-.*|refined)$/)],
-  ...["health", "backlog", "muted", "notices", "offered", "requests", "run-folders"].map((
+  [
+    "cache",
+    named(
+      /^(?:index(?:-[\da-f]{16})?\.json|noticed-1\.txt|damage\.txt|(?:rules|clauses)-[\da-f]{16}.*|rows-1-.*|refined)$/,
+    ),
+  ],
+  ...["health", "backlog", "briefed", "muted", "notices", "offered", "requests", "run-folders"].map((
     folder,
   ): [string, FileTest] => [folder, named(HASHED)]),
 ]);
@@ -72,7 +83,7 @@ export function homeLeftovers(home: string, record: InstallRecord | undefined): 
   return pathsIn(home, (name) => LEFTOVERS.test(name) || (isAlone && CACHES.test(name)));
 }
 
-/** Workflows, memory and settings: what only a purge removes. */
+/** Rules, workflows, memory and settings: what only a purge removes. */
 export function homeData(home: string, record: InstallRecord | undefined): string[] {
   if (!isOursAlone(home, record)) return [...SURELY_DATA.keys()].flatMap((folder) => surelyOurs(home, folder));
   return pathsIn(home, (name) => name !== "bin" && !LEFTOVERS.test(name) && !CACHES.test(name));

@@ -1,5 +1,5 @@
 // Plans what goes into each kind of host file, and how it comes out again.
-import { hookedEvents } from "../../hooks/events.ts";
+import { hookedEvents, HOOKS, lackOf } from "../../hooks/events.ts";
 import {
   type Displacement,
   findHandlers,
@@ -13,6 +13,7 @@ import {
 import { HOSTS } from "../hosts/hosts.ts";
 import { JsonFile } from "../hosts/json_file.ts";
 import { shortHash } from "../system/hash.ts";
+import { canonicalJson } from "../system/json.ts";
 import { commandFor } from "../system/model_command.ts";
 import type { Encoding } from "../text/exact_text.ts";
 import { fillIn } from "./assets.ts";
@@ -144,16 +145,24 @@ export class HostFiles {
     }
     const own = this.#ownRules(json, file, earlier?.rules);
     const wanted = settings.rules?.current(this.#command) ?? [];
-    const [before, isUpgrade] = [json.text, handlersIn(json, file.host).length > 0];
+    const handlersNow = (): string[] =>
+      HOOKS.map(({ name }) =>
+        findHandlers(json, name, settings.isOurs).map(({ handler }) => canonicalJson(handler))[0] ?? ""
+      );
+    const before = handlersNow();
     this.#noteDisplacements(
       file,
       putHooks(json, settings, hookedEvents(), [...this.#words, "hook", "--host", file.host]),
     );
-    if (settings.approval && json.text !== before) {
-      const step = isUpgrade
-        ? `The command of mo's hooks has changed, so ${title} needs your approval once more`
-        : `One step is left for ${title}, which needs you to approve mo's hooks`;
-      this.nextSteps.push(`${step}: ${settings.approval}. Until then it records nothing.`);
+    const fresh = HOOKS.filter((_, at) => handlersNow()[at] !== before[at]);
+    if (settings.approval && fresh.length > 0) {
+      const isOnlyNew = fresh.every((hook) => !before[HOOKS.indexOf(hook)]);
+      const step = !before.some(Boolean)
+        ? `One step is left for ${title}, which needs you to approve mo's hooks`
+        : isOnlyNew
+        ? `mo has new hooks (${fresh.map(({ name }) => name).join(", ")}), which ${title} needs you to approve`
+        : `The command of mo's hooks has changed, so ${title} needs your approval once more`;
+      this.nextSteps.push(`${step}: ${settings.approval}. Until then ${lackOf(fresh)}.`);
     }
     const added = putRules(json, settings, wanted);
     takeRules(json, settings, own.filter((rule) => !wanted.includes(rule)));

@@ -2,9 +2,11 @@
 import { JOURNAL_FILE } from "../brain/file_names.ts";
 import { listBrainRuns } from "../brain/listing.ts";
 import { readyViews } from "../drafts/proposals.ts";
+import { fileNews } from "../drafts/rules/wording.ts";
 import { hasStore } from "../memory/mod.ts";
 import { viewContext } from "../patterns/view.ts";
 import { assertReadable, isIgnored, readPolicy } from "../projects/policy.ts";
+import { loadRules } from "../rules/load.ts";
 import { isHeld } from "../run/journal.ts";
 import { listRuns } from "../run/listing.ts";
 import { RunFiles } from "../run/run_files.ts";
@@ -31,6 +33,7 @@ export interface Status {
   recording: "on" | "paused" | "ignored" | "unknown";
   patterns: { all: number; turns: number; ready: number };
   workflows: { own: number; starters: number; untrusted: number; broken: number };
+  rules: { in_force: number; proposed: number };
   unfinished: NextStep[];
   failingCommands: Health["commands"];
   /** What could not be read. */
@@ -89,7 +92,7 @@ async function unfinishedRuns(scope: Scope, cwd: string): Promise<NextStep[]> {
 }
 
 function pressingStep(
-  { hosts, recording, patterns, workflows, unfinished, problems }: Omit<Status, "next" | "failingCommands">,
+  { hosts, recording, patterns, workflows, rules, unfinished, problems }: Omit<Status, "next" | "failingCommands">,
 ): NextStep | undefined {
   const steps: [unknown, string, string][] = [
     [problems.length, "Something cannot be read", "mo doctor"],
@@ -97,6 +100,7 @@ function pressingStep(
     ...unfinished.map(({ reason, command }): [unknown, string, string] => [true, reason, command]),
     [workflows.broken, `${plural(workflows.broken, "workflow file")} cannot be used`, "mo validate"],
     [workflows.untrusted, `Read and accept ${plural(workflows.untrusted, "workflow")} of this project`, "mo trust"],
+    [rules.proposed, `mo proposes ${plural(rules.proposed, "rule")}`, "mo review"],
     [patterns.ready, `${plural(patterns.ready, "routine")} could become a workflow`, "mo review"],
     [recording === "paused", "Nothing is recorded during the pause", "mo pause --off"],
     [recording === "on" && patterns.all === 0, "Learn from your past conversations, or just keep working", "mo scan"],
@@ -105,8 +109,7 @@ function pressingStep(
   return reason && command ? { reason, command } : undefined;
 }
 
-function healthStep({ workflows, commands }: Health): NextStep | undefined {
-  const count = workflows.length + commands.length;
+function healthStep({ workflows: { length: count } }: Health): NextStep | undefined {
   return count > 0
     ? { reason: `mo has ${plural(count, "finding")} about this project`, command: "mo review" }
     : undefined;
@@ -124,13 +127,16 @@ export async function loadStatus(scope: Scope, cwd: string): Promise<Status> {
     }
   };
   const recording = await attempt(() => recordingOf(scope), "unknown");
-  const none = { patterns: { all: 0, turns: 0, ready: 0 }, health: { workflows: [], commands: [] } };
+  const none = { patterns: { all: 0, turns: 0, ready: 0 }, health: { workflows: [], rules: [], commands: [] } };
   const { patterns, health } = await attempt(() => hasStore(scope.home) ? learnedIn(scope) : none, none);
+  const book = await loadRules(scope);
+  problems.push(...book.files.flatMap((file) => file.faults.length > 0 ? fileNews(file, "en") : []));
   const state = {
     hosts: hookedFolders().map(({ host }) => host),
     recording,
     patterns,
     workflows: await attempt(() => countWorkflows(scope), { own: 0, starters: 0, untrusted: 0, broken: 0 }),
+    rules: { in_force: book.rules.length, proposed: health.rules.length },
     unfinished: await attempt(() => unfinishedRuns(scope, cwd), []),
     problems,
   };

@@ -65,7 +65,7 @@ function redactAgain([key, value]: Entry): Entry {
     const { verdict: _, learned, ...pattern } = value;
     return [key, learned ? { ...pattern, learned: redactAll(learned) } : pattern];
   }
-  return [key, kind === "turn" ? redactAll(value) : value];
+  return [key, kind === "turn" || kind === "rule" ? redactAll(value) : value];
 }
 
 export function isOutdated({ format, redaction }: State): boolean {

@@ -15,11 +15,13 @@ export type {
   Learned,
   LiveGroup,
   Pattern,
+  Quote,
   Rule,
+  RuleRecord,
   Sample,
   Verdict,
 } from "./records.ts";
-export { readSnapshot, type Snapshot } from "./snapshot.ts";
+export { everyTurn, readSnapshot, type Snapshot } from "./snapshot.ts";
 export {
   asScan,
   deletedByUpgrade,

@@ -9,6 +9,7 @@ import {
   type Location,
   NO_PATTERN,
   type Pattern,
+  type RuleRecord,
   type Shown,
   type Value,
 } from "./records.ts";
@@ -37,6 +38,7 @@ export interface StoredTurn {
  *   seen/ID                where that invocation is, or that it was forgotten
  *   signature/HASH         the pattern that a signature leads to
  *   live/N                 the groups that new turns are compared with
+ *   rule/ID                a rule that was proposed or decided on, with its quotes
  *   shown/HASH             what one conversation has been shown
  */
 export class ProjectMemory {
@@ -180,6 +182,14 @@ export class ProjectMemory {
       this.#table("live").set(name, row.length > 0 ? row.sort((a, b) => a.id - b.id) : undefined);
     }
     this.#liveRows = named;
+  }
+
+  async ruleRecords(): Promise<Map<string, RuleRecord>> {
+    return new Map(await this.#table("rule").list());
+  }
+
+  setRuleRecord(id: string, record: RuleRecord | undefined): void {
+    this.#table("rule").set(id, record);
   }
 
   shown(sessionId: string): Promise<Shown | undefined> {

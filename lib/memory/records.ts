@@ -24,13 +24,31 @@ export const DecisionSchema = v.object({
   path: v.exactOptional(v.string()),
 });
 
+const QuoteSchema = v.object({ turn: v.string(), date: v.string(), text: v.string() });
+
 /** A rule of a draft, with the words that it rests on. */
 const RuleSchema = v.object({
   text: v.string(),
-  /** A `remark` was made once, and is no standing order or correction. A `failure` quotes an error. */
-  basis: v.picklist(["repeated", "standing", "correction", "remark", "failure"]),
+  /** A `remark` was made once, and is no standing order or correction. */
+  basis: v.picklist(["repeated", "standing", "correction", "remark"]),
   times: v.number(),
-  quotes: v.array(v.object({ turn: v.string(), date: v.string(), text: v.string() })),
+  quotes: v.array(QuoteSchema),
+});
+
+/** What is known of a rule for every conversation, beside its line in a rules file. */
+const RuleRecordSchema = v.object({
+  /** Empty once the words of a declined one have been forgotten. */
+  text: v.string(),
+  /** A guess is `superseded` once a model has read its turns. */
+  status: v.picklist(["proposed", "accepted", "declined", "removed", "superseded"]),
+  quotes: v.array(QuoteSchema),
+  /** The id of the rule that it would take the place of. */
+  replaces: v.exactOptional(v.string()),
+  /** The words of the failing command that it warns of. */
+  command: v.exactOptional(v.array(v.string())),
+  /** Where a removed one was, and its check as JSON. */
+  scope: v.exactOptional(v.picklist(["user", "shared", "project"])),
+  check: v.exactOptional(v.string()),
 });
 
 /** What a model wrote about a pattern, as far as the evidence bore it out. */
@@ -126,9 +144,13 @@ function isLiveGroup(value: unknown): value is LiveGroup {
 
 /** What has been shown in one conversation. */
 const ShownSchema = v.object({
-  /** The pattern that a bare `mo yes` means. */
+  /** The pattern that was last put to the user, or none. A bare `mo yes` means it, unless there are `rules`. */
   pattern: v.number(),
+  /** The ids of the rules that were put to them since. It is empty once they have answered. */
+  rules: v.exactOptional(v.array(v.string())),
   announced: flag,
+  /** Nobody was watching when the pattern was announced. */
+  unattended: flag,
 });
 
 /** The facts are the transcript reader's own, and all optional. */
@@ -159,6 +181,7 @@ const JudgeCaseSchema = v.object({
 const SCHEMAS = {
   turn: StoredInvocationSchema,
   pattern: PatternSchema,
+  rule: RuleRecordSchema,
   head: HeadSchema,
   seen: LocationSchema,
   signature: v.number(),
@@ -173,6 +196,8 @@ export type Value<K extends Kind> = K extends "turn" ? Invocation : v.InferOutpu
 
 export type Decision = v.InferOutput<typeof DecisionSchema>;
 export type Rule = v.InferOutput<typeof RuleSchema>;
+export type Quote = v.InferOutput<typeof QuoteSchema>;
+export type RuleRecord = Value<"rule">;
 export type Learned = v.InferOutput<typeof LearnedSchema>;
 export type Verdict = v.InferOutput<typeof VerdictSchema>;
 export type Pattern = Value<"pattern">;

@@ -1,6 +1,6 @@
 import type { Scope } from "../system/project.ts";
 import type { Invocation } from "../turns/evidence.ts";
-import type { Pattern } from "./records.ts";
+import type { Pattern, RuleRecord } from "./records.ts";
 import { type StoreOptions, withMemory } from "./store.ts";
 
 /** A project's memory, to be worked on with the store unlocked. */
@@ -10,6 +10,7 @@ export interface Snapshot {
   turns: Map<number, Invocation[]>;
   /** Those that are kept only for what the person said, and are not among `turns`. */
   slight: Invocation[];
+  ruleRecords: Map<string, RuleRecord>;
 }
 
 export interface SnapshotOptions extends StoreOptions {
@@ -22,8 +23,13 @@ export interface SnapshotOptions extends StoreOptions {
 /** Between this many turns and the next, the lock is free for hooks. */
 const PAGE_TURNS = 1000;
 
+/** The slight turns too, in no order. */
+export function everyTurn({ turns, slight }: Snapshot): Invocation[] {
+  return [...turns.values(), slight].flat();
+}
+
 export async function readSnapshot(scope: Scope, options: SnapshotOptions = {}): Promise<Snapshot> {
-  const snapshot: Snapshot = { patterns: [], turns: new Map(), slight: [] };
+  const snapshot: Snapshot = { patterns: [], turns: new Map(), slight: [], ruleRecords: new Map() };
   const limit = options.atOnce ? Infinity : PAGE_TURNS;
   let after: string | undefined;
   do {
@@ -33,7 +39,10 @@ export async function readSnapshot(scope: Scope, options: SnapshotOptions = {}):
         if (turn.slight) snapshot.slight.push(turn);
         else if (!snapshot.turns.get(parseInt(name))?.push(turn)) snapshot.turns.set(parseInt(name), [turn]);
       }
-      if (rows.length < limit) snapshot.patterns = await memory.patterns();
+      if (rows.length < limit) {
+        snapshot.patterns = await memory.patterns();
+        snapshot.ruleRecords = await memory.ruleRecords();
+      }
       return rows[limit - 1]?.[0];
     }, options);
   } while (after);

@@ -1,4 +1,5 @@
 // Whether the person has let a step go, as with "skip the tests" or "lint passes, so commit".
+import { signedWords } from "../rules/sameness.ts";
 import { clausesOf, type Purpose, purposeAt, sentencesOf } from "../text/clauses.ts";
 import { fold } from "../text/fold.ts";
 import { lexiconOf } from "../text/lexicons.ts";
@@ -47,4 +48,15 @@ export function waiversIn(turn: Turn, saidEarlier: string[]): (id: string, work:
     return (waivesChecks && isChecking(action)) ||
       terms.some((term) => (names.includes(term) && !COMMON.has(term)) || taskKind(term) === action);
   };
+}
+
+/** Whether a rule has the model go without a check, as "no verify" does and "never use --no-verify" does not. */
+export function switchesCheckOff(rule: string): boolean {
+  const all = signedWords(rule);
+  return all.some(({ key, isNegated, clause }, at) => {
+    if (!isNegated || !(ANY_CHECK.has(key) || isChecking(taskKind(key) ?? ""))) return false;
+    // "Never commit failing tests" turns down the commit.
+    const from = all.findLastIndex((word, there) => there < at && (!word.isNegated || word.clause !== clause)) + 1;
+    return all.slice(from + 1, at).every((word) => !word.counts || word.key === "run");
+  });
 }

@@ -3,6 +3,7 @@ import { isWithin, type Period } from "../system/pauses.ts";
 import type { Scope } from "../system/project.ts";
 import { isoNow } from "../system/surroundings.ts";
 import { readBacklog, removeFromBacklog } from "./backlog.ts";
+import { renewClauses } from "./clauses.ts";
 import { type Recorder, withRecorder } from "./recorder.ts";
 import { requirePattern } from "./view.ts";
 
@@ -38,6 +39,17 @@ export async function turnsToForget(memory: ProjectMemory, what: Forgetting): Pr
   return turns;
 }
 
+/** A rule that is in force stays, and so does a refusal, without its words. A proposal goes with any of its quotes. */
+async function forgetQuotes(memory: ProjectMemory, turnIds: Set<string> | "all"): Promise<void> {
+  for (const [id, record] of await memory.ruleRecords()) {
+    const quotes = turnIds === "all" ? [] : record.quotes.filter(({ turn }) => !turnIds.has(turn));
+    if (turnIds !== "all" && quotes.length === record.quotes.length) continue;
+    const isOwn = record.status === "accepted" || record.status === "removed";
+    const kept = isOwn ? { ...record, quotes } : { status: record.status, text: "", quotes: [] };
+    memory.setRuleRecord(id, record.status === "proposed" ? undefined : kept);
+  }
+}
+
 /** Removes turns and keeps them from being recorded again. Tells how many were stored. */
 async function removeTurns(recorder: Recorder, what: Forgetting): Promise<number> {
   const { memory, head } = recorder;
@@ -50,6 +62,7 @@ async function removeTurns(recorder: Recorder, what: Forgetting): Promise<number
   // A period stands for its turns, whose ids need not be kept.
   for (const { id, timestamp } of turns) if (isWithin(timestamp, head.forgotten)) memory.setLocation(id, undefined);
   if (what.everything) { for (const { id } of await memory.patterns()) memory.deletePattern(id); }
+  if (what.everything) await forgetQuotes(memory, "all");
   if (turns.length === 0) return 0;
   const [isQuoted, previous] = [quoting(turns), new Set(turns.map(({ previous }) => previous))];
   const touched = new Set(ids);
@@ -68,6 +81,7 @@ async function removeTurns(recorder: Recorder, what: Forgetting): Promise<number
     delete pattern.verdict;
     recorder.store(pattern);
   }
+  await forgetQuotes(memory, touched);
   return turns.length;
 }
 
@@ -84,5 +98,6 @@ export async function forget(scope: Scope, what: Forgetting, { erase = true } = 
   for (const { transcript, projectId } of readBacklog(home)) {
     if (what.everything && projectId === project.id) removeFromBacklog(home, transcript);
   }
+  if (erase) await renewClauses(scope);
   return turns;
 }

@@ -13,8 +13,10 @@ import {
   transact,
   withMemory,
 } from "../memory/mod.ts";
+import { KnownClauses } from "../rules/repeats.ts";
 import type { Project } from "../system/project.ts";
 import { didAnything } from "../turns/tool_call.ts";
+import { fingerprintsIn } from "./clauses.ts";
 import { sampleOf } from "./grouping/sample.ts";
 import { Recorder } from "./recorder.ts";
 import { type Batch, readBatches, type ReadingPlan, stampOf } from "./scan_reader.ts";
@@ -42,11 +44,11 @@ interface StoreContext {
   formerProjects: Map<string, string>;
 }
 
-/** Gives the project of each turn that was new. */
+/** Gives the project of each turn that was new, and the turns that were forgotten and so not stored. */
 function storeBatch(
   { groups, undone, cursors }: Batch,
   { home, threshold, formerProjects }: StoreContext,
-): Promise<Project[]> {
+): Promise<{ added: Project[]; forgotten: Set<Invocation> }> {
   // Reading a prompt's words takes no lock, and is remembered.
   groups.flatMap(({ entries }) => entries.map(({ invocation }) => invocation))
     .filter((turn) => !turn.slight && didAnything(turn)).forEach(sampleOf);
@@ -57,7 +59,7 @@ function storeBatch(
       recorders.set(id, recorder);
       return recorder;
     };
-    const added: Project[] = [];
+    const [added, forgotten] = [[] as Project[], new Set<Invocation>()];
     for (const { project, entries } of groups) {
       const own = await recorderOf(project.id);
       await own.expect(entries.map(({ invocation }) => invocation));
@@ -65,14 +67,15 @@ function storeBatch(
         const { invocation } = entry;
         // A turn that is read again stays with its pattern and decisions, wherever it would be filed today.
         const former = await recorderOf(formerProjects.get(invocation.transcript ?? "") ?? project.id);
-        const isKnown = await former.memory.location(invocation.id) || await former.isForgotten(invocation);
+        if (await former.isForgotten(invocation)) forgotten.add(invocation);
+        const isKnown = await former.memory.location(invocation.id) || forgotten.has(invocation);
         if ((await (isKnown ? former : own).record(entry)).isNew && !invocation.slight) added.push(project);
       }
     }
     for (const [projectId, turnId] of undone) await (await recorderOf(projectId)).withdraw(turnId);
     for (const recorder of recorders.values()) recorder.save();
     for (const [key, cursor] of cursors) cursorsIn(transaction).set(key, cursor);
-    return added;
+    return { added, forgotten };
   }, { deferBackup: true });
 }
 
@@ -112,10 +115,16 @@ export async function scan(all: TranscriptFile[], options: ScanOptions): Promise
     const known = cursors.get(cursorKey(path));
     return known && !isCurrent(known) && !options.project ? [[path, known.project]] : [];
   }));
+  const fingerprints = new Map<string, string[]>();
   let done = 0;
   onProgress?.(done, files.length, report);
   for await (const batch of (bytes > THREAD_BYTES ? readBatchesAhead : readBatches)({ ...rest, home, files })) {
-    const news = await storeBatch(batch, { home, threshold: options.config.threshold, formerProjects });
+    const { threshold } = options.config;
+    const { added: news, forgotten } = await storeBatch(batch, { home, threshold, formerProjects });
+    for (const { project: { id }, entries } of batch.groups) {
+      const lines = entries.flatMap(({ invocation }) => forgotten.has(invocation) ? [] : fingerprintsIn(invocation));
+      if (!fingerprints.get(id)?.push(...lines)) fingerprints.set(id, lines);
+    }
     for (const { project } of batch.groups) report.changed.set(project.id, project);
     report.turns += batch.turns;
     report.recorded += news.length;
@@ -124,6 +133,7 @@ export async function scan(all: TranscriptFile[], options: ScanOptions): Promise
     for (const project of news) report.projects.set(project.id, project);
     onProgress?.(done += batch.files, files.length, report);
   }
+  for (const [id, lines] of fingerprints) new KnownClauses(home, id).merge(lines);
   await tidyStore(home);
   return report;
 }

@@ -1,18 +1,21 @@
 // Which project a folder belongs to. A project's id never changes: the record of checkouts leads back to it.
 import { projectsInStore } from "../memory/stored_projects.ts";
 import type { Damage } from "../system/damage.ts";
-import { exists, realPath } from "../system/files.ts";
+import { exists, listFolder, realPath } from "../system/files.ts";
 import { type Checkout, findCheckout, inodeOf, mainFolderOf } from "../system/git/checkout.ts";
 import { formatOneOrigin } from "../system/git/origin.ts";
 import { shortHash } from "../system/hash.ts";
 import { moHome, userHome } from "../system/home.ts";
-import { basename, isWindows } from "../system/path.ts";
+import { basename, isWindows, join } from "../system/path.ts";
 import type { Project, RecordedCheckout, Scope } from "../system/project.ts";
 import { isoNow } from "../system/surroundings.ts";
 import { readProjectRecord, recordCheckout } from "./project_record.ts";
 import { projectsWithTrust } from "./trust.ts";
 
 type Membership = Pick<RecordedCheckout, "id" | "apart" | "left" | "from">;
+
+/** In mo's home: a file of private rules for each project, named by its id. */
+export const PROJECT_RULES_FOLDER = "rules";
 
 const idOf = (identity: string): string => shortHash(isWindows ? identity.toLowerCase() : identity);
 const identityOf = ({ origin, git, root }: Checkout): string => origin ?? git ?? root;
@@ -64,9 +67,14 @@ export class KnownProjects {
     rememberProject({ home: this.#home, project });
   }
 
-  /** Whether it has memory or trust. This is needed only when a checkout is new or has changed its origin. */
+  /** Whether it has memory, trust or rules. This is needed only when a checkout is new or has changed its origin. */
   hasStored(id: string): boolean {
-    return (this.#stored ??= new Set([...projectsInStore(this.#home), ...projectsWithTrust(this.#home)])).has(id);
+    this.#stored ??= new Set([
+      ...projectsInStore(this.#home),
+      ...projectsWithTrust(this.#home),
+      ...listFolder(join(this.#home, PROJECT_RULES_FOLDER)).map(({ name }) => name.replace(/\.yaml$/, "")),
+    ]);
+    return this.#stored.has(id);
   }
 
   #add(entry: RecordedCheckout): void {

@@ -6,7 +6,7 @@ import { asObject, asString, type JsonObject, parseJson } from "../system/json.t
 import { join } from "../system/path.ts";
 import type { Scope } from "../system/project.ts";
 
-/** In version 1 a file was trusted by name alone. Its lines stay in the list, and `versions.ts` migrates each file. */
+/** In version 1 a file was trusted by name alone. Its lines stay in the list, and each file is migrated when read. */
 const TRUST_VERSION = 2;
 
 /** The `project` of a line that holds in all of them. */

@@ -3,6 +3,8 @@ import { snapshotWithVerdicts } from "../drafts/verdicts.ts";
 import type { Invocation, Snapshot, StoreOptions } from "../memory/mod.ts";
 import { stepsVersion } from "../observe/observer.ts";
 import { type ObservedSummary, withObservedRuns } from "../observe/runs.ts";
+import { loadRules } from "../rules/load.ts";
+import type { SavedRule } from "../rules/rule.ts";
 import { listRuns, type RunSummary } from "../run/listing.ts";
 import { viewRun } from "../run/run.ts";
 import { readConfig } from "../system/config.ts";
@@ -24,6 +26,8 @@ export interface KeptWorkflow extends LibraryEntry {
 /** All that figures, findings and the report are worked out from. */
 export interface History extends Snapshot {
   now: string;
+  /** Those for every conversation. */
+  rules: SavedRule[];
   /** One for each name. */
   workflows: KeptWorkflow[];
   /** The project's observed runs, and this worktree's others, newest first. */
@@ -51,6 +55,7 @@ export async function loadHistory(scope: Scope, options?: StoreOptions): Promise
   return {
     now: isoNow(),
     ...stored,
+    rules: (await loadRules(scope)).rules,
     workflows: entries.filter((entry) => entries.find(({ name }) => name === entry.name) === entry).map((entry) => ({
       ...entry,
       changedAt: entry.source === "built-in" ? undefined : statIfExists(entry.path)?.mtime?.toISOString(),

@@ -1,9 +1,10 @@
 import { patternViews } from "../drafts/proposals.ts";
+import { ruleProposals } from "../drafts/rules/proposals.ts";
 import { type PatternView, viewContext } from "../patterns/view.ts";
+import { readAnswers } from "../projects/answers.ts";
 import type { Scope } from "../system/project.ts";
 import { activitiesOf } from "./activity.ts";
 import { allFigures, type Figures, isWorthListing } from "./figures.ts";
-import { readAnswers } from "./health/answers.ts";
 import { type CommandFinding, commandFindings } from "./health/failing_commands.ts";
 import type { HealthFinding } from "./health/finding.ts";
 import { findingsIn } from "./health/health.ts";
@@ -41,7 +42,7 @@ export async function loadOverview(scope: Scope): Promise<Overview> {
     routines: patternViews({ ...history, patterns }, context),
     figures: allFigures(activitiesOf(history), turns),
     findings: findingsIn(history, answers),
-    failingCommands: commandFindings(history, scope.project, answers),
+    failingCommands: commandFindings(scope, ruleProposals(scope, history)),
   };
 }
 

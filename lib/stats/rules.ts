@@ -2,7 +2,7 @@
 import { allSentences, messagesOf, oldestFirst } from "../drafts/evidence.ts";
 import type { Invocation } from "../memory/mod.ts";
 import { ruleKey, rulesOf } from "../observe/observer.ts";
-import { words } from "../text/words.ts";
+import { saysRule } from "../rules/sameness.ts";
 import type { Activity } from "./activity.ts";
 import { matcherFor } from "./health/wording_edits.ts";
 
@@ -16,30 +16,21 @@ export interface RuleFigures {
   typedBefore: number;
 }
 
-/** A text says a rule if it holds this share of the rule's words. */
-const SAME_RULE = 0.7;
 /** For a workflow that was not learned here, earlier turns of its kind are sought among this many. */
 const SEARCHED_TURNS = 600;
 
-/** `texts` are each given as their words. */
-export function isAmong(rule: string, texts: string[][]): boolean {
-  const terms = [...new Set(words(rule))];
-  return terms.length > 0 &&
-    texts.some((text) => terms.filter((term) => text.includes(term)).length >= SAME_RULE * terms.length);
-}
-
 /** What was typed for each turn, sentence by sentence. A prompt that is the next turn's own counts only there. */
-function typedIn(turns: Invocation[]): Map<Invocation, string[][]> {
+function typedIn(turns: Invocation[]): Map<Invocation, string[]> {
   return new Map(turns.map((turn) => {
     const next = turns.find(({ previous }) => previous === turn.id)?.prompt.slice(0, 100);
     const own = messagesOf(turn).filter(({ when, text }) => when !== "after" || text.slice(0, 100) !== next);
-    return [turn, own.flatMap(({ text }) => sentencePairs(allSentences(text).map(words)))];
+    return [turn, own.flatMap(({ text }) => sentencePairs(allSentences(text)))];
   }));
 }
 
 /** A rule may be two sentences long. */
-function sentencePairs(sentences: string[][]): string[][] {
-  return sentences.map((sentence, i) => [...sentence, ...sentences[i + 1] ?? []]);
+function sentencePairs(sentences: string[]): string[] {
+  return sentences.map((_, i) => sentences.slice(i, i + 2).join("\n"));
 }
 
 /** The figures of each rule that an offer has held. `all` are the project's turns, oldest first. */
@@ -58,7 +49,7 @@ export function ruleFigures(activity: Activity, all: Invocation[]): RuleFigures[
     const holding = given.filter(({ offer }) => offer?.rules?.includes(ruleKey(text)));
     const earlier = turns.filter(({ timestamp }) => timestamp < (holding[0]?.timestamp ?? ""));
     const timesTyped = (some: Invocation[]): number =>
-      some.filter((turn) => isAmong(text, typed.get(turn) ?? [])).length;
+      some.filter((turn) => typed.get(turn)?.some((said) => saysRule(said, text))).length;
     return holding.length === 0 ? [] : {
       text,
       offered: holding.length,

@@ -31,6 +31,8 @@ export const DEFAULT_CONFIG = {
   starters: true,
   /** Whether the model is advised to split a large request of several parts. */
   tier_advice: true,
+  /** Whether a conversation's model is asked to point out the user's lasting wishes. */
+  suggest_rules: true,
   /** Whether a model may settle borderline groupings. */
   judge: false,
   /** The most calls that it may make in a day. */

@@ -18,6 +18,8 @@ export interface KnownErrors {
   changedMeanwhile: [path: string];
   ruleLength: [most: number];
   ruleSecret: [];
+  noRule: [id: string];
+  brokenRules: [path: string, line: number, message: string];
   ruleShared: [path: string, workflow: string];
 }
 

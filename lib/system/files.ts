@@ -30,6 +30,12 @@ export function exists(path: string): boolean {
   return statIfExists(path) !== undefined;
 }
 
+/** A text that changes whenever the file does. Undefined if there is no such file. */
+export function stampOf(path: string): string | undefined {
+  const info = statIfExists(path);
+  return info && `${info.ino} ${info.size} ${info.mtime?.getTime()} ${info.ctime?.getTime()}`;
+}
+
 export class EncodingError extends UserError {
   constructor(path: string, readonly encoding: string, readonly line: number, readonly column: number) {
     super(`Cannot read "${path}": line ${line} is not ${encoding}`, { remedy: "Save the file as UTF-8." });

@@ -88,6 +88,10 @@ function applyToText(text: string, edit: YamlEdit): string {
     return node.flow ? addInFlow(text, node, index, inline(edit.value)) : addInBlock(text, spans, index, [edit.value]);
   }
   const [own, pair] = [spans[index], `${name}: ${inline(edit.value)}`];
+  if (own && !node.flow && Array.isArray(edit.value) && text[own.end - 1] === ":") {
+    const [at, indent] = [nextLine(text, own.end), " ".repeat(own.start - lineStart(text, own.start) + 2)];
+    return splice(text, { start: at, end: at }, stringifyYaml(edit.value).replace(/^(?=.)/gm, indent));
+  }
   if (own) return splice(text, own, pair);
   if (node.flow) return addInFlow(text, node, spans.length, pair);
   // A short key is easier to find above a long block, such as a workflow's steps, than below it.
@@ -102,6 +106,11 @@ function applyToData(data: unknown, edit: YamlEdit): void {
   else if (Array.isArray(parent) && edit.op === "insert") parent.splice(Number(name), 0, edit.value);
   else if (edit.op === "remove") delete Object(parent)[name];
   else Object(parent)[name] = edit.value;
+}
+
+/** A list that has lost its last item reads as a key with no value. */
+function meaningOf(data: unknown): string {
+  return canonicalJson(JSON.parse(JSON.stringify(data), (_, it) => Array.isArray(it) && it.length === 0 ? null : it));
 }
 
 /** Each line that `original` has too ends as it did there, and a new one as its first line does. */
@@ -128,7 +137,7 @@ export function editYaml(text: string, edits: YamlEdit[]): string | undefined {
       edited = applyToText(edited, edit);
     }
     const candidates = source.endsWith("\n") ? [edited] : [edited.replace(/\n$/, ""), edited];
-    const exact = candidates.find((candidate) => canonicalJson(parseYaml(candidate, "")) === canonicalJson(wanted));
+    const exact = candidates.find((candidate) => meaningOf(parseYaml(candidate, "")) === meaningOf(wanted));
     return exact && withLineEnds(exact, text);
   } catch (error) {
     if (error instanceof YamlError) return undefined;

@@ -37,14 +37,10 @@ export function exemption(turn: Turn, config: Config): string | undefined {
   return ignored && `the prompt holds the ignore word "${ignored}"`;
 }
 
-/** Whether the person said "from now on" or the like, in the prompt or while the turn was under way. */
-export function hasStandingOrder(turn: Turn): boolean {
-  return allSaid(turn).map(withoutPastes).some((text) => isStandingOrder(text));
-}
-
-/** Whether they said so of some work. */
+/** Whether the person said "from now on" or the like of some work. If the model made a rule of that, it meant no routine. */
 export function asksToRemember(turn: Turn): boolean {
-  return didAnything(turn) && hasStandingOrder(turn);
+  return didAnything(turn) && !turn.proposedRule &&
+    allSaid(turn).map(withoutPastes).some((text) => isStandingOrder(text));
 }
 
 function whyComplex(turn: Turn, config: Config): string | undefined {

@@ -8,22 +8,32 @@ import { ownWords } from "../text/own_words.ts";
 
 /** A prompt that is wholly addressed to mo. */
 export type TypedCommand =
-  | { kind: "yes" | "no" | "show"; id: number | undefined }
-  | { kind: "remember" | "learn" }
-  | { kind: "rule"; text: string }
+  | { kind: "yes" | "no" | "show"; id: number | string | undefined }
+  | { kind: "learn" | "list" }
+  | { kind: "remember" | "rule"; text: string }
+  | { kind: "rules"; words: string[] }
   | { kind: "use"; name: string; task: string };
 
-/** Reads `mo yes|no|show [id]`, `mo remember|learn`, `mo rule TEXT` and `mo use NAME task`, in full-width letters too. */
+const RULES_COMMAND = /^mo\s+rules(?:\s+((?:remove|accept|decline|restore|move|edit|--[a-z]+)(?:[\s,]+[\w-]+)*))?$/;
+
+/**
+ * Reads `mo yes|no|show [id]`, `mo learn|list`, `mo remember [TEXT]`, `mo rule TEXT`, `mo rules …` and
+ * `mo use NAME task`, in full-width letters too.
+ */
 export function typedCommand(prompt: string): TypedCommand | undefined {
   if (!/^[mｍ][oｏ]\s/i.test(prompt)) return undefined;
   const [, name, task = ""] = /^\S+\s+use\s+([^\s:：,，]+)[\s:：,，]*([^]*)$/i.exec(prompt) ?? [];
   if (name) return { kind: "use", name, task };
-  const rule = /^\S+\s+rule(?:$|[\s:：]+)([^]*)$/i.exec(prompt);
-  if (rule) return { kind: "rule", text: rule[1] ?? "" };
-  const text = prompt.length > 40 ? "" : prompt.normalize("NFKC").toLowerCase();
-  const [, kind, id] = /^mo\s+(yes|no|show|remember|learn)(?:\s+#?(\d{1,9}))?[.!。]?$/.exec(text) ?? [];
-  if (kind === "remember" || kind === "learn") return id ? undefined : { kind };
-  return kind === "yes" || kind === "no" || kind === "show" ? { kind, id: id ? Number(id) : undefined } : undefined;
+  const [, verb, words = ""] = /^\S+\s+(rule|remember)(?:$|[\s:：]+|(?=[\u3040-\ud7af]))([^]*)$/i.exec(prompt) ?? [];
+  if (verb) return { kind: verb.toLowerCase() === "rule" ? "rule" : "remember", text: words };
+  const text = prompt.length > 200 ? "" : prompt.normalize("NFKC").toLowerCase().replace(/[.!。]$/, "");
+  const managing = RULES_COMMAND.exec(text);
+  if (managing) return { kind: "rules", words: managing[1]?.split(/[\s,]+/) ?? [] };
+  const [, kind, id, rule] =
+    /^mo\s+(yes|no|show|remember|learn|list)(?:\s+(?:#?(\d{1,9})|(r[a-z\d]{5})))?$/.exec(text) ?? [];
+  if (kind === "yes" || kind === "no" || kind === "show") return { kind, id: id ? Number(id) : rule };
+  if (id || rule) return undefined;
+  return kind === "remember" ? { kind, text: "" } : kind === "learn" || kind === "list" ? { kind } : undefined;
 }
 
 /** `--no` as the first or last word, or `skip` alone or before a comma or colon. */

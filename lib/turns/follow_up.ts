@@ -80,6 +80,7 @@ export function joinTurns({ interrupted: _, ...request }: Turn, next: Turn, rema
     ...request,
     ...(next.offer && !request.offer && { offer: next.offer }),
     ...(next.marker && { marker: next.marker }),
+    ...(next.proposedRule && { proposedRule: true }),
     ...(next.started && { started: next.started }),
     ...(next.continued && { continued: true }),
     ...(next.interrupted && { interrupted: true }),

@@ -52,6 +52,8 @@ export interface Turn {
   isAnswered: boolean;
   /** The last marker line in any of its messages. */
   marker?: string;
+  /** Set if a reply has ended by proposing a rule. */
+  proposedRule?: true;
   offer?: FoundOffer;
   /** The workflow of which a run was started. */
   started?: string;

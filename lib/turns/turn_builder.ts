@@ -1,6 +1,7 @@
 import { findMarkerLine } from "./marker.ts";
 import { culpritOf, outcomeOf, type ToolResult } from "./outcome.ts";
 import { isDirected } from "./prompt_text.ts";
+import { ruleLinesIn } from "./rule_lines.ts";
 import { CONTINUE_RUN, DISPATCH, START_RUN } from "./shell/actions.ts";
 import { relativeTo } from "./shell/folders.ts";
 import { mainOperations, type Operation, type ToolCall } from "./tool_call.ts";
@@ -24,9 +25,9 @@ interface LoggedCall {
   exitedWell?: boolean;
 }
 
-/** Files that are no part of the task: scratch files, the host's plans, and those of a run that mo is stepping. */
+/** Files that are no part of the task: scratch files, the host's plans and memory, and those of a run that mo is stepping. */
 const BOOKKEEPING =
-  /^(?:\$|(?:\/private)?\/(?:tmp|var\/folders)\/(?!.*\/.*\/))|(?:^|\/)(?:\.mo\/runs|Notes\/auto|\.claude\/plans|AppData\/Local\/Temp)\//;
+  /^(?:\$|(?:\/private)?\/(?:tmp|var\/folders)\/(?!.*\/.*\/))|(?:^|\/)(?:\.mo\/runs|Notes\/auto|\.claude\/(?:plans|projects\/[^/]+\/memory)|AppData\/Local\/Temp)\//;
 
 const MAX_OUTPUT = 30_000;
 
@@ -110,6 +111,7 @@ export class TurnBuilder {
     this.turn.isAnswered = true;
     const marker = findMarkerLine(text);
     if (marker) this.turn.marker = marker;
+    if (ruleLinesIn(text).length > 0) this.turn.proposedRule = true;
   }
 
   /** Notes a message of the model and its tokens. A host may repeat them on each of the message's lines. */

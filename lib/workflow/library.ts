@@ -1,3 +1,4 @@
+import { versionOf } from "../projects/accepted.ts";
 import { readTrust, type Trust } from "../projects/trust.ts";
 import { UserError } from "../system/errors.ts";
 import { statIfExists } from "../system/files.ts";
@@ -10,7 +11,7 @@ import { rank } from "./precedence.ts";
 import { fileError, type Problem, summariseErrors } from "./problem.ts";
 import { type CheckedFile, checkText, readWorkflowFile } from "./read_file.ts";
 import { STARTERS } from "./starters.ts";
-import { NEEDS_NO_TRUST, type Standing, standingOf, versionOf } from "./versions.ts";
+import { NEEDS_NO_TRUST, type Standing, standingOf } from "./versions.ts";
 import type { Workflow } from "./workflow.ts";
 
 export interface LibraryEntry extends Standing {

@@ -1,14 +1,14 @@
-// Adding a rule to a workflow, in the person's own words and with no model.
-import { EXIT, UserError } from "../system/errors.ts";
+// A workflow's own rules, changed in the person's own words and with no model.
+import { ruleId } from "../rules/rule.ts";
+import { overlaps } from "../rules/sameness.ts";
+import { ruleFrom } from "../rules/sentence.ts";
+import { usageError, UserError } from "../system/errors.ts";
 import { makePrivateFolder } from "../system/files.ts";
 import { asObject } from "../system/json.ts";
 import { acquireLock } from "../system/lock.ts";
 import { join } from "../system/path.ts";
 import type { Scope } from "../system/project.ts";
-import { fold } from "../text/fold.ts";
 import type { Language } from "../text/language.ts";
-import { oneLine } from "../text/printable.ts";
-import { redact } from "../text/redact.ts";
 import { suggest } from "../text/spelling.ts";
 import { wording } from "../text/wording.ts";
 import { parseYaml, type YamlPath } from "../text/yaml.ts";
@@ -18,23 +18,25 @@ import { SCHEMA_LINE } from "./render.ts";
 import { changeWorkflow, type Placement, saveWorkflow } from "./save.ts";
 import { validateWorkflow } from "./validator.ts";
 import type { Standing } from "./versions.ts";
+import type { Workflow } from "./workflow.ts";
 
-/** Every rule is paid for each time that the workflow is used. */
-const MAX_RULE_LENGTH = 1000;
 const LOCK_WAIT_MS = 60_000;
 
 export interface RuleOptions extends Placement {
-  text: string;
+  /** The rule to add, or "remove" and the number of one. Without it they are only listed. */
+  text: string | undefined;
   /** The step that it is for. By default it is for them all. */
   step?: string | undefined;
 }
 
-export interface Addition extends Standing {
+export interface RuleChange extends Standing {
   name: string;
   path: string;
   rule: string;
   /** `copied`: a starter was copied to hold it. `known`: the workflow had it already. */
-  outcome: "added" | "copied" | "known";
+  outcome: "added" | "copied" | "known" | "removed" | "listed";
+  /** The rules to show beside it, by their numbers: those that share most of its words, or all. */
+  others: { number: number; rule: string }[];
 }
 
 const TEXT = wording({
@@ -42,44 +44,41 @@ const TEXT = wording({
   copied: (name: string, path: string, rule: string) =>
     `Copied the starter ${name} to ${path}, which takes its place, and added: ${rule}`,
   known: (name: string, _: string, rule: string) => `${name} has that rule already: ${rule}`,
+  removed: (name: string, path: string, rule: string) => `Removed from ${name} (${path}): ${rule}`,
+  listed: (name: string) => `The rules of ${name}. \`mo rule ${name} remove NUMBER\` removes one.`,
+  none: (name: string) => `${name} has no rules. \`mo rule ${name} "TEXT"\` adds one.`,
+  similar: (name: string, number: number, rule: string) =>
+    `  This one is still there: ${rule}\n  To remove it: mo rule ${name} remove ${number}`,
   untrusted: "The file is still untrusted, and stays off until `mo trust` accepts it.",
   changed: "The file has other changes that you have not accepted. `mo trust` shows them.",
 }, {
   added: (name, path, rule) => `已为 ${name}（${path}）添加规则：${rule}`,
   copied: (name, path, rule) => `已把内置工作流 ${name} 复制到 ${path} 并取代它，添加了规则：${rule}`,
   known: (name, _, rule) => `${name} 已经有这条规则：${rule}`,
+  removed: (name, path, rule) => `已从 ${name}（${path}）删除规则：${rule}`,
+  listed: (name) => `${name} 的规则。可用 \`mo rule ${name} remove 编号\` 删除。`,
+  none: (name) => `${name} 还没有规则。可用 \`mo rule ${name} "规则"\` 添加。`,
+  similar: (name, number, rule) => `  这一条还在：${rule}\n  要删除它：mo rule ${name} remove ${number}`,
   untrusted: "该文件尚未信任，运行 `mo trust` 之后才会生效。",
   changed: "该文件还有你尚未接受的其他改动，运行 `mo trust` 可查看。",
 });
 
-export function describeAddition(
-  { name, path, rule, outcome, trusted, changed }: Addition,
+export function describeChange(
+  { name, path, rule, outcome, others, trusted, changed }: RuleChange,
   language: Language,
 ): string {
   const say = TEXT(language);
-  return [say[outcome](name, path, rule), !trusted && say.untrusted, changed && say.changed].filter(Boolean).join("\n");
-}
-
-/** The words on one line, without quotes around the whole. @throws {UserError} if they cannot be written to a file. */
-function ruleFrom(words: string): string {
-  const rule = oneLine(words, Infinity).replace(/^"([^"]*)"$|^“([^“”]*)”$|^'([^']*)'$/, "$1$2$3").trim();
-  if (!rule || rule.length > MAX_RULE_LENGTH) {
-    throw new UserError(`Cannot add the rule: it is ${rule ? `over ${MAX_RULE_LENGTH} characters` : "empty"}`, {
-      remedy: 'Say it in a sentence or two, such as "Never force-push."',
-      known: ["ruleLength", MAX_RULE_LENGTH],
-      exitCode: EXIT.usage,
-    });
+  if (outcome === "listed") {
+    return others.length > 0
+      ? [say.listed(name), ...others.map(({ number, rule }) => `  ${number}  ${rule}`)].join("\n")
+      : say.none(name);
   }
-  if (redact(rule) === rule) return rule;
-  throw new UserError("Cannot add the rule: it seems to hold a secret, and workflows are shared and sent to models", {
-    remedy: "Name the variable or file that holds the value instead. If it is no secret, add it with `mo edit`.",
-    known: ["ruleSecret"],
-  });
-}
-
-function isSameRule(one: string, other: string): boolean {
-  const plain = (rule: string): string => fold(rule).replace(/\s+/g, " ").replace(/[ .。!]+$/, "").trim();
-  return plain(one) === plain(other);
+  return [
+    say[outcome](name, path, rule),
+    ...others.map(({ number, rule }) => say.similar(name, number, rule)),
+    !trusted && say.untrusted,
+    changed && say.changed,
+  ].filter(Boolean).join("\n");
 }
 
 /** The one in force, unless a nearer file of that name is broken: a rule put elsewhere would be lost once it is mended. */
@@ -101,43 +100,97 @@ function holderOf({ name, workflow }: LibraryEntry, id: string | undefined): { a
   });
 }
 
+function writtenRules({ path, text }: LibraryEntry, at: YamlPath): unknown {
+  return asObject(at.reduce((value, key) => Object(value)[key], parseYaml(text, path))).rules;
+}
+
 /** The edits that add rules to the mapping at this place: the workflow's own, or a step's. */
-export function additionOf({ path, text }: LibraryEntry, at: YamlPath, rules: string[]): YamlEdit[] {
-  const written = asObject(at.reduce((value, key) => Object(value)[key], parseYaml(text, path))).rules;
+export function additionOf(entry: LibraryEntry, at: YamlPath, rules: string[]): YamlEdit[] {
+  const written = writtenRules(entry, at);
   // A lone value stays, as the list's first item.
   if (!Array.isArray(written)) return [{ op: "set", path: [...at, "rules"], value: [written ?? [], rules].flat() }];
   return rules.map((value, n) => ({ op: "insert", path: [...at, "rules", written.length + n], value }));
 }
 
-function withRule(entry: LibraryEntry, at: YamlPath, rule: string): string {
-  const { name, path, text } = entry;
-  const edited = editYaml(text, additionOf(entry, at, [rule]));
-  if (edited !== undefined && validateWorkflow(edited, path).workflow) return edited;
-  throw new UserError(`Cannot add the rule to "${path}" without changing more than that`, {
-    remedy: `A YAML alias may share its rules. Add it with \`mo edit ${name}\`.`,
-    known: ["ruleShared", path, name],
-  });
+/** The workflow's own rules and then its steps', numbered from 1, each with the mapping that it is in. */
+function numberedRules(
+  { rules, composition }: Workflow,
+): { number: number; rule: string; at: YamlPath; index: number }[] {
+  const holders = [
+    { at: [], rules },
+    ...composition.steps.map(({ rules }, n) => ({ at: ["composition", "steps", n], rules })),
+  ];
+  return holders.flatMap(({ at, rules }) => rules.map((rule, index) => ({ rule, at, index })))
+    .map((one, n) => ({ ...one, number: n + 1 }));
 }
 
-/** Adds a rule, leaving the rest of the file as it is. A starter is copied first. @throws {UserError} */
-export async function addRule(scope: Scope, name: string, { text, step, global }: RuleOptions): Promise<Addition> {
-  const rule = ruleFrom(text);
+function removalOf(entry: LibraryEntry, number: number): { rule: string; edits: YamlEdit[] } {
+  const { rule, at, index } = numberedRules(entry.workflow)[number - 1] ?? {};
+  if (rule === undefined || !at || index === undefined) {
+    throw new UserError(`Cannot remove rule ${number} of ${entry.name}: there is no such rule`, {
+      remedy: `\`mo rule ${entry.name}\` lists them.`,
+    });
+  }
+  const written = writtenRules(entry, at);
+  const isLast = !Array.isArray(written) || written.length === 1;
+  return { rule, edits: [{ op: "remove", path: [...at, "rules", ...isLast ? [] : [index]] }] };
+}
+
+/** Writes the edits to the workflow's file, or to a copy of a starter. Gives that file and its workflow. */
+function save(
+  scope: Scope,
+  entry: LibraryEntry,
+  edits: YamlEdit[],
+  { global }: Placement,
+): { path: string; workflow: Workflow } {
+  const { name, path, text, source } = entry;
+  const edited = editYaml(text, edits);
+  const workflow = edited && validateWorkflow(edited, path).workflow;
+  if (!edited || !workflow) {
+    throw new UserError(`Cannot change the rule in "${path}" without changing more than that`, {
+      remedy: `A YAML alias may share its rules. Change it with \`mo edit ${name}\`.`,
+      known: ["ruleShared", path, name],
+    });
+  }
+  if (source === "built-in") {
+    return { path: saveWorkflow(scope, { name, text: SCHEMA_LINE + edited, global }), workflow };
+  }
+  changeWorkflow(scope, entry, edited);
+  return { path, workflow };
+}
+
+function change(scope: Scope, entry: LibraryEntry, { text, step, global }: RuleOptions): RuleChange {
+  const { name, path, trusted, changed, source } = entry;
+  const file = { name, path, trusted, changed };
+  if (global && source === "project") {
+    throw usageError(
+      `Cannot use --global here: ${name} is this project's own file`,
+      "Leave it out, or use `mo remember --global` for a rule that holds in every project.",
+    );
+  }
+  const shown = (workflow: Workflow): RuleChange["others"] =>
+    numberedRules(workflow).map(({ number, rule }) => ({ number, rule }));
+  if (text === undefined) return { ...file, rule: "", outcome: "listed", others: shown(entry.workflow) };
+  const [, number] = /^remove (\d+)$/.exec(text) ?? [];
+  if (number) {
+    const { rule, edits } = removalOf(entry, Number(number));
+    return { ...file, path: save(scope, entry, edits, { global }).path, rule, outcome: "removed", others: [] };
+  }
+  const [rule, { at, rules }] = [ruleFrom(text), holderOf(entry, step)];
+  if ([...entry.workflow.rules, ...rules].some((known) => ruleId(known) === ruleId(rule))) {
+    return { ...file, rule, outcome: "known", others: [] };
+  }
+  const saved = save(scope, entry, additionOf(entry, at, [rule]), { global });
+  const others = shown(saved.workflow).filter((other) => other.rule !== rule && overlaps(other.rule, rule));
+  return { ...file, path: saved.path, rule, outcome: source === "built-in" ? "copied" : "added", others };
+}
+
+/** Adds, removes or lists rules, leaving the rest of the file as it is. A starter is copied first. @throws {UserError} */
+export async function changeRules(scope: Scope, name: string, options: RuleOptions): Promise<RuleChange> {
   makePrivateFolder(scope.home);
   const lock = await acquireLock(join(scope.home, "workflows.lock"), LOCK_WAIT_MS);
   try {
-    const entry = workflowToChange(scope, name);
-    const { at, rules } = holderOf(entry, step);
-    const addition = { name: entry.name, path: entry.path, trusted: entry.trusted, changed: entry.changed, rule };
-    if ([...entry.workflow.rules, ...rules].some((known) => isSameRule(known, rule))) {
-      return { ...addition, outcome: "known" };
-    }
-    const edited = withRule(entry, at, rule);
-    if (entry.source === "built-in") {
-      const path = saveWorkflow(scope, { name: entry.name, text: SCHEMA_LINE + edited, global });
-      return { ...addition, path, outcome: "copied" };
-    }
-    changeWorkflow(scope, entry, edited);
-    return { ...addition, outcome: "added" };
+    return change(scope, workflowToChange(scope, name), options);
   } finally {
     lock.close();
   }

@@ -1,20 +1,13 @@
 // Adding files to the library, changing them, and taking them out.
-import { toJsonSchema } from "@valibot/to-json-schema";
+import { acceptVersion } from "../projects/accepted.ts";
 import { revokeTrust } from "../projects/trust.ts";
 import { UserError } from "../system/errors.ts";
-import {
-  makePrivateFolder,
-  readTextIfExists,
-  realPath,
-  removeIfExists,
-  replaceFile,
-  statIfExists,
-  writeAll,
-} from "../system/files.ts";
+import { makePrivateFolder, realPath, removeIfExists, replaceFile, statIfExists, writeAll } from "../system/files.ts";
 import { basename, dirname, join } from "../system/path.ts";
 import type { Scope } from "../system/project.ts";
 import { isoNow } from "../system/surroundings.ts";
 import { decodeExact, encodeExact } from "../text/exact_text.ts";
+import { jsonSchemaText, keepSchema } from "../text/json_schema.ts";
 import { projectFolder, type Source, userFolder, withoutEnding, workflowFilesIn } from "./folders.ts";
 import type { LibraryEntry } from "./library.ts";
 import { nameFault, tidyName } from "./name.ts";
@@ -22,7 +15,6 @@ import { summariseErrors } from "./problem.ts";
 import { readWorkflowFile } from "./read_file.ts";
 import { SCHEMA_FILE } from "./render.ts";
 import { validateWorkflow } from "./validator.ts";
-import { acceptVersion } from "./versions.ts";
 import { WORKFLOW } from "./workflow.ts";
 
 export interface Placement {
@@ -61,8 +53,7 @@ export function freeName(
 
 /** The text of the JSON Schema with which editors complete and check workflow files. */
 export function workflowJsonSchema(): string {
-  const schema = { title: "mo workflow", ...toJsonSchema(WORKFLOW, { typeMode: "input" }) };
-  return `${JSON.stringify(schema, null, 2)}\n`;
+  return jsonSchemaText("mo workflow", WORKFLOW);
 }
 
 function taken(name: string, path: string): UserError {
@@ -95,8 +86,7 @@ export function saveWorkflow(scope: Scope, { name, text, global }: { name: strin
   if (holder) throw taken(name, holder);
 
   makePrivateFolder(scope.home);
-  const [schemaPath, schema] = [join(dirname(path), SCHEMA_FILE), workflowJsonSchema()];
-  if (readTextIfExists(schemaPath)?.replaceAll("\r", "") !== schema) replaceFile(schemaPath, schema);
+  keepSchema(join(dirname(path), SCHEMA_FILE), workflowJsonSchema());
   const file = create(path, name);
   try {
     try {

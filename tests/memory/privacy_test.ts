@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { answersPath, recordAnswer } from "../../lib/projects/answers.ts";
 import { storable } from "../../lib/turns/storable.ts";
 import { withMemory } from "../../lib/memory/mod.ts";
-import { answersPath, recordAnswer } from "../../lib/stats/health/answers.ts";
 import { bash, committing, Conversation, edit, everythingIn, standing, uiFix } from "../support/conversation.ts";
 import { scopeIn, written } from "../stats/support.ts";
 import { snapshot } from "../support/installed.ts";

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { readAnswers } from "../../lib/stats/health/answers.ts";
+import { readAnswers } from "../../lib/projects/answers.ts";
 import { ROOT } from "../support/sandbox.ts";
 
 Deno.test("answers to findings of format 1 open whole", () => {

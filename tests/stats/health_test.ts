@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { answersPath, recordAnswer } from "../../lib/stats/health/answers.ts";
+import { answersPath, recordAnswer } from "../../lib/projects/answers.ts";
 import { applyFix } from "../../lib/stats/health/finding.ts";
 import { healthOf } from "../../lib/stats/health/health.ts";
 import { loadHistory } from "../../lib/stats/history.ts";

@@ -1,12 +1,12 @@
 import assert from "node:assert/strict";
 import { basename, join } from "node:path";
 import { respond } from "../../hooks/prompt.ts";
+import { acceptVersion } from "../../lib/projects/accepted.ts";
 import { readPolicy } from "../../lib/projects/policy.ts";
 import { setEnabled, trustPath } from "../../lib/projects/trust.ts";
 import { indexEntries } from "../../lib/workflow/index/entry.ts";
 import { loadIndex, markNoticed } from "../../lib/workflow/index/load.ts";
 import { loadLibrary } from "../../lib/workflow/library.ts";
-import { acceptVersion } from "../../lib/workflow/versions.ts";
 import { Sandbox } from "../support/sandbox.ts";
 import { named, scopeIn } from "./builders.ts";
 

@@ -1,12 +1,12 @@
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import { basename, join } from "node:path";
+import { acceptVersion } from "../../lib/projects/accepted.ts";
 import { readTrust, trustPath } from "../../lib/projects/trust.ts";
 import { exists } from "../../lib/system/files.ts";
 import { findWorkflow, loadFolder, loadLibrary } from "../../lib/workflow/library.ts";
 import { renderWorkflow } from "../../lib/workflow/render.ts";
 import { saveWorkflow, workflowJsonSchema } from "../../lib/workflow/save.ts";
-import { acceptVersion } from "../../lib/workflow/versions.ts";
 import { ROOT, Sandbox } from "../support/sandbox.ts";
 import { named, scopeIn, step, valid } from "./builders.ts";
 

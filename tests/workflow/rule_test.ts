@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { encodeExact } from "../../lib/text/exact_text.ts";
 import { findWorkflow } from "../../lib/workflow/library.ts";
-import { addRule } from "../../lib/workflow/rules.ts";
+import { changeRules } from "../../lib/workflow/rules.ts";
 import { STARTERS } from "../../lib/workflow/starters.ts";
 import { committing, Conversation } from "../support/conversation.ts";
 import { Sandbox } from "../support/sandbox.ts";
@@ -35,7 +35,7 @@ Deno.test("a rule is added and every other byte stays, however the file is laid 
     for (const form of forms) {
       for (const encoding of ["utf-8", "utf-8 with mark", "utf-16le"]) {
         const path = own(box, encodeExact({ text: form(before), encoding }));
-        await addRule(scopeIn(box), "ship", { text: "No emoji." });
+        await changeRules(scopeIn(box), "ship", { text: "No emoji." });
         const read = (bytes) => new TextDecoder("latin1").decode(bytes);
         assert.equal(read(Deno.readFileSync(path)), read(encodeExact({ text: form(after), encoding })));
       }
@@ -54,8 +54,8 @@ Deno.test("any sentence comes back as it was said, for the workflow or one step,
   ];
   for (const name of Object.keys(STARTERS).map((file) => file.replace(".yaml", ""))) {
     const step = findWorkflow(scopeIn(box), name).workflow.composition.steps.at(-1).id;
-    for (const text of sentences) await addRule(scopeIn(box), name, { text, step });
-    for (const text of sentences) await addRule(scopeIn(box), name, { text });
+    for (const text of sentences) await changeRules(scopeIn(box), name, { text, step });
+    for (const text of sentences) await changeRules(scopeIn(box), name, { text });
     const { workflow, source, trusted, changed } = findWorkflow(scopeIn(box), name);
     assert.deepEqual([source, trusted, changed], ["project", true, false]);
     for (const { rules } of [workflow, workflow.composition.steps.at(-1)]) assert.deepEqual(rules.slice(-5), sentences);
@@ -132,7 +132,7 @@ Deno.test("what a file has under rules is kept when it is no list", async () => 
   using box = new Sandbox();
   for (const [written, rules] of [["Be brief.", ["Be brief.", "No emoji."]], ["{tone: brief}", ["No emoji."]]]) {
     const path = own(box, `${HEAD}rules: ${written}\n${STEPS}`);
-    await addRule(scopeIn(box), "ship", { text: "No emoji." });
+    await changeRules(scopeIn(box), "ship", { text: "No emoji." });
     assert.deepEqual(findWorkflow(scopeIn(box), "ship").workflow.rules, rules);
     assert.match(box.read(path), /brief/);
   }

@@ -9,6 +9,7 @@ import { changesRoster, outputOf, rulingsIn } from "../../brain/user_text.ts";
 import { failureOf } from "../../hosts/launch/failures.ts";
 import { availableHost, launcherFor, trustWarning } from "../../hosts/launcher.ts";
 import { DEFAULT_HOST, PROFILES } from "../../hosts/profiles.ts";
+import { withRules } from "../../rules/workers.ts";
 import { callersIn } from "../../run/conversation/caller.ts";
 import { DEFAULT_JOBS } from "../../run/headless/driver.ts";
 import { type Config, readConfig } from "../../system/config.ts";
@@ -107,7 +108,7 @@ async function drive(run: BrainRun, config: Config, options: Options): Promise<v
   }
   const untrusted = await trustWarning(host.name, run.scope.project);
   if (untrusted) warn(untrusted);
-  const launcher = launcherFor(state.setup.host, config);
+  const launcher = withRules(launcherFor(state.setup.host, config), run.scope);
   const timeoutMs = (options.timeout ?? TIMEOUT_SECONDS) * 1000;
   const person = canAsk(options) ? personAtTerminal(run) : undefined;
   await untilInterrupted((signal) => dispatch(run, { launcher, signal, timeoutMs, person })).finally(() => run.close());

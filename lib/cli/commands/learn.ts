@@ -1,5 +1,5 @@
-import { type AnsweredRoutine, readAnswer } from "../../drafts/model/answer.ts";
-import { askForRoutines, type Lesson, prepareStudy, type Study, takeAnswer } from "../../drafts/model/learn.ts";
+import { type ModelAnswer, readAnswer } from "../../drafts/model/answer.ts";
+import { askForAnswer, type Lesson, prepareStudy, type Study, takeAnswer } from "../../drafts/model/learn.ts";
 import { launcherFor, promptAsSent } from "../../hosts/launcher.ts";
 import { HOSTS } from "../../hosts/hosts.ts";
 import { anyLauncher } from "../../patterns/model_call.ts";
@@ -24,7 +24,7 @@ function sizeOf({ request: { text, turns, available } }: Study): string {
   } tokens)`;
 }
 
-async function answerIn(path: string): Promise<AnsweredRoutine[]> {
+async function answerIn(path: string): Promise<ModelAnswer> {
   const answer = readAnswer(await readTextArgument(path, "--answer"));
   if (answer) return answer;
   throw new UserError(`Cannot use the answer in "${path}": it holds no JSON object with a list of "routines"`, {
@@ -35,7 +35,7 @@ async function answerIn(path: string): Promise<AnsweredRoutine[]> {
 async function answerOfModel(
   study: Study,
   options: { host?: HostName; model?: string; yes?: true },
-): Promise<AnsweredRoutine[]> {
+): Promise<ModelAnswer> {
   const config = readConfig(study.scope.home);
   const usual = [...study.request.turns.values()].at(-1)?.host;
   const launcher = options.host ? launcherFor(options.host, config) : anyLauncher(config, usual);
@@ -48,28 +48,30 @@ async function answerOfModel(
       });
     }
   }
-  const answer = await untilInterrupted((signal) => askForRoutines(launcher, study.request, { ...options, signal }));
+  const answer = await untilInterrupted((signal) => askForAnswer(launcher, study.request, { ...options, signal }));
   if (answer.ok) return answer.value;
   throw new UserError(`Cannot learn: ${answer.cause}`, { remedy: PLAIN_DRAFTS });
 }
 
-function printLesson({ routines, dropped }: Lesson): void {
+function printLesson({ routines, rules, dropped }: Lesson): void {
+  const hasFound = routines.length + rules.length > 0;
+  for (const { id, text } of rules) print(`Rule ${id}: ${text}`);
   for (const { patternId, name, workflow } of routines) {
     print(workflow ? `New rules for the workflow ${workflow}` : `Pattern ${patternId}: ${name}`);
   }
   if (dropped.length > 0) {
-    print(`${routines.length > 0 ? "\n" : ""}Left out, since your history does not bear it out:`, "dim");
+    print(`${hasFound ? "\n" : ""}Left out, since your history does not bear it out:`, "dim");
   }
   for (const one of dropped) print(`  ${droppedLine(one)}`, "dim");
   print(
-    routines.length > 0
+    hasFound
       ? "\nNothing is saved until you accept it in `mo review`."
-      : `No routine was found. ${PLAIN_DRAFTS}`,
+      : `No rule or routine was found. ${PLAIN_DRAFTS}`,
     "bold",
   );
 }
 
-export default projectCommand("learn", "Have a model write drafts from this project's history, in one call", [
+export default projectCommand("learn", "Have a model find rules and routines in this project's history, in one call", [
   "mo learn",
   "mo learn --dry-run",
   "mo learn --since 2026-03-01 --host codex --yes",
@@ -107,14 +109,15 @@ export default projectCommand("learn", "Have a model write drafts from this proj
       return printJson({ request, turns: listed });
     }
     const answer = await (options.answer === undefined ? answerOfModel(study, options) : answerIn(options.answer));
-    const { routines, dropped } = await takeAnswer(study, answer);
-    if (!options.json) return printLesson({ routines, dropped });
+    const { routines, rules, dropped } = await takeAnswer(study, answer);
+    if (!options.json) return printLesson({ routines, rules, dropped });
     printJson({
       routines: routines.map(({ patternId, name, workflow }) => ({
         pattern_id: patternId,
         name,
         ...(workflow && { workflow }),
       })),
+      rules: rules.map(({ id, text }) => ({ id, rule: text })),
       dropped,
     });
   });

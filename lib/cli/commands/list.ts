@@ -1,15 +1,9 @@
-import { formatColumns } from "../../text/columns.ts";
-import { oneLine } from "../../text/printable.ts";
-import { type LibraryEntry, loadFolder, loadLibrary } from "../../workflow/library.ts";
+import { loadFolder, loadLibrary } from "../../workflow/library.ts";
+import { libraryTable } from "../../workflow/listing.ts";
 import { summariseErrors } from "../../workflow/problem.ts";
 import { projectCommand, scopeOf } from "../command.ts";
 import { entryJson, shortPath } from "../library_output.ts";
 import { print, printJson, warn } from "../output.ts";
-
-function rowOf({ name, source, trusted, changed, enabled, workflow }: LibraryEntry): string[] {
-  const state = !trusted ? "untrusted" : !enabled ? "disabled" : changed ? "changed" : "on";
-  return [name, source, state, oneLine(workflow.description, 80)];
-}
 
 export default projectCommand("list", "List the workflows of this project, yours and the built-in ones.", ["mo list"])
   .option("--workflows-dir <dir>", "use this folder as the whole library")
@@ -19,7 +13,7 @@ export default projectCommand("list", "List the workflows of this project, yours
     if (options.json) printJson(entries.map(entryJson));
     else if (entries.length === 0) print("No workflows.");
     else {
-      print(formatColumns([["NAME", "SOURCE", "STATE", "DESCRIPTION"], ...entries.map(rowOf)]));
+      print(libraryTable(entries));
       if (entries.some(({ trusted }) => !trusted)) {
         print("\nAn untrusted file is inert. Read it with `mo show NAME`, then accept it with `mo trust NAME`.");
       }

@@ -1,8 +1,10 @@
 import { updateChangedVerdicts } from "../../drafts/verdicts.ts";
 import { tidyStore, withMemory } from "../../memory/mod.ts";
+import { renewClauses } from "../../patterns/clauses.ts";
 import type { PortableMemory } from "../../patterns/exchange/document.ts";
 import { countUnknown, importMemory, newForgetting, readImport } from "../../patterns/exchange/import.ts";
 import { exportMemory, portableName } from "../../patterns/exchange/portable.ts";
+import { importRules } from "../../patterns/exchange/rules.ts";
 import { forget, type Forgetting } from "../../patterns/forget.ts";
 import { settleQueuedCases } from "../../patterns/judge.ts";
 import { repair } from "../../patterns/repair.ts";
@@ -46,7 +48,7 @@ const exportCommand = projectCommand("export", "Write this project's memory as Y
     }
     replaceFile(realPath(resolve(file)), text);
     if (options.json) printJson({ path: resolve(file) });
-    else print(`Wrote ${file}. It holds your prompts, redacted: read it before you share it.`);
+    else print(`Wrote ${file}. It holds your private rules and your prompts, redacted: read it before you share it.`);
   });
 
 interface ForgettingResult {
@@ -89,7 +91,7 @@ const importCommand = projectCommand("import", "Merge an export, or the original
   "mo memory import .mo/memory.yaml",
 ])
   .argument("<file>", "the YAML file")
-  .option("--yes", "erase the turns that the file has forgotten, without asking")
+  .option("--yes", "erase the turns that the file has forgotten, and take another project's rules, without asking")
   .action(async (file, options) => {
     if (!statIfExists(file)?.isFile) {
       throw new UserError(`Cannot import "${file}": no such file`, { remedy: "Check the path." });
@@ -101,10 +103,18 @@ const importCommand = projectCommand("import", "Merge an export, or the original
     if (foreign) warn(`mo: ${file} is the memory of ${foreign}, and this project is ${here}.`);
     const { note, ...erased } = await importForgetting(scope, sides, { yes: !!options.yes, isForeign: !!foreign });
     const { patterns, added, decisions } = await importMemory(scope, sides);
+    // Another project's rules were written by someone else, or for other work.
+    const asProposals = !!foreign && !options.yes;
+    const rules = await importRules(scope, sides, { asProposals });
     await updateChangedVerdicts(scope);
+    if (added > 0) await renewClauses(scope);
     const news = `${plural(added, "new turn")}, ${plural(decisions, "new decision")}`;
-    if (options.json) printJson({ patterns, added, decisions, ...(note && erased) });
-    else print(`Read ${plural(patterns, "pattern")}: ${news}.`);
+    if (options.json) {
+      printJson({ patterns, added, decisions, ...(rules.length > 0 && { rules: rules.length }), ...(note && erased) });
+    } else print(`Read ${plural(patterns, "pattern")}: ${news}.`);
+    for (const { id, text } of rules) {
+      (options.json ? warn : print)(`${asProposals ? "Proposed" : "Saved"} the rule ${id}: ${text}`);
+    }
     if (note) (options.json ? warn : print)(note);
   });
 

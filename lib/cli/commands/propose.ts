@@ -1,5 +1,5 @@
 import { draftOf, type Proposal } from "../../drafts/draft.ts";
-import { askForRoutines, prepareStudy, takeAnswer } from "../../drafts/model/learn.ts";
+import { askForAnswer, prepareStudy, takeAnswer } from "../../drafts/model/learn.ts";
 import { backTest, previewText } from "../../drafts/preview.ts";
 import { acceptDraft, loadProposal } from "../../drafts/proposals.ts";
 import { decline } from "../../patterns/decisions.ts";
@@ -31,7 +31,7 @@ async function refined(proposal: Proposal): Promise<Proposal> {
   if (pattern.learned) return proposal;
   const study = await prepareStudy(scope, { patternId: pattern.id });
   const launcher = anyLauncher(readConfig(scope.home), invocations.at(-1)?.host);
-  const answer = await untilInterrupted((signal) => askForRoutines(launcher, study.request, { signal }));
+  const answer = await untilInterrupted((signal) => askForAnswer(launcher, study.request, { signal }));
   const lesson = answer.ok ? await takeAnswer(study, answer.value) : undefined;
   for (const dropped of lesson?.dropped ?? []) warn(`mo: left out ${droppedLine(dropped)}.`);
   if (lesson?.routines.length) return loadProposal(scope, pattern.id);

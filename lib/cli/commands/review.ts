@@ -1,4 +1,6 @@
 import { loadProposal, readyViews } from "../../drafts/proposals.ts";
+import { proposalsText } from "../../drafts/rules/wording.ts";
+import { everyTurn } from "../../memory/mod.ts";
 import { type PatternView, viewContext } from "../../patterns/view.ts";
 import { type Health, healthOf } from "../../stats/health/health.ts";
 import { loadHistory } from "../../stats/history.ts";
@@ -6,13 +8,19 @@ import { EXIT } from "../../system/errors.ts";
 import type { Scope } from "../../system/project.ts";
 import { formatColumns, plural } from "../../text/columns.ts";
 import { projectCommand, scopeOf, setExitCode } from "../command.ts";
-import { commandFindingJson, findingJson, printCommandFinding, printFinding, printFix } from "../health_output.ts";
+import { commandFindingJson, findingJson, printFinding, printFix } from "../health_output.ts";
 import { isInteractive, print, printJson } from "../output.ts";
 import { LEARN_HINT, patternJson } from "../pattern_output.ts";
-import { reviewCommands, reviewHealth } from "../review/health_review.ts";
+import { reviewHealth } from "../review/health_review.ts";
 import { type ReviewOutcome, reviewPattern } from "../review/pattern_review.ts";
+import { reviewRules } from "../review/rule_review.ts";
+import { proposalJson, turnsById } from "../rule_output.ts";
 
-function listForLater(ready: PatternView[], { workflows: findings, commands }: Health): void {
+function listForLater(ready: PatternView[], { workflows: findings, rules }: Health): void {
+  if (rules.length > 0) {
+    print(`Proposed rules:\n${proposalsText(rules, "en")}`);
+    print("Without a terminal: mo rules accept|decline ID...\n");
+  }
   if (ready.length > 0) {
     print(formatColumns(ready.map(({ pattern, family, count }) => [`${pattern.id}`, family, plural(count, "turn")])));
     print("`mo review` needs a terminal. Without one: mo propose --pattern-id ID [--yes | --no]");
@@ -22,11 +30,7 @@ function listForLater(ready: PatternView[], { workflows: findings, commands }: H
     printFinding(finding);
     finding.fixes().forEach(printFix);
   }
-  for (const finding of commands) {
-    print();
-    printCommandFinding(finding);
-  }
-  if (findings.length + commands.length > 0) {
+  if (findings.length > 0) {
     print("\nNothing was changed. `mo review` in a terminal applies the fixes that you choose.");
   }
   setExitCode(EXIT.waiting);
@@ -51,27 +55,34 @@ async function walk(scope: Scope, ready: PatternView[]): Promise<ReviewOutcome |
   return outcomes.at(-1);
 }
 
-export default projectCommand("review", "Walk through the ready patterns, then the fixes that your workflows need", [
+export default projectCommand("review", "Go through the proposed rules and workflows, then the fixes that yours need", [
   "mo review",
   "mo review --all",
 ])
-  .option("--all", "include the fixes that you have declined")
+  .option("--all", "include the rules and fixes that you have declined")
   .action(async (options) => {
     const scope = scopeOf(options);
     const history = await loadHistory(scope);
     const [ready, health] = [readyViews(history, viewContext(scope)), healthOf(scope, history, options)];
-    const { workflows, commands } = health;
+    const { workflows, rules, commands } = health;
     if (options.json) {
+      const turns = turnsById(everyTurn(history));
       return printJson({
+        rules: rules.map((proposal) => proposalJson(proposal, turns)),
         patterns: ready.map(patternJson),
         findings: workflows.map(findingJson),
         failing_commands: commands.map(commandFindingJson),
       });
     }
-    if (ready.length === 0) print("No pattern is ready in this project. `mo scan` learns from past conversations.");
-    if (!ready.some(({ pattern }) => pattern.learned)) print(LEARN_HINT, "dim");
-    if (ready.length + workflows.length + commands.length === 0) return;
+    if (ready.length + rules.length === 0) {
+      print("No pattern is ready in this project. `mo scan` learns from past conversations.");
+    }
+    if (!history.patterns.some(({ learned }) => learned) && !rules.some(({ kind }) => kind === "said")) {
+      print(LEARN_HINT, "dim");
+    }
+    if (ready.length + workflows.length + rules.length === 0) return;
     if (!isInteractive()) return listForLater(ready, health);
+    if (!await reviewRules(scope, rules)) return;
     if (ready.length > 0 && await walk(scope, ready) === "quit") return;
-    if (await reviewCommands(scope, commands)) await reviewHealth(scope, { all: options.all });
+    await reviewHealth(scope, { all: options.all });
   });

@@ -1,4 +1,5 @@
 import { loadReady } from "../../drafts/proposals.ts";
+import { loadRuleHistory, ruleProposals } from "../../drafts/rules/proposals.ts";
 import { updateChangedVerdicts } from "../../drafts/verdicts.ts";
 import { findTranscripts, hostFolders } from "../../hosts/transcript_files.ts";
 import { asScan } from "../../memory/mod.ts";
@@ -20,13 +21,19 @@ async function printNextSteps({ home, project: here }: Scope, { projects }: Scan
   for (const project of projects.values()) {
     const scope = { home, project };
     const { length } = await loadReady(scope);
+    const rules = ruleProposals(scope, await loadRuleHistory(scope)).length;
     const folder = /\s/.test(project.root) ? `"${project.root}"` : project.root;
     const elsewhere = exists(project.root) ? `mo review --project ${folder}` : `${GONE} mo scan --from ${folder}`;
     const next = project.id === here.id ? "mo review" : elsewhere;
-    if (length > 0) rows.push([`  ${project.name}`, `${length} ready`, next]);
+    const found = [rules > 0 && plural(rules, "rule"), length > 0 && `${length} ready`].filter(Boolean).join(", ");
+    if (found) rows.push([`  ${project.name}`, found, next]);
   }
   if (rows.length > 0) {
-    print(`\nRoutines that could become workflows. \`mo review\` walks you through them:\n${formatColumns(rows)}`);
+    print(
+      `\nProposed rules, and routines that are ready to become workflows. \`mo review\` walks you through them:\n${
+        formatColumns(rows)
+      }`,
+    );
   } else if (projects.size > 0) {
     print("No routine is worth a workflow yet. `mo patterns` shows the ones that are growing.");
   }

@@ -1,4 +1,5 @@
 import { DEFAULT_HOST, isHostName, PROFILES } from "../../hosts/profiles.ts";
+import { plainLines } from "../../projects/accepted.ts";
 import { OFFER_SIZE, offerText } from "../../run/offer/offer.ts";
 import { audienceOf } from "../../run/offer/steps.ts";
 import { modelCommand } from "../../system/model_command.ts";
@@ -7,7 +8,6 @@ import type { Scope } from "../../system/project.ts";
 import { oneLine, revealed } from "../../text/printable.ts";
 import { drawWorkflow, toMermaid } from "../../workflow/drawing.ts";
 import { type LibraryEntry, loadLibrary, lookUp, usable } from "../../workflow/library.ts";
-import { plainLines } from "../../workflow/versions.ts";
 import { Option, projectCommand, scopeOf } from "../command.ts";
 import { entryJson, shortPath } from "../library_output.ts";
 import { print, printJson, warn } from "../output.ts";

@@ -10,7 +10,7 @@ import { print, printJson } from "../output.ts";
 const RECORDING = { on: "on", paused: "paused", ignored: "off: this is one of ignored_projects", unknown: "unknown" };
 
 function rowsOf(
-  { hosts, recording, patterns, workflows, unfinished, problems }: Omit<Status, "failingCommands">,
+  { hosts, recording, patterns, workflows, rules, unfinished, problems }: Omit<Status, "failingCommands">,
 ): string[][] {
   const learned = `${plural(patterns.all, "pattern")} from ${plural(patterns.turns, "turn")}, ${patterns.ready} ready`;
   const library = [
@@ -23,6 +23,7 @@ function rowsOf(
     ["Installed", hosts.map((host) => HOSTS[host].title).join(", ") || "no"],
     ...hosts.length > 0 || recording !== "on" ? [["Recording", RECORDING[recording]]] : [],
     ["Learned", patterns.all > 0 ? learned : problems.length > 0 ? "unknown" : "nothing yet"],
+    ...rules.in_force + rules.proposed > 0 ? [["Rules", `${rules.in_force} in force, ${rules.proposed} proposed`]] : [],
     ["Workflows", library.filter(Boolean).join(", ")],
     ...unfinished.length > 0 ? [["Runs", `${unfinished.length} unfinished`]] : [],
   ];

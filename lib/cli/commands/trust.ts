@@ -1,10 +1,13 @@
+import { acceptVersion } from "../../projects/accepted.ts";
 import { revokeTrust } from "../../projects/trust.ts";
+import { acceptedText, readRules, rulesIn } from "../../rules/file.ts";
+import { rulesPath, SHARED_FILE } from "../../rules/rule.ts";
 import { EXIT, UserError } from "../../system/errors.ts";
-import { basename } from "../../system/path.ts";
+import { exists, realPath } from "../../system/files.ts";
+import { basename, resolve } from "../../system/path.ts";
 import type { Scope } from "../../system/project.ts";
 import { type BrokenFile, type LibraryEntry, loadLibrary, lookUp } from "../../workflow/library.ts";
 import { summariseErrors } from "../../workflow/problem.ts";
-import { acceptVersion } from "../../workflow/versions.ts";
 import { confirm } from "../ask.ts";
 import { projectCommand, scopeOf, setExitCode } from "../command.ts";
 import { shortPath } from "../library_output.ts";
@@ -58,23 +61,61 @@ async function accept(scope: Scope, files: ProjectFile[], { yes, json, named }: 
   return changes;
 }
 
-export default projectCommand("trust", "Read and accept a project's workflow files, or the changes to them.", [
-  "mo trust",
-  "mo trust release",
-  "mo trust release --revoke",
-])
-  .argument("[names...]", "the workflows or their files; by default, all that the project has now")
+/** The same for the shared rules. Gives the change, if it was accepted. */
+async function acceptRules(scope: Scope, path: string, { yes, json, named }: Options): Promise<string | undefined> {
+  const read = readRules(path, "shared");
+  const before = acceptedText(scope, read.text);
+  for (const { line, message } of read.faults) warn(`Passed over: ${shortPath(path)}, line ${line}: ${message}`);
+  if (read.faults.length > 0) setExitCode(EXIT.refused);
+  if (!read.items || before === read.text) return undefined;
+  const change = diffSinceAccepted(scope, SHARED_FILE, read.text, basename(path));
+  if (!json) {
+    print(`${shortPath(path)} ${before ? "has changed since you accepted it" : "is new to you"}:`, "bold");
+    print(`\n${change ?? rulesIn(read).map(({ text }) => `- ${text}`).join("\n")}\n`);
+  }
+  const asks = (before !== undefined || !named) && !yes && !json && isInteractive();
+  if (asks && !await confirm(`Trust ${shortPath(path)}?`)) return undefined;
+  acceptVersion(scope, SHARED_FILE, read.text);
+  return change ?? "";
+}
+
+/** The shared rules file, if there is one, and the names that stand for it. A workflow called "rules" comes first. */
+function sharedRules(scope: Scope, names: string[]): { path: string; named: string[] } | undefined {
+  const path = rulesPath(scope, "shared");
+  if (!path || !exists(path)) return undefined;
+  const isTaken = loadLibrary(scope).entries.some(({ name }) => name === "rules");
+  const named = names.filter((name) =>
+    realPath(resolve(name)) === realPath(path) || (!isTaken && /^rules(?:\.yaml)?$/.test(name))
+  );
+  return names.length === 0 || named.length > 0 ? { path, named } : undefined;
+}
+
+export default projectCommand(
+  "trust",
+  "Read and accept a project's workflows and shared rules, or the changes to them.",
+  [
+    "mo trust",
+    "mo trust release",
+    "mo trust rules",
+    "mo trust release --revoke",
+  ],
+)
+  .argument("[names...]", 'the workflows, their files or "rules"; by default, all that the project has now')
   .option("--yes", "do not ask about each one")
   .option("--revoke", "make them inert again")
   .action(async (names, options) => {
     const scope = scopeOf(options);
-    const files = projectFiles(scope, names);
-    const changes = options.revoke ? undefined : await accept(scope, files, { ...options, named: names.length > 0 });
-    const paths = changes ? [...changes.keys()] : files.map(({ path }) => path);
-    if (!changes) revokeTrust(scope, paths.map(basename));
+    const [rules, asking] = [sharedRules(scope, names), { ...options, named: names.length > 0 }];
+    const others = names.filter((name) => !rules?.named.includes(name));
+    const files = others.length > 0 || names.length === 0 ? projectFiles(scope, others) : [];
+    const changes = options.revoke ? undefined : await accept(scope, files, asking);
+    const change = changes && rules && await acceptRules(scope, rules.path, asking);
+    if (rules && change !== undefined) changes?.set(rules.path, change);
+    const paths = changes ? [...changes.keys()] : [...files, ...rules ? [rules] : []].map(({ path }) => path);
+    if (!changes) revokeTrust(scope, paths.map((path) => path === rules?.path ? SHARED_FILE : basename(path)));
     if (options.json) {
       return printJson(changes ? { trusted: paths, diffs: Object.fromEntries(changes) } : { revoked: paths });
     }
     for (const path of paths) print(`${changes ? "Trusted" : "No longer trusted:"} ${shortPath(path)}`);
-    if (paths.length === 0) print(files.length ? "Nothing changed." : "This project has no workflow files.");
+    if (paths.length === 0) print(files.length || rules ? "Nothing changed." : "This project has no workflow files.");
   });

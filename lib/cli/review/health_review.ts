@@ -1,5 +1,4 @@
-import { recordAnswer } from "../../stats/health/answers.ts";
-import { addLine, type CommandFinding } from "../../stats/health/failing_commands.ts";
+import { recordAnswer } from "../../projects/answers.ts";
 import { applyFix, type HealthFinding } from "../../stats/health/finding.ts";
 import { FINAL_DECLINES, healthOf } from "../../stats/health/health.ts";
 import { loadHistory } from "../../stats/history.ts";
@@ -7,7 +6,7 @@ import { describeError, UserError } from "../../system/errors.ts";
 import type { Scope } from "../../system/project.ts";
 import { oneLine } from "../../text/printable.ts";
 import { choose } from "../ask.ts";
-import { printCommandFinding, printFinding, printFix } from "../health_output.ts";
+import { printFinding, printFix } from "../health_output.ts";
 import { shortPath } from "../library_output.ts";
 import { print } from "../output.ts";
 
@@ -52,24 +51,6 @@ async function reviewFinding(scope: Scope, finding: HealthFinding): Promise<Outc
   if (finding.kind !== "overlapping") recordAnswer(scope, finding.key, "fixed");
   print(fix.type === "edit" ? `Saved ${shortPath(fix.entry.path)}` : `Disabled ${fix.entry.name}.`, "green");
   return "fixed";
-}
-
-/** Offers each command's line for the project's instructions. Tells whether the person went through them all. */
-export async function reviewCommands(scope: Scope, findings: CommandFinding[]): Promise<boolean> {
-  for (const finding of findings) {
-    print();
-    printCommandFinding(finding);
-    const choice = await choose(`What about ${finding.command}?`, [
-      { value: "later", label: "Leave it for later" },
-      { value: "fixed", label: `Add the line to ${shortPath(finding.path)}` },
-      { value: "declined", label: "Decline" },
-      { value: "quit", label: "Quit" },
-    ]) ?? "quit";
-    if (choice === "quit") return false;
-    if (choice === "fixed") addLine(finding, scope.project);
-    if (choice !== "later") recordAnswer(scope, finding.key, choice);
-  }
-  return true;
 }
 
 /** Puts each finding to the person with its fixes, and does what they choose. */

@@ -18,6 +18,8 @@ function listOf<T>(item: v.GenericSchema<unknown, T>): v.GenericSchema<unknown, 
   return v.optional(v.pipe(v.unknown(), v.transform(read)), []);
 }
 
+const ruleEntries = { rule: text, basis: text, evidence: listOf(v.object({ turn: turnId, quote: text })) };
+
 const RoutineSchema = v.object({
   name: v.optional(v.pipe(text, v.transform((name) => oneLine(name, 60))), ""),
   description: text,
@@ -30,22 +32,40 @@ const RoutineSchema = v.object({
     optional: v.optional(v.pipe(v.unknown(), v.transform((value) => /^(?:true|yes)$/i.test(`${value}`))), false),
     agent: text,
   })),
-  rules: listOf(v.object({ rule: text, basis: text, evidence: listOf(v.object({ turn: turnId, quote: text })) })),
+  rules: listOf(v.object(ruleEntries)),
 });
 
-const AnswerSchema = v.object({ routines: v.array(v.unknown()) });
+const RuleSchema = v.object({ ...ruleEntries, replaces: text });
+
+/** A routine has `rules` too, and is no answer. */
+const AnswerSchema = v.union([
+  v.object({ routines: v.array(v.unknown()), rules: v.optional(v.unknown()) }),
+  v.object({ rules: v.array(v.unknown()), routines: v.nullish(v.never()), name: v.optional(v.never()) }),
+]);
 
 export type AnsweredRoutine = v.InferOutput<typeof RoutineSchema>;
 
-/** The routines of the last JSON object in a reply that has any, or undefined if there is no such object. */
-export function readAnswer(reply: string): AnsweredRoutine[] | undefined {
+export type AnsweredRule = v.InferOutput<typeof RuleSchema>;
+
+export interface ModelAnswer {
+  routines: AnsweredRoutine[];
+  /** Undefined if it does not speak of rules at all. */
+  rules: AnsweredRule[] | undefined;
+}
+
+/** The last JSON object in a reply that has a list of routines or rules, or undefined if there is none. */
+export function readAnswer(reply: string): ModelAnswer | undefined {
   const ends = [...reply.matchAll(/\}(?!\s*(?:[\]}]|,\s*["{]))/g)].map(({ index }) => index + 1).slice(-50);
-  const starts = [...reply.matchAll(/(?<!(?:"\s*:|[,[])\s{0,40})\{|\{(?=\s*"routines")/g)].map(({ index }) => index)
+  const starts = [...reply.matchAll(/(?<!(?:"\s*:|[,[])\s{0,40})\{|\{(?=\s*"(?:routines|rules)")/g)].map(({ index }) =>
+    index
+  )
     .slice(-50);
   for (const end of ends.reverse()) {
     for (const start of starts.filter((at) => at < end)) {
       const answer = parseJson(reply.slice(start, end));
-      if (v.is(AnswerSchema, answer)) return v.parse(listOf(RoutineSchema), answer.routines);
+      if (!v.is(AnswerSchema, answer)) continue;
+      const rules = answer.rules === undefined ? undefined : v.parse(listOf(RuleSchema), answer.rules);
+      return { routines: v.parse(listOf(RoutineSchema), answer.routines), rules };
     }
   }
   return undefined;

@@ -1,5 +1,6 @@
 // Nothing that a model writes is kept unless the evidence bears it out.
 import type { Learned, Rule } from "../../memory/mod.ts";
+import { isSameRule } from "../../rules/sameness.ts";
 import { withoutPastes } from "../../text/own_words.ts";
 import { oneLine } from "../../text/printable.ts";
 import { REDACTED } from "../../text/secrets/values.ts";
@@ -16,11 +17,12 @@ import { type FailingCommand, hasForm } from "../failing_commands.ts";
 import { withoutAbsolutePaths } from "../paths.ts";
 import { quoteOf } from "../routine.ts";
 import { isPrecise, PastPrompts } from "../triggers.ts";
-import type { AnsweredRoutine } from "./answer.ts";
+import type { AnsweredRoutine, AnsweredRule } from "./answer.ts";
 import { KnownCommands, simpleCommandsIn } from "./command_check.ts";
 
 /** Something of the answer that was left out. */
 export interface Dropped {
+  /** Empty for a rule that is of no routine. */
   routine: string;
   kind: "routine" | "step" | "command" | "rule" | "trigger" | "description";
   text: string;
@@ -63,6 +65,13 @@ const FOR_ONCE = /\b(?:this time|this once|for now|for this one|today)\b|[这這
 /** Text as it is compared: a model may change case, spacing and quotation marks, and the digest shortens paths. */
 function plain(text: string): string {
   return text.normalize("NFKC").toLowerCase().replace(/[`'"‘’“”*\\]/g, "").replace(/\s+/g, " ").trim();
+}
+
+function dropInto(dropped: Dropped[], routine: string): Drop {
+  return (kind, text, reason) => {
+    dropped.push({ routine, kind, text: oneLine(shareable(text, ""), 200), reason });
+    return [];
+  };
 }
 
 /** The project's history, made ready to check answers against. */
@@ -207,6 +216,13 @@ export class Checker {
     });
   }
 
+  /** A rule for every conversation, if the evidence bears it out. */
+  checkRule(rule: AnsweredRule, turns: Map<string, Invocation>, dropped: Dropped[]): Rule | undefined {
+    const drop = dropInto(dropped, "");
+    const isWhole = rule.rule.length > 0 && rule.rule.length <= MAX_TEXT;
+    return (isWhole ? this.#rule(rule, turns, drop) : drop("rule", rule.rule, "it is not one short sentence"))[0];
+  }
+
   /** What the evidence bears out of a routine whose turns are `own`. `turns` are all that the answer could cite. */
   check(
     routine: AnsweredRoutine,
@@ -214,10 +230,7 @@ export class Checker {
     turns: Map<string, Invocation>,
   ): { learned: Learned; dropped: Dropped[] } {
     const dropped: Dropped[] = [];
-    const drop: Drop = (kind, text, reason) => {
-      dropped.push({ routine: routine.name, kind, text: oneLine(shareable(text, ""), 200), reason });
-      return [];
-    };
+    const drop = dropInto(dropped, routine.name);
     const learned = {
       name: routine.name,
       description: this.#text("description", routine.description, drop)[0] ?? "",
@@ -225,7 +238,7 @@ export class Checker {
       triggers: this.#triggers(routine, own, drop),
       steps: this.#steps(routine, drop),
       rules: routine.rules.slice(0, MAX_ITEMS).flatMap((rule) => this.#rule(rule, turns, drop))
-        .filter(({ text }, at, all) => all.findIndex((rule) => plain(rule.text) === plain(text)) === at),
+        .filter(({ text }, at, all) => all.findIndex((rule) => isSameRule(rule.text, text)) === at),
     };
     return { learned, dropped };
   }

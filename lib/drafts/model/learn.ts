@@ -6,11 +6,13 @@ import { type Answer, askModel } from "../../patterns/model_call.ts";
 import { type Recorder, withRecorder } from "../../patterns/recorder.ts";
 import { acceptance, declineCount } from "../../patterns/status.ts";
 import { requirePattern } from "../../patterns/view.ts";
+import { loadRules } from "../../rules/load.ts";
 import type { Scope } from "../../system/project.ts";
 import { loadLibrary } from "../../workflow/library.ts";
 import { setupFailures } from "../failing_commands.ts";
+import { isRefused, proposeLearnedRules } from "../rules/records.ts";
 import { updateChangedVerdicts } from "../verdicts.ts";
-import { type AnsweredRoutine, readAnswer } from "./answer.ts";
+import { type ModelAnswer, readAnswer } from "./answer.ts";
 import { Checker, type Dropped } from "./checks.ts";
 import { type LearningRequest, requestFor } from "./request.ts";
 
@@ -32,11 +34,13 @@ export interface Study {
 export interface Lesson {
   /** `workflow` is set if the routine has one already, so that its rules are proposed as a change. */
   routines: { patternId: number; name: string; workflow: string | undefined }[];
+  rules: { id: string; text: string }[];
   dropped: Dropped[];
 }
 
 const MIN_TURNS = 3;
 const MAX_ROUTINES = 40;
+const MAX_RULES = 40;
 const TIMEOUT_MS = 15 * 60_000;
 const ASK_AGAIN = "An earlier answer to this could not be read. Answer with the JSON object alone.";
 
@@ -64,22 +68,24 @@ export async function prepareStudy(scope: Scope, { patternId, since = "" }: Sele
   const accepted = (focus ? [focus] : [...patterns.values()]).map((pattern) => acceptance(pattern)?.workflow);
   const workflows = library.filter(({ name, source }) => source !== "built-in" && accepted.includes(name))
     .map(({ name, workflow }) => ({ name, rules: workflow.rules }));
+  const { rules: inForce } = await loadRules(scope);
+  const declined = [...snapshot.ruleRecords.values()].flatMap((record) => isRefused(record) && record.text || []);
   const request = requestFor({
     root: scope.project.root,
     turns: chosen,
     workflows,
     isOnePattern: !!focus && !own,
-    rules: focus ? undefined : { inForce: [], declined: [] },
+    rules: focus ? undefined : { inForce, declined },
   });
   return { scope, request, turns: all.map(({ turn }) => turn), patternId: focus?.id };
 }
 
 /** Makes the call, and once more if the answer cannot be read. */
-export async function askForRoutines(
+export async function askForAnswer(
   launcher: Launcher | undefined,
   { text }: LearningRequest,
   { model = "opus", signal }: { model?: string | undefined; signal?: AbortSignal },
-): Promise<Answer<AnsweredRoutine[]>> {
+): Promise<Answer<ModelAnswer>> {
   for (const prompt of [text, `${text}\n\n${ASK_AGAIN}`]) {
     const reply = await askModel(launcher, { prompt, model, timeoutMs: TIMEOUT_MS, ...(signal && { signal }) });
     if (!reply.ok) return reply;
@@ -99,10 +105,10 @@ async function mainPattern(recorder: Recorder, turns: Invocation[]): Promise<[Pa
   return isMostly ? [pattern, count / pattern.total] : [undefined, 0];
 }
 
-/** Checks an answer, and stores each routine that survives with the pattern that its turns now make up. */
+/** Checks an answer, and stores each rule that survives as a proposal, and each routine with the pattern that its turns now make up. */
 export async function takeAnswer(
   { scope, request, turns, patternId }: Study,
-  answer: AnsweredRoutine[],
+  answer: ModelAnswer,
 ): Promise<Lesson> {
   const checker = new Checker({ root: scope.project.root, turns, failures: setupFailures(turns) });
   const citable = new Map([
@@ -110,13 +116,22 @@ export async function takeAnswer(
     ...request.turns,
   ]);
   const shown = new Set(request.turns.values());
-  const checked = answer.slice(0, patternId === undefined ? MAX_ROUTINES : 1).map((routine) => {
+  const checked = answer.routines.slice(0, patternId === undefined ? MAX_ROUTINES : 1).map((routine) => {
     // Writing up one pattern takes no turn from another.
     const own = [...new Set(routine.turns.flatMap((id) => citable.get(id) ?? []))]
       .filter((turn) => patternId === undefined || shown.has(turn));
     return { name: routine.name, own, ...checker.check(routine, own, citable) };
   });
-  const lesson: Lesson = { routines: [], dropped: [] };
+  const lesson: Lesson = { routines: [], rules: [], dropped: [] };
+  if (answer.rules && patternId === undefined) {
+    const rules = answer.rules.slice(0, MAX_RULES).flatMap((answered) => {
+      const rule = checker.checkRule(answered, citable, lesson.dropped);
+      return rule ? { ...rule, replaces: answered.replaces } : [];
+    });
+    const { proposed, refused } = await proposeLearnedRules(scope, rules, turns.filter((turn) => shown.has(turn)));
+    lesson.rules = proposed;
+    lesson.dropped.push(...refused.map((one) => ({ routine: "", kind: "rule" as const, ...one })));
+  }
   await withRecorder(scope, async (recorder) => {
     const patterns = await recorder.memory.patterns();
     const claimed = new Set<Invocation>();

@@ -86,7 +86,7 @@ it (up to three), whichever routine that turn is in. A rule says no more than it
 they changed their mind, the later word holds, and what they have stopped saying and doing is left out. Give a routine \
 only the rules that bear on it, and none that its own requests go against. "basis" is "repeated", "standing" (meant for the future, as "never" and \
 "always" are), "correction" (of a habit that would return) or "remark" (about that one occasion). Write no rule about a \
-failing command: those are added for you.
+failing command: those are found for you.
 - steps: the few things done in most of the routine's turns, in order. "do" is one short sentence with no advice, no \
 rule and nothing from a single occasion. Set "optional" on a step that was done only when asked for, or that \
 a rule holds back. Give each check and each push a step of its own. Add "agent" only if \

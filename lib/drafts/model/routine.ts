@@ -8,7 +8,6 @@ import type { StepFile } from "../../workflow/workflow.ts";
 import { canRunUnseen } from "../plain/command_forms.ts";
 import { holdsBack, isThePoint } from "../plain/phases.ts";
 import { contextOf, type Evidence, plainRoutine } from "../plain/routine.ts";
-import { failureRules } from "../plain/rules.ts";
 import { stepId } from "../plain/steps.ts";
 import { isKept, type Routine } from "../routine.ts";
 import { matcherOf, PastPrompts } from "../triggers.ts";
@@ -57,7 +56,7 @@ export function learnedRoutine(learned: Learned, evidence: Evidence): Routine {
     // A request that no trigger matches often leans on its conversation, and would be a stray example.
     ...prompts.wordingWith(triggers, prompts.own.filter(matcherOf({ triggers }))),
     context: contextOf(turns),
-    rules: [...learned.rules, ...failureRules(turns, evidence.failures, evidence.language)],
+    rules: learned.rules,
     stages: learned.steps.length > 0
       ? learned.steps.map((
         step,

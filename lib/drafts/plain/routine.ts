@@ -14,7 +14,7 @@ import type { Routine } from "../routine.ts";
 import { matcherOf, PastPrompts } from "../triggers.ts";
 import { TEXT } from "../wording.ts";
 import { holdsBack, isThePoint, type Phase, stagesOf, termsFor } from "./phases.ts";
-import { failureRules, spokenRules } from "./rules.ts";
+import { spokenRules } from "./rules.ts";
 import { stepsOf } from "./steps.ts";
 
 export interface Evidence {
@@ -108,7 +108,7 @@ export function plainRoutine({ turns: all, others, failures, language }: Evidenc
       TEXT(language).description(triggers[0] ?? name, ids.join(", ")),
     ...prompts.wordingWith(triggers, turns.map(({ prompt }) => prompt).filter((text) => prompts.own.includes(text))),
     context: contextOf(turns),
-    rules: [...spoken, ...failureRules(turns, failures, language)],
+    rules: spoken,
     stages,
     turns,
     isOneKind: isAskedAlike || shareSteps(all),

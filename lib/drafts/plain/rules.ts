@@ -1,14 +1,12 @@
-// The rules that code can find: sentences that recur, standing orders, and commands that fail here.
+// The rules that code can find: sentences that recur, and standing orders.
 import type { Rule } from "../../memory/mod.ts";
 import { commonest } from "../../patterns/majority.ts";
-import { oncePerObject } from "../../system/memo.ts";
-import type { Language } from "../../text/language.ts";
+import { isSameRule } from "../../rules/sameness.ts";
 import { REDACTED } from "../../text/secrets/values.ts";
 import { allTokens, words } from "../../text/words.ts";
 import { isGoAhead, isLastingRule, isProhibition } from "../../turns/directives.ts";
 import type { Invocation } from "../../turns/evidence.ts";
 import { countConversations, type Message, messagesOf, ownSentences } from "../evidence.ts";
-import { chronic, type FailingCommand, warningOf } from "../failing_commands.ts";
 import { quoteOf } from "../routine.ts";
 
 interface Sentence {
@@ -25,8 +23,6 @@ const NOT = "-";
 const MAX_RULES = 12;
 const MAX_LENGTH = 400;
 const QUOTES = 3;
-/** Sentences that share this much of their words say the same thing. */
-const SAME_SENTENCE = 0.7;
 
 /** A question, a heading, or a report of what the person has done or attached. */
 const NO_ORDER =
@@ -50,15 +46,12 @@ function sentencesIn({ turn, when, text }: Message): Sentence[] {
     .filter(({ text, terms }) => terms.length >= 2 && allTokens(text).length >= 2);
 }
 
-function isSame({ terms: a }: Sentence, { terms: b }: Sentence): boolean {
-  return a.includes(NOT) === b.includes(NOT) &&
-    a.filter((term) => b.includes(term)).length >= SAME_SENTENCE * Math.max(a.length, b.length);
-}
-
 function alike(sentences: Sentence[]): Sentence[][] {
   const groups: Sentence[][] = [];
   for (const sentence of sentences) {
-    if (!groups.find(([first]) => first && isSame(first, sentence))?.push(sentence)) groups.push([sentence]);
+    if (!groups.find(([first]) => first && isSameRule(first.text, sentence.text))?.push(sentence)) {
+      groups.push([sentence]);
+    }
   }
   return groups;
 }
@@ -101,42 +94,37 @@ function repeated(turns: Invocation[], stepTerms: Set<string>): Sentence[][] {
   });
 }
 
-function orders(turn: Invocation, isOwn: boolean): Sentence[] {
-  return messagesOf(turn).flatMap((message) => {
-    const sentences = ownSentences(message.text);
-    // An order inside a long request for other work is part of that request.
-    const isApart = sentences.length <= 2 || (isOwn && message.when !== "after");
-    return isApart && sentences.some(isLastingRule) ? sentencesIn(message) : [];
-  }).filter(({ text, place }) => place !== "aside" && isLastingRule(text));
+/** The standing orders in a message. In a long one they belong to its request, so they count only if `isOwn`. */
+function ordersIn(message: Message, isOwn: boolean): Sentence[] {
+  const sentences = ownSentences(message.text);
+  if ((sentences.length > 2 && !isOwn) || !sentences.some(isLastingRule)) return [];
+  return sentencesIn(message).filter(({ text, place }) => place !== "aside" && isLastingRule(text));
 }
 
-const ordersInOtherWork = oncePerObject((turn: Invocation) => orders(turn, false));
-
-/** Standing orders given in or after these turns, and those from anywhere that name one of the routine's steps. */
-function standing(turns: Invocation[], others: Invocation[], stepTerms: Set<string>): Sentence[][] {
-  const elsewhere = (stepTerms.size > 0 ? others : []).flatMap(ordersInOtherWork).filter(({ terms }) =>
-    terms.some((term) => stepTerms.has(term))
-  );
+/** The standing orders given with these turns, or just after one with no other work asked for. */
+function standing(turns: Invocation[], others: Invocation[]): Sentence[][] {
+  const isOtherWork = ({ turn, when, text }: Message): boolean =>
+    when === "after" &&
+    others.some(({ previous, prompt }) => previous === turn.id && prompt.startsWith(text.slice(0, 100)));
+  const orders = turns.flatMap(messagesOf).flatMap((message) => {
+    const found = ordersIn(message, message.when !== "after");
+    return found.length > 0 && isOtherWork(message) ? [] : found;
+  });
   // An order that follows a turn is stored with it, and may be a turn of its own as well.
-  return alike([...turns.flatMap((turn) => orders(turn, true)), ...elsewhere])
-    .map((same) => same.filter(({ text }, at) => same.findIndex((one) => one.text === text) === at));
+  return alike(orders).map((same) => same.filter(({ text }, at) => same.findIndex((one) => one.text === text) === at));
 }
 
-/** `stepTerms` are the words for what the routine's steps do. */
+/** A routine's own rules. `stepTerms` are the words for what its steps do. */
 export function spokenRules(turns: Invocation[], others: Invocation[], stepTerms: Set<string>): Rule[] {
   const habits = repeated(turns, stepTerms);
-  const orders = standing(turns, others, stepTerms)
-    .filter((same) => !habits.flat().some((habit) => same.some((order) => isSame(habit, order))));
+  const orders = standing(turns, others)
+    .filter((same) => !habits.flat().some((habit) => same.some((order) => isSameRule(habit.text, order.text))));
   return [...orders.map((same) => ruleOf(same, "standing")), ...habits.map((same) => ruleOf(same, "repeated"))]
     .slice(0, MAX_RULES);
 }
 
-/** A warning for each command that keeps failing, and has done so in this routine. */
-export function failureRules(turns: Invocation[], failures: FailingCommand[], language: Language): Rule[] {
-  return chronic(failures).flatMap((failure) => {
-    const own = failure.turns.filter((turn) => turns.includes(turn));
-    if (own.length < Math.min(2, turns.length / 4)) return [];
-    const quotes = own.slice(-1).map((turn) => quoteOf(turn, failure.error));
-    return [{ text: warningOf(failure, language), basis: "failure", times: failure.turns.length, quotes }];
-  });
+/** The sentences in any of a project's turns that sound like standing orders. The turns come oldest first. */
+export function standingOrders(turns: Invocation[]): Rule[] {
+  const said = turns.flatMap(messagesOf).filter(({ when }) => when !== "after");
+  return alike(said.flatMap((message) => ordersIn(message, false))).map((same) => ruleOf(same, "standing"));
 }

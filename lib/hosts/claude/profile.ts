@@ -12,6 +12,7 @@ export const CLAUDE_PROFILE: HostProfile = {
     transcripts: () => [join(claudeHome(), "projects")],
     userSkills: () => [claudeHome()],
     projectSkills: [".claude"],
+    projectInstructions: "CLAUDE.md",
     projectSettings: [".claude", ".mcp.json", "CLAUDE.md", "CLAUDE.local.md"],
   },
   payloads: {
@@ -19,16 +20,22 @@ export const CLAUDE_PROFILE: HostProfile = {
     isOwn: ({ session_id: session }, env) => Boolean(session) && session === env.get("CLAUDE_CODE_SESSION_ID"),
     startFolder: (env) => env.get("CLAUDE_PROJECT_DIR") || undefined,
     isAttended: (env) => env.get("CLAUDE_CODE_SESSION_ATTENDED") !== "0",
+    isKnownAttended(_, env) {
+      const [said, app] = [env.get("CLAUDE_CODE_SESSION_ATTENDED"), env.get("CLAUDE_CODE_ENTRYPOINT")];
+      return said ? said === "1" : app === "cli" || app === "claude-desktop" || app === "claude-vscode";
+    },
   },
   abilities: {
     reportsCost: true,
     reportsDenials: true,
     dispatchesBrain: true,
+    approvesHooks: false,
     confinesCommands: false,
     // Only the terminal is known to. `claude-desktop` and `claude-vscode` do not (anthropics/claude-code#66555).
     showsNotices: (_, env) => /^(?:cli|sdk-.*)$/.test(env.get("CLAUDE_CODE_ENTRYPOINT") || "cli"),
   },
   delegation: { call: "Call the Agent tool with subagent_type", general: "general-purpose", explorer: "Explore" },
+  compactionMark: '"subtype":"compact_boundary"',
   sizeOfContext: ({ length }) => length,
   callerIn: ({ CLAUDE_CODE_SESSION_ID: session, CLAUDECODE: inside }) =>
     session || inside ? { session: session || undefined } : undefined,

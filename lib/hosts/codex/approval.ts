@@ -48,6 +48,22 @@ async function listHooks(cwd: string, env: Environment) {
   return listing && { hooks: asArray(listing.hooks).map(asObject), warnings: asArray(listing.warnings).map(asString) };
 }
 
+const isApproved = ({ trustStatus }: JsonObject): boolean => trustStatus === "trusted" || trustStatus === "managed";
+
+/** As a settings file spells it. */
+const eventOf = ({ eventName }: JsonObject): string =>
+  asString(eventName).replace(/^./, (first) => first.toUpperCase());
+
+/** The events whose hooks of ours Codex would skip. None if it does not say. */
+export async function unapprovedEvents(
+  folder: string,
+  cwd: string,
+  isOurs: (hook: JsonObject) => boolean,
+): Promise<string[]> {
+  const listing = await listHooks(cwd, { ...userEnvironment(), CODEX_HOME: folder });
+  return listing?.hooks.filter((hook) => isOurs(hook) && !isApproved(hook)).map(eventOf) ?? [];
+}
+
 /** Whether Codex, started in `cwd`, would run mo's hooks. */
 export async function checkApproval(
   folder: string,
@@ -67,8 +83,13 @@ export async function checkApproval(
   if (own.some(({ enabled }) => enabled === false)) {
     return failed(check, "a hook of mo's is turned off", "Start `codex`, type /hooks and turn it on.");
   }
-  const waiting = own.find(({ trustStatus }) => trustStatus !== "trusted" && trustStatus !== "managed");
-  if (!waiting) return ok(check, "the hooks are approved and on");
-  const detail = waiting.trustStatus === "modified" ? "changed since you approved them" : "not been approved";
-  return failed(check, `the hooks have ${detail}, so Codex skips them`, "Start `codex`, type /hooks and approve them.");
+  const waiting = own.filter((hook) => !isApproved(hook));
+  if (waiting.length === 0) return ok(check, "the hooks are approved and on");
+  const detail = waiting[0]?.trustStatus === "modified" ? "changed since you approved them" : "not been approved";
+  const which = waiting.length < own.length ? ` for ${waiting.map(eventOf).join(" and ")}` : "";
+  return failed(
+    check,
+    `the hooks${which} have ${detail}, so Codex skips them`,
+    "Start `codex`, type /hooks and approve them.",
+  );
 }

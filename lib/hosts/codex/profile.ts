@@ -25,13 +25,21 @@ export const CODEX_PROFILE: HostProfile = {
     transcripts: () => [join(codexHome(), "sessions"), join(codexHome(), "archived_sessions")],
     userSkills: () => [join(userHome(), ".agents"), codexHome()],
     projectSkills: [".agents", ".codex"],
+    projectInstructions: "AGENTS.md",
     projectSettings: [".codex"],
   },
-  payloads: { isOwn: (payload) => "turn_id" in payload, startFolder: () => undefined, isAttended: () => true },
+  payloads: {
+    isOwn: (payload) => "turn_id" in payload,
+    startFolder: () => undefined,
+    isAttended: () => true,
+    isKnownAttended: ({ transcript_path: rollout }) =>
+      !/^codex[-_](?:exec|sdk)/.test(originatorIn(asString(rollout)) ?? "codex_exec"),
+  },
   abilities: {
     reportsCost: false,
     reportsDenials: false,
     dispatchesBrain: false,
+    approvesHooks: true,
     confinesCommands: true,
     // Only the terminal is known to, not `Codex Desktop` or `codex_vscode`. The rollout is asked first, because a hook
     // has the environment of whatever started the daemon that its conversation runs in.
@@ -41,6 +49,7 @@ export const CODEX_PROFILE: HostProfile = {
     },
   },
   delegation: { call: "Call spawn_agent with agent_type", general: "worker", explorer: "explorer" },
+  compactionMark: '"type":"compacted"',
   sizeOfContext: (text) => new TextEncoder().encode(text).length,
   callerIn(env) {
     const session = env.CODEX_SESSION_ID || env.CODEX_THREAD_ID;

@@ -3,7 +3,7 @@ import { asObject, asString } from "../../system/json.ts";
 import { isWindows, join } from "../../system/path.ts";
 import { posixLine, windowsLine } from "../../system/shell_line.ts";
 import { HOOK_TIMEOUT_SECONDS, type HostSettings } from "../hook_settings.ts";
-import { checkApproval } from "./approval.ts";
+import { checkApproval, unapprovedEvents } from "./approval.ts";
 
 export const CODEX_SETTINGS: HostSettings = {
   fileName: "hooks.json",
@@ -12,6 +12,7 @@ export const CODEX_SETTINGS: HostSettings = {
   assetFolder: () => join(userHome(), ".agents"),
   reads: (encoding) => encoding === "utf-8",
   approval: 'start `codex` and approve them under "Hooks need review", or type /hooks',
+  unapproved: (folder, { root }) => unapprovedEvents(folder, root, CODEX_SETTINGS.isOurs),
   handler: (words) => ({
     type: "command",
     command: posixLine(words),

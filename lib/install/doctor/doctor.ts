@@ -11,7 +11,7 @@ import { planInstall } from "../plan.ts";
 import { layoutOf } from "../program/layout.ts";
 import { checkNameClash } from "../program/search_path.ts";
 import { type HostFolder, type InstallRecord, readRecord } from "../record.ts";
-import { checkLibrary, checkLog, checkRecording, checkStore, checkUnrecorded } from "./home.ts";
+import { checkLibrary, checkLog, checkRecording, checkRules, checkStore, checkUnrecorded } from "./home.ts";
 import { tryHooks } from "./hook_trial.ts";
 
 function checkProgram(home: string, record: InstallRecord | undefined): Finding {
@@ -103,6 +103,7 @@ export async function examine(scope: Scope): Promise<Finding[]> {
   }
   await attempt("Recording", () => checkRecording(scope));
   await attempt("Library", () => checkLibrary(scope));
+  await attempt("Rules", () => checkRules(scope));
   await attempt("Hook errors", () => checkLog(scope));
   return findings;
 }

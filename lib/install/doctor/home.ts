@@ -1,9 +1,11 @@
 // What mo doctor checks in mo's own home.
+import { bookWarnings } from "../../drafts/rules/wording.ts";
 import { PROFILES } from "../../hosts/profiles.ts";
 import { findTranscripts } from "../../hosts/transcript_files.ts";
 import { hasStore, RebuildPendingError, storeUsage, transact } from "../../memory/mod.ts";
 import { countUnrecorded } from "../../patterns/scan.ts";
 import { assertReadable, ignoringEntries, readPolicy } from "../../projects/policy.ts";
+import { loadRules } from "../../rules/load.ts";
 import { exists } from "../../system/files.ts";
 import { failed, type Finding, ok, warning } from "../../system/finding.ts";
 import { LockTimeoutError } from "../../system/lock.ts";
@@ -15,6 +17,7 @@ import { plural } from "../../text/columns.ts";
 import { oneLine } from "../../text/printable.ts";
 import type { HostName } from "../../turns/turn.ts";
 import { loadLibrary } from "../../workflow/library.ts";
+import { hooksLacking } from "./approval.ts";
 
 const STORE_WAIT_MS = 5000;
 const RECENT_DAYS = 7;
@@ -77,6 +80,17 @@ export function checkLibrary(scope: Scope): Finding {
     );
   }
   return ok("Library", `${entries.filter(({ enabled }) => enabled).length} workflows in force`);
+}
+
+export async function checkRules(scope: Scope): Promise<Finding> {
+  const book = await loadRules(scope);
+  const warnings = [
+    ...bookWarnings(book, "en", { quotes: false }),
+    ...book.rules.length > 0 ? await hooksLacking(scope) : [],
+  ];
+  if (warnings.length === 0) return ok("Rules", `${book.rules.length} in force`);
+  const isBroken = book.files.some(({ faults }) => faults.length > 0);
+  return (isBroken ? failed : warning)("Rules", warnings.join(" "), "`mo rules` lists what is in force.");
 }
 
 export function checkLog({ home }: Scope): Finding {

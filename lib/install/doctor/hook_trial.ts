@@ -3,7 +3,7 @@ import { type HookDefinition, HOOKS } from "../../../hooks/events.ts";
 import { findHandlers, HOOK_TIMEOUT_SECONDS, programOf } from "../../hosts/hook_settings.ts";
 import { HOSTS } from "../../hosts/hosts.ts";
 import { hasStore } from "../../memory/mod.ts";
-import { makeTempFolder, removeIfExists } from "../../system/files.ts";
+import { makeTempFolder, removeIfExists, replaceFile } from "../../system/files.ts";
 import { failed, type Finding, ok, warning } from "../../system/finding.ts";
 import { CHILD_VARIABLE } from "../../system/home.ts";
 import { asObject, asString, type JsonObject, parseJson } from "../../system/json.ts";
@@ -46,9 +46,10 @@ async function faultOf(words: string[], { name, trial }: HookDefinition, place: 
   const folder = Deno.makeTempDirSync({ dir: place });
   const [home, transcript] = [join(folder, "home"), join(folder, "trial.jsonl")];
   Deno.writeTextFileSync(transcript, sampleTranscript(folder));
+  replaceFile(join(home, "rules.yaml"), "rules: [Be brief.]\n", { disposable: true });
   const payload = { hook_event_name: name, session_id: "trial", cwd: folder, transcript_path: transcript };
   const caches = { DENO_DIR: join(place, "cache"), [CACHE_VARIABLE]: join(place, "cache") };
-  const own = { MO_HOME: home, ...caches, CLAUDE_PROJECT_DIR: folder, [CHILD_VARIABLE]: "" };
+  const own = { MO_HOME: home, MO_RULES: "", ...caches, CLAUDE_PROJECT_DIR: folder, [CHILD_VARIABLE]: "" };
   const result = await runProcess(words, {
     env: { ...userEnvironment(), ...own, MO_DEBUG: "1" },
     stdin: JSON.stringify({ ...payload, prompt: PROMPT, last_assistant_message: "Fixed." }),

@@ -1,6 +1,6 @@
 // Reading a file that is to be imported, whichever kind it is.
 import * as v from "valibot";
-import type { Decision, Invocation } from "../../memory/mod.ts";
+import type { Decision, Invocation, Quote } from "../../memory/mod.ts";
 import { UserError } from "../../system/errors.ts";
 import { isObject, parseJson } from "../../system/json.ts";
 import type { Period } from "../../system/pauses.ts";
@@ -11,6 +11,12 @@ export interface PortablePattern {
   turns: Invocation[];
 }
 
+export interface PortableRule {
+  rule: string;
+  check?: unknown;
+  quotes: Quote[];
+}
+
 /** Memory as it leaves one machine and enters another. */
 export interface PortableMemory {
   /** The project that it came from, if the file says. */
@@ -18,6 +24,9 @@ export interface PortableMemory {
   patterns: PortablePattern[];
   /** Turns that count towards no pattern. */
   uncounted: Invocation[];
+  /** The project's private rules. */
+  rules?: PortableRule[];
+  declinedRules?: PortableRule[];
   forgottenTurns: string[];
   forgottenPeriods: Required<Period>[];
 }

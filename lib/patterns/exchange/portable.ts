@@ -1,7 +1,9 @@
 // The export file. It has no pattern ids and no local paths, which would differ between machines and never let the
-// file settle. Format 2 adds `project` and the turns' evidence to format 1, so one schema reads both.
+// file settle. Format 2 adds `project` and the turns' evidence and the rules to format 1, so one schema reads both.
 import * as v from "valibot";
 import { DecisionSchema, type Invocation, NO_PATTERN, readSnapshot, withMemory } from "../../memory/mod.ts";
+import { loadRules } from "../../rules/load.ts";
+import { sentenceFault, tidySentence } from "../../rules/sentence.ts";
 import { UserError } from "../../system/errors.ts";
 import type { JsonObject } from "../../system/json.ts";
 import { isAbsolute } from "../../system/path.ts";
@@ -44,6 +46,20 @@ const TurnSchema = v.pipe(
 
 const name = v.exactOptional(v.pipe(v.string("a name"), v.transform((text) => storable(text, 200))));
 
+const RuleSchema = v.object({
+  rule: v.pipe(
+    v.string("a sentence"),
+    v.transform(tidySentence),
+    v.check((text) => !sentenceFault(text), "a short sentence with no secret"),
+  ),
+  check: v.optional(v.unknown()),
+  quotes: listOf(v.object({
+    turn: IdSchema,
+    date: v.pipe(v.string("a date"), v.isoDate("a date")),
+    text: v.pipe(v.string("text"), v.transform((text) => storable(text, 500))),
+  }, "a mapping")),
+}, "a mapping");
+
 const DocumentSchema = v.object({
   project: name,
   forgotten_periods: listOf(v.object({
@@ -60,6 +76,8 @@ const DocumentSchema = v.object({
     turns: listOf(TurnSchema),
   }, "a mapping")),
   uncounted: listOf(TurnSchema),
+  rules: listOf(RuleSchema),
+  declined_rules: listOf(RuleSchema),
 });
 
 /** The memory in an export, redacted by today's rules. @throws {UserError} if it is malformed or newer. */
@@ -70,8 +88,15 @@ export function fromExport(document: JsonObject, fileName: string): PortableMemo
       remedy: "Upgrade mo. Nothing was imported.",
     });
   }
-  const { forgotten_periods, forgotten_turns, ...rest } = parseImported(DocumentSchema, document, { fileName });
-  return { ...rest, forgottenPeriods: forgotten_periods, forgottenTurns: forgotten_turns };
+  const { forgotten_periods, forgotten_turns, declined_rules, ...rest } = parseImported(DocumentSchema, document, {
+    fileName,
+  });
+  return {
+    ...rest,
+    forgottenPeriods: forgotten_periods,
+    forgottenTurns: forgotten_turns,
+    declinedRules: declined_rules,
+  };
 }
 
 function withoutEmpty(value: JsonObject): JsonObject {
@@ -97,7 +122,16 @@ function turnDocument(invocation: Invocation): JsonObject {
 
 /** A project's memory as YAML. Equal memories give equal files. */
 export async function exportMemory(scope: Scope): Promise<string> {
-  const { patterns: all, turns } = await readSnapshot(scope, { atOnce: true });
+  const { patterns: all, turns, slight, ruleRecords } = await readSnapshot(scope, { atOnce: true });
+  const inOrder = (a: Invocation, b: Invocation): number =>
+    `${a.timestamp}/${a.id}` < `${b.timestamp}/${b.id}` ? -1 : 1;
+  turns.set(NO_PATTERN, [...turns.get(NO_PATTERN) ?? [], ...slight].sort(inOrder));
+  const own = (await loadRules(scope)).files.find((file) => file.scope === "project")?.rules ?? [];
+  const rules = own.map(({ id, text, check }) =>
+    withoutEmpty({ rule: text, check, quotes: ruleRecords.get(id)?.quotes })
+  );
+  const declined = [...ruleRecords.values()].filter(({ status, text }) => status === "declined" && text)
+    .map(({ text, quotes }) => withoutEmpty({ rule: text, quotes }));
   const [head, locations] = await withMemory(
     scope,
     async (memory) => [await memory.head(), await memory.locations()] as const,
@@ -115,6 +149,8 @@ export async function exportMemory(scope: Scope): Promise<string> {
   return [
     "# Written by `mo memory export`. Merge it into a project with `mo memory import`.\n",
     stringifyYaml({ mo_memory: EXPORT_FORMAT, project: portableName(scope.project) }),
+    listText("rules", rules),
+    listText("declined_rules", declined),
     listText("forgotten_periods", periods),
     listText("forgotten_turns", forgotten.map(([id]) => id)),
     patterns.length > 0 ? "patterns:\n" : "",

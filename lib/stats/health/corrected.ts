@@ -2,21 +2,22 @@ import { ruleLines } from "../../drafts/preview.ts";
 import { isKept } from "../../drafts/routine.ts";
 import { rulesOf } from "../../observe/observer.ts";
 import { acceptance } from "../../patterns/status.ts";
+import { saysRule } from "../../rules/sameness.ts";
 import { shortHash } from "../../system/hash.ts";
-import { words } from "../../text/words.ts";
 import { additionOf } from "../../workflow/rules.ts";
 import type { History } from "../history.ts";
-import { isAmong } from "../rules.ts";
 import { SAY } from "../wording.ts";
 import { editFix, type HealthFinding } from "./finding.ts";
 
 /** The rules that `mo learn` found for an accepted workflow, and that it does not have. */
-export function findCorrections({ patterns, workflows }: History): HealthFinding[] {
+export function findCorrections({ patterns, workflows, rules: inForce }: History): HealthFinding[] {
   return patterns.flatMap((pattern): HealthFinding[] => {
     const entry = workflows.find(({ name }) => name === acceptance(pattern)?.workflow);
     if (!entry || entry.source === "built-in" || !pattern.learned) return [];
-    const known = rulesOf(entry.workflow).map(words);
-    const rules = pattern.learned.rules.filter((rule) => isKept(rule) && !isAmong(rule.text, known));
+    const known = [...rulesOf(entry.workflow), ...inForce.map(({ text }) => text)];
+    const rules = pattern.learned.rules.filter((rule) =>
+      isKept(rule) && !known.some((text) => saysRule(text, rule.text))
+    );
     const turns = rules.flatMap(({ quotes }) => quotes.map(({ turn }) => turn));
     return rules.length === 0 ? [] : [{
       kind: "corrected",

@@ -1,7 +1,8 @@
+import { type RuleProposal, ruleProposals } from "../../drafts/rules/proposals.ts";
+import { type Answers, readAnswers } from "../../projects/answers.ts";
 import type { Scope } from "../../system/project.ts";
 import { activitiesOf } from "../activity.ts";
 import type { History } from "../history.ts";
-import { type Answers, readAnswers } from "./answers.ts";
 import { findCorrections } from "./corrected.ts";
 import { checkDrifted } from "./drifted.ts";
 import { checkFailing } from "./failing.ts";
@@ -43,11 +44,15 @@ export function findingsIn(history: History, answers: Answers): HealthFinding[] 
 
 export interface Health {
   workflows: HealthFinding[];
+  rules: RuleProposal[];
+  /** Those of the `rules` that warn of a command. */
   commands: CommandFinding[];
 }
 
 /** The project's open findings; with `all`, also those that were declined. */
 export function healthOf(scope: Scope, history: History, { all }: { all?: boolean | undefined } = {}): Health {
   const answers = new Map([...readAnswers(scope)].filter(([, { declines }]) => !all || declines === 0));
-  return { workflows: findingsIn(history, answers), commands: commandFindings(history, scope.project, answers) };
+  const ruleRecords = new Map([...history.ruleRecords].filter(([, { status }]) => !all || status !== "declined"));
+  const rules = ruleProposals(scope, { ...history, ruleRecords });
+  return { workflows: findingsIn(history, answers), rules, commands: commandFindings(scope, rules) };
 }

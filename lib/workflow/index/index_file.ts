@@ -1,9 +1,10 @@
 // The costly half of the index, which a hook loads only when a file has changed.
+import { acceptVersion, versionOf } from "../../projects/accepted.ts";
 import { basename } from "../../system/path.ts";
 import type { Scope } from "../../system/project.ts";
 import { summariseErrors } from "../problem.ts";
 import { checkText, readWorkflowFile } from "../read_file.ts";
-import { acceptVersion, standingOf, versionOf } from "../versions.ts";
+import { standingOf } from "../versions.ts";
 import { type Indexed, indexEntry, type WantedFile } from "./entry.ts";
 
 /** A file's entry in the index, or what is wrong with it. */

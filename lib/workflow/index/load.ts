@@ -1,6 +1,7 @@
 // The library as the prompt hook sees it. An ordinary prompt costs a stat for each file, and parses no YAML.
 import { type Acceptance, readTrust, trustPath } from "../../projects/trust.ts";
 import { describeError } from "../../system/errors.ts";
+import { stampOf } from "../../system/files.ts";
 import { shortHash } from "../../system/hash.ts";
 import { basename, isWindows, join } from "../../system/path.ts";
 import type { Scope } from "../../system/project.ts";
@@ -28,8 +29,7 @@ function inside(folder: string, name: string): string {
 
 function stamped(path: string, source: Source): WantedFile {
   try {
-    const { ino, size, mtime, ctime } = Deno.statSync(path);
-    return { path, source, stamp: `${ino} ${size} ${mtime?.getTime()} ${ctime?.getTime()}` };
+    return { path, source, stamp: stampOf(path) ?? "unreadable" };
   } catch {
     return { path, source, stamp: "unreadable" };
   }

@@ -1,10 +1,10 @@
 // What the user has said to findings, so that none is put to them twice on the same evidence.
-import { refuseNewer } from "../../system/errors.ts";
-import { makePrivateFolder, readJsonObject, replaceFile } from "../../system/files.ts";
-import { asNumber, asObject, asString } from "../../system/json.ts";
-import { dirname, join } from "../../system/path.ts";
-import type { Scope } from "../../system/project.ts";
-import { isoNow } from "../../system/surroundings.ts";
+import { refuseNewer } from "../system/errors.ts";
+import { makePrivateFolder, readJsonObject, replaceFile } from "../system/files.ts";
+import { asNumber, asObject, asString } from "../system/json.ts";
+import { dirname, join } from "../system/path.ts";
+import type { Scope } from "../system/project.ts";
+import { isoNow } from "../system/surroundings.ts";
 
 const ANSWERS_VERSION = 1;
 

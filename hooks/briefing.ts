@@ -1,0 +1,42 @@
+// Hands a conversation the rules that it does not hold, whichever hook runs first.
+import { PROFILES } from "../lib/hosts/profiles.ts";
+import { isRecording, type Policy } from "../lib/projects/policy.ts";
+import { briefedIn, readBriefed, sinceCompaction, sizeOf, writeBriefed } from "../lib/rules/briefed.ts";
+import { briefingFor, UNBRIEFED } from "../lib/rules/briefing.ts";
+import { areRulesOff, type SavedRule } from "../lib/rules/rule.ts";
+import { isMuted } from "./conversation_notes.ts";
+import { type HookEvent, isRelaying } from "./event.ts";
+
+/** Whether the model may be asked for the user's lasting wishes. A script would get the line in its output. */
+export function mayAskForRules(event: HookEvent, policy: Policy): boolean {
+  return policy.config.suggest_rules && !areRulesOff() && !event.agentId && !event.isWorker &&
+    event.isKnownAttended() && isRecording(event.scope.project, policy, event.cwd) && !isMuted(event);
+}
+
+/** The text for the model, which is empty if it lacks nothing. It counts as delivered. `room` is in bytes. */
+export function brief(event: HookEvent, policy: Policy, rules: SavedRule[], room = Infinity): string {
+  const { scope: { home }, sessionId, agentId, source, transcript } = event;
+  const [host, conversation] = [PROFILES[event.host], agentId ? `${sessionId} ${agentId}` : sessionId];
+  const isPrompt = event.name === "UserPromptSubmit";
+  const isEmptied = source === "clear" || source === "compact";
+  if (areRulesOff()) {
+    if (isEmptied) writeBriefed(home, conversation, UNBRIEFED);
+    return "";
+  }
+  const note = sessionId ? readBriefed(home, conversation) : undefined;
+  const request = (isEmptied || !note?.isAsked) && mayAskForRules(event, policy)
+    ? { hidesNotices: isRelaying(event, policy.config) }
+    : undefined;
+  if (isPrompt && !note && !request && rules.length === 0) return "";
+
+  const isUnhooked = isPrompt && (note ? note.isUnhooked === true : host.abilities.approvesHooks);
+  // A host that is closed just after a compaction never tells of it.
+  const mayBeStale = isUnhooked || source === "resume";
+  const holds = note && !(mayBeStale && sinceCompaction(transcript, host, note.size).isCompacted);
+  const had = isEmptied ? UNBRIEFED : holds ? note : briefedIn(transcript, host, rules);
+  const { text, briefed } = briefingFor(rules, had, { request, room });
+  if (sessionId && (briefed !== note || !isPrompt || isUnhooked)) {
+    writeBriefed(home, conversation, { ...briefed, size: sizeOf(transcript), isUnhooked });
+  }
+  return text;
+}

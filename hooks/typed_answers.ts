@@ -1,0 +1,126 @@
+// `mo yes`, `mo no`, `mo show` and a bare `mo remember`: the commands that open or answer a question.
+import { draftOf } from "../lib/drafts/draft.ts";
+import { previewText } from "../lib/drafts/preview.ts";
+import { acceptDraft, loadProposal, loadReady } from "../lib/drafts/proposals.ts";
+import { quoteOf } from "../lib/drafts/routine.ts";
+import { actOnRules, proposalsNamed } from "../lib/drafts/rules/decisions.ts";
+import { storedProposals } from "../lib/drafts/rules/proposals.ts";
+import { propose } from "../lib/drafts/rules/records.ts";
+import { outcomeText, proposalsText } from "../lib/drafts/rules/wording.ts";
+import { updateVerdicts } from "../lib/drafts/verdicts.ts";
+import { type Invocation, type ProjectMemory, transact, withMemory } from "../lib/memory/mod.ts";
+import { catchUp } from "../lib/patterns/catch_up.ts";
+import { decline } from "../lib/patterns/decisions.ts";
+import { declineCount } from "../lib/patterns/status.ts";
+import { RECENT_TURNS, viewContext, viewOf } from "../lib/patterns/view.ts";
+import { isRecording, readPolicy } from "../lib/projects/policy.ts";
+import { loadRules } from "../lib/rules/load.ts";
+import { ruleFrom } from "../lib/rules/sentence.ts";
+import { exists } from "../lib/system/files.ts";
+import { languageOf } from "../lib/text/language.ts";
+import { withoutPastes } from "../lib/text/own_words.ts";
+import { didAnything } from "../lib/turns/tool_call.ts";
+import { announcementText } from "./announcement.ts";
+import { noteWorkflow } from "./conversation_notes.ts";
+import { type HookEvent, lines } from "./event.ts";
+import { askAboutPattern, askAboutRules, openQuestion, ruleQuestion } from "./question.ts";
+import { Refusal } from "./refusal.ts";
+import { spokenLanguage } from "./spoken_language.ts";
+import { NOTICES } from "./wording.ts";
+
+type Answer = "yes" | "no" | "show";
+
+const MAX_LISTED = 10;
+
+async function decidePattern(event: HookEvent, kind: Answer, named: number): Promise<string> {
+  const { scope, deadline } = event;
+  const proposal = await loadProposal(scope, named, { deadline });
+  const [{ id }, say] = [proposal.view.pattern, NOTICES(proposal.view.language)];
+  await withMemory(scope, (memory) => askAboutPattern(memory, event, id), { deadline });
+  if (kind === "no") {
+    return declineCount((await decline(scope, id, { deadline })).pattern) > 1 ? say.silenced(id) : say.declined(id);
+  }
+  const draft = draftOf(proposal);
+  if (kind === "show") return `${previewText(draft, proposal)}\n\n${say.decide(id)}`;
+  const { path } = await acceptDraft(draft, proposal, { deadline });
+  noteWorkflow(event, draft.name);
+  return say.saved(draft.name, path);
+}
+
+async function decideRules(event: HookEvent, kind: Answer, ids: string[]): Promise<string> {
+  const { scope, deadline } = event;
+  if (kind === "show") {
+    const proposals = await proposalsNamed(scope, ids, { deadline });
+    await withMemory(scope, (memory) => askAboutRules(memory, event, ids), { deadline });
+    return ruleQuestion(proposals, await spokenLanguage(event, ""));
+  }
+  const outcomes = await actOnRules(scope, kind === "yes" ? "accept" : "decline", ids, { deadline });
+  await withMemory(scope, (memory) => askAboutRules(memory, event, []), { deadline });
+  const language = await spokenLanguage(event, "");
+  return lines(...outcomes.map((outcome) => NOTICES(language).says(outcomeText(outcome, language))));
+}
+
+/** With no question open, nothing is decided. A lone thing that is pending is shown, and so becomes the question. */
+async function listPending(event: HookEvent, kind: Answer): Promise<string> {
+  const { scope, deadline } = event;
+  const ruleRecords = await withMemory(scope, (memory) => memory.ruleRecords(), { deadline });
+  const rules = storedProposals({ ruleRecords, rules: (await loadRules(scope)).rules });
+  const ready = await loadReady(scope, { deadline });
+  const [first, second] = [...rules.map(({ id }) => id), ...ready.map(({ pattern }) => pattern.id)];
+  if (first === undefined) throw new Refusal((say) => say.nonePending);
+  const language = await spokenLanguage(event, "");
+  if (second === undefined) {
+    return lines(kind !== "show" && NOTICES(language).notShown, await decide(event, "show", first));
+  }
+  const patterns = ready.slice(0, MAX_LISTED).map(({ pattern, family, count }) =>
+    `  ${pattern.id}  ${family} (${count}×)`
+  );
+  const list = lines(proposalsText(rules.slice(0, MAX_LISTED), language), ...patterns);
+  return NOTICES(language).severalPending(`mo ${kind} ${first}`, list);
+}
+
+export async function decide(event: HookEvent, kind: Answer, named: number | string | undefined): Promise<string> {
+  const { scope, deadline } = event;
+  const meant = named ?? await withMemory(scope, (memory) => openQuestion(memory, event), { deadline });
+  if (!meant) return listPending(event, kind);
+  return typeof meant === "number" ? decidePattern(event, kind, meant) : decideRules(event, kind, [meant].flat());
+}
+
+async function proposeWords(event: HookEvent, memory: ProjectMemory, turn: Invocation): Promise<string> {
+  const text = ruleFrom(withoutPastes(turn.prompt));
+  const id = await propose(memory, { text, quotes: [quoteOf(turn, text)] });
+  await askAboutRules(memory, event, [id]);
+  return ruleQuestion([{ id, text, kind: "said", quotes: [] }], languageOf(text));
+}
+
+/** Proposes the turn before as a workflow, or if nothing was done in it, its words as a rule. */
+export async function rememberLast(event: HookEvent): Promise<string> {
+  const { scope, transcript, deadline } = event;
+  const policy = readPolicy(scope.home);
+  if (!isRecording(scope.project, policy, event.cwd)) throw new Refusal((say) => say.notRecording);
+  if (!exists(transcript)) throw new Refusal((say) => say.noTranscript);
+  const view = await transact(scope.home, async (transaction) => {
+    const options = {
+      ...policy,
+      transcript,
+      projectId: scope.project.id,
+      root: scope.project.root,
+      deadline,
+      rememberLast: true,
+    };
+    const { recorder, pattern, last } = await catchUp(transaction, options);
+    recorder.save();
+    const stored = last && !didAnything(last) && !pattern && await recorder.memory.turn(last.id);
+    if (stored) return proposeWords(event, recorder.memory, stored.invocation);
+    if (!pattern) throw new Refusal((say) => say.noWork);
+    const view = viewOf(pattern, await recorder.memory.invocations(pattern.id, RECENT_TURNS), viewContext(scope));
+    const { workflow } = view;
+    if (workflow) throw new Refusal((say) => say.alreadyWorkflow(workflow));
+    recorder.store({ ...pattern, announced: pattern.count });
+    await askAboutPattern(recorder.memory, event, pattern.id);
+    return view;
+  }, { deadline });
+  if (typeof view === "string") return view;
+  await updateVerdicts(scope, [view.pattern], { deadline });
+  return announcementText({ ...view, family: view.pattern.verdict?.name ?? view.family });
+}
