@@ -16,9 +16,12 @@ export const NOTICES = wording({
   declined: (id: number) => `mo: declined pattern ${id}. It starts counting again from nothing.`,
   silenced: (id: number) =>
     `mo: declined pattern ${id} again, so it will stay silent. \`mo patterns restore ${id}\` brings it back.`,
-  nonePending: 'mo: Nothing is waiting for an answer in this project. Type "mo remember" to keep what you just did.',
+  nonePending:
+    'mo: No pattern is ready in this project, and no rule is proposed. Type "mo remember" to keep what you just did.',
   notShown: "mo: Nothing was changed, since no question was open in this conversation. This is waiting:",
   severalPending: (example: string, list: string) => `mo: These are waiting. Say which, as in "${example}":\n${list}`,
+  severalReady: (example: string, list: string) =>
+    `mo: Several patterns are ready. Say which, as in "${example}":\n${list}`,
   keepRule: (rule: string) =>
     `mo: keep this as a rule for every conversation in this project?\n  ${rule}\n` +
     '  Type "mo yes" or "mo no", or "mo remember" and your own wording.',
@@ -79,9 +82,10 @@ export const NOTICES = wording({
     `mo：已保存工作流 ${name}：${path}\n下次提出同类请求时会自动匹配。文件可以随意修改。`,
   declined: (id: number) => `mo：已拒绝模式 ${id}，将从零重新计数。`,
   silenced: (id: number) => `mo：再次拒绝了模式 ${id}，以后不再提示。可用 \`mo patterns restore ${id}\` 恢复。`,
-  nonePending: 'mo：本项目没有待确认的内容。输入 "mo remember" 可以记下刚才做的事。',
+  nonePending: 'mo：本项目还没有可保存的模式，也没有待确认的规则。输入 "mo remember" 可以记下刚才做的事。',
   notShown: "mo：这次对话里没有待回答的问题，所以没有做任何改动。待确认的是：",
   severalPending: (example, list) => `mo：以下内容待确认。请指明编号，例如 "${example}"：\n${list}`,
+  severalReady: (example, list) => `mo：有多个模式可选。请指明编号，例如 "${example}"：\n${list}`,
   keepRule: (rule) =>
     `mo：要把它存为规则，用于本项目的每次对话吗？\n  ${rule}\n  输入 "mo yes" 或 "mo no"，也可以在 "mo remember" 后面写上你自己的说法。`,
   keepRules: (list, id) =>

@@ -65,7 +65,13 @@ export class Drafter {
     const turns = all.slice(-RECENT_TURNS);
     const own = new Set(all.map(({ id }) => id));
     const others = this.#latest.filter(({ id }) => !own.has(id));
-    const evidence = { turns, others, failures: this.#failures, language: languageOfTurns(turns) };
+    const evidence = {
+      turns,
+      others,
+      failures: this.#failures,
+      inForce: this.#inForce,
+      language: languageOfTurns(turns),
+    };
     const routine = learned ? learnedRoutine(learned, evidence) : plainRoutine(evidence);
     routine.rules = routine.rules.filter((rule) => !this.#inForce.some(({ text }) => saysRule(text, rule.text)));
     const isAskedFor = learned || remembered > 0 || turns.some(({ declared }) => declared);

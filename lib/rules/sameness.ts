@@ -69,12 +69,13 @@ export function saysRule(text: string, rule: string): boolean {
   if (wanted.length === 0) return fold(text) === fold(rule);
   if (found.length < SAME_SHARE * wanted.length) return false;
   const isReversed = wanted.some((word) => !found.includes(word) && said.some(({ key }) => key === word.key));
-  // As in "npm over pnpm" and "pnpm over npm".
   const isSwapped = found.some((first, at) => {
     const second = found[at + 1];
     if (second?.clause !== first.clause || second.key === first.key) return false;
-    const [from, to] = [said.findIndex((it) => isLike(it, first)), said.findLastIndex((it) => isLike(it, second))];
-    return from > to && said[from]?.clause === said[to]?.clause;
+    const [from, to] = [said.findLastIndex((it) => isLike(it, second)), said.findIndex((it) => isLike(it, first))];
+    // They have changed places round one word, as in "npm over pnpm" and "pnpm over npm".
+    const between = all.slice(all.indexOf(first) + 1, all.indexOf(second));
+    return said.slice(from + 1, to).some((word) => between.some(({ key }) => key === word.key));
   });
   return !isReversed && !isSwapped && !replacesWord(said, all);
 }

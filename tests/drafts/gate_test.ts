@@ -39,7 +39,6 @@ Deno.test("the bookshop's history", async (test) => {
     assert.deepEqual(strings.rules, [
       "Keep book titles untranslated.",
       "Use the formal form of address.",
-      "`pybabel` fails here (pybabel: command not found). Use `uv run pybabel`.",
     ]);
     assert.deepEqual([release.steps.review.agent_type, release.composition.steps.at(-1).optional], [
       "code-reviewer",

@@ -24,7 +24,8 @@ async function history(box) {
     ["why is this odd?\n```\nNever run the tests before a commit\n```", [edit("a.ts"), agent("code-reviewer")]],
   ]);
   const { turns } = await box.json(["learn", "--dry-run", "--json"]);
-  return turns.map(({ id }) => id);
+  // The correction is a turn too, and is cited by the request that it follows.
+  return turns.filter(({ line }) => line === 1).map(({ id }) => id);
 }
 
 const routine = (ids, more = {}) => ({
@@ -55,7 +56,7 @@ Deno.test("the request is shown whole by --dry-run, and is sent only after a yes
   const ids = await history(box);
   const host = fakeHost(box, "claude", { "": JSON.stringify({ routines: [routine(ids)] }) });
   const { stdout: request } = await box.mo(["learn", "--dry-run"]);
-  assert.match(request, /asked: ship it[^]*\$ pnpm lint[^]*said after: no, PR titles[^]*\$ make docs => FAILED/);
+  assert.match(request, /asked: ship it[^]*\$ pnpm lint[^]*asked: no, PR titles[^]*\$ make docs => FAILED/);
   const unasked = await box.mo(["learn"]);
   assert.deepEqual([unasked.code, host.calls.length], [3, 0]);
   assert.match(unasked.stderr, /digest of 4 turns \(\d+ KB[^]*Nothing was sent/);
@@ -258,7 +259,7 @@ Deno.test("for an accepted workflow, a later correction is proposed as a diff, a
     .stop();
   const { request, turns } = await box.json(["learn", "--dry-run", "--json"]);
   assert.match(request, /open-pr: \["Start PR titles with the ticket number."\]/);
-  const ids = turns.map(({ id }) => id);
+  const ids = turns.filter(({ line }) => line === 1).map(({ id }) => id);
   const rules = [...routine(ids).rules, {
     rule: "Assign no reviewers.",
     evidence: [{ turn: ids[4], quote: "don't assign reviewers" }],

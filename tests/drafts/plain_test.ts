@@ -131,13 +131,13 @@ Deno.test("a pasted log gives no rule, and a draft holds no absolute path or sec
   assert.doesNotMatch(shown.yaml, /kim/);
 });
 
-Deno.test("a command that fails for want of set-up is a rule with what worked, and never a step", async () => {
+Deno.test("a command that fails for want of set-up is never a step, and no rule of the workflow", async () => {
   const { rules, steps } = await draft(thrice((name) => [`add a ${name} migration`, [
     edit(`${name}.sql`),
     failing("python -m pytest", "Exit code 127\nbash: line 1: python: command not found"),
     bash("python3 -m pytest"),
   ]]));
-  assert.deepEqual(rules, ["`python` fails here (python: command not found). Use `python3`."]);
+  assert.equal(rules, undefined);
   assert.equal(steps.test.params.cmd, "python3 -m pytest");
 });
 
@@ -235,9 +235,13 @@ Deno.test("a push that needs permission is optional, and a report about a PR doe
     ...["make a pr", "make a pr to fix", "ok make a pr"].map((prompt) => [prompt, openPr(" --base next")]),
   ]);
   const ids = Object.fromEntries((await patterns(box)).map(({ task_family, pattern_id }) => [task_family, pattern_id]));
+  assert.equal((await draftIn(box, ids["fix-export"])).rules, undefined);
+  const [{ id, rule }] = await box.json(["rules", "--proposed", "--json"]);
+  assert.equal(rule, "do not push without my permission");
+  await box.mo(["rules", "accept", id]);
   const [fix, pr] = [await draftIn(box, ids["fix-export"]), await draftIn(box, ids["make-a-pr"])];
   assert.deepEqual([fix.rules, fix.steps.push.optional, fix.steps.open_pr.optional], [
-    ["do not push without my permission"],
+    undefined,
     true,
     true,
   ]);

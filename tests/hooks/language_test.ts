@@ -12,7 +12,7 @@ Deno.test("a typed command is answered in the language of the user's last reques
   const answers = {
     "mo yes": /还没有可保存的模式/,
     "mo show 9": /没有模式 9/,
-    "mo remember": /没有可记的内容/,
+    "mo remember": /要把它存为规则/,
     "mo use ferns": /尚未信任/,
     "mo use code-reveiw": /是不是 code-review/,
     "mo use code-review": /使用工作流/,

@@ -150,7 +150,7 @@ Deno.test("mo yes says what is wrong when there is nothing, or several things, t
 Deno.test("mo remember makes the turn before ready, however slight it was", async () => {
   using box = new Sandbox();
   const talk = new Conversation(box);
-  assert.match((await talk.turn("hello").type("mo remember")).notice, /Nothing to remember/);
+  assert.match((await talk.turn("hello --no").type("mo remember")).notice, /Nothing to remember/);
   await talk.turn("check the types", [bash("npx tsc")]).stop();
   assert.deepEqual(await standing(box), []);
   assert.match((await talk.type("mo remember")).notice, /noted this routine/);

@@ -99,15 +99,24 @@ Deno.test("a home of the second release upgrades and works", posixOnly, async (t
   const stored = ["crystallized 3", "ready 3", "growing 1"];
 
   await t.step(
-    "install and its dry run say what the upgrade will delete, and leave the hooks as they are",
+    "install and its dry run say what the upgrade will delete, and only add to the hooks",
     async () => {
-      const settings = [box.read(SETTINGS), box.read(HOOKS)];
+      const hooksIn = (path) => JSON.parse(box.read(path)).hooks;
+      const before = [SETTINGS, HOOKS].map(hooksIn);
       for (const args of [["--dry-run"], []]) {
         const { stdout } = await install(box, args);
         assert.match(stdout.replace(/\s+/g, " "), /It then deletes what may quote one, in .*: mo\.log, reports\./);
-        assert.doesNotMatch(stdout, /once more|left alone/);
+        assert.doesNotMatch(stdout, /once more|left alone|records nothing/);
+        if (args.length === 0) {
+          assert.match(stdout, /new hooks \(SessionStart, SubagentStart\)[^]*only the main conversation/);
+        }
       }
-      assert.deepEqual([box.read(SETTINGS), box.read(HOOKS), existsSync(report)], [...settings, true]);
+      const after = before.map((hooks) => ({
+        ...hooks,
+        SessionStart: hooks.Stop.slice(-1),
+        SubagentStart: hooks.Stop.slice(-1),
+      }));
+      assert.deepEqual([[SETTINGS, HOOKS].map(hooksIn), existsSync(report)], [after, true]);
     },
   );
 

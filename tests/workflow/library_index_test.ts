@@ -102,7 +102,13 @@ Deno.test("a prompt hook with no time for 5,000 workflows answers, and the next 
   const text = named("NAME", { triggers: ["water fern NAME"] });
   for (let i = 1000; i < 6000; i++) writeOwn(box, `w${i}`, text.replaceAll("NAME", `w${i}`));
   const indexed = () => box.read(cacheOf(box)).split("\n").length;
-  const conversation = { host: "claude", cwd: box.project, sessionId: "one", scope: scopeIn(box) };
+  const conversation = {
+    host: "claude",
+    cwd: box.project,
+    sessionId: "one",
+    isKnownAttended: () => false,
+    scope: scopeIn(box),
+  };
   const event = { ...conversation, prompt: "water fern w1001", deadline: 0, debug() {}, showsNotices: () => true };
   assert.equal((await respond(event, readPolicy(box.moHome))).notice, "");
   const first = indexed();

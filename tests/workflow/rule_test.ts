@@ -21,7 +21,7 @@ Deno.test("a rule is added and every other byte stays, however the file is laid 
     [`${HEAD}rules:\n- Be brief. # always\n\n${STEPS}`, `${HEAD}rules:\n- Be brief. # always\n- No emoji.\n\n${STEPS}`],
     [`${HEAD}rules: [Be brief] # few\n${STEPS}`, `${HEAD}rules: [Be brief, No emoji.] # few\n${STEPS}`],
     [`${HEAD}rules: []\n${STEPS}`, `${HEAD}rules: [No emoji.]\n${STEPS}`],
-    [`${HEAD}rules: # none yet\n${STEPS}`, `${HEAD}rules: [No emoji.] # none yet\n${STEPS}`],
+    [`${HEAD}rules: # none yet\n${STEPS}`, `${HEAD}rules: # none yet\n  - No emoji.\n${STEPS}`],
     [`---\n${HEAD}${STEPS}rules:\n  - Be brief.\n`, `---\n${HEAD}${STEPS}rules:\n  - Be brief.\n  - No emoji.\n`],
   ];
   const forms = [
@@ -108,14 +108,14 @@ Deno.test("a typed rule goes to the workflow last offered or saved in that conve
   using box = new Sandbox();
   own(box, named("ferns", { triggers: ["water the ferns"] }), "ferns");
   const talk = committing(box, 3);
-  assert.match((await talk.type("mo rule Be brief.")).notice, /No workflow has been offered or saved/);
+  assert.match((await talk.type("mo rule Be brief.")).notice, /Saved the rule \w+ for this project: Be brief/);
   await talk.stop();
   const [, saved] = /saved the workflow (\S+)/.exec((await talk.type("mo yes")).notice);
   const { answered, context } = await talk.type("mo rule ferns are no topic for a commit message");
   assert.deepEqual([answered, context], [true, ""]);
   await talk.type("water the ferns");
   assert.match((await talk.type("mo rule：只用雨水")).notice, /已为 ferns.*添加规则：只用雨水/);
-  assert.match((await new Conversation(box).type("mo rule Be brief.")).notice, /No workflow has been offered/);
+  assert.match((await new Conversation(box).type("mo rule Be brief.")).notice, /a rule for this project already/);
   await new Conversation(box).type('mo rule ferns "Not at noon."');
   assert.deepEqual(await rulesOf(box, "ferns"), ["只用雨水", "Not at noon."]);
   assert.equal((await rulesOf(box, saved)).at(-1), "ferns are no topic for a commit message");

@@ -48,7 +48,7 @@ export function learnedRoutine(learned: Learned, evidence: Evidence): Routine {
   const isForbidden = (commands: string[]): boolean =>
     commands.flatMap((line) => shellOperations(line, "sh")).some(({ action }) =>
       isHardToUndo(action) && !isThePoint(action, triggers) &&
-      learned.rules.filter(isKept).some((rule) => holdsBack(rule, action))
+      [...learned.rules.filter(isKept), ...evidence.inForce].some((rule) => holdsBack(rule, action))
     );
   return {
     name: /[a-z]/i.test(learned.name) ? tidyName(learned.name, "-") : plain().name,

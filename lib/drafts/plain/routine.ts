@@ -23,6 +23,8 @@ export interface Evidence {
   /** The project's other turns. */
   others: Invocation[];
   failures: FailingCommand[];
+  /** The rules for every conversation. A draft does not repeat them, and its steps do not go against them. */
+  inForce: { text: string }[];
   language: Language;
 }
 
@@ -45,7 +47,7 @@ export function contextOf(turns: Invocation[]): Routine["context"] {
 }
 
 /** Whether a rule such as "never make draft PRs" names both a command's action and one of its arguments. */
-function forbids({ text }: Rule, { action, words: parts = [] }: Operation): boolean {
+function forbids({ text }: { text: string }, { action, words: parts = [] }: Operation): boolean {
   const terms = words(text);
   const named = termsFor(action);
   const isArgument = (value: string): boolean =>
@@ -74,7 +76,7 @@ function askedAlike(
 }
 
 /** The same evidence always gives the same routine. */
-export function plainRoutine({ turns: all, others, failures, language }: Evidence): PlainRoutine {
+export function plainRoutine({ turns: all, others, failures, inForce, language }: Evidence): PlainRoutine {
   const asked = askedAlike(all, others);
   // What joined a turn that the person asked to have remembered may be only like it.
   const remembered = all.filter((turn) => turn.remembered);
@@ -93,11 +95,12 @@ export function plainRoutine({ turns: all, others, failures, language }: Evidenc
   const spoken = spokenRules(turns, others, new Set(named.flatMap(({ key }) => termsFor(key)))).filter((rule) =>
     !isMoot(rule)
   );
+  const binding = [...spoken, ...inForce];
   const isAllowed = (operation: Operation): boolean =>
-    !spoken.some((rule) => forbids(rule, operation)) &&
+    !binding.some((rule) => forbids(rule, operation)) &&
     !failures.some(({ form }) => hasForm(operation.words?.map(({ value }) => value) ?? [], form));
   const heldBack = (phase: Phase): Phase =>
-    !isThePoint(phase.key, triggers) && spoken.some((rule) => holdsBack(rule, phase.key))
+    !isThePoint(phase.key, triggers) && binding.some((rule) => holdsBack(rule, phase.key))
       ? { ...phase, isOptional: true }
       : phase;
   const stages = stepsOf(phases.map((stage) => stage.map(heldBack)), { language, isAllowed });

@@ -21,8 +21,8 @@ export const CLAUDE_PROFILE: HostProfile = {
     startFolder: (env) => env.get("CLAUDE_PROJECT_DIR") || undefined,
     isAttended: (env) => env.get("CLAUDE_CODE_SESSION_ATTENDED") !== "0",
     isKnownAttended(_, env) {
-      const [said, app] = [env.get("CLAUDE_CODE_SESSION_ATTENDED"), env.get("CLAUDE_CODE_ENTRYPOINT")];
-      return said ? said === "1" : app === "cli" || app === "claude-desktop" || app === "claude-vscode";
+      const said = env.get("CLAUDE_CODE_SESSION_ATTENDED");
+      return said ? said === "1" : env.get("CLAUDE_CODE_ENTRYPOINT") === "cli";
     },
   },
   abilities: {
