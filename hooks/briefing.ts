@@ -23,7 +23,8 @@ export function brief(event: HookEvent, policy: Policy, rules: SavedRule[], room
     if (isEmptied) writeBriefed(home, conversation, UNBRIEFED);
     return "";
   }
-  const note = sessionId ? readBriefed(home, conversation) : undefined;
+  const own = sessionId ? readBriefed(home, conversation) : undefined;
+  const note = own ?? (event.inheritsHistory ? readBriefed(home, sessionId) : undefined);
   const request = (isEmptied || !note?.isAsked) && mayAskForRules(event, policy)
     ? { hidesNotices: isRelaying(event, policy.config) }
     : undefined;

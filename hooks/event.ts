@@ -16,6 +16,8 @@ export interface HookEvent {
   sessionId: string;
   /** Set in a subagent, which has its parent's `sessionId`. */
   agentId: string;
+  /** Whether that subagent holds all that its parent does. */
+  inheritsHistory: boolean;
   /** At the start of a conversation: `startup`, `resume`, `clear`, `compact` or `fork`. */
   source: string;
   /** Whether mo itself launched the conversation. */
@@ -89,6 +91,7 @@ export function parseEvent(
     cwd,
     sessionId: asString(payload.session_id) || asString(payload.transcript_path),
     agentId: asString(payload.agent_id),
+    inheritsHistory: host.payloads.inheritsHistory(payload),
     source: asString(payload.source),
     isWorker: Boolean(surroundings.env.get(CHILD_VARIABLE)),
     transcript: asString(payload.transcript_path),

@@ -50,6 +50,8 @@ export interface Payloads {
   isOwn(payload: JsonObject, env: Variables): boolean;
   /** Where the conversation began, if the payload's `cwd` may have moved on from there. */
   startFolder(env: Variables): string | undefined;
+  /** Whether it starts a subagent with its parent's history, which no transcript of its own shows. */
+  inheritsHistory(payload: JsonObject): boolean;
   /** False if the host says that nobody is watching. */
   isAttended(env: Variables): boolean;
   /** True only if the host shows that a person is watching. It may read a file. */

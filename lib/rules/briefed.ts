@@ -55,7 +55,7 @@ export function sinceCompaction(
   return { text: text.slice(Math.max(0, at)), isCompacted: at >= 0 };
 }
 
-/** Which of these rules a conversation holds by its transcript, as one does that was forked from another. */
+/** Which of these rules a conversation holds by its transcript, as a subagent does that was forked from its parent. */
 export function briefedIn(transcript: string, host: HostProfile, rules: SavedRule[]): Briefed {
   const briefings = sinceCompaction(transcript, host).text.split(`<${BRIEFING_TAG}>`).slice(1)
     .map((rest) => rest.slice(0, rest.indexOf(`</${BRIEFING_TAG}>`) + 1)).join("");

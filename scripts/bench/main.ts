@@ -1,6 +1,8 @@
 // Times the installed commands as whole processes, and exits 1 if one misses its target.
-//   deno task bench [prompt] [context] [stop] [history] [scan] [lists] [--gigabytes N]
+//   deno task bench [prompt] [rules] [context] [stop] [history] [scan] [lists] [--gigabytes N]
 import { median } from "../../lib/patterns/majority.ts";
+import { findProject } from "../../lib/projects/known_projects.ts";
+import { fingerprintsOf, KnownClauses } from "../../lib/rules/repeats.ts";
 import { removeIfExists, replaceFile } from "../../lib/system/files.ts";
 import { readLog } from "../../lib/system/log.ts";
 import { join } from "../../lib/system/path.ts";
@@ -44,18 +46,27 @@ async function reportHook(work: string, home: string, next: (round: number) => J
   report("  memory above empty", extraMegabytes, 45, " MB");
 }
 
+const start = (home: string, session_id: string): Job =>
+  rig.hook(home, { hook_event_name: "SessionStart", source: "startup", session_id });
+
+/** No Stop comes between the prompts, so in one conversation each would be taken to follow an interrupted turn. */
+async function prompting(
+  home: string,
+  promptOf: (round: number) => string | undefined,
+): Promise<(round: number) => Job> {
+  for (let round = 0; round < ROUNDS + 10; round++) await rig.run(start(home, `s${round}`));
+  return (round) =>
+    rig.hook(home, { hook_event_name: "UserPromptSubmit", session_id: `s${round}`, prompt: promptOf(round) });
+}
+
+const usualPrompt = (round: number): string | undefined => PROMPTS[round % PROMPTS.length];
+
 async function benchPrompt(): Promise<void> {
-  // No Stop comes between these, so in one conversation each would be taken to follow an interrupted turn.
-  const ask = (home: string) => (round: number): Job =>
-    rig.hook(home, {
-      hook_event_name: "UserPromptSubmit",
-      session_id: `s${round}`,
-      prompt: PROMPTS[round % PROMPTS.length],
-    });
-  if (!(await rig.run(ask("starters")(1))).stdout.includes("bug-fix")) {
+  const ask = await prompting("starters", usualPrompt);
+  if (!(await rig.run(ask(1))).stdout.includes("bug-fix")) {
     throw new Error("The prompt hook matched nothing");
   }
-  await reportHook("Prompt hook, starter library", "starters", ask("starters"), 2.2);
+  await reportHook("Prompt hook, starter library", "starters", ask, 2.2);
   const words = new History(1, "");
   for (let n = 0; n < 500; n++) {
     const phrases = (count: number, length: number): string[] =>
@@ -70,7 +81,26 @@ async function benchPrompt(): Promise<void> {
     };
     replaceFile(join(rig.root, "library", "workflows", `w${n}.yaml`), JSON.stringify(workflow), { disposable: true });
   }
-  await reportHook("Prompt hook, 500 workflows", "library", ask("library"), 2.8);
+  await reportHook("Prompt hook, 500 workflows", "library", await prompting("library", usualPrompt), 2.8);
+}
+
+/** The hooks with 20 rules in force, in all three scopes, and with four clauses known from each of 10,000 turns. */
+async function benchRules(): Promise<void> {
+  const [home, words] = [join(rig.root, "rules"), new History(7, "")];
+  for (let n = 0; n < 20; n++) {
+    await rig.run(rig.mo("rules", ["remember", words.phrase(8), ...[[], ["--global"], ["--shared"]][n % 3] ?? []]));
+  }
+  const clauses = (): string => [2, 3, 4, 6].map((length) => words.phrase(length)).join(", ");
+  const lines = Array.from({ length: 10_000 }, (_, n) => fingerprintsOf(clauses(), `${Math.floor(n / 10)}`));
+  new KnownClauses(home, findProject(rig.project, home).id).merge(lines.flat());
+  const subagent = (round: number): Job =>
+    rig.hook("rules", { hook_event_name: "SubagentStart", agent_id: `a${round}` });
+  if (!(await rig.run(subagent(-1))).stdout.includes("<mo-rules>")) throw new Error("No rule was handed over");
+  await reportHook("Start hook, 20 rules", "rules", (round) => start("rules", `new${round}`), 2.2);
+  await reportHook("Subagent hook, 20 rules", "rules", subagent, 2.2);
+  const ask = await prompting("rules", (round) => round % 2 === 0 ? usualPrompt(round) : clauses());
+  await reportHook("Prompt hook, 20 rules and 10,000 turns' clauses", "rules", ask, 2.2);
+  removeIfExists(join(rig.project, ".mo"));
 }
 
 /** What `context` adds to a prompt, against one that matches nothing. */
@@ -186,7 +216,7 @@ async function benchLists(): Promise<void> {
 
   const list = (home: string, command: string): Promise<number> =>
     command === "review"
-      ? rig.untilShown(rig.mo(home, [command]), /What about|No pattern is ready/)
+      ? rig.untilShown(rig.mo(home, [command]), /Which should hold|What about|No pattern is ready/)
       : rig.run(rig.mo(home, command ? [command] : [])).then(({ ms }) => ms);
   for (const command of LISTS) {
     const rounds: number[][] = [];
@@ -208,6 +238,7 @@ async function benchLists(): Promise<void> {
 const sizeAt = Deno.args.indexOf("--gigabytes");
 const PARTS = {
   prompt: benchPrompt,
+  rules: benchRules,
   context: benchContext,
   stop: benchStop,
   history: benchHistory,

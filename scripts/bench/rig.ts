@@ -43,7 +43,7 @@ export class Rig {
 
   hook(home: string, payload: object): Job {
     const stdin = JSON.stringify({ session_id: "bench", cwd: this.project, ...payload });
-    return { ...this.mo(home, []), words: this.#hook, stdin };
+    return { words: this.#hook, stdin, env: { ...this.mo(home, []).env, CLAUDE_CODE_SESSION_ATTENDED: "1" } };
   }
 
   /** A script on the installed runtime with mo's flags. The launcher is left out, so its cost counts as mo's. */

@@ -7,13 +7,14 @@ Deno.test("the demo keeps a rule and catches a check, with no git, and leaves no
   using box = new Sandbox();
   const { code, stdout, stderr } = await box.mo(["demo"], { env: { PATH: "" } });
   assert.deepEqual({ code, stderr }, { code: 0, stderr: "" });
-  const [, learned, saved, offered, caught] = stdout.split(/^\d\. /m);
-  assert.match(learned, /done this 3 times[^]*- Never put emoji/);
-  assert.match(saved, /saved the workflow commit-push/);
-  assert.match(offered, /<mo workflow="commit-push"[^]*- Never put emoji[^]*npm test[^]*<\/mo>/);
+  const [, said, returned, learned, offered, caught] = stdout.split(/^\d\. /m);
+  assert.match(said, /keep this as a rule[^]*> mo yes\s+mo: Saved the rule/);
+  assert.match(returned, /> The sales page[^]*<mo-rules>[^]*- Ask before adding a dependency\./);
+  assert.match(learned, /done this 3 times[^]*saved the workflow commit-push/);
+  assert.match(offered, /<mo workflow="commit-push"[^]*npm test[^]*<\/mo>/);
   assert.doesNotMatch(offered, /step (start|done)/);
   assert.match(caught, /mo: git commit went ahead without test \(npm test\)/);
-  assert.equal(stdout.match(/> .*emoji/g).length, 1);
+  assert.equal(stdout.match(/> .*dependency/g).length, 1);
   assert.deepEqual([box.home, box.project, box.env.TMPDIR].flatMap((path) => readdirSync(path)), ["project"]);
 });
 
@@ -36,6 +37,6 @@ Deno.test("the demo names the scene that did not happen, and passes on what the 
   const env = { MAIN: new URL("../../main.ts", import.meta.url).href };
   const { code, stderr } = await box.run([...fromSource(script), "demo"], { env });
   assert.equal(code, 1);
-  assert.match(stderr, /no store[^]*did not reach its end: no workflow with the rule was proposed/);
+  assert.match(stderr, /no store[^]*did not reach its end: no rule was proposed/);
   assert.deepEqual(readdirSync(box.env.TMPDIR), []);
 });

@@ -7,7 +7,10 @@ import { hostSandbox, startHost } from "./support/host.ts";
 
 const [RULE, LATER_RULE] = ["Never push to the orchard branch.", "提交信息一律用中文。"];
 
-const times = (request, text = RULE) => request.text.split(text).length - 1;
+/** What the user typed stays in the history, and is not mo's doing. */
+const times = (request, text = RULE) =>
+  request.messages.filter(({ text }) => !text.startsWith("mo remember")).map(({ text }) => text).join().split(text)
+    .length - 1;
 
 const APPS = {
   claude: { CLAUDE_CODE_ENTRYPOINT: "claude-desktop" },
@@ -106,7 +109,7 @@ for (const name of ["claude", "codex"]) {
       ? { general: [delegate("general-purpose")], explorer: [delegate("Explore")], forked: [delegate("fork")] }
       : { forked: [spawn(), wait], fresh: [spawn({ fork_turns: "none" }), wait] };
     const isChild = (request) =>
-      request.messages.some(({ role, text }) => role !== "call" && text.includes("count the pears"));
+      request.messages.some(({ role, text }) => role === "user" && /count the pears|NEW_TASK/.test(text));
     await using host = await installed(
       name,
       box,
@@ -181,28 +184,11 @@ for (const name of ["claude", "codex"]) {
   });
 }
 
-Deno.test("claude: a forked conversation has the rule once", async () => {
-  using box = hostSandbox();
-  await using host = await installed("claude", box);
-  await box.mo(["remember", RULE]);
-  const { session: resume } = await host.ask("ship it");
-  await box.mo(["remember", LATER_RULE]);
-  await host.ask("and then", { resume });
-  const { requests: [request] } = await asking(host, "try another way", { resume, args: ["--fork-session"] });
-  assert.deepEqual([times(request), times(request, LATER_RULE)], [1, 1]);
-});
-
-Deno.test("codex: a forked thread has the rule once, and so has one that is compacted while open", async () => {
+Deno.test("codex: a thread that is compacted while open has the rule once", async () => {
   using box = hostSandbox();
   await using host = await installed("codex", box);
   await box.mo(["remember", RULE]);
   const { session } = await host.ask("ship it");
-  await withAppServer(box, host.program, {}, async ({ call, until }) => {
-    const { thread } = await call("thread/fork", { threadId: session });
-    await call("turn/start", { threadId: thread.id, input: [{ type: "text", text: "try another way" }] });
-    await until(({ method }) => method === "turn/completed");
-  });
-  assert.equal(times(host.requests.at(-1)), 1);
   await inOneThread(host, session, async ({ compact, ask }) => {
     await ask("go on");
     await compact();

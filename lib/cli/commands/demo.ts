@@ -1,7 +1,15 @@
 import { UserError } from "../../system/errors.ts";
 import { makeTempFolder } from "../../system/files.ts";
 import { command } from "../command.ts";
-import { CHECK, EARLIER_TURNS, LATER_TURN, RULE, type SampleTurn } from "../demo/sample_turns.ts";
+import {
+  CHECK,
+  EARLIER_TURNS,
+  LATER_TURN,
+  RULE,
+  type SampleTurn,
+  UNRELATED_TURN,
+  WISHFUL_TURN,
+} from "../demo/sample_turns.ts";
 import { type Reply, Stage } from "../demo/stage.ts";
 import { print, type Style } from "../output.ts";
 
@@ -23,10 +31,10 @@ async function type(stage: Stage, prompt: string): Promise<Reply> {
   return reply;
 }
 
-/** Gives what the model is told with the turn's prompt. */
+/** Gives what the model is told by the time that it has the turn's prompt. */
 async function ask(stage: Stage, { time, prompt }: SampleTurn): Promise<string> {
-  stage.open(time.slice(0, 10));
-  return (await type(stage, prompt)).context;
+  const briefing = await stage.open(time.slice(0, 10));
+  return [briefing.context, (await type(stage, prompt)).context].filter(Boolean).join("\n");
 }
 
 /** Gives what the user is told when the turn ends. */
@@ -41,20 +49,27 @@ async function answer(stage: Stage, turn: SampleTurn, context: string): Promise<
 async function play(stage: Stage): Promise<void> {
   print("The model's part is scripted. Everything that mo says comes from its real hooks.", "dim");
 
-  print("\n1. You do a task three times, on three days, and state a rule once.", "bold");
-  let announcement = "";
-  for (const turn of EARLIER_TURNS) announcement = await answer(stage, turn, await ask(stage, turn));
-  expect(announcement.includes(RULE), "no workflow with the rule was proposed");
+  print("\n1. You say how you want things done, once, and agree to keep it. That takes no model call.", "bold");
+  expect((await answer(stage, WISHFUL_TURN, await ask(stage, WISHFUL_TURN))).includes(RULE), "no rule was proposed");
+  expect((await type(stage, "mo yes")).notice.includes(RULE), "the rule was not saved");
 
-  print("\n2. You accept. mo answers by itself, with no model call.", "bold");
+  print("\n2. Days later, a new conversation about something else is handed your rule.", "bold");
+  const briefing = await ask(stage, UNRELATED_TURN);
+  show(briefing, "dim");
+  expect(briefing.includes(RULE), "the rule did not come back");
+  await answer(stage, UNRELATED_TURN, briefing);
+
+  print("\n3. You do a task three times, on three days, and accept it as a workflow.", "bold");
+  for (const turn of EARLIER_TURNS) await answer(stage, turn, await ask(stage, turn));
   expect((await type(stage, "mo yes")).notice.includes(".yaml"), "the workflow was not saved");
 
-  print("\n3. Weeks later you ask in other words. The model is handed your rule, and has nothing to call.", "bold");
+  print("\n4. Weeks later you ask in other words. The model is handed your steps, and has nothing to call.", "bold");
   const context = await ask(stage, LATER_TURN);
-  show(context, "dim");
-  expect(context.includes(RULE), "the rule did not come back with the request");
+  const [offer = ""] = /<mo workflow[^]*/.exec(context) ?? [];
+  show(offer, "dim");
+  expect(offer.includes(CHECK), "the workflow did not come back with the request");
 
-  print("\n4. Suppose that the model skips the tests all the same. You are told.", "bold");
+  print("\n5. Suppose that the model skips the tests all the same. You are told.", "bold");
   expect((await answer(stage, LATER_TURN, context)).includes(CHECK), "the check that was left out was not caught");
 
   print("\nNothing of yours was changed. Next: `mo install`, then `mo scan` to learn from your own history.");
@@ -69,5 +84,7 @@ async function runDemo(): Promise<void> {
   }
 }
 
-export default command("demo", "Watch mo keep a rule and catch a missed check, in a throwaway home", ["mo demo"])
+export default command("demo", "Watch mo keep a rule, learn a workflow and catch a missed check, in a throwaway home", [
+  "mo demo",
+])
   .action(runDemo);

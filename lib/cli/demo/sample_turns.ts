@@ -9,7 +9,21 @@ export interface SampleTurn {
 }
 
 export const CHECK = "npm test";
-export const RULE = "Never put emoji in commit messages.";
+export const RULE = "Ask before adding a dependency.";
+
+export const WISHFUL_TURN: SampleTurn = {
+  time: "2026-02-23T09:00Z",
+  prompt: "Take moment.js out again. From now on, ask me before you add a dependency.",
+  commands: ["npm uninstall moment"],
+  reply: `It is out.\nmo remember: ${RULE}`,
+};
+
+export const UNRELATED_TURN: SampleTurn = {
+  time: "2026-02-26T09:00Z",
+  prompt: "The sales page could do with a chart",
+  commands: [],
+  reply: "That would take a chart library. Shall I add one, or draw it in plain SVG?",
+};
 
 const delivery = (message: string): string[] => [`git commit -am "${message}"`, "git push"];
 
@@ -17,10 +31,9 @@ export const EARLIER_TURNS: SampleTurn[] = [
   {
     time: "2026-03-02T09:00Z",
     prompt: "Commit this and push it",
-    commands: [CHECK, ...delivery("✨ Add the basket page")],
-    reply: 'Pushed "✨ Add the basket page".',
+    commands: [CHECK, ...delivery("Add the basket page")],
+    reply: 'Pushed "Add the basket page".',
   },
-  { time: "2026-03-02T09:05Z", prompt: RULE, commands: [], reply: "Understood." },
   {
     time: "2026-03-04T09:00Z",
     prompt: "commit and push",

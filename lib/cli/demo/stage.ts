@@ -30,9 +30,10 @@ export class Stage {
     return join(this.#root, `${this.#conversation}.jsonl`);
   }
 
-  /** Starts the conversation of that name, or goes on with it. */
-  open(conversation: string): void {
+  /** Starts a conversation of that name. */
+  open(conversation: string): Promise<Reply> {
     this.#conversation = conversation;
+    return this.#hook({ hook_event_name: "SessionStart", source: "startup" });
   }
 
   type(prompt: string): Promise<Reply> {
@@ -52,6 +53,7 @@ export class Stage {
         ...surroundings.env.toObject(),
         MO_HOME: join(this.#root, "home"),
         MO_CHILD: "",
+        MO_RULES: "",
         // No host is waiting, so a busy machine need not leave work for later.
         MO_HOOK_SECONDS: "60",
         CLAUDE_CONFIG_DIR: join(this.#root, DEFAULT_HOST),

@@ -19,6 +19,7 @@ export const CLAUDE_PROFILE: HostProfile = {
     // Another host that was started from Claude Code inherits the variable, but has an id of its own.
     isOwn: ({ session_id: session }, env) => Boolean(session) && session === env.get("CLAUDE_CODE_SESSION_ID"),
     startFolder: (env) => env.get("CLAUDE_PROJECT_DIR") || undefined,
+    inheritsHistory: ({ agent_type: type }) => type === "fork",
     isAttended: (env) => env.get("CLAUDE_CODE_SESSION_ATTENDED") !== "0",
     isKnownAttended(_, env) {
       const said = env.get("CLAUDE_CODE_SESSION_ATTENDED");

@@ -31,6 +31,7 @@ export const CODEX_PROFILE: HostProfile = {
   payloads: {
     isOwn: (payload) => "turn_id" in payload,
     startFolder: () => undefined,
+    inheritsHistory: () => false,
     isAttended: () => true,
     isKnownAttended: ({ transcript_path: rollout }) =>
       !/^codex[-_](?:exec|sdk)/.test(originatorIn(asString(rollout)) ?? "codex_exec"),
