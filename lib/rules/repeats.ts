@@ -1,7 +1,7 @@
 // Notices a clause that was typed in another conversation too. Each project has a file of fingerprints, in UTF-16 and
-// one to a line: two characters for the conversation, then one for each word. A regular expression searches that in
-// a millisecond, where a loop would not be compiled in time.
-import { isMissing, makePrivateFolder, removeIfExists, replaceFile } from "../system/files.ts";
+// one to a line: two characters for the conversation, then one for each word. A hook has no time to decode it or to
+// loop over it, so it has the runtime look for a clause's rarer words.
+import { exists, makePrivateFolder, removeIfExists, replaceFile } from "../system/files.ts";
 import { shortHash } from "../system/hash.ts";
 import { memoized } from "../system/memo.ts";
 import { dirname, join } from "../system/path.ts";
@@ -23,6 +23,11 @@ const MAX_WORDS = 24;
 const MAX_CLAUSES = 24;
 /** Past this many characters, some 60,000 clauses, the older half goes. */
 const MAX_LENGTH = 500_000;
+
+/** A word in more lines than this is common, and so many of the latest lines that hold it are read. */
+const COMMON = 40;
+const MAX_READ = 400;
+const LINE_FEED = 10;
 
 /** In place of a conversation: the model has been asked about this clause. No character of a word is like these. */
 const ASKED = "!!";
@@ -83,28 +88,52 @@ function encode(lines: string[]): Uint8Array {
 /** One project's fingerprints. */
 export class KnownClauses {
   readonly #path: string;
-  readonly #text: string;
+  #units = new Uint16Array();
+  /** A full disk can cut a character in half, after which nothing that is appended could be read. */
+  #isTorn = false;
 
   constructor(home: string, projectId: string) {
     this.#path = join(home, "cache", `clauses-${projectId}`);
-    this.#text = "";
-    try {
-      this.#text = new TextDecoder("utf-16le").decode(Deno.readFileSync(this.#path));
-    } catch (error) {
-      if (!isMissing(error)) throw error;
+    if (!exists(this.#path)) return;
+    const { buffer, byteOffset, length } = Deno.readFileSync(this.#path);
+    this.#units = new Uint16Array(buffer, byteOffset, length >> 1);
+    this.#isTorn = length % 2 === 1;
+  }
+
+  get #lines(): string[] {
+    return new TextDecoder("utf-16le").decode(this.#units).split("\n");
+  }
+
+  /** Where a word's character stands, the latest first. */
+  #placesOf(word: string, limit: number): number[] {
+    const [units, code, places] = [this.#units, word.charCodeAt(0), [] as number[]];
+    for (let at = units.lastIndexOf(code); at > 0 && places.length < limit; at = units.lastIndexOf(code, at - 1)) {
+      places.push(at);
     }
+    return places;
   }
 
   /** The conversations in which something like this clause was typed, with `ASKED` among them if that is so. */
   #marksOf({ print }: Clause): Set<string> {
-    const [text, marks] = [this.#text, new Set<string>()];
-    const least = Math.max(MIN_WORDS, Math.ceil(SAME_SHARE * print.length));
-    const search = new RegExp(`[${print}](?:[^\\n${print}]*[${print}]){${least - 1}}.*`, "g");
-    for (let found = search.exec(text); found && !marks.has(ASKED); found = search.exec(text)) {
-      const line = text.slice(text.lastIndexOf("\n", found.index) + 1, search.lastIndex);
-      const other = line.slice(2);
-      const shared = [...print].filter((word) => other.includes(word)).length;
-      if (shared >= least && shared >= SAME_SHARE * other.length) marks.add(line.slice(0, 2));
+    const [units, words, marks] = [this.#units, [...print], new Set<string>()];
+    const least = Math.max(MIN_WORDS, Math.ceil(SAME_SHARE * words.length));
+    // A line with enough of the words has one of any so many of them.
+    const enough = words.length - least + 1;
+    const [rare, common] = [[] as number[][], [] as string[]];
+    for (const word of words) {
+      if (rare.length === enough) break;
+      const places = this.#placesOf(word, COMMON);
+      if (places.length < COMMON) rare.push(places);
+      else common.push(word);
+    }
+    const others = common.slice(0, enough - rare.length).map((word) => this.#placesOf(word, MAX_READ));
+    for (const at of [...rare, ...others].flat()) {
+      const line = units.subarray(units.lastIndexOf(LINE_FEED, at) + 1, units.indexOf(LINE_FEED, at));
+      if (line.length - 2 < least || SAME_SHARE * (line.length - 2) > words.length) continue;
+      const shared = words.filter((word) => line.includes(word.charCodeAt(0), 2)).length;
+      if (shared >= least && shared >= SAME_SHARE * (line.length - 2)) {
+        marks.add(String.fromCharCode(...line.subarray(0, 2)));
+      }
     }
     return marks;
   }
@@ -113,7 +142,7 @@ export class KnownClauses {
   repeatsAmong(clauses: Clause[], transcript: string): Clause[] {
     const own = conversationMark(transcript);
     return clauses.filter((clause) => {
-      const marks = this.#text ? this.#marksOf(clause) : new Set();
+      const marks = this.#marksOf(clause);
       return !marks.has(ASKED) && marks.size > Number(marks.has(own));
     });
   }
@@ -123,20 +152,20 @@ export class KnownClauses {
     const mark = conversationMark(transcript);
     const lines = [...clauses.map(({ print }) => mark + print), ...asked.map(({ print }) => ASKED + print)];
     if (lines.length === 0) return;
-    if (this.#text.length > MAX_LENGTH) return this.merge(lines);
-    makePrivateFolder(dirname(this.#path));
+    if (this.#units.length > MAX_LENGTH || this.#isTorn) return this.merge(lines);
+    if (this.#units.length === 0) makePrivateFolder(dirname(this.#path));
     Deno.writeFileSync(this.#path, encode(lines), { append: true, mode: 0o600 });
   }
 
   /** Adds many of `fingerprintsOf`, each once. */
   merge(lines: string[]): void {
-    this.#write([...this.#text.split("\n"), ...lines]);
+    this.#write([...this.#lines, ...lines]);
   }
 
   /** Keeps these of `fingerprintsOf` and no others, and whether each has been asked about. */
   replace(lines: string[]): void {
     const kept = new Set(lines.map((line) => ASKED + line.slice(2)));
-    this.#write([...lines, ...this.#text.split("\n").filter((line) => kept.has(line))]);
+    this.#write([...lines, ...this.#lines.filter((line) => kept.has(line))]);
   }
 
   #write(all: string[]): void {
