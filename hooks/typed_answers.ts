@@ -19,7 +19,6 @@ import { ruleFrom } from "../lib/rules/sentence.ts";
 import { exists } from "../lib/system/files.ts";
 import { languageOf } from "../lib/text/language.ts";
 import { withoutPastes } from "../lib/text/own_words.ts";
-import { didAnything } from "../lib/turns/tool_call.ts";
 import { announcementText } from "./announcement.ts";
 import { noteWorkflow } from "./conversation_notes.ts";
 import { type HookEvent, lines } from "./event.ts";
@@ -93,7 +92,7 @@ async function proposeWords(event: HookEvent, memory: ProjectMemory, turn: Invoc
   return ruleQuestion([{ id, text, kind: "said", quotes: [] }], languageOf(text));
 }
 
-/** Proposes the turn before as a workflow, or if nothing was done in it, its words as a rule. */
+/** Proposes the turn before as a workflow, or if it asked for no work, its words as a rule. */
 export async function rememberLast(event: HookEvent): Promise<string> {
   const { scope, transcript, deadline } = event;
   const policy = readPolicy(scope.home);
@@ -110,8 +109,8 @@ export async function rememberLast(event: HookEvent): Promise<string> {
     };
     const { recorder, pattern, last } = await catchUp(transaction, options);
     recorder.save();
-    const stored = last && !didAnything(last) && !pattern && await recorder.memory.turn(last.id);
-    if (stored) return proposeWords(event, recorder.memory, stored.invocation);
+    const stored = last && !pattern && await recorder.memory.turn(last.id);
+    if (stored && !stored.invocation.matched) return proposeWords(event, recorder.memory, stored.invocation);
     if (!pattern) throw new Refusal((say) => say.noWork);
     const view = viewOf(pattern, await recorder.memory.invocations(pattern.id, RECENT_TURNS), viewContext(scope));
     const { workflow } = view;

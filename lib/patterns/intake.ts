@@ -6,10 +6,12 @@ import { configFor, type Policy } from "../projects/policy.ts";
 import { memoized } from "../system/memo.ts";
 import { overlaps } from "../system/pauses.ts";
 import { exemption } from "../turns/classifier.ts";
+import { onlyForbids } from "../turns/directives.ts";
 import type { Invocation } from "../turns/evidence.ts";
 import { parseMarker } from "../turns/marker.ts";
 import { isMachineWritten } from "../turns/prompt_text.ts";
 import { storableSaid } from "../turns/storable.ts";
+import { didAnything } from "../turns/tool_call.ts";
 import type { Turn } from "../turns/turn.ts";
 import { type Entry, invocationOf } from "./invocation.ts";
 import { folderWithin } from "./past_project.ts";
@@ -95,8 +97,9 @@ export class Intake {
       !exemption(turn, configFor(turn, this.#policy));
   }
 
-  /** Keeps the transcript's last request however slight it was, and makes its pattern ready. */
+  /** Keeps the transcript's last request however slight it was, and makes its pattern ready, if it asked for work. */
   remember(request: ReadRequest): void {
+    if ((!didAnything(request.turn) && !request.turn.marker) || onlyForbids(request.turn.prompt)) return;
     const { previous } = request.start.facts;
     request.entry = this.#entryOf(request.turn, { isLast: true, remember: true });
     if (request.entry && previous) request.entry.invocation.previous = previous;

@@ -1,7 +1,7 @@
 import type { Config } from "../system/config.ts";
 import { withoutPastes } from "../text/own_words.ts";
 import { changesSomething, isLooking } from "./action_kinds.ts";
-import { exemptsTurn, isAcknowledgement, isStandingOrder } from "./directives.ts";
+import { exemptsTurn, isAcknowledgement, isStandingOrder, onlyForbids } from "./directives.ts";
 import { parseMarker } from "./marker.ts";
 import { actionsOf, didAnything } from "./tool_call.ts";
 import type { Turn } from "./turn.ts";
@@ -67,6 +67,10 @@ export function classify(turn: Turn, config: Config): Classification {
     return { class: "ACK_SKIP", reason: "only an acknowledgement" };
   }
   if (isAboutMo(turn.prompt)) return { class: "META_RECORD", reason: "talk about mo itself" };
+  // Whatever was put right in answer, nobody will ask for that again.
+  if (!isIdle && onlyForbids(turn.prompt) && turn.remarks.length === 0 && !asksToRemember(turn)) {
+    return { class: "SIMPLE_TASK", reason: "it only says what not to do" };
+  }
   const complex = whyComplex(turn, config);
   if (complex) return { class: "COMPLEX_TASK", reason: complex };
   if (isIdle && turn.reply.length < config.trivial_chars) {

@@ -1,9 +1,9 @@
 // What a prompt says to mo, as opposed to the model.
 import { memoized } from "../system/memo.ts";
-import { clausesOf, lexiconOfPiece, sentencesOf } from "../text/clauses.ts";
+import { clausesOf, lexiconOfPiece, purposeAt, sentencesOf } from "../text/clauses.ts";
 import { fold } from "../text/fold.ts";
 import type { Cue, Lexicon } from "../text/lexicon.ts";
-import { ENGLISH, possibleLexicons } from "../text/lexicons.ts";
+import { ENGLISH, lexiconOf, possibleLexicons } from "../text/lexicons.ts";
 import { ownWords } from "../text/own_words.ts";
 
 /** A prompt that is wholly addressed to mo. */
@@ -53,6 +53,7 @@ export function exemptsConversation(prompt: string): boolean {
 const RULE_LENGTH = 500;
 
 const LONGEST_REPLY = 60;
+const LONGEST_PROHIBITION = 160;
 
 function holds(sentence: string, cue: Cue, language: Lexicon): boolean {
   const pattern = lexiconOfPiece(sentence, language).pattern(cue);
@@ -88,6 +89,14 @@ export function isLastingRule(sentence: string): boolean {
 /** An order not to do something, be it for this once. */
 export function isProhibition(sentence: string): boolean {
   return orders(sentence, "prohibition") || orders(sentence, "never");
+}
+
+/** Whether a short prompt says what not to do and asks for nothing, as "stop adding emoji, it is noise" does. */
+export function onlyForbids(prompt: string): boolean {
+  if (prompt.length > LONGEST_PROHIBITION || !isProhibition(prompt)) return false;
+  const language = lexiconOf(prompt);
+  return sentencesOf(fold(prompt)).flatMap((sentence) => clausesOf(sentence, language))
+    .every((clause) => clause.start === clause.text.length || purposeAt(clause, clause.start) !== "request");
 }
 
 /** Whether a prompt is made of these cues alone, in English and at most one other language. */
