@@ -54,7 +54,15 @@ async function decideRules(event: HookEvent, kind: Answer, ids: string[]): Promi
     return ruleQuestion(proposals, await spokenLanguage(event, ""));
   }
   const outcomes = await actOnRules(scope, kind === "yes" ? "accept" : "decline", ids, { deadline });
-  await withMemory(scope, (memory) => askAboutRules(memory, event, []), { deadline });
+  await withMemory(scope, async (memory) => {
+    // Those that were shown with it still await their answer.
+    const asked = await openQuestion(memory, event);
+    await askAboutRules(
+      memory,
+      event,
+      Array.isArray(asked) && asked.includes(ids[0] ?? "") ? asked.filter((id) => !ids.includes(id)) : [],
+    );
+  }, { deadline });
   const language = await spokenLanguage(event, "");
   return lines(...outcomes.map((outcome) => NOTICES(language).says(outcomeText(outcome, language))));
 }

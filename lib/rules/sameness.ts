@@ -4,7 +4,7 @@ import { memoized } from "../system/memo.ts";
 import { type Clause, clausesOf, sentencesOf } from "../text/clauses.ts";
 import { fold } from "../text/fold.ts";
 import { lexiconOf } from "../text/lexicons.ts";
-import { allTokens } from "../text/words.ts";
+import { allTokens, type Token } from "../text/words.ts";
 
 export interface Word {
   /** Its term, or a small word as it is written. */
@@ -37,10 +37,14 @@ export const signedWords: (text: string) => Word[] = memoized(2000, (text) => {
   const [folded, language] = [fold(text), lexiconOf(text)];
   return sentencesOf(folded).flatMap((sentence) => clausesOf(sentence, language)).flatMap((clause, number) => {
     const negations = negationsIn(clause);
-    return allTokens(clause.text, language).map(({ text, term, start }) => ({
-      key: term || text,
-      counts: term !== "" || /^\d+$/.test(text),
-      isNegated: negations.filter((at) => at <= start).length % 2 === 1,
+    // "Don't forget to" says nothing, and "avoid" no more than "never".
+    const from = clause.text.slice(0, clause.start).search(NEGATION) >= 0 ? clause.start : 0;
+    const isSign = ({ text, start }: Token): boolean =>
+      negations.includes(start) && clause.lexicon.pattern("prohibition").exec(text)?.[0] === text;
+    return allTokens(clause.text, language).filter((token) => token.start >= from).map((token) => ({
+      key: isSign(token) ? "not" : token.term || token.text,
+      counts: !isSign(token) && (token.term !== "" || /^\d+$/.test(token.text)),
+      isNegated: negations.filter((at) => at <= token.start).length % 2 === 1,
       clause: number,
     }));
   });

@@ -70,18 +70,21 @@ Deno.test("a finding takes two conversations and no success since, and a red tes
   );
 });
 
-slowTest("it shows in mo and the report, and review adds its line only on a yes", { ignore: !HAS_TMUX }, async () => {
-  using box = new Sandbox();
-  await scanned(box, twice);
-  box.write("CLAUDE.md", "# Notes\r\nBe brief.");
-  const line = "- `pytest` fails here (command not found: pytest). Use `uv run pytest`.";
-  assert.ok((await box.mo(["status"])).stdout.includes(line));
-  const { path } = await box.json(["report", "--json", "--no-open"]);
-  assert.match(box.read(path), /pytest<\/code> keeps failing|pytest<\/\w+><\/code> keeps failing/);
-  assert.equal((await box.mo(["review"])).code, 3);
-  await using terminal = await inTerminal(box, ["review"]);
-  await terminal.when(/What about pytest[^]*Quit/, "Down", "Enter");
-  await terminal.when(/exit 0/);
-  assert.equal(box.read("CLAUDE.md"), `# Notes\r\nBe brief.\r\n${line}\r\n`);
-  assert.deepEqual((await box.json(["review", "--all", "--json"])).failing_commands, []);
-});
+slowTest(
+  "it shows in mo and the report, and review saves its rule only when ticked",
+  { ignore: !HAS_TMUX },
+  async () => {
+    using box = new Sandbox();
+    await scanned(box, twice);
+    const line = "- `pytest` fails here (command not found: pytest). Use `uv run pytest`.";
+    assert.ok((await box.mo(["status"])).stdout.includes(line));
+    const { path } = await box.json(["report", "--json", "--no-open"]);
+    assert.match(box.read(path), /pytest<\/code> keeps failing|pytest<\/\w+><\/code> keeps failing/);
+    assert.equal((await box.mo(["review"])).code, 3);
+    await using terminal = await inTerminal(box, ["review"]);
+    await terminal.when(/◻ `pytest` fails here[^]*failed in 2 conversations/, "Space", "Enter");
+    await terminal.when(/exit 0/);
+    assert.deepEqual((await box.json(["rules", "--json"])).map(({ rule }) => `- ${rule}`), [line]);
+    assert.deepEqual((await box.json(["review", "--all", "--json"])).failing_commands, []);
+  },
+);

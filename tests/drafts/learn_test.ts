@@ -59,7 +59,7 @@ Deno.test("the request is shown whole by --dry-run, and is sent only after a yes
   assert.match(request, /asked: ship it[^]*\$ pnpm lint[^]*asked: no, PR titles[^]*\$ make docs => FAILED/);
   const unasked = await box.mo(["learn"]);
   assert.deepEqual([unasked.code, host.calls.length], [3, 0]);
-  assert.match(unasked.stderr, /digest of 4 turns \(\d+ KB[^]*Nothing was sent/);
+  assert.match(unasked.stderr, /digest of 5 turns \(\d+ KB[^]*Nothing was sent/);
   assert.match((await box.mo(["learn", "--yes"])).stdout, /Pattern \d: open-pr/);
   assert.deepEqual(host.calls.map(({ prompt }) => prompt.trim()), [request.trim()]);
 });

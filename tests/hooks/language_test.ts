@@ -19,7 +19,7 @@ Deno.test("a typed command is answered in the language of the user's last reques
     "mo use code-reveiw on this branch": /Did you mean/,
   };
   for (const [typed, answer] of Object.entries(answers)) assert.match((await talk.type(typed)).notice, answer);
-  assert.match((await talk.turn("thanks, now in English").type("mo yes")).notice, /No pattern is ready/);
+  assert.match((await talk.turn("thanks, now in English").type("mo no")).notice, /^mo: Declined/);
 });
 
 Deno.test("a Traditional writer gets Traditional notices and errors, and a Japanese one English", async () => {

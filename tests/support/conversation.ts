@@ -101,6 +101,14 @@ export class Conversation {
     return hook(this.box, { ...this.#payload, hook_event_name: "Stop", ...more }, options);
   }
 
+  start(source = "startup", options: RunOptions = {}) {
+    return hook(this.box, { ...this.#payload, hook_event_name: "SessionStart", source }, options);
+  }
+
+  startSubagent(agent_id: string, more = {}, options: RunOptions = {}) {
+    return hook(this.box, { ...this.#payload, hook_event_name: "SubagentStart", agent_id, ...more }, options);
+  }
+
   type(prompt: string, options: RunOptions = {}) {
     return hook(this.box, { ...this.#payload, hook_event_name: "UserPromptSubmit", prompt }, options);
   }
