@@ -23,7 +23,7 @@ for (const name of ["claude", "codex"]) {
     );
     const learned = await box.json(["learn", "--host", name, "--yes", "--json"]);
 
-    assert.deepEqual(learned, { routines: [{ pattern_id: 1, name: "ship" }], dropped: [] });
+    assert.deepEqual(learned, { routines: [{ pattern_id: 1, name: "ship" }], rules: [], dropped: [] });
     assert.equal(host.requests.length, 1);
     assert.ok(host.requests[0].text.includes(request));
     assert.deepEqual(
