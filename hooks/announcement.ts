@@ -10,6 +10,7 @@ import { briefSignature } from "../lib/turns/signature.ts";
 import { loadIndex } from "../lib/workflow/index/load.ts";
 import { hold } from "./conversation_notes.ts";
 import type { HookEvent } from "./event.ts";
+import { ask } from "./question.ts";
 import { NOTICES } from "./wording.ts";
 
 /** The prompt hook waits no longer than this for the store. */
@@ -54,11 +55,7 @@ async function announce(event: HookEvent, recorder: Recorder, occasion: Occasion
     }
     if (occasion.isHeld()) return void hold(event, { pattern: pattern.id });
     if (attended) recorder.store({ ...pattern, announced: pattern.count });
-    recorder.memory.setShown(event.sessionId, {
-      pattern: pattern.id,
-      announced: true,
-      ...(!attended && { unattended: true }),
-    });
+    await ask(recorder.memory, event, pattern.id, { attended, announced: true });
     return announcementText(view);
   }
   return undefined;

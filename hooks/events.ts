@@ -61,6 +61,7 @@ export const HOOKS: HookDefinition[] = [{
   file: "subagent_start.ts",
   load: () => import("./subagent_start.ts"),
   replies: ["context"],
+  servesWorkers: true,
   lack: "only the main conversation gets your rules, and no subagent",
   trial: BRIEFING_TRIAL,
 }];

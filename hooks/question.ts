@@ -2,25 +2,41 @@
 import type { RuleProposal } from "../lib/drafts/rules/proposals.ts";
 import { proposalLines, proposalsText } from "../lib/drafts/rules/wording.ts";
 import { NO_PATTERN, type ProjectMemory } from "../lib/memory/mod.ts";
+import { sizeOf } from "../lib/rules/briefed.ts";
 import type { Language } from "../lib/text/language.ts";
 import type { HookEvent } from "./event.ts";
 import { NOTICES } from "./wording.ts";
 
-export async function askAboutPattern(memory: ProjectMemory, { sessionId }: HookEvent, pattern: number): Promise<void> {
-  const { announced } = await memory.shown(sessionId) ?? {};
-  memory.setShown(sessionId, { pattern, ...(announced && { announced }) });
+/** A pattern's number, or the ids of some rules. */
+export type Question = number | string[];
+
+/** With no ids, it leaves no question open. `announced` marks the one announcement that a conversation gets. */
+export async function ask(
+  memory: ProjectMemory,
+  { sessionId, transcript }: HookEvent,
+  question: Question,
+  { attended = true, announced = false } = {},
+): Promise<void> {
+  const before = await memory.shown(sessionId);
+  memory.setShown(sessionId, {
+    ...typeof question === "number"
+      ? { pattern: question }
+      : { pattern: before?.pattern ?? NO_PATTERN, rules: question },
+    ...((announced || before?.announced) && { announced: true }),
+    ...(!attended && { unattended: true }),
+    size: sizeOf(transcript),
+  });
 }
 
-/** With no ids, it leaves no question open. */
-export async function askAboutRules(memory: ProjectMemory, { sessionId }: HookEvent, rules: string[]): Promise<void> {
-  memory.setShown(sessionId, { pattern: NO_PATTERN, ...await memory.shown(sessionId), rules });
-}
-
-export async function openQuestion(memory: ProjectMemory, event: HookEvent): Promise<number | string[] | undefined> {
+/** `since` is a place in the transcript before which no question counts. */
+export async function openQuestion(memory: ProjectMemory, event: HookEvent, since = -1): Promise<Question | undefined> {
   const shown = await memory.shown(event.sessionId);
-  if (shown?.rules) return shown.rules.length > 0 ? shown.rules : undefined;
   // What a script was told, the person who takes the conversation up has not seen.
-  return shown?.unattended && event.isKnownAttended() ? undefined : shown?.pattern;
+  if (!shown || (shown.unattended && event.isKnownAttended()) || (shown.size ?? 0) <= since) return undefined;
+  if (!shown.rules) return shown.pattern;
+  const records = await memory.ruleRecords();
+  const open = shown.rules.filter((id) => (records.get(id)?.status ?? "proposed") === "proposed");
+  return open.length > 0 ? open : undefined;
 }
 
 export function ruleQuestion(proposals: RuleProposal[], language: Language): string {

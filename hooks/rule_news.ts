@@ -7,8 +7,6 @@ import { NOTICES } from "./wording.ts";
 
 /** Where the model has to pass the notice on, it is shown no word of a rule that the user has not accepted. */
 export function ruleNews(files: RulesFile[], rules: SavedRule[], language: Language, isRelayed: boolean): string[] {
-  const discreet = (file: RulesFile): RulesFile =>
-    file.unaccepted?.isTrusted === false ? { ...file, faults: [] } : file;
-  const news = files.flatMap((file) => fileNews(discreet(file), language, { quotes: !isRelayed }));
+  const news = files.flatMap((file) => fileNews(file, language, { quotes: !isRelayed }));
   return [...news, ...leftOutNews(rules, language)].map(NOTICES(language).says);
 }

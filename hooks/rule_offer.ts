@@ -12,10 +12,13 @@ import { words } from "../lib/text/words.ts";
 import { ruleLinesIn } from "../lib/turns/rule_lines.ts";
 import type { Turn } from "../lib/turns/turn.ts";
 import type { HookEvent } from "./event.ts";
-import { askAboutRules, ruleQuestion } from "./question.ts";
+import { ask, ruleQuestion } from "./question.ts";
 
-/** Markdown that an app would not show as it is written. */
-const HIDDEN = /<[!/a-z]|\]\(|&#?\w+;/i;
+/** Markdown by which an app could hide a line, or part of one. */
+const HTML = /<!--|<\/?[a-z][^>]*>/i;
+const LINK = /\]\(|&#?\w+;/;
+
+const withoutCode = (text: string): string => text.replace(/(`+)[^`][^]*?\1/g, "");
 
 /** The person's sentence that has most of the rule's words. */
 function sourceOf(rule: string, sentences: string[]): string {
@@ -32,7 +35,7 @@ export async function offerRules(
   event: HookEvent,
   memory: ProjectMemory,
   turn: Turn,
-  isRelayed: boolean,
+  { isRelayed, attended }: { isRelayed: boolean; attended: boolean },
 ): Promise<string | undefined> {
   const stored = (await memory.turn(turn.id))?.invocation;
   const said = (stored ? messagesOf(stored) : []).flatMap(({ text }) => ownSentences(text));
@@ -51,9 +54,10 @@ export async function offerRules(
   for (const text of texts) {
     ids.push(await propose(memory, { text, quotes: stored ? [quoteOf(stored, sourceOf(text, said))] : [] }));
   }
-  const wasSeen = !isRelayed || !texts.some((text) => HIDDEN.test(text.replace(/`[^`]*`/g, "")));
+  const wasSeen = !isRelayed ||
+    !(HTML.test(withoutCode(turn.reply)) || texts.some((text) => LINK.test(withoutCode(text))));
   // Even with nothing to ask, a yes to the reply's line must not answer an earlier question.
-  await askAboutRules(memory, event, wasSeen ? ids : []);
+  await ask(memory, event, wasSeen ? ids : [], { attended });
   if (texts.length === 0 || isRelayed) return undefined;
   return ruleQuestion(
     texts.map((text) => ({ id: ruleId(text), text, kind: "said", quotes: [] })),

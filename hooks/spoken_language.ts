@@ -1,4 +1,4 @@
-import type { Facts } from "../lib/hosts/conversation.ts";
+import type { Facts, ReadTurn } from "../lib/hosts/conversation.ts";
 import { START, Transcript } from "../lib/hosts/transcript.ts";
 import { statIfExists } from "../lib/system/files.ts";
 import { type Language, languageOf } from "../lib/text/language.ts";
@@ -15,15 +15,16 @@ async function openingFacts(path: string): Promise<Facts> {
   return opening.facts;
 }
 
-async function lastPrompt({ transcript: path, deadline }: HookEvent): Promise<string> {
+/** The conversation's last turn, if its transcript shows one. */
+export async function lastTurn({ transcript: path, deadline }: HookEvent): Promise<ReadTurn | undefined> {
   const size = statIfExists(path)?.size ?? 0;
-  if (size === 0) return "";
+  if (size === 0) return undefined;
   const facts = await openingFacts(path);
-  let last = "";
+  let last: ReadTurn | undefined;
   for (const tail of TAILS) {
     const from = { ...START, facts, offset: Math.max(0, size - tail) };
-    for await (const { turn: { prompt } } of new Transcript(path, { from, deadline }).turns()) {
-      if (prompt && !typedCommand(prompt)) last = prompt;
+    for await (const read of new Transcript(path, { from, deadline }).turns()) {
+      if (read.turn.prompt && !typedCommand(read.turn.prompt)) last = read;
     }
     if (last || from.offset === 0) break;
   }
@@ -32,5 +33,5 @@ async function lastPrompt({ transcript: path, deadline }: HookEvent): Promise<st
 
 /** The language of `words`, or without any, that of the user's last request. `mo yes` itself tells nothing. */
 export async function spokenLanguage(event: HookEvent, words: string): Promise<Language> {
-  return languageOf(words.trim() || await lastPrompt(event).catch(() => ""));
+  return languageOf(words.trim() || (await lastTurn(event).catch(() => undefined))?.turn.prompt || "");
 }

@@ -82,13 +82,14 @@ async function prepareAnnouncement(
 /** Puts the rules that the reply has proposed to the user. */
 async function askAboutReply(
   event: HookEvent,
-  { recorder, last }: CaughtUp,
+  { recorder, last, facts }: CaughtUp,
   { config }: Policy,
 ): Promise<string | undefined> {
   if (!last?.proposedRule || !config.suggest_rules || areRulesOff()) return undefined;
   // A reply that belongs to no turn, as after a command that the person ran, says nothing of the turn before.
   if (event.finalReply && event.finalReply.trim() !== last.reply) return undefined;
-  return (await import("./rule_offer.ts")).offerRules(event, recorder.memory, last, isRelaying(event, config));
+  const audience = { isRelayed: isRelaying(event, config), attended: event.attended && !facts.unattended };
+  return (await import("./rule_offer.ts")).offerRules(event, recorder.memory, last, audience);
 }
 
 /** Queues a borderline turn for the judge, and tells whether it has work. Only a turn just finished is ever queued. */

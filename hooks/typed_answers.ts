@@ -22,9 +22,9 @@ import { withoutPastes } from "../lib/text/own_words.ts";
 import { announcementText } from "./announcement.ts";
 import { noteWorkflow } from "./conversation_notes.ts";
 import { type HookEvent, lines } from "./event.ts";
-import { askAboutPattern, askAboutRules, openQuestion, ruleQuestion } from "./question.ts";
+import { ask, openQuestion, type Question, ruleQuestion } from "./question.ts";
 import { Refusal } from "./refusal.ts";
-import { spokenLanguage } from "./spoken_language.ts";
+import { lastTurn, spokenLanguage } from "./spoken_language.ts";
 import { NOTICES } from "./wording.ts";
 
 type Answer = "yes" | "no" | "show";
@@ -35,7 +35,7 @@ async function decidePattern(event: HookEvent, kind: Answer, named: number): Pro
   const { scope, deadline } = event;
   const proposal = await loadProposal(scope, named, { deadline });
   const [{ id }, say] = [proposal.view.pattern, NOTICES(proposal.view.language)];
-  await withMemory(scope, (memory) => askAboutPattern(memory, event, id), { deadline });
+  await withMemory(scope, (memory) => ask(memory, event, id), { deadline });
   if (kind === "no") {
     return declineCount((await decline(scope, id, { deadline })).pattern) > 1 ? say.silenced(id) : say.declined(id);
   }
@@ -50,18 +50,13 @@ async function decideRules(event: HookEvent, kind: Answer, ids: string[]): Promi
   const { scope, deadline } = event;
   if (kind === "show") {
     const proposals = await proposalsNamed(scope, ids, { deadline });
-    await withMemory(scope, (memory) => askAboutRules(memory, event, ids), { deadline });
+    await withMemory(scope, (memory) => ask(memory, event, ids), { deadline });
     return ruleQuestion(proposals, await spokenLanguage(event, ""));
   }
   const outcomes = await actOnRules(scope, kind === "yes" ? "accept" : "decline", ids, { deadline });
   await withMemory(scope, async (memory) => {
-    // Those that were shown with it still await their answer.
-    const asked = await openQuestion(memory, event);
-    await askAboutRules(
-      memory,
-      event,
-      Array.isArray(asked) && asked.includes(ids[0] ?? "") ? asked.filter((id) => !ids.includes(id)) : [],
-    );
+    // Those that were shown with them still await their answer.
+    if (!Array.isArray(await openQuestion(memory, event))) await ask(memory, event, []);
   }, { deadline });
   const language = await spokenLanguage(event, "");
   return lines(...outcomes.map((outcome) => NOTICES(language).says(outcomeText(outcome, language))));
@@ -73,7 +68,7 @@ async function listPending(event: HookEvent, kind: Answer): Promise<string> {
   const ruleRecords = await withMemory(scope, (memory) => memory.ruleRecords(), { deadline });
   const rules = storedProposals({ ruleRecords, rules: (await loadRules(scope)).rules });
   const ready = await loadReady(scope, { deadline });
-  const [first, second] = [...rules.map(({ id }) => id), ...ready.map(({ pattern }) => pattern.id)];
+  const [first, second] = [...rules.map(({ id }) => [id]), ...ready.map(({ pattern }) => pattern.id)];
   if (first === undefined) throw new Refusal((say) => say.nonePending);
   const language = await spokenLanguage(event, "");
   if (second === undefined) {
@@ -86,17 +81,20 @@ async function listPending(event: HookEvent, kind: Answer): Promise<string> {
   return NOTICES(language)[rules.length > 0 ? "severalPending" : "severalReady"](`mo ${kind} ${first}`, list);
 }
 
-export async function decide(event: HookEvent, kind: Answer, named: number | string | undefined): Promise<string> {
+export async function decide(event: HookEvent, kind: Answer, named: Question | undefined): Promise<string> {
   const { scope, deadline } = event;
-  const meant = named ?? await withMemory(scope, (memory) => openQuestion(memory, event), { deadline });
+  // A reply that speaks of a rule has asked something, even if Stop could not read it or was not recording.
+  const last = named ? undefined : await lastTurn(event).catch(() => undefined);
+  const since = last && /mo remember/i.test(last.turn.reply) ? last.start.offset : undefined;
+  const meant = named ?? await withMemory(scope, (memory) => openQuestion(memory, event, since), { deadline });
   if (!meant) return listPending(event, kind);
-  return typeof meant === "number" ? decidePattern(event, kind, meant) : decideRules(event, kind, [meant].flat());
+  return typeof meant === "number" ? decidePattern(event, kind, meant) : decideRules(event, kind, meant);
 }
 
 async function proposeWords(event: HookEvent, memory: ProjectMemory, turn: Invocation): Promise<string> {
   const text = ruleFrom(withoutPastes(turn.prompt));
   const id = await propose(memory, { text, quotes: [quoteOf(turn, text)] });
-  await askAboutRules(memory, event, [id]);
+  await ask(memory, event, [id]);
   return ruleQuestion([{ id, text, kind: "said", quotes: [] }], languageOf(text));
 }
 
@@ -124,7 +122,7 @@ export async function rememberLast(event: HookEvent): Promise<string> {
     const { workflow } = view;
     if (workflow) throw new Refusal((say) => say.alreadyWorkflow(workflow));
     recorder.store({ ...pattern, announced: pattern.count });
-    await askAboutPattern(recorder.memory, event, pattern.id);
+    await ask(recorder.memory, event, pattern.id);
     return view;
   }, { deadline });
   if (typeof view === "string") return view;

@@ -30,6 +30,7 @@ export const NOTICES = wording({
     `  Type "mo yes" for all of them, "mo yes ${id}" for one, or "mo no".`,
   ruleAlone:
     'mo: Nothing was saved, since more follows the rule. Send "mo remember" and the rule as a prompt of its own.',
+  flagOfRemember: 'mo: Nothing was saved: that flag is for "mo remember", and "mo rule" changes one workflow.',
   onlyThisWorkflow: 'It holds only in that workflow. For every conversation, use "mo remember" and the rule.',
   rulesUsage: 'mo: Type "mo rules", "mo rules --proposed", "mo rules accept|decline|remove|restore ID" or ' +
     '"mo rules move ID --global|--shared|--private". `mo rules edit` needs a terminal.',
@@ -38,7 +39,7 @@ export const NOTICES = wording({
   notRecording: "mo: Nothing to remember: recording is off here. `mo status` says why.",
   noTranscript:
     'mo: Nothing to remember: this conversation has no earlier turn on disk. Do the task first, then type "mo remember".',
-  noWork: "mo: Nothing to remember: the turn before was exempt, or followed a workflow. " +
+  noWork: "mo: Nothing to remember: the turn before was exempt, asked for nothing, or followed a workflow. " +
     'Do the task first, then type "mo remember".',
   alreadyWorkflow: (name: string) => `mo: That routine is already the workflow "${name}"`,
   notTrusted: (name: string) =>
@@ -91,6 +92,7 @@ export const NOTICES = wording({
   keepRules: (list, id) =>
     `mo：要把这些存为规则，用于本项目的每次对话吗？\n${list}\n  输入 "mo yes" 全部保存，"mo yes ${id}" 只存一条，"mo no" 拒绝。`,
   ruleAlone: 'mo：规则后面还有别的内容，所以没有保存。请把 "mo remember" 和规则单独发送。',
+  flagOfRemember: 'mo：没有保存：这个选项属于 "mo remember"，而 "mo rule" 只改动一个工作流。',
   onlyThisWorkflow: '它只在这个工作流里生效。要用于每次对话，请用 "mo remember" 加上规则。',
   rulesUsage: 'mo：可以输入 "mo rules"、"mo rules --proposed"、"mo rules accept|decline|remove|restore ID" 或 ' +
     '"mo rules move ID --global|--shared|--private"。`mo rules edit` 要在终端运行。',
@@ -98,7 +100,7 @@ export const NOTICES = wording({
   workflows: (table) => `mo：本项目的工作流\n${table}`,
   notRecording: "mo：没有可记的内容：这里已停止记录。`mo status` 会说明原因。",
   noTranscript: 'mo：没有可记的内容：磁盘上还没有这次对话的记录。请先完成任务，再输入 "mo remember"。',
-  noWork: 'mo：没有可记的内容：上一轮已被跳过，或者是按工作流做的。请先完成任务，再输入 "mo remember"。',
+  noWork: 'mo：没有可记的内容：上一轮已被跳过、没有提出要求，或者是按工作流做的。请先完成任务，再输入 "mo remember"。',
   alreadyWorkflow: (name) => `mo：这个套路已经是工作流 ${name}。`,
   notTrusted: (name) => `mo：无法使用 ${name}：尚未信任。请先阅读，再在终端运行 \`mo trust\`。`,
   says: (text) => `mo：${text}`,

@@ -19,7 +19,7 @@ export interface UninstallOptions {
 }
 
 async function confirmPurge(data: string[]): Promise<void> {
-  warn(`This deletes your workflows and memory for good:\n${data.map((path) => `  ${path}`).join("\n")}`);
+  warn(`This deletes your rules, workflows and memory for good:\n${data.map((path) => `  ${path}`).join("\n")}`);
   if (!isInteractive()) {
     throw new UserError("Nothing was changed, because there is no terminal to ask on", {
       remedy: "To go ahead, add --yes.",
@@ -47,7 +47,7 @@ export async function uninstall({ target = "both", dryRun, purge, yes, json }: U
     notes.push(
       purge
         ? `${home} stays, because it holds files that may not be mo's.`
-        : `Your workflows and memory stay in ${home}. Delete that folder to be rid of them too.`,
+        : `Your rules, workflows and memory stay in ${home}. Delete that folder to be rid of them too.`,
     );
   }
   if (json) return printJson({ dry_run: Boolean(dryRun), actions, notes });

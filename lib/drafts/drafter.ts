@@ -4,7 +4,7 @@ import { declaredFamily } from "../patterns/naming.ts";
 import { VERDICT_VERSION } from "../patterns/status.ts";
 import { languageOfTurns, RECENT_TURNS } from "../patterns/view.ts";
 import type { SavedRule } from "../rules/rule.ts";
-import { saysRule } from "../rules/sameness.ts";
+import { isSameRule } from "../rules/sameness.ts";
 import type { StepFile } from "../workflow/workflow.ts";
 import { oldestFirst } from "./evidence.ts";
 import { type FailingCommand, setupFailures } from "./failing_commands.ts";
@@ -73,7 +73,7 @@ export class Drafter {
       language: languageOfTurns(turns),
     };
     const routine = learned ? learnedRoutine(learned, evidence) : plainRoutine(evidence);
-    routine.rules = routine.rules.filter((rule) => !this.#inForce.some(({ text }) => saysRule(text, rule.text)));
+    routine.rules = routine.rules.filter((rule) => !this.#inForce.some(({ text }) => isSameRule(text, rule.text)));
     const isAskedFor = learned || remembered > 0 || turns.some(({ declared }) => declared);
     const objection = !isAskedFor && objectionTo(routine as PlainRoutine);
     const rules = routine.rules.filter(isKept).slice(0, SHOWN_RULES);

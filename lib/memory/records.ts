@@ -146,11 +146,13 @@ function isLiveGroup(value: unknown): value is LiveGroup {
 const ShownSchema = v.object({
   /** The pattern that was last put to the user, or none. A bare `mo yes` means it, unless there are `rules`. */
   pattern: v.number(),
-  /** The ids of the rules that were put to them since. It is empty once they have answered. */
+  /** The ids of the rules that were put to them since. */
   rules: v.exactOptional(v.array(v.string())),
   announced: flag,
-  /** Nobody was watching when the pattern was announced. */
+  /** Nobody was watching when it was asked. */
   unattended: flag,
+  /** The size of the transcript then. */
+  size: v.exactOptional(v.number()),
 });
 
 /** The facts are the transcript reader's own, and all optional. */

@@ -97,9 +97,9 @@ function prepare(scope: Scope, name: RuleScope, change: Change): () => void {
   }
   const edited = changed(text, change, path);
   // The user's own change is accepted, and never someone else's along with it.
-  const accepted = name === "shared" && changed(text ? acceptedText(scope, text) ?? "" : "", change, path);
+  const accepted = name === "shared" && changed(acceptedText(scope, text) ?? "", change, path);
   return () => {
-    if (edited !== text) writeRules(scope, name, edited);
+    if (edited !== text && (text || "add" in change)) writeRules(scope, name, edited);
     if (accepted) acceptVersion(scope, SHARED_FILE, accepted);
   };
 }

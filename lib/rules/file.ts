@@ -50,7 +50,7 @@ export interface RulesFile {
   /** Set if a fault hides all its rules, and not just one. */
   isUnread?: boolean;
   /** Set if a shared file has rules that differ from those that the user has accepted. */
-  unaccepted?: { isTrusted: boolean; version: string; added: string[]; removed: string[] };
+  unaccepted?: { isTrusted: boolean; isMissing: boolean; version: string; added: string[]; removed: string[] };
 }
 
 /** Without quotes, YAML reads "Commits: keep them small" as a key and its value. */
@@ -59,6 +59,17 @@ function textOf(item: unknown): string | undefined {
   const text = !isObject(item) ? item : "rule" in item ? item.rule : undefined;
   if (typeof text === "string") return text;
   return typeof pair?.[1] === "string" && !another && pair[0] !== "check" ? pair.join(": ") : undefined;
+}
+
+/** How YAML has made something else of a rule without quotes than its writer meant, if it has. */
+function misreading(rule: string, lines: string[], line: number): string | undefined {
+  const [own = "", next = ""] = lines.slice(line - 1, line + 1);
+  if (own.includes(`${rule} #`) && /^\S/.test(own.slice(own.indexOf(`${rule} #`) + rule.length + 2))) {
+    return 'YAML ends it at the "#"';
+  }
+  const isJoined = /^\s+- /.test(next) && rule.includes(` ${next.trim()}`) &&
+    !/[|>"']/.test(own.replace(/^[\s-]*(?:rule: *)?(.?).*/, "$1"));
+  return isJoined ? "the next line is indented further, and so has become part of it" : undefined;
 }
 
 const unreadable = (line: number, message: string): ParsedRules => ({
@@ -86,16 +97,21 @@ export function parseRules(text: string, scope: RuleScope): ParsedRules {
   }
   if (stray !== undefined) return unreadable(locate([stray], "key").line, `There is no key "${stray}". ${form}`);
   if (!isObject(value ?? {}) || !Array.isArray(rules ?? [])) return unreadable(locate(["rules"]).line, form);
-  const faults: Fault[] = [];
+  const [faults, lines] = [[] as Fault[], text.split(/\r\n?|\n/)];
   const items = ((rules ?? []) as unknown[]).map((item, at) => {
     const written = item === null ? "" : textOf(item);
     const text = tidySentence(written ?? "");
-    const fault = written === undefined ? "it is not a sentence" : sentenceFault(text);
-    const { rule, check } = asObject(item);
-    if (!fault) return { id: ruleId(text), text, scope, ...(rule !== undefined && check !== undefined && { check }) };
-    const message = `This rule is left out, since ${fault}. Reword it, in quotes if it starts with a sign.`;
-    faults.push({ line: locate(["rules", at]).line, message });
-    return undefined;
+    const { line } = locate(["rules", at]);
+    const fault = written === undefined ? "it is not a sentence" : sentenceFault(text) ?? misreading(text, lines, line);
+    const { rule, check, ...others } = asObject(item);
+    const [stray] = rule === undefined ? [] : Object.keys(others);
+    if (fault) faults.push({ line, message: `This rule is left out, since ${fault}. Reword it, or put it in quotes.` });
+    else if (stray) {
+      faults.push({ line, message: `A rule has no key "${oneLine(redact(stray), 40)}". Its sentence holds.` });
+    }
+    return fault
+      ? undefined
+      : { id: ruleId(text), text, scope, ...(rule !== undefined && check !== undefined && { check }) };
   });
   return { items, faults };
 }

@@ -1,5 +1,6 @@
 // Which rules a file puts in force. A hook loads this only when the file has changed.
 import { versionOf } from "../projects/accepted.ts";
+import { exists } from "../system/files.ts";
 import { canonicalJson } from "../system/json.ts";
 import type { Scope } from "../system/project.ts";
 import { acceptedText, parseRules, readRules, type RulesFile, rulesIn } from "./file.ts";
@@ -19,5 +20,9 @@ export function readRulesFile(scope: Scope, place: Pick<RulesFile, "scope" | "pa
       text
     );
   const change = { version: versionOf(text), added: lacking(written, rules), removed: lacking(rules, written) };
-  return { ...file, rules, unaccepted: { isTrusted: accepted !== undefined, ...change } };
+  return {
+    ...file,
+    rules,
+    unaccepted: { isTrusted: accepted !== undefined, isMissing: !exists(place.path), ...change },
+  };
 }

@@ -1,5 +1,5 @@
 // The rules in force. An ordinary hook pays a stat for each file and a read of its cached form, and parses no YAML.
-import { trustPath } from "../projects/trust.ts";
+import { readTrust, trustPath } from "../projects/trust.ts";
 import { describeError } from "../system/errors.ts";
 import { makePrivateFolder, readJsonObject, replaceFile, stampOf } from "../system/files.ts";
 import { shortHash } from "../system/hash.ts";
@@ -7,24 +7,28 @@ import { dirname, join } from "../system/path.ts";
 import type { Scope } from "../system/project.ts";
 import { VERSION } from "../system/version.ts";
 import type { RulesFile } from "./file.ts";
-import { RULE_SCOPES, type RuleScope, rulesPath, type SavedRule } from "./rule.ts";
+import { RULE_SCOPES, type RuleScope, rulesPath, type SavedRule, SHARED_FILE } from "./rule.ts";
 
 export interface RuleBook {
   /** Each once, the weakest first. */
   rules: SavedRule[];
-  /** The files that there are. */
+  /** The files that there are, and a shared one that is missed. */
   files: RulesFile[];
 }
 
 async function throughCache(scope: Scope, place: { scope: RuleScope; path: string }): Promise<RulesFile | undefined> {
   const own = stampOf(place.path);
-  if (!own) return undefined;
-  const trust = place.scope === "shared" ? `${scope.project.id} ${stampOf(trustPath(scope.home))}` : "";
-  const stamp = `${VERSION} ${own} ${trust}`;
+  // Shared rules that were accepted hold even in a checkout that lacks the file.
+  const trust = place.scope === "shared" ? stampOf(trustPath(scope.home)) : undefined;
+  if (!own && !trust) return undefined;
+  const stamp = `${VERSION} ${own} ${trust && `${trust} ${scope.project.id}`}`;
   const cachePath = join(scope.home, "cache", `rules-${shortHash(place.path)}.json`);
   const cached = readJsonObject(cachePath) as { stamp?: string; file?: RulesFile };
   if (cached.stamp === stamp) return cached.file;
-  const file = (await import("./in_force.ts")).readRulesFile(scope, place, cached.file?.rules ?? []);
+  const isNone = !own && !readTrust(scope).files.has(SHARED_FILE);
+  const file = isNone
+    ? undefined
+    : (await import("./in_force.ts")).readRulesFile(scope, place, cached.file?.rules ?? []);
   try {
     makePrivateFolder(dirname(cachePath));
     replaceFile(cachePath, JSON.stringify({ stamp, file }), { mode: 0o600, disposable: true });

@@ -25,7 +25,8 @@ export const SHARED_FILE = "../rules.yaml";
 /** It follows from the words alone, so a rule keeps its id when it is accepted, moved or restored. */
 export function ruleId(text: string): string {
   const plain = text.normalize("NFKC").toLowerCase().replace(/\s+/g, " ").replace(/[ .。!]+$/, "").trim();
-  return `r${(parseInt(shortHash(plain).slice(0, 12), 16) % 36 ** 5).toString(36).padStart(5, "0")}`;
+  // The digit keeps it from being a word.
+  return `r${(parseInt(shortHash(plain).slice(0, 12), 16) % (10 * 36 ** 4)).toString(36).padStart(5, "0")}`;
 }
 
 /** There is no shared file where it would be the user's own. */

@@ -7,7 +7,7 @@ import { lexiconOf } from "../text/lexicons.ts";
 import { allTokens, type Token } from "../text/words.ts";
 
 export interface Word {
-  /** Its term, or a small word as it is written. */
+  /** Its term, or a small word as it is written. "C++" and "C#" keep their signs. */
   key: string;
   /** False for a small word, such as "the". */
   counts: boolean;
@@ -42,7 +42,7 @@ export const signedWords: (text: string) => Word[] = memoized(2000, (text) => {
     const isSign = ({ text, start }: Token): boolean =>
       negations.includes(start) && clause.lexicon.pattern("prohibition").exec(text)?.[0] === text;
     return allTokens(clause.text, language).filter((token) => token.start >= from).map((token) => ({
-      key: isSign(token) ? "not" : token.term || token.text,
+      key: isSign(token) ? "not" : (token.term || token.text) + /^[+#]*/.exec(clause.text.slice(token.end)),
       counts: !isSign(token) && (token.term !== "" || /^\d+$/.test(token.text)),
       isNegated: negations.filter((at) => at <= token.start).length % 2 === 1,
       clause: number,
@@ -51,7 +51,7 @@ export const signedWords: (text: string) => Word[] = memoized(2000, (text) => {
 });
 
 /** Whether `said` has another word in the place of one of the rule's, as "after" for "before" or one name for another. */
-function replacesWord(said: Word[], rule: Word[]): boolean {
+function replacesWord(said: Word[], rule: Word[], exactly: boolean): boolean {
   const isIn = (words: Word[], { key }: Word): boolean => words.some((word) => word.key === key);
   const around = (words: Word[], at: number): string =>
     [at - 1, at + 1].map((near) => words[near]?.clause === words[at]?.clause ? words[near]?.key : "").join(" ");
@@ -59,19 +59,19 @@ function replacesWord(said: Word[], rule: Word[]): boolean {
     !isIn(said, own) && said.some((other, there) => {
       if (isIn(rule, other) || around(said, there) !== around(rule, at)) return false;
       // One opening or article is as good as another.
-      return (own.counts && other.counts) || (at > 0 && Math.min(own.key.length, other.key.length) > 3);
+      return (own.counts && other.counts) || (at > 0 && (exactly || Math.min(own.key.length, other.key.length) > 3));
     })
   );
 }
 
-/** Whether a text, which may be longer, gives the rule's order. */
-export function saysRule(text: string, rule: string): boolean {
+/** Whether a text, which may be longer, gives the rule's order: in most of its words, or `exactly`, in all. */
+export function saysRule(text: string, rule: string, { exactly = false } = {}): boolean {
   const [said, all] = [signedWords(text), signedWords(rule)];
   const wanted = all.filter(({ counts }) => counts);
   const isLike = (a: Word, b: Word): boolean => a.key === b.key && a.isNegated === b.isNegated;
   const found = wanted.filter((word) => said.some((other) => isLike(word, other)));
   if (wanted.length === 0) return fold(text) === fold(rule);
-  if (found.length < SAME_SHARE * wanted.length) return false;
+  if (found.length < (exactly ? 1 : SAME_SHARE) * wanted.length) return false;
   const isReversed = wanted.some((word) => !found.includes(word) && said.some(({ key }) => key === word.key));
   const isSwapped = found.some((first, at) => {
     const second = found[at + 1];
@@ -81,11 +81,12 @@ export function saysRule(text: string, rule: string): boolean {
     const between = all.slice(all.indexOf(first) + 1, all.indexOf(second));
     return said.slice(from + 1, to).some((word) => between.some(({ key }) => key === word.key));
   });
-  return !isReversed && !isSwapped && !replacesWord(said, all);
+  return !isReversed && !isSwapped && !replacesWord(said, all, exactly);
 }
 
-export function isSameRule(one: string, other: string): boolean {
-  return saysRule(one, other) && saysRule(other, one);
+/** Whether each says the other. By default one that is a word wider or narrower is another rule. */
+export function isSameRule(one: string, other: string, options = { exactly: true }): boolean {
+  return saysRule(one, other, options) && saysRule(other, one, options);
 }
 
 /** Whether two rules share most of their words, whichever way each points, so that one may be meant to replace the other. */

@@ -1,10 +1,12 @@
 // What may be the text of a rule, in a rules file or in a workflow.
-import { EXIT, UserError } from "../system/errors.ts";
+import { EXIT, usageError, UserError } from "../system/errors.ts";
 import { oneLine } from "../text/printable.ts";
 import { redact } from "../text/redact.ts";
 
 /** Every rule is paid for each time that a model is handed it. */
 export const MAX_RULE_LENGTH = 1000;
+
+const COMMAND = /^(?:(?:remove|delete|list)(?:[ ,]+r?\d\w{0,4})*\.?|-h|--[a-z]+)$/i;
 
 /** The words on one line, without quotes around the whole. */
 export function tidySentence(words: string): string {
@@ -21,6 +23,12 @@ export function sentenceFault(rule: string): string | undefined {
 /** The words as they would be saved. @throws {UserError} if they cannot be a rule. */
 export function ruleFrom(words: string): string {
   const rule = tidySentence(words);
+  if (COMMAND.test(rule)) {
+    throw usageError(
+      `Cannot add "${rule}" as a rule: it looks like a command`,
+      "`mo rules` lists the rules, and `mo rules remove ID` removes one. For a workflow's, use `mo rule NAME` and `mo rule NAME remove NUMBER`.",
+    );
+  }
   const fault = sentenceFault(rule);
   if (!fault) return rule;
   if (!rule || rule.length > MAX_RULE_LENGTH) {

@@ -8,13 +8,14 @@ import { ownWords } from "../text/own_words.ts";
 
 /** A prompt that is wholly addressed to mo. */
 export type TypedCommand =
-  | { kind: "yes" | "no" | "show"; id: number | string | undefined }
+  | { kind: "yes" | "no" | "show"; id: number | string[] | undefined }
   | { kind: "learn" | "list" }
   | { kind: "remember" | "rule"; text: string }
   | { kind: "rules"; words: string[] }
   | { kind: "use"; name: string; task: string };
 
-const RULES_COMMAND = /^mo\s+rules(?:\s+((?:remove|accept|decline|restore|move|edit|--[a-z]+)(?:[\s,]+[\w-]+)*))?$/;
+const RULES_COMMAND =
+  /^mo\s+rules(?:\s+((?:remove|delete|accept|decline|restore|move|edit|list|--[a-z]+)(?:[\s,]+[\w-]+)*))?$/;
 
 /**
  * Reads `mo yes|no|show [id]`, `mo learn|list`, `mo remember [TEXT]`, `mo rule TEXT`, `mo rules …` and
@@ -26,12 +27,12 @@ export function typedCommand(prompt: string): TypedCommand | undefined {
   if (name) return { kind: "use", name, task };
   const [, verb, words = ""] = /^\S+\s+(rule|remember)(?:$|[\s:：]+|(?=[\u3040-\ud7af]))([^]*)$/i.exec(prompt) ?? [];
   if (verb) return { kind: verb.toLowerCase() === "rule" ? "rule" : "remember", text: words };
-  const text = prompt.length > 200 ? "" : prompt.normalize("NFKC").toLowerCase().replace(/[.!。]$/, "");
+  const text = prompt.length > 200 ? "" : prompt.normalize("NFKC").toLowerCase().replace(/`|[.!。]$/g, "");
   const managing = RULES_COMMAND.exec(text);
   if (managing) return { kind: "rules", words: managing[1]?.split(/[\s,]+/) ?? [] };
   const [, kind, id, rule] =
-    /^mo\s+(yes|no|show|remember|learn|list)(?:\s+(?:#?(\d{1,9})|(r[a-z\d]{5})))?$/.exec(text) ?? [];
-  if (kind === "yes" || kind === "no" || kind === "show") return { kind, id: id ? Number(id) : rule };
+    /^mo\s+(yes|no|show|remember|learn|list)(?:\s+(?:#?(\d{1,9})|(r\d\w{4}(?:[\s,]+r\d\w{4})*)))?$/.exec(text) ?? [];
+  if (kind === "yes" || kind === "no" || kind === "show") return { kind, id: id ? Number(id) : rule?.split(/[\s,]+/) };
   if (id || rule) return undefined;
   return kind === "remember" ? { kind, text: "" } : kind === "learn" || kind === "list" ? { kind } : undefined;
 }

@@ -171,7 +171,7 @@ function change(scope: Scope, entry: LibraryEntry, { text, step, global }: RuleO
   const shown = (workflow: Workflow): RuleChange["others"] =>
     numberedRules(workflow).map(({ number, rule }) => ({ number, rule }));
   if (text === undefined) return { ...file, rule: "", outcome: "listed", others: shown(entry.workflow) };
-  const [, number] = /^remove (\d+)$/.exec(text) ?? [];
+  const [, number] = /^remove (\d+)\.?$/.exec(text) ?? [];
   if (number) {
     const { rule, edits } = removalOf(entry, Number(number));
     return { ...file, path: save(scope, entry, edits, { global }).path, rule, outcome: "removed", others: [] };

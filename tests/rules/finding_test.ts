@@ -95,6 +95,26 @@ Deno.test("what a script was told is not accepted by the person who resumes it",
   const talk = committing(box, 3);
   await talk.stop({}, { env: { CLAUDE_CODE_SESSION_ATTENDED: "0" } });
   assert.match((await talk.type("mo yes")).notice, /Nothing was changed/);
+  await wishing(talk, "keep off main", [RULE], { env: { CLAUDE_CODE_SESSION_ATTENDED: "0" } });
+  assert.match((await talk.type("mo yes")).notice, /These are waiting/);
+});
+
+Deno.test("a bare mo yes takes no rule that has been declined or reworded, nor one that a later reply has overtaken", async () => {
+  const afterwards = [
+    async (talk, id) => await talk.type(`mo rules decline ${id}`),
+    async (talk) => await talk.type("mo remember Only the web folder is installed with that tool."),
+    (talk) => talk.turn("no, yarn", [], "```\nmo remember: Use yarn.\n```").stop({}, HIDDEN_NOTICES),
+    (talk) => talk.turn("no, yarn", [], "OK.\n<!--\nmo remember: Use yarn.\n-->").stop({}, HIDDEN_NOTICES),
+    async (talk) => await talk.box.mo(["pause"]) && wishing(talk, "no, yarn", ["Use yarn."], HIDDEN_NOTICES),
+  ];
+  for (const act of afterwards) {
+    using box = attended();
+    const talk = new Conversation(box);
+    await wishing(talk, "pnpm please", ["Use pnpm."], HIDDEN_NOTICES);
+    await act(talk, (await proposed(box))[0].id);
+    await talk.type("mo yes", HIDDEN_NOTICES);
+    assert.doesNotMatch((await inForce(box)).join(), /pnpm|yarn/, `${act}`);
+  }
 });
 
 Deno.test("where notices are hidden the reply's line is the question, and a held announcement is none", async () => {

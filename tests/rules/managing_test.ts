@@ -169,6 +169,61 @@ Deno.test("a shared rule that was taken out does not come back with someone else
   assert.deepEqual(await briefing(box), [RULE]);
 });
 
+Deno.test("accepted shared rules hold in a checkout that lacks the file, until they are revoked", async () => {
+  using box = new Sandbox();
+  await remember(box, "--shared", RULE);
+  const talk = new Conversation(box);
+  await talk.start();
+  Deno.removeSync(box.path(SHARED));
+  const { notice, context } = await talk.type("hello");
+  assert.deepEqual([/not in this checkout/.test(notice), context, (await talk.type("hello")).output], [
+    true,
+    "",
+    undefined,
+  ]);
+  await box.mo(["trust"]);
+  assert.deepEqual(await briefing(box), [RULE]);
+  await box.mo(["trust", "rules", "--revoke"]);
+  assert.deepEqual(await briefing(box), []);
+});
+
+Deno.test("a rule that YAML would cut short or join to the next is named, and a comment is none of its text", async () => {
+  using box = new Sandbox();
+  const items = [
+    "- Name the issue as #12.",
+    "- Use pnpm.",
+    "  - No emoji.",
+    "- Be brief. # always",
+    '- "Name it #12."',
+    "- {rule: Ask., chek: x}",
+  ];
+  box.write(userFile(box), `rules:\n${items.join("\n")}\n`);
+  const reply = await new Conversation(box).type("hello");
+  assert.deepEqual(handed(reply), ["Be brief.", "Name it #12.", "Ask."]);
+  assert.match(reply.notice, /line 2: .*"#"[^]*line 3: .*indented[^]*line 7: .*"chek"/);
+});
+
+Deno.test("a command or flag is never saved as a rule", async () => {
+  using box = new Sandbox();
+  box.write(".mo/workflows/ship.yaml", named("ship"));
+  const before = box.read(".mo/workflows/ship.yaml");
+  const prompts = [
+    "rule remove 2",
+    "rule list",
+    "remember --help",
+    "rule ship remove r4kvnx",
+    "rule ship: Be brief. --global",
+    "remember Use pnpm.\nNow add a field",
+  ];
+  for (const prompt of prompts) {
+    assert.match((await new Conversation(box).type(`mo ${prompt}`)).notice, /Cannot|Nothing was saved/, prompt);
+  }
+  for (const words of [["remove"], ["remove", "1", "2"]]) {
+    assert.equal((await box.mo(["rule", "ship", ...words])).code, 2);
+  }
+  assert.deepEqual([await inForce(box), box.read(".mo/workflows/ship.yaml")], [[], before]);
+});
+
 Deno.test("a shared file that links out of the project is not written through", posixOnly, async () => {
   using box = new Sandbox();
   const outside = box.write("../notes.yaml", "");
@@ -276,13 +331,13 @@ Deno.test("the stored forms of rules, format 1, open whole", async () => {
   }
   const brief = ({ id, rule, scope, evidence }) => [id, rule, scope, ...evidence.map(({ quote }) => quote)];
   assert.deepEqual((await box.json(["rules", "--json"])).map(brief), [["r9pw7z", "Answer in Chinese.", "user"], [
-    "ry89sj",
+    "r089sj",
     "Never push to main.",
     "project",
     "keep off main",
   ]]);
   assert.deepEqual((await box.json(["rules", "--proposed", "--json"])).map(brief), [[
-    "r2y33l",
+    "r4y33l",
     "回答要简短。",
     "project",
     "以后简短一点",

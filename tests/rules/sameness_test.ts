@@ -34,6 +34,18 @@ Deno.test("rules that point different ways differ, and each is shown beside the 
   }
 });
 
+Deno.test("a rule that is a word wider or narrower, or differs in a small one, is another rule", () => {
+  for (
+    const [one, other] of [
+      ["Never force-push to main.", "Never push to main."],
+      ["Run the unit tests before you commit.", "Run the unit tests and lint before you commit."],
+      ["Turn strict mode on in tests.", "Turn strict mode off in tests."],
+      ["Use C++ for new code.", "Use C# for new code."],
+      ["提交前先跑测试", "提交后先跑测试"],
+    ]
+  ) assert.ok(!isSameRule(one, other), one);
+});
+
 Deno.test("one order in slightly other words is the same rule", () => {
   for (
     const [one, other] of [
@@ -69,6 +81,10 @@ Deno.test("a reply's line is read through Markdown, but not from an example or t
     "**mo remember**: %",
     "- mo remember：%",
     "> *mo remember: %*",
+    "1. mo remember: %",
+    "> - mo remember: %",
+    "`mo remember: %`.",
+    'mo remember: % Type "mo yes" to keep it.',
   ];
   for (const form of forms) {
     assert.deepEqual(ruleLinesIn(`Done.\r\n\r\n${form.replace("%", "Use `pnpm`.")}\r\n`), ["Use `pnpm`."], form);
@@ -78,6 +94,7 @@ Deno.test("a reply's line is read through Markdown, but not from an example or t
       "Type mo remember: X to save it.",
       "```\nmo remember: X\n```",
       "mo remember:",
+      "mo remember: none",
       `mo remember: X${"\nmore".repeat(9)}`,
     ]
   ) {

@@ -1,3 +1,4 @@
+import { fileNews } from "../../drafts/rules/wording.ts";
 import { updateChangedVerdicts } from "../../drafts/verdicts.ts";
 import { tidyStore, withMemory } from "../../memory/mod.ts";
 import { renewClauses } from "../../patterns/clauses.ts";
@@ -11,6 +12,7 @@ import { repair } from "../../patterns/repair.ts";
 import { mendFiles } from "../../projects/mend_files.ts";
 import { readPolicy } from "../../projects/policy.ts";
 import { readProjectRecord } from "../../projects/project_record.ts";
+import { loadRules } from "../../rules/load.ts";
 import { DamageError } from "../../system/damage.ts";
 import { usageError, UserError } from "../../system/errors.ts";
 import { readTextIfExists, realPath, replaceFile, statIfExists } from "../../system/files.ts";
@@ -33,6 +35,8 @@ const exportCommand = projectCommand("export", "Write this project's memory as Y
   .action(async (file, options) => {
     const scope = scopeOf(options);
     const text = await exportMemory(scope);
+    const own = (await loadRules(scope)).files.find((one) => one.scope === "project");
+    for (const news of own ? fileNews(own, "en") : []) warn(`mo: the export may lack rules. ${news}`);
     if (file === undefined || file === "-") return options.json ? printJson({ yaml: text }) : print(text.trimEnd());
     const old = readTextIfExists(file)?.trim();
     if (old && !/^mo_memory:/m.test(old)) {
@@ -104,7 +108,7 @@ const importCommand = projectCommand("import", "Merge an export, or the original
     const { note, ...erased } = await importForgetting(scope, sides, { yes: !!options.yes, isForeign: !!foreign });
     const { patterns, added, decisions } = await importMemory(scope, sides);
     // Another project's rules were written by someone else, or for other work.
-    const asProposals = !!foreign && !options.yes;
+    const asProposals = sides.some(({ project }) => project !== here) && !options.yes;
     const rules = await importRules(scope, sides, { asProposals });
     await updateChangedVerdicts(scope);
     if (added > 0) await renewClauses(scope);

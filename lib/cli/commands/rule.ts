@@ -13,7 +13,7 @@ import { ruleJson } from "../rule_output.ts";
 
 /** Whether the words are all one sentence, with no workflow's name before it, not even a mistyped one. */
 function namesNoWorkflow(scope: Scope, first: string, rest: string[]): boolean {
-  if (/\.ya?ml$/i.test(first)) return false;
+  if (/^\w+(?:[-_]\w+)+$|\.ya?ml$/i.test(first)) return false;
   const { entries, broken } = loadLibrary(scope);
   const names = [...entries.map(({ name }) => name), ...broken.map(({ path }) => withoutEnding(basename(path)))];
   if (names.includes(first)) return false;

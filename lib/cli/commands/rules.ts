@@ -10,7 +10,7 @@ import {
 } from "../../drafts/rules/wording.ts";
 import { hooksLacking } from "../../install/doctor/approval.ts";
 import { everyTurn } from "../../memory/mod.ts";
-import { acceptVersion } from "../../projects/accepted.ts";
+import { acceptVersion, lastAccepted } from "../../projects/accepted.ts";
 import { scopeNamed, writablePath, writeRules } from "../../rules/edit.ts";
 import { readRules } from "../../rules/file.ts";
 import { loadRules } from "../../rules/load.ts";
@@ -54,7 +54,7 @@ async function listInForce(scope: Scope, json: boolean): Promise<void> {
 async function edit(scope: Scope, name: RuleScope, json: boolean): Promise<void> {
   const path = writablePath(scope, name);
   const fileNow = async () => (await loadRules(scope)).files.find((file) => file.path === path);
-  if (!exists(path)) writeRules(scope, name);
+  if (!exists(path)) writeRules(scope, name, name === "shared" ? lastAccepted(scope, SHARED_FILE) : undefined);
   const before = await fileNow();
   // The user's own edit is accepted, unless someone else's is in the file too.
   const isOwn = name === "shared" && !before?.unaccepted && !before?.isUnread;

@@ -1,5 +1,5 @@
 import { acceptVersion } from "../../projects/accepted.ts";
-import { revokeTrust } from "../../projects/trust.ts";
+import { readTrust, revokeTrust } from "../../projects/trust.ts";
 import { acceptedText, readRules, rulesIn } from "../../rules/file.ts";
 import { rulesPath, SHARED_FILE } from "../../rules/rule.ts";
 import { EXIT, UserError } from "../../system/errors.ts";
@@ -67,7 +67,7 @@ async function acceptRules(scope: Scope, path: string, { yes, json, named }: Opt
   const before = acceptedText(scope, read.text);
   for (const { line, message } of read.faults) warn(`Passed over: ${shortPath(path)}, line ${line}: ${message}`);
   if (read.faults.length > 0) setExitCode(EXIT.refused);
-  if (!read.items || before === read.text) return undefined;
+  if (!read.items || !exists(path) || before === read.text) return undefined;
   const change = diffSinceAccepted(scope, SHARED_FILE, read.text, basename(path));
   if (!json) {
     print(`${shortPath(path)} ${before ? "has changed since you accepted it" : "is new to you"}:`, "bold");
@@ -82,7 +82,7 @@ async function acceptRules(scope: Scope, path: string, { yes, json, named }: Opt
 /** The shared rules file, if there is one, and the names that stand for it. A workflow called "rules" comes first. */
 function sharedRules(scope: Scope, names: string[]): { path: string; named: string[] } | undefined {
   const path = rulesPath(scope, "shared");
-  if (!path || !exists(path)) return undefined;
+  if (!path || !(exists(path) || (names.length > 0 && readTrust(scope).files.has(SHARED_FILE)))) return undefined;
   const isTaken = loadLibrary(scope).entries.some(({ name }) => name === "rules");
   const named = names.filter((name) =>
     realPath(resolve(name)) === realPath(path) || (!isTaken && /^rules(?:\.yaml)?$/.test(name))

@@ -23,6 +23,8 @@ const NOT = "-";
 const MAX_RULES = 12;
 const MAX_LENGTH = 400;
 const QUOTES = 3;
+/** A sentence is seldom typed again word for word. */
+const ROUGHLY = { exactly: false };
 
 /** A question, a heading, or a report of what the person has done or attached. */
 const NO_ORDER =
@@ -49,7 +51,7 @@ function sentencesIn({ turn, when, text }: Message): Sentence[] {
 function alike(sentences: Sentence[]): Sentence[][] {
   const groups: Sentence[][] = [];
   for (const sentence of sentences) {
-    if (!groups.find(([first]) => first && isSameRule(first.text, sentence.text))?.push(sentence)) {
+    if (!groups.find(([first]) => first && isSameRule(first.text, sentence.text, ROUGHLY))?.push(sentence)) {
       groups.push([sentence]);
     }
   }
@@ -118,7 +120,9 @@ function standing(turns: Invocation[], others: Invocation[]): Sentence[][] {
 export function spokenRules(turns: Invocation[], others: Invocation[], stepTerms: Set<string>): Rule[] {
   const habits = repeated(turns, stepTerms);
   const orders = standing(turns, others)
-    .filter((same) => !habits.flat().some((habit) => same.some((order) => isSameRule(habit.text, order.text))));
+    .filter((same) =>
+      !habits.flat().some((habit) => same.some((order) => isSameRule(habit.text, order.text, ROUGHLY)))
+    );
   return [...orders.map((same) => ruleOf(same, "standing")), ...habits.map((same) => ruleOf(same, "repeated"))]
     .slice(0, MAX_RULES);
 }

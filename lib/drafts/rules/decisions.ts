@@ -118,9 +118,14 @@ export async function actOnRules(
   const outcomes: RuleOutcome[] = [];
   if (action === "remove" || action === "move") {
     for (const rule of await rulesNamed(scope, ids)) {
-      if (action === "move") await moveRule(scope, rule, into ?? rule.scope);
-      const moved = { outcome: "moved", rule: { ...rule, scope: into ?? rule.scope } } as const;
-      outcomes.push(action === "move" ? moved : await removeRule(scope, rule, options));
+      if (action === "move") {
+        await moveRule(scope, rule, into ?? rule.scope);
+        outcomes.push({ outcome: "moved", rule: { ...rule, scope: into ?? rule.scope } });
+        continue;
+      }
+      outcomes.push(await removeRule(scope, rule, options));
+      const copy = (await loadRules(scope)).rules.find(({ id }) => id === rule.id);
+      if (copy) outcomes.push({ outcome: "kept", rule: copy });
     }
     return outcomes;
   }

@@ -2,7 +2,7 @@
 import { type Invocation, type ProjectMemory, type Quote, type RuleRecord, withMemory } from "../../memory/mod.ts";
 import { loadRules } from "../../rules/load.ts";
 import { ruleId, type SavedRule } from "../../rules/rule.ts";
-import { isSameRule, saysRule } from "../../rules/sameness.ts";
+import { isSameRule } from "../../rules/sameness.ts";
 import type { Scope } from "../../system/project.ts";
 import { standingOrders } from "../plain/rules.ts";
 
@@ -16,7 +16,7 @@ export function isRefused({ status }: RuleRecord): boolean {
 /** Why these words are not to be proposed, if they are not. */
 export function objectionTo(text: string, inForce: SavedRule[], records: Map<string, RuleRecord>): string | undefined {
   const id = ruleId(text);
-  if (inForce.some((rule) => rule.id === id || saysRule(rule.text, text))) return "it is in force already";
+  if (inForce.some((rule) => rule.id === id || isSameRule(rule.text, text))) return "it is in force already";
   const refused = [...records].filter(([, record]) => isRefused(record));
   return refused.some(([other, record]) => other === id || isSameRule(record.text, text))
     ? "you declined it"

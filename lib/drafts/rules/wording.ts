@@ -28,7 +28,7 @@ const SAY = wording({
   moved: (id: string, where: string, text: string) => `The rule ${id} is now ${where}: ${text}`,
   similar: (id: string, text: string) => `  This one is still in force: ${text}\n  To remove it: mo rules remove ${id}`,
   removed: (id: string, text: string) => `Removed the rule: ${text}\n  To have it back: mo rules restore ${id}`,
-  kept: (id: string, text: string) => `The rule ${id} stays in force: ${text}`,
+  kept: (id: string, where: string, text: string) => `The rule ${id} stays in force ${where}: ${text}`,
   declined: (text: string) => `Declined, and it will not be proposed again: ${text}`,
   guess: "a guess, from its wording alone",
   failure: (conversations: number) => `it has failed in ${conversations} conversations`,
@@ -40,6 +40,9 @@ const SAY = wording({
     `${path} has rules for the team. They stay off until you run \`mo trust\` in a terminal.`,
   changed: (path: string) =>
     `${path} has changed. The rules that you accepted stay in force until you run \`mo trust\` in a terminal.`,
+  missing: (path: string) =>
+    `${path} is not in this checkout. The rules that you accepted from it stay in force. \`mo trust rules --revoke\` ends that.`,
+  unquoted: "`mo rules` in a terminal says what is wrong.",
   added: (text: string) => `  New: ${text}`,
   dropped: (text: string) => `  Gone: ${text}`,
   leftOut: `These rules do not fit in the ${MAX_BRIEFING_BYTES} bytes that a model is handed. Shorten or remove some:`,
@@ -53,7 +56,7 @@ const SAY = wording({
   moved: (id, where, text) => `规则 ${id} 已改为${where}：${text}`,
   similar: (id, text) => `  这一条仍然生效：${text}\n  要删除它：mo rules remove ${id}`,
   removed: (id, text) => `已删除规则：${text}\n  要恢复它：mo rules restore ${id}`,
-  kept: (id, text) => `规则 ${id} 继续生效：${text}`,
+  kept: (id, where, text) => `规则 ${id} 继续生效（${where}）：${text}`,
   declined: (text) => `已拒绝，以后不再提议：${text}`,
   guess: "只是根据措辞做的猜测",
   failure: (conversations) => `在 ${conversations} 次对话中失败过`,
@@ -63,6 +66,8 @@ const SAY = wording({
   stands: "它之前的规则仍然生效。",
   untrusted: (path) => `${path} 里有团队规则。在终端运行 \`mo trust\` 之后才会生效。`,
   changed: (path) => `${path} 有改动。在终端运行 \`mo trust\` 之前，仍按你接受过的规则执行。`,
+  missing: (path) => `当前检出里没有 ${path}。你接受过的团队规则仍然生效，可用 \`mo trust rules --revoke\` 停用。`,
+  unquoted: "在终端运行 `mo rules` 可查看原因。",
   added: (text) => `  新增：${text}`,
   dropped: (text) => `  删除：${text}`,
   leftOut: `交给模型的规则不能超过 ${MAX_BRIEFING_BYTES} 字节，以下几条放不下。请缩短或删除一些：`,
@@ -72,16 +77,20 @@ const MAX_QUOTED = 10;
 
 const listed = ({ id, text }: SavedRule): string => `  ${id}  ${text}`;
 
-/** What is wrong with a file, or awaits trust in it. With `quotes`, a change is shown in its own words. */
+/** What is wrong with a file, or awaits trust in it. Without `quotes`, it has none of the words that await trust. */
 export function fileNews(
-  { path, rules, faults, unaccepted, isUnread }: RulesFile,
+  { path, scope, rules, faults, unaccepted, isUnread }: RulesFile,
   language: Language,
   { quotes = true } = {},
 ): string[] {
   const say = SAY(language);
-  const broken = faults.slice(0, MAX_QUOTED).map(({ line, message }) => say.fault(path, line, message));
+  const mayQuote = quotes || scope !== "shared";
+  const broken = faults.slice(0, MAX_QUOTED).map(({ line, message }) =>
+    say.fault(path, line, mayQuote ? message : say.unquoted)
+  );
   if (!unaccepted) return isUnread && rules.length > 0 ? [`${broken[0]} ${say.stands}`] : broken;
   if (!unaccepted.isTrusted) return [...broken, say.untrusted(path)];
+  if (unaccepted.isMissing) return [say.missing(path)];
   const some = (texts: string[]): string[] =>
     quotes ? texts.slice(0, MAX_QUOTED).map((text) => oneLine(text, 200)) : [];
   return [
@@ -157,11 +166,11 @@ export function outcomeText(done: RuleOutcome, language: Language): string {
         ...done.similar.slice(-3).map((other) => say.similar(other.id, other.text)),
       ].join("\n");
     case "moved":
-      return say.moved(id, say.where[done.rule.scope], text);
+    case "kept":
+      return say[done.outcome](id, say.where[done.rule.scope], text);
     case "declined":
       return say.declined(text);
     case "removed":
-    case "kept":
-      return say[done.outcome](id, text);
+      return say.removed(id, text);
   }
 }
