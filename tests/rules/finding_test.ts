@@ -270,6 +270,9 @@ Deno.test("a command that keeps failing is proposed as a rule, and for removal o
   assert.deepEqual([rule, evidence], ["`pytest` fails here (command not found: pytest). Use `uv run pytest`.", []]);
   await box.mo(["rules", "accept", id]);
   assert.deepEqual([await briefing(box), await proposed(box)], [[rule], []]);
+  await box.mo(["rules", "remove", id]);
+  assert.deepEqual(await proposed(box), []);
+  await box.mo(["rules", "restore", id]);
   await new Conversation(box, { day: "2026-05-01" }).turn("try it", [edit("a"), bash("pytest")]).stop();
   assert.deepEqual((await proposed(box)).map(({ id, kind }) => [id, kind]), [[id, "outdated"]]);
   await box.mo(["rules", "accept", id]);

@@ -12,14 +12,14 @@ import { hooksLacking } from "../../install/doctor/approval.ts";
 import { everyTurn } from "../../memory/mod.ts";
 import { acceptVersion, lastAccepted } from "../../projects/accepted.ts";
 import { scopeNamed, writablePath, writeRules } from "../../rules/edit.ts";
-import { readRules } from "../../rules/file.ts";
+import { readRules, type RulesFile } from "../../rules/file.ts";
 import { loadRules } from "../../rules/load.ts";
 import { type RuleScope, SHARED_FILE } from "../../rules/rule.ts";
 import { describeError, EXIT, usageError } from "../../system/errors.ts";
 import { exists } from "../../system/files.ts";
 import type { Scope } from "../../system/project.ts";
 import { confirm } from "../ask.ts";
-import { Option, projectCommand, scopeOf, setExitCode } from "../command.ts";
+import { type CommandUnknownOpts, Option, projectCommand, scopeOf, setExitCode } from "../command.ts";
 import { openInEditor } from "../editor.ts";
 import { shortPath } from "../library_output.ts";
 import { isInteractive, print, printJson, warn } from "../output.ts";
@@ -53,7 +53,8 @@ async function listInForce(scope: Scope, json: boolean): Promise<void> {
 /** Edits until the file is sound or the person stops. What they saved always stays. */
 async function edit(scope: Scope, name: RuleScope, json: boolean): Promise<void> {
   const path = writablePath(scope, name);
-  const fileNow = async () => (await loadRules(scope)).files.find((file) => file.path === path);
+  const fileNow = async (): Promise<RulesFile | undefined> =>
+    (await loadRules(scope)).files.find((file) => file.path === path);
   if (!exists(path)) writeRules(scope, name, name === "shared" ? lastAccepted(scope, SHARED_FILE) : undefined);
   const before = await fileNow();
   // The user's own edit is accepted, unless someone else's is in the file too.
@@ -72,11 +73,13 @@ async function edit(scope: Scope, name: RuleScope, json: boolean): Promise<void>
   }
 }
 
-const globalOption = () => new Option("--global", "for every project");
-const sharedOption = () => new Option("--shared", "for the team, in .mo/rules.yaml").conflicts("global");
-const privateOption = () => new Option("--private", "for you alone, in this project").conflicts(["global", "shared"]);
+const globalOption = (): Option<"--global"> => new Option("--global", "for every project");
+const sharedOption = (): Option<"--shared"> =>
+  new Option("--shared", "for the team, in .mo/rules.yaml").conflicts("global");
+const privateOption = (): Option<"--private"> =>
+  new Option("--private", "for you alone, in this project").conflicts(["global", "shared"]);
 
-function actionCommand(action: RuleAction, summary: string, example = "") {
+function actionCommand(action: RuleAction, summary: string, example = ""): CommandUnknownOpts {
   const base = projectCommand(action, summary, [`mo rules ${action} r4k2x9${example}`]).argument(
     "<ids...>",
     "as `mo rules` lists them",

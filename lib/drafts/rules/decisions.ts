@@ -54,9 +54,7 @@ function note(
 ): Promise<void> {
   return withMemory(scope, async (memory) => {
     const { quotes = [], command } = (await memory.ruleRecords()).get(id) ?? {};
-    // A warning is worth having again if its command breaks again.
-    const kept = change.status !== "removed" && command;
-    memory.setRuleRecord(id, { quotes, ...(kept && { command: kept }), ...change });
+    memory.setRuleRecord(id, { quotes, ...(command && { command }), ...change });
   }, options);
 }
 
@@ -69,7 +67,16 @@ async function removeRule(scope: Scope, rule: SavedRule, options?: StoreOptions)
   return { outcome: "removed", rule };
 }
 
-const recordOf = ({ text, quotes, failure }: RuleProposal) => ({
+/** Makes a warning an ordinary rule, whose command is no longer watched. */
+function letCommandGo(scope: Scope, { id, text, quotes }: RuleProposal, options?: StoreOptions): Promise<void> {
+  return withMemory(
+    scope,
+    (memory) => Promise.resolve(memory.setRuleRecord(id, { text, status: "accepted", quotes })),
+    options,
+  );
+}
+
+const recordOf = ({ text, quotes, failure }: RuleProposal): Omit<RuleRecord, "status"> => ({
   text,
   quotes,
   ...(failure && { command: failure.form }),
@@ -83,6 +90,8 @@ export async function acceptRule(
 ): Promise<RuleOutcome[]> {
   const { id, text, kind, replaces, record } = proposal;
   if (kind === "outdated") {
+    // With its command let go, it is proposed anew if that breaks again.
+    await letCommandGo(scope, proposal, options);
     return Promise.all((await rulesNamed(scope, [id])).map((rule) => removeRule(scope, rule, options)));
   }
   const addition = await saveRule(scope, text, into ?? record?.scope, record?.check && JSON.parse(record.check));
@@ -94,15 +103,10 @@ export async function acceptRule(
 }
 
 export async function declineRule(scope: Scope, proposal: Named, options?: StoreOptions): Promise<RuleOutcome> {
-  const { id, text, quotes } = proposal;
+  const { id, text } = proposal;
   const rule = (await loadRules(scope)).rules.find((rule) => rule.id === id);
-  if (rule) {
-    await withMemory(
-      scope,
-      (memory) => Promise.resolve(memory.setRuleRecord(id, { text, status: "accepted", quotes })),
-      options,
-    );
-  } else await note(scope, id, { ...proposal.record, ...recordOf(proposal), status: "declined" }, options);
+  if (rule) await letCommandGo(scope, proposal, options);
+  else await note(scope, id, { ...proposal.record, ...recordOf(proposal), status: "declined" }, options);
   return rule ? { outcome: "kept", rule } : { outcome: "declined", rule: { id, text } };
 }
 
