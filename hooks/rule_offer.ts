@@ -23,7 +23,7 @@ const withoutCode = (text: string): string => text.replace(/(`+)[^`][^]*?\1/g, "
 /** The person's sentence that has most of the rule's words. */
 function sourceOf(rule: string, sentences: string[]): string {
   const terms = new Set(words(rule));
-  const shared = (sentence: string): number => new Set(words(sentence)).intersection(terms).size;
+  const shared = (sentence: string): number => new Set(words(sentence).filter((term) => terms.has(term))).size;
   return oneLine(sentences.toSorted((a, b) => shared(b) - shared(a))[0] ?? "", 300);
 }
 

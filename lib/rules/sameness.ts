@@ -94,7 +94,7 @@ export function overlaps(one: string, other: string): boolean {
   const sharing = (isTaken: (word: Word) => boolean): [shared: number, fewer: number, more: number] => {
     const keysOf = (text: string): Set<string> => new Set(signedWords(text).filter(isTaken).map(({ key }) => key));
     const [a, b] = [keysOf(one), keysOf(other)];
-    return [a.intersection(b).size, Math.min(a.size, b.size), Math.max(a.size, b.size)];
+    return [[...a].filter((key) => b.has(key)).length, Math.min(a.size, b.size), Math.max(a.size, b.size)];
   };
   const [[shared, fewer], [sharedInAll, , more]] = [sharing(({ counts }) => counts), sharing(() => true)];
   return shared > 0 && (shared > fewer / 2 || sharedInAll > 0.6 * more);

@@ -43,10 +43,10 @@ Deno.test("a stand-alone binary works in an empty environment", { ignore: !micro
   const own = join(box.moHome, "bin", "mo");
   await t.step("demo", async () => assert.match(await must(box, [mo, "demo"]), /saved the workflow/));
 
-  await t.step("install, in place of a bundle, and both hooks of both hosts", async () => {
+  await t.step("install, in place of a bundle, and every hook of both hosts", async () => {
     await install(box, ["--target=both"], { env: { DENO_DIR: env.DENO_DIR } });
     const { checks } = JSON.parse(await must(box, [mo, "install", "--json"]));
-    assert.deepEqual(checks.map(({ status }) => status), ["ok", "ok", "ok", "ok"]);
+    assert.deepEqual(checks.map(({ status }) => status), Array(8).fill("ok"));
     assert.deepEqual(readdirSync(join(box.moHome, "bin")), ["mo"]);
     assert.doesNotMatch(box.read("../.claude/settings.json") + box.read("../.codex/hooks.json"), /mo-runtime/);
     assert.match(await must(box, [own, "install"]), /Nothing was changed/);
