@@ -1,4 +1,4 @@
-// What the hooks remember about one conversation, in small files, since the prompt hook opens no store or transcript.
+// What the hooks remember about one conversation, in small files, since the prompt hook opens no store.
 import { exists, makePrivateFolder, readTextIfExists, removeIfExists } from "../lib/system/files.ts";
 import { shortHash } from "../lib/system/hash.ts";
 import { asArray, asNumber, asObject, asString, parseJson } from "../lib/system/json.ts";

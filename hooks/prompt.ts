@@ -37,12 +37,16 @@ async function replaceLeftRequest(event: HookEvent, prompt: string): Promise<voi
 }
 
 /** Answers what is addressed to mo, and otherwise offers the workflow that a prompt asks for. */
-async function answer(event: HookEvent, prompt: string, config: Config): Promise<HookReply> {
-  if (exemptsConversation(prompt) && !isMachineWritten(prompt)) mute(event);
+async function answer(
+  event: HookEvent,
+  prompt: string,
+  config: Config,
+  whyOut: string | undefined,
+): Promise<HookReply> {
   const typed = typedCommand(prompt);
   if (typed) return (await import("./typed.ts")).answerTyped(event, typed);
   await replaceLeftRequest(event, prompt);
-  const reason = reasonToStayOut(event, prompt) ?? (isDirected(prompt) && "a command or skill directs this turn");
+  const reason = whyOut ?? (isDirected(prompt) && "a command or skill directs this turn");
   if (reason) {
     event.debug(reason);
     return { isAside: true };
@@ -69,7 +73,9 @@ async function answer(event: HookEvent, prompt: string, config: Config): Promise
 
 export async function respond(event: HookEvent, policy: Policy): Promise<HookReply> {
   const prompt = cleanPrompt(event.prompt);
-  const reply = await answer(event, prompt, policy.config);
+  if (exemptsConversation(prompt) && !isMachineWritten(prompt)) mute(event);
+  const whyOut = reasonToStayOut(event, prompt);
+  const reply = await answer(event, prompt, policy.config, whyOut);
   const book = reply.answered ? undefined : await loadRules(event.scope);
   const news = book && !reply.isAside && !areRulesOff() ? await ruleNotices(event, prompt, book, policy.config) : [];
   const notice = lines(!reply.isAside && await damageNews(event, policy), reply.notice, ...news);
@@ -77,7 +83,7 @@ export async function respond(event: HookEvent, policy: Policy): Promise<HookRep
   if (!book) return delivered;
   // An offer stays whole, and what does not fit beside it follows with the next prompt.
   const context = lines(brief(event, policy, book.rules, roomBeside(event, delivered.context)), delivered.context);
-  const note = !reasonToStayOut(event, prompt) && mayAskForRules(event, policy) &&
+  const note = !whyOut && mayAskForRules(event, policy) &&
     noteOnWishes(event, policy, { prompt, rules: book.rules, room: roomBeside(event, context) });
   return { ...delivered, context: lines(context, note) };
 }

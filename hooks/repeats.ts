@@ -3,7 +3,9 @@ import type { Policy } from "../lib/projects/policy.ts";
 import { clausesIn, KnownClauses } from "../lib/rules/repeats.ts";
 import type { SavedRule } from "../lib/rules/rule.ts";
 import { saysRule } from "../lib/rules/sameness.ts";
+import { ignoreWordIn } from "../lib/system/config.ts";
 import { describeError } from "../lib/system/errors.ts";
+import { byteLength } from "../lib/text/bytes.ts";
 import { defused, oneLine } from "../lib/text/printable.ts";
 import { isStandingOrder } from "../lib/turns/directives.ts";
 import type { HookEvent } from "./event.ts";
@@ -20,7 +22,7 @@ export function noteOnWishes(
   { config }: Policy,
   { prompt, rules, room }: { prompt: string; rules: SavedRule[]; room: number },
 ): string | undefined {
-  if (config.ignore_words.some((word) => prompt.toLowerCase().includes(word.toLowerCase()))) return undefined;
+  if (ignoreWordIn([prompt], config) !== undefined) return undefined;
   const [clauses, conversation] = [clausesIn(prompt), event.transcript || event.sessionId];
   try {
     const known = new KnownClauses(event.scope.home, event.scope.project.id);
@@ -32,7 +34,7 @@ export function noteOnWishes(
       : isStandingOrder(prompt) && !rules.some(({ text }) => saysRule(prompt, text))
       ? `mo: some of this prompt sounds meant for the future. ${ASK}`
       : "";
-    const fits = new TextEncoder().encode(note).length <= room;
+    const fits = byteLength(note) <= room;
     known.add(clauses, conversation, fits ? repeats : []);
     return fits ? note : undefined;
   } catch (error) {

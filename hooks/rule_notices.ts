@@ -1,5 +1,5 @@
 // Whether the user has yet to hear of something in the rules files. Nearly always not, and the wording is never loaded.
-import { rulesThatFit } from "../lib/rules/briefing.ts";
+import { rulesLeftOut } from "../lib/rules/briefing.ts";
 import type { RuleBook } from "../lib/rules/load.ts";
 import type { Config } from "../lib/system/config.ts";
 import { languageOf } from "../lib/text/language.ts";
@@ -12,18 +12,13 @@ export async function ruleNotices(
   { files, rules }: RuleBook,
   config: Config,
 ): Promise<string[]> {
-  const fitting = rulesThatFit(rules);
   const notices = unnoticed(event.scope, [
     ...files.flatMap(({ path, faults, unaccepted }): IndexNotice[] => {
       if (unaccepted?.isTrusted === false) return [{ kind: "untrusted", path, detail: "rules" }];
       const state = `${unaccepted?.version ?? ""}${faults.map(({ line, message }) => `${line} ${message}`)}`;
       return state ? [{ kind: unaccepted ? "changed" : "broken", path, detail: state }] : [];
     }),
-    ...rules.filter((rule) => !fitting.includes(rule)).map(({ id }): IndexNotice => ({
-      kind: "changed",
-      path: "",
-      detail: id,
-    })),
+    ...rulesLeftOut(rules).map(({ id }): IndexNotice => ({ kind: "changed", path: "", detail: id })),
   ]);
   if (notices.length === 0 || (event.attended && !markNoticed(event.scope, notices))) return [];
   const isNews = (path: string): boolean => notices.some((notice) => notice.path === path);

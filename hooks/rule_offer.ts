@@ -40,12 +40,12 @@ export async function offerRules(
   const stored = (await memory.turn(turn.id))?.invocation;
   const said = (stored ? messagesOf(stored) : []).flatMap(({ text }) => ownSentences(text));
   const [{ rules }, records] = [await loadRules(event.scope), await memory.ruleRecords()];
-  const lines = ruleLinesIn(turn.reply);
+  const lines = ruleLinesIn(turn.reply).map(tidySentence);
   const isAsked = (text: string): boolean =>
     !!records.get(ruleId(text))?.quotes.some((quote) => quote.turn === turn.id);
   // A turn may have several Stops.
-  if (lines.map(tidySentence).every(isAsked)) return undefined;
-  const texts = [...new Set(lines.map(tidySentence))].filter((text) => {
+  if (lines.every(isAsked)) return undefined;
+  const texts = [...new Set(lines)].filter((text) => {
     const objection = said.length === 0 ? "no person spoke" : sentenceFault(text) ?? objectionTo(text, rules, records);
     if (objection) event.debug(`a rule of the reply is not offered: ${objection}`);
     return !objection;

@@ -4,6 +4,7 @@ import { requestPath } from "../lib/run/conversation/marks.ts";
 import { leaveRequest } from "../lib/run/conversation/request.ts";
 import { noteSubfolder } from "../lib/run/folders.ts";
 import { ensureOwnerKey } from "../lib/run/ownership.ts";
+import { ignoreWordIn } from "../lib/system/config.ts";
 import { describeError } from "../lib/system/errors.ts";
 import { removeIfExists } from "../lib/system/files.ts";
 import { writeLog } from "../lib/system/log.ts";
@@ -18,9 +19,8 @@ const MAX_TASK = 100_000;
 /** Whether no opt-out covers this prompt. */
 function mayKeep(event: HookEvent, task: string): boolean {
   const policy = readPolicy(event.scope.home);
-  const text = event.prompt.toLowerCase();
   return isRecording(event.scope.project, policy, event.cwd) && !isMuted(event) && !exemptsTurn(task) &&
-    !exemptsConversation(task) && !policy.config.ignore_words.some((word) => text.includes(word.toLowerCase()));
+    !exemptsConversation(task) && ignoreWordIn([event.prompt], policy.config) === undefined;
 }
 
 /**

@@ -14,15 +14,6 @@ export interface Message {
 /** A sentence ends at a line's end, or at a stop that is no part of a file's name or of "e.g.". */
 const SENTENCE_END = /\\?\n|(?<=[。！？])|(?<=[.!?])(?<!\b(?:e\.g|i\.e|etc|vs)\.|^ *\d+\.)\s+/m;
 
-/** Tells one conversation from another. A turn from another machine has only its day to go by. */
-export function conversationOf({ transcript, timestamp }: Invocation): string {
-  return transcript ?? timestamp.slice(0, 10);
-}
-
-export function countConversations(turns: Invocation[]): number {
-  return new Set(turns.map(conversationOf)).size;
-}
-
 /** Whether a program wrote the prompt. A slash command's arguments are the person's own. */
 export function isByProgram({ automated, prompt }: Invocation): boolean {
   return automated === true && !/^[/$]/.test(prompt);
@@ -51,8 +42,4 @@ export function ownSentences(text: string): string[] {
 export function ranCleanly({ outcome, error, operations }: ToolCall): boolean {
   if (!outcome) return operations.every(({ result }) => result !== "failed");
   return outcome === "ok" || (outcome === "unknown" && !error);
-}
-
-export function oldestFirst(turns: Invocation[]): Invocation[] {
-  return [...turns].sort((a, b) => a.timestamp < b.timestamp ? -1 : Number(a.timestamp > b.timestamp));
 }

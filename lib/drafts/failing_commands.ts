@@ -2,10 +2,11 @@
 import { oncePerObject } from "../system/memo.ts";
 import type { Language } from "../text/language.ts";
 import { oneLine } from "../text/printable.ts";
+import { countConversations } from "../turns/chronology.ts";
 import type { Invocation } from "../turns/evidence.ts";
 import { pipelinesOf } from "../turns/shell/actions.ts";
 import type { ToolCall } from "../turns/tool_call.ts";
-import { countConversations, ranCleanly } from "./evidence.ts";
+import { ranCleanly } from "./evidence.ts";
 import { withoutAbsolutePaths } from "./paths.ts";
 import { TEXT } from "./wording.ts";
 

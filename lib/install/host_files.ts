@@ -154,7 +154,8 @@ export class HostFiles {
       file,
       putHooks(json, settings, hookedEvents(), [...this.#words, "hook", "--host", file.host]),
     );
-    const fresh = HOOKS.filter((_, at) => handlersNow()[at] !== before[at]);
+    const after = handlersNow();
+    const fresh = HOOKS.filter((_, at) => after[at] !== before[at]);
     if (settings.approval && fresh.length > 0) {
       const isOnlyNew = fresh.every((hook) => !before[HOOKS.indexOf(hook)]);
       const step = !before.some(Boolean)

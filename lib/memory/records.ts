@@ -210,6 +210,11 @@ export type Cursor = Value<"cursor">;
 export type JudgeCase = v.InferOutput<typeof JudgeCaseSchema>;
 export type JudgeState = Value<"judge">;
 
+/** A rule that the user has removed is not proposed again either. */
+export function isRefused({ status }: RuleRecord): boolean {
+  return status === "declined" || status === "removed";
+}
+
 /** A key and its value as JSON. The empty value deletes the key. */
 export type Row = [key: string, json: string];
 

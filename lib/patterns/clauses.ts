@@ -2,15 +2,16 @@
 import { everyTurn, type Invocation, readSnapshot } from "../memory/mod.ts";
 import { fingerprintsOf, KnownClauses } from "../rules/repeats.ts";
 import type { Scope } from "../system/project.ts";
+import { conversationOf, oldestFirst } from "../turns/chronology.ts";
 
-/** Those of what a person typed for a turn. One from another machine has only its day to tell its conversation by. */
-export function fingerprintsIn({ prompt, remarks = [], transcript, timestamp, headless }: Invocation): string[] {
-  const said = headless ? [] : [prompt, ...remarks.map(({ text }) => text)];
-  return said.flatMap((text) => fingerprintsOf(text, transcript ?? timestamp.slice(0, 10)));
+/** Those of what a person typed for a turn. */
+export function fingerprintsIn(turn: Invocation): string[] {
+  const said = turn.headless ? [] : [turn.prompt, ...(turn.remarks ?? []).map(({ text }) => text)];
+  return said.flatMap((text) => fingerprintsOf(text, conversationOf(turn)));
 }
 
 /** Makes the cache anew from the stored turns alone. */
 export async function renewClauses(scope: Scope): Promise<void> {
-  const turns = everyTurn(await readSnapshot(scope)).sort((a, b) => a.timestamp.localeCompare(b.timestamp));
+  const turns = oldestFirst(everyTurn(await readSnapshot(scope)));
   new KnownClauses(scope.home, scope.project.id).replace(turns.flatMap(fingerprintsIn));
 }

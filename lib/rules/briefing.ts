@@ -1,4 +1,5 @@
 // What a model is told of the rules: all of them at first, and from then on only what has changed.
+import { byteLength } from "../text/bytes.ts";
 import { defused } from "../text/printable.ts";
 import type { RuleScope, SavedRule } from "./rule.ts";
 
@@ -44,8 +45,6 @@ export interface BriefingOptions {
   room?: number;
 }
 
-const byteLength = (text: string): number => new TextEncoder().encode(text).length;
-
 export const ruleLine = ({ text }: Pick<SavedRule, "text">): string => `- ${defused(text)}`;
 
 /** All that a briefing holds besides its rules. */
@@ -53,13 +52,18 @@ const FRAME_BYTES = 2 * BRIEFING_TAG.length + 20 +
   [OPENING, ...Object.values(HEADINGS), RULE_REQUEST, REQUEST_DETAIL, ANSWER_HINT].join("\n").length;
 
 /** The rules that a briefing has room for, in their order. The strongest get it first. */
-export function rulesThatFit(rules: SavedRule[]): SavedRule[] {
+function rulesThatFit(rules: SavedRule[]): SavedRule[] {
   let room = MAX_BRIEFING_BYTES - FRAME_BYTES;
   if (rules.reduce((most, { text }) => most + 3 * text.length + 3, 0) <= room) return rules;
   return rules.toReversed().filter((rule) => {
     const size = byteLength(ruleLine(rule)) + 1;
     return size <= room && (room -= size) >= 0;
   }).reverse();
+}
+
+export function rulesLeftOut(rules: SavedRule[]): SavedRule[] {
+  const fitting = rulesThatFit(rules);
+  return rules.filter((rule) => !fitting.includes(rule));
 }
 
 function render(added: SavedRule[], withdrawn: string[], request: BriefingOptions["request"]): string {

@@ -3,7 +3,7 @@ import { acceptVersion } from "../projects/accepted.ts";
 import { rememberProject } from "../projects/known_projects.ts";
 import { UserError } from "../system/errors.ts";
 import { makePrivateFolder, realPath, replaceFile, statIfExists } from "../system/files.ts";
-import { acquireLock } from "../system/lock.ts";
+import { whileLocked } from "../system/lock.ts";
 import { dirname, join, relativeInside } from "../system/path.ts";
 import type { Scope } from "../system/project.ts";
 import { decodeExact, encodeExact } from "../text/exact_text.ts";
@@ -17,7 +17,6 @@ import { overlaps } from "./sameness.ts";
 import { ruleFrom } from "./sentence.ts";
 
 const SCHEMA_FILE = "rules.schema.json";
-const LOCK_WAIT_MS = 60_000;
 
 const NEW_FILE = `# yaml-language-server: $schema=./${SCHEMA_FILE}\nversion: ${RULES_VERSION}\nrules:\n`;
 
@@ -105,14 +104,10 @@ function prepare(scope: Scope, name: RuleScope, change: Change): () => void {
 }
 
 /** Makes all the changes, in order, or none. Each is to another file. */
-async function apply({ home, project }: Scope, changes: [RuleScope, Change][]): Promise<void> {
-  makePrivateFolder(home);
-  const lock = await acquireLock(join(home, "rules.lock"), LOCK_WAIT_MS);
-  try {
-    for (const make of changes.map(([name, change]) => prepare({ home, project }, name, change))) make();
-  } finally {
-    lock.close();
-  }
+function apply(scope: Scope, changes: [RuleScope, Change][]): Promise<void> {
+  return whileLocked(scope.home, "rules.lock", () => {
+    for (const make of changes.map(([name, change]) => prepare(scope, name, change))) make();
+  });
 }
 
 export interface RuleAddition {

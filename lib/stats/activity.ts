@@ -1,7 +1,7 @@
 // Sorts a project's history by workflow.
-import { oldestFirst } from "../drafts/evidence.ts";
 import type { Invocation } from "../memory/mod.ts";
 import { isTraceable } from "../observe/step_states.ts";
+import { oldestFirst } from "../turns/chronology.ts";
 import { didAnything } from "../turns/tool_call.ts";
 import { allTurns, type History, type KeptWorkflow, type PastRun } from "./history.ts";
 

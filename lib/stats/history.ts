@@ -1,4 +1,3 @@
-import { oldestFirst } from "../drafts/evidence.ts";
 import { snapshotWithVerdicts } from "../drafts/verdicts.ts";
 import type { Invocation, Snapshot, StoreOptions } from "../memory/mod.ts";
 import { stepsVersion } from "../observe/observer.ts";
@@ -11,6 +10,7 @@ import { readConfig } from "../system/config.ts";
 import { statIfExists } from "../system/files.ts";
 import type { Scope } from "../system/project.ts";
 import { isoNow, surroundings } from "../system/surroundings.ts";
+import { oldestFirst } from "../turns/chronology.ts";
 import { type LibraryEntry, loadLibrary } from "../workflow/library.ts";
 
 export type PastRun = (RunSummary | ObservedSummary) & {

@@ -1,8 +1,10 @@
 import { patternViews } from "../drafts/proposals.ts";
-import { ruleProposals } from "../drafts/rules/proposals.ts";
+import { commandProposals } from "../drafts/rules/proposals.ts";
+import { everyTurn } from "../memory/mod.ts";
 import { type PatternView, viewContext } from "../patterns/view.ts";
 import { readAnswers } from "../projects/answers.ts";
 import type { Scope } from "../system/project.ts";
+import { oldestFirst } from "../turns/chronology.ts";
 import { activitiesOf } from "./activity.ts";
 import { allFigures, type Figures, isWorthListing } from "./figures.ts";
 import { type CommandFinding, commandFindings } from "./health/failing_commands.ts";
@@ -42,7 +44,7 @@ export async function loadOverview(scope: Scope): Promise<Overview> {
     routines: patternViews({ ...history, patterns }, context),
     figures: allFigures(activitiesOf(history), turns),
     findings: findingsIn(history, answers),
-    failingCommands: commandFindings(scope, ruleProposals(scope, history)),
+    failingCommands: commandFindings(scope, commandProposals(scope, history, oldestFirst(everyTurn(history)))),
   };
 }
 

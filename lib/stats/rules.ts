@@ -1,8 +1,9 @@
 // How often a workflow's rules came with its offer in place of being typed.
-import { allSentences, messagesOf, oldestFirst } from "../drafts/evidence.ts";
+import { allSentences, messagesOf } from "../drafts/evidence.ts";
 import type { Invocation } from "../memory/mod.ts";
 import { ruleKey, rulesOf } from "../observe/observer.ts";
 import { saysRule } from "../rules/sameness.ts";
+import { oldestFirst } from "../turns/chronology.ts";
 import type { Activity } from "./activity.ts";
 import { matcherFor } from "./health/wording_edits.ts";
 

@@ -86,3 +86,8 @@ export function readConfig(home: string): Config {
   });
   return { ...DEFAULT_CONFIG, ...Object.fromEntries(known) };
 }
+
+/** The first of the ignore words that any of the texts holds, in whichever case. */
+export function ignoreWordIn(texts: string[], { ignore_words }: Config): string | undefined {
+  return ignore_words.find((word) => texts.some((text) => text.toLowerCase().includes(word.toLowerCase())));
+}

@@ -1,5 +1,9 @@
 import { UserError } from "./errors.ts";
+import { makePrivateFolder } from "./files.ts";
+import { join } from "./path.ts";
 import { within } from "./within.ts";
+
+const CHANGE_WAIT_MS = 60_000;
 
 /** Another process held a lock for longer than the caller could wait. */
 export class LockTimeoutError extends UserError {
@@ -28,5 +32,16 @@ export async function acquireLock(path: string, waitMs: number): Promise<Deno.Fs
     // The wait cannot be cancelled, so a lock that arrives late is let go at once.
     locked.catch(() => {}).then(() => file.close());
     throw error;
+  }
+}
+
+/** Makes a change that the user asked for while it holds the lock of this name in mo's home. */
+export async function whileLocked<T>(home: string, name: string, change: () => T): Promise<T> {
+  makePrivateFolder(home);
+  const lock = await acquireLock(join(home, name), CHANGE_WAIT_MS);
+  try {
+    return change();
+  } finally {
+    lock.close();
   }
 }

@@ -1,4 +1,4 @@
-import type { Config } from "../system/config.ts";
+import { type Config, ignoreWordIn } from "../system/config.ts";
 import { withoutPastes } from "../text/own_words.ts";
 import { changesSomething, isLooking } from "./action_kinds.ts";
 import { exemptsTurn, isAcknowledgement, isStandingOrder, onlyForbids } from "./directives.ts";
@@ -31,9 +31,7 @@ export function exemption(turn: Turn, config: Config): string | undefined {
   // A bare "skip" in mid-turn is meant for the model.
   const isFlagged = turn.remarks.some(({ text }) => text.includes("--no") && exemptsTurn(text));
   if (exemptsTurn(turn.prompt) || isFlagged) return "the user exempted this turn";
-  const ignored = config.ignore_words.find((word) =>
-    allSaid(turn).some((text) => text.toLowerCase().includes(word.toLowerCase()))
-  );
+  const ignored = ignoreWordIn(allSaid(turn), config);
   return ignored && `the prompt holds the ignore word "${ignored}"`;
 }
 

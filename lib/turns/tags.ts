@@ -1,5 +1,6 @@
 // Tags in the text that mo sends to a model. They land in the host's transcript, where the hook and `scan` both find
 // them with no state of their own.
+import { byteLength } from "../text/bytes.ts";
 
 /** The first line of every prompt that mo gives to a host it launches. Such a conversation holds no turns. */
 export const CHILD_TAG = "<mo-task/>";
@@ -26,5 +27,5 @@ export function offerTag({ workflow, own }: Offer): string {
 export function findOffer(context: string): FoundOffer | undefined {
   const [text, workflow, source] = /<mo workflow="([^"\n]{1,200})" source="(\w+)">(?:[^]*<\/mo>)?/.exec(context) ?? [];
   if (!text || !workflow) return undefined;
-  return { workflow, own: source === "own", text, size: new TextEncoder().encode(text).length };
+  return { workflow, own: source === "own", text, size: byteLength(text) };
 }

@@ -3,10 +3,8 @@ import { ruleId } from "../rules/rule.ts";
 import { overlaps } from "../rules/sameness.ts";
 import { ruleFrom } from "../rules/sentence.ts";
 import { usageError, UserError } from "../system/errors.ts";
-import { makePrivateFolder } from "../system/files.ts";
 import { asObject } from "../system/json.ts";
-import { acquireLock } from "../system/lock.ts";
-import { join } from "../system/path.ts";
+import { whileLocked } from "../system/lock.ts";
 import type { Scope } from "../system/project.ts";
 import type { Language } from "../text/language.ts";
 import { suggest } from "../text/spelling.ts";
@@ -19,8 +17,6 @@ import { changeWorkflow, type Placement, saveWorkflow } from "./save.ts";
 import { validateWorkflow } from "./validator.ts";
 import type { Standing } from "./versions.ts";
 import type { Workflow } from "./workflow.ts";
-
-const LOCK_WAIT_MS = 60_000;
 
 export interface RuleOptions extends Placement {
   /** The rule to add, or "remove" and the number of one. Without it they are only listed. */
@@ -186,12 +182,6 @@ function change(scope: Scope, entry: LibraryEntry, { text, step, global }: RuleO
 }
 
 /** Adds, removes or lists rules, leaving the rest of the file as it is. A starter is copied first. @throws {UserError} */
-export async function changeRules(scope: Scope, name: string, options: RuleOptions): Promise<RuleChange> {
-  makePrivateFolder(scope.home);
-  const lock = await acquireLock(join(scope.home, "workflows.lock"), LOCK_WAIT_MS);
-  try {
-    return change(scope, workflowToChange(scope, name), options);
-  } finally {
-    lock.close();
-  }
+export function changeRules(scope: Scope, name: string, options: RuleOptions): Promise<RuleChange> {
+  return whileLocked(scope.home, "workflows.lock", () => change(scope, workflowToChange(scope, name), options));
 }

@@ -1,5 +1,6 @@
 import * as v from "valibot";
 import { asArray, asNumber, asObject, isObject } from "../system/json.ts";
+import { byteLength } from "../text/bytes.ts";
 import { oneLine } from "../text/printable.ts";
 import { readYaml, type YamlDocument } from "../text/yaml.ts";
 import { YamlError } from "../text/yaml_error.ts";
@@ -113,7 +114,7 @@ export function tooLarge(fileName: string): Problem {
 
 /** Reads a workflow's text and reports everything that is wrong with it. It does not throw for any text. */
 export function validateWorkflow(text: string, fileName: string): Validation {
-  if (text.length > MAX_FILE_BYTES || new TextEncoder().encode(text).length > MAX_FILE_BYTES) {
+  if (text.length > MAX_FILE_BYTES || byteLength(text) > MAX_FILE_BYTES) {
     return { problems: [tooLarge(fileName)] };
   }
   let document: YamlDocument;

@@ -5,6 +5,7 @@ import { HOSTS } from "../../hosts/hosts.ts";
 import { anyLauncher } from "../../patterns/model_call.ts";
 import { readConfig } from "../../system/config.ts";
 import { EXIT, UserError } from "../../system/errors.ts";
+import { byteLength } from "../../text/bytes.ts";
 import { plural } from "../../text/columns.ts";
 import type { HostName } from "../../turns/turn.ts";
 import { confirm } from "../ask.ts";
@@ -17,7 +18,7 @@ import { droppedLine } from "../pattern_output.ts";
 const PLAIN_DRAFTS = "Nothing was changed: `mo review` still has the plain drafts.";
 
 function sizeOf({ request: { text, turns, available } }: Study): string {
-  const bytes = new TextEncoder().encode(text).length;
+  const bytes = byteLength(text);
   const count = turns.size < available ? `${turns.size} of ${available} turns` : plural(turns.size, "turn");
   return `a digest of ${count} (${Math.ceil(bytes / 1000)} KB, about ${
     (Math.ceil(bytes / 350) * 100).toLocaleString("en")

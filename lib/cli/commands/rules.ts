@@ -29,8 +29,11 @@ const STORE_WAIT_MS = 2000;
 
 async function listProposed(scope: Scope, json: boolean): Promise<void> {
   const history = await loadRuleHistory(scope);
-  const [proposals, turns] = [ruleProposals(scope, history), turnsById(everyTurn(history))];
-  if (json) return printJson(proposals.map((proposal) => proposalJson(proposal, turns)));
+  const proposals = ruleProposals(scope, history);
+  if (json) {
+    const turns = turnsById(everyTurn(history));
+    return printJson(proposals.map((proposal) => proposalJson(proposal, turns)));
+  }
   if (proposals.length === 0) return print("No rule is proposed. `mo learn` has a model look for some.");
   print(proposalsText(proposals, "en"));
   print("\nAnswer with `mo rules accept ID...` or `mo rules decline ID...`, or tick them off in `mo review`.", "dim");

@@ -36,8 +36,22 @@ interface Options {
   named: boolean;
 }
 
-/** Shows each file that is new or changed, and accepts the text that was shown. A person at a terminal is asked. */
-async function accept(scope: Scope, files: ProjectFile[], { yes, json, named }: Options): Promise<Map<string, string>> {
+/** Shows what a new or changed file holds, and tells whether to accept it. A person at a terminal is asked. */
+async function isAgreed(
+  path: string,
+  shown: string,
+  changed: boolean,
+  { yes, json, named }: Options,
+): Promise<boolean> {
+  if (json) return true;
+  print(`${shortPath(path)} ${changed ? "has changed since you accepted it" : "is new to you"}:`, "bold");
+  print(`\n${shown}\n`);
+  const asks = (changed || !named) && !yes && isInteractive();
+  return !asks || await confirm(`Trust ${shortPath(path)}?`);
+}
+
+/** Shows each file that is new or changed, and accepts the text that was shown. */
+async function accept(scope: Scope, files: ProjectFile[], options: Options): Promise<Map<string, string>> {
   const changes = new Map<string, string>();
   for (const file of files) {
     if (!("workflow" in file)) {
@@ -48,12 +62,7 @@ async function accept(scope: Scope, files: ProjectFile[], { yes, json, named }: 
     const { path, text, workflow, trusted, changed } = file;
     if (!trusted || changed) {
       const change = diffSinceAccepted(scope, basename(path), text);
-      if (!json) {
-        print(`${shortPath(path)} ${changed ? "has changed since you accepted it" : "is new to you"}:`, "bold");
-        print(`\n${consentText(workflow, change)}\n`);
-      }
-      const asks = (changed || !named) && !yes && !json && isInteractive();
-      if (asks && !await confirm(`Trust ${shortPath(path)}?`)) continue;
+      if (!await isAgreed(path, consentText(workflow, change), changed, options)) continue;
       changes.set(path, change ?? "");
     }
     acceptVersion(scope, basename(path), text);
@@ -62,19 +71,15 @@ async function accept(scope: Scope, files: ProjectFile[], { yes, json, named }: 
 }
 
 /** The same for the shared rules. Gives the change, if it was accepted. */
-async function acceptRules(scope: Scope, path: string, { yes, json, named }: Options): Promise<string | undefined> {
+async function acceptRules(scope: Scope, path: string, options: Options): Promise<string | undefined> {
   const read = readRules(path, "shared");
   const before = acceptedText(scope, read.text);
   for (const { line, message } of read.faults) warn(`Passed over: ${shortPath(path)}, line ${line}: ${message}`);
   if (read.faults.length > 0) setExitCode(EXIT.refused);
   if (!read.items || !exists(path) || before === read.text) return undefined;
   const change = diffSinceAccepted(scope, SHARED_FILE, read.text, basename(path));
-  if (!json) {
-    print(`${shortPath(path)} ${before ? "has changed since you accepted it" : "is new to you"}:`, "bold");
-    print(`\n${change ?? rulesIn(read).map(({ text }) => `- ${text}`).join("\n")}\n`);
-  }
-  const asks = (before !== undefined || !named) && !yes && !json && isInteractive();
-  if (asks && !await confirm(`Trust ${shortPath(path)}?`)) return undefined;
+  const shown = change ?? rulesIn(read).map(({ text }) => `- ${text}`).join("\n");
+  if (!await isAgreed(path, shown, before !== undefined, options)) return undefined;
   acceptVersion(scope, SHARED_FILE, read.text);
   return change ?? "";
 }

@@ -1,6 +1,6 @@
 // `mo learn`: from memory to a request, and from the answer back into memory.
 import type { Launcher } from "../../hosts/launch.ts";
-import { type Invocation, NO_PATTERN, type Pattern, readSnapshot, withMemory } from "../../memory/mod.ts";
+import { type Invocation, isRefused, NO_PATTERN, type Pattern, readSnapshot, withMemory } from "../../memory/mod.ts";
 import { byFrequency } from "../../patterns/majority.ts";
 import { type Answer, askModel } from "../../patterns/model_call.ts";
 import { type Recorder, withRecorder } from "../../patterns/recorder.ts";
@@ -10,7 +10,7 @@ import { loadRules } from "../../rules/load.ts";
 import type { Scope } from "../../system/project.ts";
 import { loadLibrary } from "../../workflow/library.ts";
 import { setupFailures } from "../failing_commands.ts";
-import { isRefused, proposeLearnedRules } from "../rules/records.ts";
+import { proposeLearnedRules } from "../rules/records.ts";
 import { updateChangedVerdicts } from "../verdicts.ts";
 import { type ModelAnswer, readAnswer } from "./answer.ts";
 import { Checker, type Dropped } from "./checks.ts";
@@ -105,7 +105,10 @@ async function mainPattern(recorder: Recorder, turns: Invocation[]): Promise<[Pa
   return isMostly ? [pattern, count / pattern.total] : [undefined, 0];
 }
 
-/** Checks an answer, and stores each rule that survives as a proposal, and each routine with the pattern that its turns now make up. */
+/**
+ * Checks an answer, and stores each rule that survives as a proposal, and each routine with the pattern that its turns
+ * now make up.
+ */
 export async function takeAnswer(
   { scope, request, turns, patternId }: Study,
   answer: ModelAnswer,

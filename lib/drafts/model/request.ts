@@ -1,12 +1,14 @@
 // What `mo learn` sends: the task, and a digest of the project's turns.
 import { byFrequency } from "../../patterns/majority.ts";
+import { byteLength } from "../../text/bytes.ts";
 import { withoutPastes } from "../../text/own_words.ts";
 import { oneLine } from "../../text/printable.ts";
 import { isLooking, isQuerying } from "../../turns/action_kinds.ts";
+import { conversationOf } from "../../turns/chronology.ts";
 import type { Invocation } from "../../turns/evidence.ts";
 import { actionsIn, operationsOf, type ToolCall } from "../../turns/tool_call.ts";
 import { shareable } from "../draft.ts";
-import { allSentences, conversationOf, isByProgram, ranCleanly } from "../evidence.ts";
+import { allSentences, isByProgram, ranCleanly } from "../evidence.ts";
 
 export interface DigestSource {
   root: string;
@@ -113,8 +115,6 @@ const ONE_PATTERN = "These turns were grouped as one routine. Write up that one,
 
 const WORKFLOWS = "These workflows exist already. If the person has said something that one of them should hold and " +
   "does not, give a routine of the same name with only those new rules. Otherwise leave it and its turns out.";
-
-const byteLength = (text: string): number => new TextEncoder().encode(text).length;
 
 /** The lines that say most about a turn: each action once, with failures and changes before looking things up. */
 function linesOf(turn: Invocation): string[] {

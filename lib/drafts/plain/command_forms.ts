@@ -2,11 +2,12 @@
 import type { Invocation } from "../../memory/mod.ts";
 import { REDACTED } from "../../text/secrets/values.ts";
 import { isHardToUndo } from "../../turns/action_kinds.ts";
+import { countConversations } from "../../turns/chronology.ts";
 import { OMITTED, shellOperations } from "../../turns/shell/actions.ts";
 import { folderAfter, isOutside } from "../../turns/shell/folders.ts";
 import { launchedCommand } from "../../turns/shell/launchers.ts";
 import type { Operation } from "../../turns/tool_call.ts";
-import { countConversations, ranCleanly } from "../evidence.ts";
+import { ranCleanly } from "../evidence.ts";
 import { hasAbsolutePath } from "../paths.ts";
 import type { Phase } from "./phases.ts";
 

@@ -4,9 +4,10 @@ import { commonest } from "../../patterns/majority.ts";
 import { isSameRule } from "../../rules/sameness.ts";
 import { REDACTED } from "../../text/secrets/values.ts";
 import { allTokens, words } from "../../text/words.ts";
+import { countConversations } from "../../turns/chronology.ts";
 import { isGoAhead, isLastingRule, isProhibition } from "../../turns/directives.ts";
 import type { Invocation } from "../../turns/evidence.ts";
-import { countConversations, type Message, messagesOf, ownSentences } from "../evidence.ts";
+import { type Message, messagesOf, ownSentences } from "../evidence.ts";
 import { quoteOf } from "../routine.ts";
 
 interface Sentence {

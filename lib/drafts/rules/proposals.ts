@@ -20,8 +20,8 @@ import { shortHash } from "../../system/hash.ts";
 import { join } from "../../system/path.ts";
 import type { Scope } from "../../system/project.ts";
 import { languageOf } from "../../text/language.ts";
+import { oldestFirst } from "../../turns/chronology.ts";
 import { shareable } from "../draft.ts";
-import { oldestFirst } from "../evidence.ts";
 import { chronic, type FailingCommand, hasWorked, setupFailures, warningOf } from "../failing_commands.ts";
 import { standingOrders } from "../plain/rules.ts";
 import { objectionTo } from "./records.ts";
@@ -70,7 +70,7 @@ function guesses({ project }: Scope, { ruleRecords, rules }: RuleHistory, turns:
 }
 
 /** The warnings for commands that keep failing, and the removal of those whose command works again. */
-function commandProposals(scope: Scope, history: RuleHistory, turns: Invocation[]): RuleProposal[] {
+export function commandProposals(scope: Scope, history: RuleHistory, turns: Invocation[]): RuleProposal[] {
   const { ruleRecords, rules } = history;
   const failing = setupFailures(turns);
   const told = Object.values(PROFILES).map(({ folders }) => folders.projectInstructions)

@@ -1,5 +1,12 @@
 // Putting a rule forward, unless it is in force or the user has turned it down.
-import { type Invocation, type ProjectMemory, type Quote, type RuleRecord, withMemory } from "../../memory/mod.ts";
+import {
+  type Invocation,
+  isRefused,
+  type ProjectMemory,
+  type Quote,
+  type RuleRecord,
+  withMemory,
+} from "../../memory/mod.ts";
 import { loadRules } from "../../rules/load.ts";
 import { ruleId, type SavedRule } from "../../rules/rule.ts";
 import { isSameRule } from "../../rules/sameness.ts";
@@ -7,11 +14,6 @@ import type { Scope } from "../../system/project.ts";
 import { standingOrders } from "../plain/rules.ts";
 
 const MAX_QUOTES = 5;
-
-/** A rule that the user has removed is not proposed again either. */
-export function isRefused({ status }: RuleRecord): boolean {
-  return status === "declined" || status === "removed";
-}
 
 /** Why these words are not to be proposed, if they are not. */
 export function objectionTo(text: string, inForce: SavedRule[], records: Map<string, RuleRecord>): string | undefined {

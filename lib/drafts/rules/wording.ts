@@ -1,6 +1,6 @@
 // How rules and proposals are shown to a person, alike in a terminal and a conversation.
 import { switchesCheckOff } from "../../observe/waivers.ts";
-import { MAX_BRIEFING_BYTES, rulesThatFit } from "../../rules/briefing.ts";
+import { MAX_BRIEFING_BYTES, rulesLeftOut } from "../../rules/briefing.ts";
 import type { RuleAddition } from "../../rules/edit.ts";
 import type { RulesFile } from "../../rules/file.ts";
 import { loadRules, type RuleBook } from "../../rules/load.ts";
@@ -9,7 +9,7 @@ import type { Scope } from "../../system/project.ts";
 import type { Language } from "../../text/language.ts";
 import { oneLine } from "../../text/printable.ts";
 import { wording } from "../../text/wording.ts";
-import { countConversations } from "../evidence.ts";
+import { countConversations } from "../../turns/chronology.ts";
 import { TEXT } from "../wording.ts";
 import type { RuleOutcome } from "./decisions.ts";
 import type { RuleProposal } from "./proposals.ts";
@@ -103,10 +103,7 @@ export function fileNews(
 
 /** Names the rules that no model is handed for lack of room, if there are any. */
 export function leftOutNews(rules: SavedRule[], language: Language): string[] {
-  const fitting = rulesThatFit(rules);
-  const others = rules.filter((rule) => !fitting.includes(rule)).map((rule) =>
-    listed({ ...rule, text: oneLine(rule.text, 80) })
-  );
+  const others = rulesLeftOut(rules).map((rule) => listed({ ...rule, text: oneLine(rule.text, 80) }));
   return others.length > 0 ? [[SAY(language).leftOut, ...others].join("\n")] : [];
 }
 

@@ -2,6 +2,7 @@ import { codexHome, userHome } from "../../system/home.ts";
 import { asString } from "../../system/json.ts";
 import { readTextAt } from "../../system/lines.ts";
 import { join } from "../../system/path.ts";
+import { byteLength } from "../../text/bytes.ts";
 import type { HostProfile } from "../host.ts";
 import { MODEL_ALIASES } from "../launch/models.ts";
 
@@ -51,7 +52,7 @@ export const CODEX_PROFILE: HostProfile = {
   },
   delegation: { call: "Call spawn_agent with agent_type", general: "worker", explorer: "explorer" },
   compactionMark: '"type":"compacted"',
-  sizeOfContext: (text) => new TextEncoder().encode(text).length,
+  sizeOfContext: byteLength,
   callerIn(env) {
     const session = env.CODEX_SESSION_ID || env.CODEX_THREAD_ID;
     return session ? { session } : undefined;

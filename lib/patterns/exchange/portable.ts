@@ -1,5 +1,5 @@
 // The export file. It has no pattern ids and no local paths, which would differ between machines and never let the
-// file settle. Format 2 adds `project` and the turns' evidence and the rules to format 1, so one schema reads both.
+// file settle. Format 2 adds `project`, the turns' evidence and the rules to format 1, so one schema reads both.
 import * as v from "valibot";
 import { DecisionSchema, type Invocation, NO_PATTERN, readSnapshot, withMemory } from "../../memory/mod.ts";
 import { loadRules } from "../../rules/load.ts";

@@ -1,4 +1,4 @@
-import { withMemory } from "../../memory/mod.ts";
+import { isRefused, withMemory } from "../../memory/mod.ts";
 import { saveRule } from "../../rules/edit.ts";
 import { loadRules } from "../../rules/load.ts";
 import { ruleId, type SavedRule } from "../../rules/rule.ts";
@@ -25,7 +25,7 @@ export async function importRules(
     const isWanted = await withMemory(scope, async (memory) => {
       const own = (await memory.ruleRecords()).get(id);
       if (
-        own?.status === "removed" || own?.status === "declined" || (inForce.has(id) && (own || status !== "accepted"))
+        (own && isRefused(own)) || (inForce.has(id) && (own || status !== "accepted"))
       ) return false;
       const stored = await Promise.all(all.map(({ turn }) => memory.turn(turn)));
       const quotes = all.filter((_, at) => stored[at]);

@@ -1,4 +1,3 @@
-import { oldestFirst } from "../../drafts/evidence.ts";
 import { type Phase, stagesOf, WORK } from "../../drafts/plain/phases.ts";
 import { stepOf } from "../../drafts/plain/steps.ts";
 import type { Invocation } from "../../memory/mod.ts";
@@ -7,6 +6,7 @@ import { type Language, languageOf } from "../../text/language.ts";
 import { oneLine } from "../../text/printable.ts";
 import type { YamlEdit } from "../../text/yaml_edit.ts";
 import { isAgent, isQuerying } from "../../turns/action_kinds.ts";
+import { oldestFirst } from "../../turns/chronology.ts";
 import { actionsOf, didAnything, operationsOf } from "../../turns/tool_call.ts";
 import { buildGraph } from "../../workflow/graph.ts";
 import type { LibraryEntry } from "../../workflow/library.ts";

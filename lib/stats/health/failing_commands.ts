@@ -1,9 +1,9 @@
 // The proposed rules that warn of a failing command, as `stats` and the report show them among their findings.
-import { countConversations } from "../../drafts/evidence.ts";
 import type { FailingCommand } from "../../drafts/failing_commands.ts";
 import type { RuleProposal } from "../../drafts/rules/proposals.ts";
 import { rulesPath } from "../../rules/rule.ts";
 import type { Scope } from "../../system/project.ts";
+import { countConversations } from "../../turns/chronology.ts";
 import { SAY } from "../wording.ts";
 
 export interface CommandFinding extends Pick<FailingCommand, "error" | "instead"> {

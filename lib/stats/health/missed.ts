@@ -1,6 +1,6 @@
-import { oldestFirst } from "../../drafts/evidence.ts";
 import { PastPrompts } from "../../drafts/triggers.ts";
 import type { Invocation } from "../../memory/mod.ts";
+import { oldestFirst } from "../../turns/chronology.ts";
 import { actionsOf } from "../../turns/tool_call.ts";
 import { allTurns, type History } from "../history.ts";
 import { SAY } from "../wording.ts";
