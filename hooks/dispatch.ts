@@ -8,12 +8,18 @@ import { type HookDefinition, HOOKS } from "./events.ts";
 
 /** A reply in the form that both hosts accept. */
 function outputOf({ name, replies }: HookDefinition, reply: HookReply): JsonObject {
-  const { context, answered, sendBack }: HookReply = Object.fromEntries(replies.map((key) => [key, reply[key]]));
+  const { context, answered, sendBack, call }: HookReply = Object.fromEntries(replies.map((key) => [key, reply[key]]));
   return {
     ...(answered && { continue: false, stopReason: "mo answered this." }),
     ...(sendBack && { decision: "block", reason: printable(sendBack) }),
     ...(reply.notice && { systemMessage: printable(reply.notice) }),
-    ...(context && { hookSpecificOutput: { hookEventName: name, additionalContext: context } }),
+    ...((context || call) && {
+      hookSpecificOutput: {
+        hookEventName: name,
+        ...(call && { permissionDecision: call.decision, permissionDecisionReason: printable(call.reason) }),
+        ...(context && { additionalContext: context }),
+      },
+    }),
   };
 }
 

@@ -25,6 +25,8 @@ export interface HookEvent {
   transcript: string;
   prompt: string;
   finalReply: string;
+  /** Before a tool call: the call. */
+  tool: { name: string; input: JsonObject; id: string };
   /** At Stop: whether a hook has sent the model back in this turn already. */
   wasSentBack: boolean;
   /** Whether agents are still at work. A command in the background does not count: a server never ends. */
@@ -33,6 +35,8 @@ export interface HookEvent {
   attended: boolean;
   /** True only if it shows that someone is. It may read a file. */
   isKnownAttended: () => boolean;
+  /** Whether the host would put a question about that call to someone. */
+  canAsk: () => boolean;
   /** False in an app that drops a `notice`, such as Claude Desktop. It may read a file. */
   showsNotices: () => boolean;
   /** The `performance.now()` time at which to stop waiting and reading. */
@@ -49,6 +53,8 @@ export interface HookReply {
   context?: string;
   /** What the model is sent back to do, which costs a call. */
   sendBack?: string;
+  /** What is to become of the tool call. Nothing ever allows one, which would pass over the user's own permissions. */
+  call?: { decision: "deny" | "ask"; reason: string };
   /** The notice answers the prompt, which then never reaches the model. */
   answered?: boolean;
   /** mo stays out of this prompt, so what is held for the user goes on waiting. */
@@ -97,10 +103,12 @@ export function parseEvent(
     transcript: asString(payload.transcript_path),
     prompt: asString(payload.prompt),
     finalReply: asString(payload.last_assistant_message),
+    tool: { name: asString(payload.tool_name), input: asObject(payload.tool_input), id: asString(payload.tool_use_id) },
     wasSentBack: payload.stop_hook_active === true,
     hasBackgroundWork: asArray(payload.background_tasks).map(asObject).some(isWorkingAgent),
     attended: host.payloads.isAttended(surroundings.env),
     isKnownAttended: () => host.payloads.isKnownAttended(payload, surroundings.env),
+    canAsk: () => host.abilities.asksUser(payload) && host.payloads.isKnownAttended(payload, surroundings.env),
     showsNotices: () => host.abilities.showsNotices(payload, surroundings.env),
   };
 }

@@ -12,13 +12,19 @@ export interface HookDefinition {
   file: string;
   load(): Promise<{ respond(event: HookEvent, policy: Policy): Promise<HookReply> }>;
   /** What a reply can hold besides a notice. Codex discards the whole of it over one field that it does not expect. */
-  replies: ("context" | "answered" | "sendBack")[];
+  replies: ("context" | "answered" | "sendBack" | "call")[];
+  /** Set if it is for tool calls, of which the host is told to send only those that can break a check. */
+  isForTools?: true;
   /** Whether it acts in the conversations that mo itself launches. */
   servesWorkers?: true;
   /** What is lost while a host does not run it, if that is less than recording. */
   lack?: string;
-  /** What shows doctor that the hook works, given a sample prompt, turn and rule. */
-  trial: { works(outcome: { context: string; hasRecorded: boolean }): boolean; success: string; failure: string };
+  /** What shows doctor that the hook works, given a sample prompt, turn, call and rule. */
+  trial: {
+    works(outcome: { context: string; hasRecorded: boolean; isRefused: boolean }): boolean;
+    success: string;
+    failure: string;
+  };
 }
 
 const BRIEFING_TRIAL: HookDefinition["trial"] = {
@@ -45,6 +51,7 @@ export const HOOKS: HookDefinition[] = [{
   load: () => import("./stop.ts"),
   // Context would cost a model call here.
   replies: ["sendBack"],
+  servesWorkers: true,
   trial: { works: ({ hasRecorded }) => hasRecorded, success: "recorded a sample turn", failure: "it recorded nothing" },
 }, {
   name: "SessionStart",
@@ -64,6 +71,16 @@ export const HOOKS: HookDefinition[] = [{
   servesWorkers: true,
   lack: "only the main conversation gets your rules, and no subagent",
   trial: BRIEFING_TRIAL,
+}, {
+  name: "PreToolUse",
+  title: "tool",
+  file: "tool_use.ts",
+  load: () => import("./tool_use.ts"),
+  replies: ["call", "context"],
+  isForTools: true,
+  servesWorkers: true,
+  lack: "nothing is checked before a call",
+  trial: { works: ({ isRefused }) => isRefused, success: "stopped a sample call", failure: "it stopped nothing" },
 }];
 
 export const hookedEvents = (): string[] => HOOKS.map(({ name }) => name);

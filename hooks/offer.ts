@@ -14,7 +14,7 @@ const MAX_LISTED = 10;
 export async function offer(event: HookEvent, entry: IndexEntry, request: OfferRequest): Promise<HookReply> {
   const context = await (await import("./offer_text.ts")).textOfOffer(event, entry, request);
   if (!context) return {};
-  (await import("./run_preparation.ts")).prepareRun(event, entry.name, request.task);
+  (await import("./run_preparation.ts")).prepareRun(event, entry, request.task);
   return { context, notice: NOTICES(request.language)[request.chosen ? "using" : "matched"](entry.name) };
 }
 

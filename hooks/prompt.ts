@@ -1,3 +1,4 @@
+import { notePrompt } from "../lib/checks/notes.ts";
 import type { Policy } from "../lib/projects/policy.ts";
 import { loadRules } from "../lib/rules/load.ts";
 import { areRulesOff } from "../lib/rules/rule.ts";
@@ -76,6 +77,7 @@ export async function respond(event: HookEvent, policy: Policy): Promise<HookRep
   if (exemptsConversation(prompt) && !isMachineWritten(prompt)) mute(event);
   const whyOut = reasonToStayOut(event, prompt);
   const reply = await answer(event, prompt, policy.config, whyOut);
+  if (!reply.answered && !isMachineWritten(event.prompt)) notePrompt(event.scope.home, event.sessionId);
   const book = reply.answered ? undefined : await loadRules(event.scope);
   const news = book && !reply.isAside && !areRulesOff() ? await ruleNotices(event, prompt, book, policy.config) : [];
   const notice = lines(!reply.isAside && await damageNews(event, policy), reply.notice, ...news);

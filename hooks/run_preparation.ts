@@ -1,3 +1,4 @@
+import { noteStrictOffer } from "../lib/checks/notes.ts";
 import { PROFILES } from "../lib/hosts/profiles.ts";
 import { isRecording, readPolicy } from "../lib/projects/policy.ts";
 import { requestPath } from "../lib/run/conversation/marks.ts";
@@ -10,6 +11,7 @@ import { removeIfExists } from "../lib/system/files.ts";
 import { writeLog } from "../lib/system/log.ts";
 import { redact } from "../lib/text/redact.ts";
 import { exemptsConversation, exemptsTurn } from "../lib/turns/directives.ts";
+import type { IndexEntry } from "../lib/workflow/index/entry.ts";
 import { isMuted, noteWorkflow } from "./conversation_notes.ts";
 import type { HookEvent } from "./event.ts";
 
@@ -45,6 +47,8 @@ export function keepRequest(event: HookEvent, task: string): boolean {
 }
 
 /** Keeps the request, and notes which workflow it brought up, unless an opt-out covers it. */
-export function prepareRun(event: HookEvent, workflow: string, task: string): void {
-  noteWorkflow(event, keepRequest(event, task) ? workflow : undefined);
+export function prepareRun(event: HookEvent, { name, strict }: IndexEntry, task: string): void {
+  const isKept = keepRequest(event, task);
+  noteWorkflow(event, isKept ? name : undefined);
+  if (isKept && strict) noteStrictOffer(event.scope.home, event.sessionId, name);
 }

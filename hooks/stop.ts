@@ -1,3 +1,4 @@
+import { readCheckNote } from "../lib/checks/notes.ts";
 import {
   DamagedStoreError,
   isScanning,
@@ -10,13 +11,14 @@ import { addToBacklog, type BacklogEntry, readBacklog, removeFromBacklog } from 
 import { catchUp, type CaughtUp } from "../lib/patterns/catch_up.ts";
 import { queueCase } from "../lib/patterns/judge_queue.ts";
 import { isRecording, type Policy } from "../lib/projects/policy.ts";
-import { areRulesOff } from "../lib/rules/rule.ts";
+import { loadRules } from "../lib/rules/load.ts";
+import { areRulesOff, withChecks } from "../lib/rules/rule.ts";
 import { startDetached } from "../lib/system/detach.ts";
 import { statIfExists } from "../lib/system/files.ts";
 import { LockTimeoutError } from "../lib/system/lock.ts";
 import { join, resolve } from "../lib/system/path.ts";
 import { isoNow, surroundings } from "../lib/system/surroundings.ts";
-import { hold } from "./conversation_notes.ts";
+import { hold, isMuted } from "./conversation_notes.ts";
 import { damageNews } from "./damage.ts";
 import { type HookEvent, type HookReply, isRelaying, lines } from "./event.ts";
 import { unfinishedNotice } from "./unfinished.ts";
@@ -149,21 +151,42 @@ async function recordTurns(event: HookEvent, policy: Policy): Promise<HookReply>
     finished = result.finished;
     if (result.hasCases || needsTidying(home)) startUpkeep(home);
     const notice = await result.announce?.() ?? "";
-    const reply = result.miss ? (await import("./missed.ts")).missedReply(result.miss, event.wasSentBack) : { notice };
+    const reply = result.miss ? await (await import("./turn_checks.ts")).missedReply(event, result.miss) : { notice };
     return { ...reply, notice: lines(reply.notice, result.question) };
   } catch (error) {
     if (error instanceof RebuildPendingError || error instanceof DamagedStoreError) startUpkeep(home);
     else if (!(error instanceof LockTimeoutError)) throw error;
     event.debug("the store is busy, so the turn is left for later");
-    return {};
+    const { missWithoutStore, missedReply } = await import("./turn_checks.ts");
+    const miss = await missWithoutStore(event, policy);
+    return miss ? await missedReply(event, miss) : {};
   } finally {
     for (const transcript of finished) removeFromBacklog(home, transcript);
     if (!finished.includes(own.transcript)) addToBacklog(home, own);
   }
 }
 
+/** These need no store, and come first so that a wait for it cannot use up their time. */
+async function checkRules(event: HookEvent): Promise<HookReply> {
+  const rules = withChecks((await loadRules(event.scope)).rules);
+  const { holds } = readCheckNote(event.scope.home, event.sessionId);
+  const hasWork = rules.some(({ enforced }) => enforced.form === "after") ||
+    Object.values(holds).some(({ asked }) => asked.length > 0);
+  return hasWork && !isMuted(event) ? (await import("./turn_checks.ts")).checkTurn(event, rules) : {};
+}
+
 export async function respond(event: HookEvent, policy: Policy): Promise<HookReply> {
-  const reply = await recordTurns(event, policy);
+  // A fault in the one must not cost the other.
+  const logged = async (
+    error: unknown,
+  ): Promise<HookReply> => (event.debug((await import("./failure.ts")).logFailure(error)), {});
+  const checked = await checkRules(event).catch(logged);
+  if (event.isWorker) return checked;
+  const recorded = await recordTurns(event, policy).catch(logged);
+  const reply = {
+    notice: lines(checked.notice, recorded.notice),
+    sendBack: lines(checked.sendBack, recorded.sendBack),
+  };
   const isRelayed = (): boolean => isRelaying(event, policy.config);
   // Otherwise the next prompt tells of it.
   const damage = (policy.damage ?? event.scope.project.damage) && event.attended && !isRelayed();

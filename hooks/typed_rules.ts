@@ -1,10 +1,17 @@
 // `mo remember TEXT`, `mo rule TEXT` and `mo rules …`, typed in a conversation.
-import { actOnRules } from "../lib/drafts/rules/decisions.ts";
+import { actOnRules, rulesNamed } from "../lib/drafts/rules/decisions.ts";
 import { loadRuleHistory, ruleProposals } from "../lib/drafts/rules/proposals.ts";
-import { bookWarnings, outcomeText, proposalsText, rulesText, savedText } from "../lib/drafts/rules/wording.ts";
+import {
+  bookWarnings,
+  checkNews,
+  outcomeText,
+  proposalsText,
+  rulesText,
+  savedText,
+} from "../lib/drafts/rules/wording.ts";
 import { hasStore, withMemory } from "../lib/memory/mod.ts";
 import { readBriefed } from "../lib/rules/briefed.ts";
-import { saveRule, scopeNamed } from "../lib/rules/edit.ts";
+import { saveRule, scopeNamed, setCheck } from "../lib/rules/edit.ts";
 import { loadRules } from "../lib/rules/load.ts";
 import { ruleId, type RuleScope } from "../lib/rules/rule.ts";
 import { overlaps } from "../lib/rules/sameness.ts";
@@ -52,6 +59,9 @@ async function closeQuestion(event: HookEvent, texts: string[]): Promise<void> {
 
 /** Saves a rule, or each of a list, such as the lines of a reply typed back. */
 export async function remember(event: HookEvent, typed: string): Promise<string> {
+  if (/(?:^|\s)--check[ =]["']?\{? ?(?:never|before|after):/.test(typed)) {
+    throw new Refusal((say) => say.enforceInTerminal("mo remember TEXT --check YAML"));
+  }
   const [words, into] = splitFlag(typed);
   const [first = "", ...more] = words.split("\n").map((line) => line.trim()).filter(Boolean);
   const items = more.map((line) => ruleLinesIn(line)[0] ?? (BULLET.test(first) && BULLET.test(line) ? line : ""));
@@ -97,7 +107,7 @@ export async function manageRules(event: HookEvent, [action, ...words]: string[]
     const book = await loadRules(scope);
     const isUnhooked = readBriefed(scope.home, event.sessionId)?.isUnhooked;
     const warnings = bookWarnings(book, language, { quotes: event.showsNotices() });
-    return lines(say.says(rulesText(book.rules, language)), ...warnings, isUnhooked && say.unapproved);
+    return lines(say.says(rulesText(scope, book.rules, language)), ...warnings, isUnhooked && say.unapproved);
   }
   if (action === "--proposed") {
     const proposals = ruleProposals(scope, await loadRuleHistory(scope, { deadline })).slice(0, MAX_LISTED);
@@ -106,6 +116,12 @@ export async function manageRules(event: HookEvent, [action, ...words]: string[]
       : say.nonePending;
   }
   const [ids, into] = [words.filter((word) => !word.startsWith("--")), scopeIn(words)];
+  if (action === "enforce") {
+    const [rule] = words.includes("--off") ? await rulesNamed(scope, ids) : [];
+    return rule
+      ? say.says(checkNews(await setCheck(scope, rule), language))
+      : say.enforceInTerminal(`mo rules enforce ${ids[0] ?? "ID"}`);
+  }
   const isAction = action === "accept" || action === "decline" || action === "remove" || action === "restore" ||
     action === "move";
   const flags = words.length - ids.length;

@@ -34,7 +34,7 @@ export const NOTICES = wording({
   onlyThisWorkflow: 'It holds only in that workflow. For every conversation, use "mo remember" and the rule.',
   rulesUsage: 'mo: Type "mo rules", "mo rules --proposed", "mo rules accept|decline|remove|restore ID" or ' +
     '"mo rules move ID --global|--shared|--private". `mo rules edit` needs a terminal.',
-  unapproved: "Only the main conversation gets them, until you type /hooks and approve mo's new hooks.",
+  unapproved: "Subagents get no rules and no call is checked, until you type /hooks and approve mo's new hooks.",
   workflows: (table: string) => `mo: the workflows in this project\n${table}`,
   notRecording: "mo: Nothing to remember: recording is off here. `mo status` says why.",
   noTranscript:
@@ -59,6 +59,20 @@ export const NOTICES = wording({
     `mo: ${delivery} went ahead without ${steps}, which the workflow ${workflow} has first.`,
   sentBack: (workflow: string, steps: string, delivery: string) =>
     `mo: ${delivery} went ahead without ${steps}. The workflow ${workflow} is strict, so the model was sent back.`,
+  overFailure: (workflow: string, steps: string, delivery: string) =>
+    `mo: ${delivery} went ahead although ${steps} had failed, which the workflow ${workflow} has first.`,
+  checks: {
+    rule: (text: string) => `Your rule: ${text}`,
+    steps: (workflow: string, steps: string) => `The workflow ${workflow} requires ${steps} first.`,
+    stopped: (call: string, why: string) => `mo: stopped \`${call}\`. ${why}`,
+    asking: (call: string, why: string) => `mo stopped \`${call}\`, and the model is trying again. ${why}`,
+    overridden: (call: string, why: string) =>
+      `mo: let \`${call}\` through for this turn, since you have answered. ${why}`,
+    sentBack: (needs: string, why: string) => `mo: sent the model back for ${needs}. ${why}`,
+    unmet: (needs: string, why: string) => `mo: the turn ended without ${needs}. ${why}`,
+  },
+  enforceInTerminal: (command: string) =>
+    `mo: Nothing was changed. Run \`${command}\` in a terminal, where it first shows what the check would have stopped.`,
 
   brainHere: "mo: this asks for a brain run",
   brainInTerminal: (host: string, command: string) => `mo: on ${host} a brain run is started in a terminal: ${command}`,
@@ -96,7 +110,7 @@ export const NOTICES = wording({
   onlyThisWorkflow: '它只在这个工作流里生效。要用于每次对话，请用 "mo remember" 加上规则。',
   rulesUsage: 'mo：可以输入 "mo rules"、"mo rules --proposed"、"mo rules accept|decline|remove|restore ID" 或 ' +
     '"mo rules move ID --global|--shared|--private"。`mo rules edit` 要在终端运行。',
-  unapproved: "在你输入 /hooks 并批准 mo 的新钩子之前，只有主对话会收到这些规则。",
+  unapproved: "在你输入 /hooks 并批准 mo 的新钩子之前，子代理收不到这些规则，调用也不会被检查。",
   workflows: (table) => `mo：本项目的工作流\n${table}`,
   notRecording: "mo：没有可记的内容：这里已停止记录。`mo status` 会说明原因。",
   noTranscript: 'mo：没有可记的内容：磁盘上还没有这次对话的记录。请先完成任务，再输入 "mo remember"。',
@@ -116,6 +130,18 @@ export const NOTICES = wording({
   missed: (workflow, steps, delivery) => `mo：已执行 ${delivery}，但漏掉了工作流 ${workflow} 要求先做的 ${steps}。`,
   sentBack: (workflow, steps, delivery) =>
     `mo：已执行 ${delivery}，但漏掉了 ${steps}。工作流 ${workflow} 是严格模式，已让模型补做。`,
+  overFailure: (workflow, steps, delivery) =>
+    `mo：已执行 ${delivery}，但工作流 ${workflow} 要求先做的 ${steps} 没有通过。`,
+  checks: {
+    rule: (text) => `你的规则：${text}`,
+    steps: (workflow, steps) => `工作流 ${workflow} 要求先运行 ${steps}。`,
+    stopped: (call, why) => `mo：已拦下 \`${call}\`。${why}`,
+    asking: (call, why) => `mo 拦下过 \`${call}\`，模型又试了一次。${why}`,
+    overridden: (call, why) => `mo：你已答复，本轮放行 \`${call}\`。${why}`,
+    sentBack: (needs, why) => `mo：已让模型补做 ${needs}。${why}`,
+    unmet: (needs, why) => `mo：本轮结束时还没有运行 ${needs}。${why}`,
+  },
+  enforceInTerminal: (command) => `mo：没有做任何改动。请在终端运行 \`${command}\`，它会先列出这项检查本会拦下的调用。`,
 
   brainHere: "mo：匹配到大脑模式",
   brainInTerminal: (host, command) => `mo：在 ${host} 上，大脑模式要在终端里启动：${command}`,

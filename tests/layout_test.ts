@@ -5,7 +5,7 @@ import { HOST_NAMES } from "../lib/turns/turn.ts";
 import { ROOT } from "./support/sandbox.ts";
 
 const LAYERS =
-  "system text turns hosts memory projects rules workflow observe patterns drafts run brain stats install cli"
+  "system text turns hosts memory projects rules workflow checks patterns drafts run brain stats install cli"
     .split(" ");
 
 // valibot is not listed: a schema lives beside the data that it describes, in any folder.

@@ -1,7 +1,7 @@
 // A rule or proposal in JSON.
 import type { RuleProposal } from "../drafts/rules/proposals.ts";
 import type { Invocation, Quote } from "../memory/mod.ts";
-import { switchesCheckOff } from "../observe/waivers.ts";
+import { switchesCheckOff } from "../checks/waivers.ts";
 import type { SavedRule } from "../rules/rule.ts";
 import type { JsonObject } from "../system/json.ts";
 

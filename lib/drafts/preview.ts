@@ -1,6 +1,6 @@
 // What a person sees before deciding on a draft.
 import type { Rule } from "../memory/mod.ts";
-import { switchesCheckOff } from "../observe/waivers.ts";
+import { switchesCheckOff } from "../checks/waivers.ts";
 import { byFrequency } from "../patterns/majority.ts";
 import { formatColumns } from "../text/columns.ts";
 import type { Language } from "../text/language.ts";

@@ -90,6 +90,8 @@ export class Conversation {
   readonly undone = new Set<string>();
   /** The shell lines that the person ran in the host, which belong to no turn. */
   readonly ranByHand: { line: string; time: string }[] = [];
+  /** The line that is being read, from 1, and the branch that the host last named. */
+  readonly position = { line: 0, branch: "" };
   #held: Held[] = [];
   /** A prompt becomes a turn only once the model responds. */
   #unanswered: Held | undefined;
@@ -189,7 +191,14 @@ export class Conversation {
     if (this.#unanswered) this.#held.push(this.#active = this.#unanswered);
     this.#unanswered = undefined;
     if (this.#active && timestamp) this.#active.builder.turn.endedAt = timestamp;
+    if (this.#active) this.#active.builder.position = this.position;
     return this.#active?.builder;
+  }
+
+  /** Opens a turn with no prompt, for the lines of one that began before the reading did, or of a subagent. */
+  joinUnderWay(host: HostName, from: Position): void {
+    this.prompt({ id: "", host, line: 0, timestamp: "", prompt: "" }, from);
+    this.respond("");
   }
 
   interrupt(): void {

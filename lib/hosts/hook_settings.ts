@@ -27,6 +27,8 @@ export interface HostSettings {
   unapproved?(folder: string, project: Project): Promise<string[]>;
   /** If its model needs leave to run mo. */
   rules?: AllowRules;
+  /** Matches its tools that run a command, write a file or call an MCP server. */
+  toolMatcher: string;
   /** The handler that runs these words. */
   handler(words: string[]): JsonObject;
   /** Whether a handler starts some copy of mo. */
@@ -102,14 +104,19 @@ function removeHandlers(
 }
 
 /** Leaves one handler of ours on each event. One that is there keeps its place, and what the user has set on it. */
-export function putHooks(file: JsonFile, host: HostSettings, events: string[], words: string[]): Displacement[] {
+export function putHooks(
+  file: JsonFile,
+  host: HostSettings,
+  events: { name: string; isForTools?: true }[],
+  words: string[],
+): Displacement[] {
   host.check?.(file);
   const handler = host.handler(words);
   const isReplaced = (other: JsonObject): boolean => host.isOurs(other) || isOriginalHandler(other);
-  return events.flatMap((event) => {
+  return events.flatMap(({ name: event, isForTools }) => {
     const displacements = removeHandlers(file, host, event, isReplaced, 1);
     const [found] = findHandlers(file, event, isReplaced);
-    if (!found) file.append(["hooks", event], { hooks: [handler] });
+    if (!found) file.append(["hooks", event], { ...(isForTools && { matcher: host.toolMatcher }), hooks: [handler] });
     else {
       const { type: _type, command: _command, commandWindows: _windows, args: _args, ...chosen } = found.handler;
       const updated = { ...handler, ...host.isOurs(found.handler) && chosen };

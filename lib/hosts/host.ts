@@ -65,6 +65,12 @@ export interface Abilities {
   reportsDenials: boolean;
   /** Whether a conversation can dispatch a brain, which takes a subagent that is held read-only. */
   dispatchesBrain: boolean;
+  /** Whether a hook can have it ask the user about this call. */
+  asksUser(payload: JsonObject): boolean;
+  /** Whether its transcript may lack the latest calls and results when a tool hook starts. */
+  logsLate: boolean;
+  /** Whether its model may call tools from a script, which can swallow the reason for a refusal. */
+  scriptsCalls: boolean;
   /** Whether it skips each hook until the user has approved that one. */
   approvesHooks: boolean;
   /** Whether a sandbox keeps its model's commands to the folder that the host was started in. */
@@ -106,8 +112,10 @@ export interface Transcripts {
 export interface Subagents {
   /** The transcripts of the subagents that may have worked for a turn. */
   filesOf(transcript: string, turn: Turn): string[];
-  /** The subagent's own lines in such a file, in the form that the host's `reader` takes. */
-  ownRecords(path: string): Iterable<JsonObject>;
+  /** The subagent's own lines in such a file, numbered from 0, in the form that the host's `reader` takes. */
+  ownRecords(path: string): Iterable<[line: number, record: JsonObject]>;
+  /** The conversation's transcript, given the one that a subagent's hook is told of, where that is the subagent's own. */
+  mainTranscript?(own: string, session: string): string | undefined;
   /** What each step in such a file used. */
   usageIn(path: string): { timestamp: string; tokens: number; toolCalls: number }[];
   /** Those of a conversation that were active since that time, the latest first. Only where it `dispatchesBrain`. */

@@ -1,7 +1,7 @@
 import { UserError } from "../system/errors.ts";
 import { isObject, type JsonObject, parseJson } from "../system/json.ts";
 import { type Line, LineCutter, readChunks } from "../system/lines.ts";
-import { HOST_NAMES } from "../turns/turn.ts";
+import { HOST_NAMES, type HostName } from "../turns/turn.ts";
 import { type Bookmark, Conversation, type Facts, type Position, type ReadTurn } from "./conversation.ts";
 import type { LineReader } from "./host.ts";
 import { READERS } from "./readers.ts";
@@ -20,6 +20,11 @@ export interface TranscriptOptions {
   finalReply?: string;
   /** The `performance.now()` time at which to give up, even in the middle of a turn. */
   deadline?: number;
+  /**
+   * Set to get every call of this host's file: those before the first prompt, which come in a turn with no id, and those
+   * of a conversation that mo launched.
+   */
+  everyCallOf?: HostName;
 }
 
 const decoder = new TextDecoder();
@@ -55,6 +60,7 @@ export class Transcript {
     this.#options = options;
     this.#at = { offset, line };
     this.#conversation = new Conversation(path, facts);
+    if (options.everyCallOf) this.#conversation.joinUnderWay(options.everyCallOf, this.#at);
   }
 
   get facts(): Facts {
@@ -70,6 +76,10 @@ export class Transcript {
     return this.#conversation.ranByHand;
   }
 
+  get #isForeign(): boolean {
+    return this.facts.foreign === true && !this.#options.everyCallOf;
+  }
+
   async *turns(): AsyncGenerator<ReadTurn> {
     const conversation = this.#conversation;
     const began = this.#at.offset;
@@ -77,7 +87,7 @@ export class Transcript {
     for await (const chunk of this.#chunks()) {
       for (const line of cutter.cut(chunk)) {
         this.#read(line);
-        if (this.facts.foreign) return;
+        if (this.#isForeign) return;
         if (conversation.leftBehind.length > 0) await this.#undoLeftBehind();
         for (let turn = conversation.takeClosed(); turn; turn = conversation.takeClosed()) yield turn;
       }
@@ -89,7 +99,7 @@ export class Transcript {
       }
     }
     for (const line of cutter.rest()) this.#read(line);
-    if (this.facts.foreign) return;
+    if (this.#isForeign) return;
     if (this.#options.finalReply) conversation.respond("")?.say(this.#options.finalReply);
     yield* conversation.takeOpen();
   }
@@ -124,7 +134,8 @@ export class Transcript {
       return;
     }
     this.#reader ??= this.#chooseReader(record);
-    if (this.#reader) this.#reader.read(record, at);
+    this.#conversation.position.line = at.line + 1;
+    this.#reader?.read(record, at);
   }
 
   #chooseReader(record: JsonObject): LineReader | undefined {

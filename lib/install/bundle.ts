@@ -16,7 +16,7 @@ const EVENT_PARTS = HOOKS.map(({ file }) => ({
 }));
 
 /**
- * The `import()`s that become files of their own: name, specifier as written, and source. A hook pays for each file
+ * The `import()`s that become files of their own: name, how the specifier ends, and source. A hook pays for each file
  * that it loads and for each byte in them, so a part holds its own copy of all that it needs. Parts share neither
  * classes nor state, so `instanceof` fails on what comes from another. A part may load those above it, or if it has
  * `loads`, only those.
@@ -31,8 +31,9 @@ export const PARTS: { name: string; specifier: string; source: string; loads?: s
   { name: "preparation", specifier: "./run_preparation.ts", source: "hooks/run_preparation.ts" },
   { name: "offer", specifier: "./offer_text.ts", source: "hooks/offer_text.ts" },
   { name: "damage", specifier: "./damage_notice.ts", source: "hooks/damage_notice.ts" },
-  { name: "observer", specifier: "../observe/observer.ts", source: "lib/observe/observer.ts" },
-  { name: "missed", specifier: "./missed.ts", source: "hooks/missed.ts" },
+  { name: "observer", specifier: "/checks/observer.ts", source: "lib/checks/observer.ts" },
+  { name: "call_checks", specifier: "./call_checks.ts", source: "hooks/call_checks.ts" },
+  { name: "turn_checks", specifier: "./turn_checks.ts", source: "hooks/turn_checks.ts" },
   { name: "rule_news", specifier: "./rule_news.ts", source: "hooks/rule_news.ts" },
   { name: "rule_offer", specifier: "./rule_offer.ts", source: "hooks/rule_offer.ts" },
   { name: "typed", specifier: "./typed.ts", source: "hooks/typed.ts" },
@@ -73,7 +74,7 @@ export async function buildBundle(root: string): Promise<Bundle> {
   const files = new Map<string, string>();
   const link = (text: string): string =>
     text.replace(/(\bimport\(|\bfrom ?|\bimport ?)"(\.\.?\/[^"]*\.ts)"/g, (_, keyword: string, specifier: string) => {
-      const file = keyword === "import(" && files.get(specifier);
+      const file = keyword === "import(" && [...files].find(([known]) => specifier.endsWith(known))?.[1];
       // Before it starts, Deno reads every file that an `import()` plainly names.
       if (file) return `import("./${file}".toString()`;
       throw new Error(`Cannot link "${specifier}": a part is loaded only by import(), spelt as in PARTS`);

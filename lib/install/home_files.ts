@@ -11,8 +11,8 @@ export function backupFolder(home: string): string {
   return join(home, "install-backups");
 }
 
-const LEFTOVERS = /^(?:install\.json|install-backups|mo\.log(?:\.1)?|upkeep\.stamp|(?:workflows|rules)\.lock)$/;
-const CACHES = /^(?:briefed|cache|muted|notices|offered)$/;
+const LEFTOVERS = /^(?:install\.json|install-backups|mo\.log(?:\.1)?|upkeep\.stamp|(?:workflows|rules|holds)\.lock)$/;
+const CACHES = /^(?:briefed|cache|holds|muted|notices|offered)$/;
 const HASHED = /^[\da-f]{16}(?:\.json)?$/;
 const WORKFLOW_TEXT = /^composition\s*:/m;
 
@@ -39,7 +39,7 @@ const SURELY_DATA = new Map<string, FileTest>([
     (name, text) =>
       isStoreFile(name) || /^(?:(?:pauses|opt_outs)\.json|(?:trust|projects)\.jsonl)(?:\.damaged-\d+)?$/.test(name) ||
       (name === "owner.key" && /^[\da-f]{64}$/.test(text())) || (name === "config.json" && isSettings(text())) ||
-      isRules(name, text),
+      isRules(name, text) || (name === "stops.txt" && /^\n[\da-f]{16} stopped/.test(text())),
   ],
   ["rules", (name, text) => /^[\da-f]{16}\.yaml$/.test(name) || isRules(name, text)],
   ["workflows", isWorkflow],
@@ -52,7 +52,7 @@ const SURELY_DATA = new Map<string, FileTest>([
       /^(?:index(?:-[\da-f]{16})?\.json|noticed-1\.txt|damage\.txt|(?:rules|clauses)-[\da-f]{16}.*|rows-1-.*|refined)$/,
     ),
   ],
-  ...["health", "backlog", "briefed", "muted", "notices", "offered", "requests", "run-folders"].map((
+  ...["health", "backlog", "briefed", "holds", "muted", "notices", "offered", "requests", "run-folders"].map((
     folder,
   ): [string, FileTest] => [folder, named(HASHED)]),
 ]);

@@ -152,7 +152,7 @@ export class HostFiles {
     const before = handlersNow();
     this.#noteDisplacements(
       file,
-      putHooks(json, settings, hookedEvents(), [...this.#words, "hook", "--host", file.host]),
+      putHooks(json, settings, HOOKS, [...this.#words, "hook", "--host", file.host]),
     );
     const after = handlersNow();
     const fresh = HOOKS.filter((_, at) => after[at] !== before[at]);

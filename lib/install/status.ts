@@ -127,7 +127,10 @@ export async function loadStatus(scope: Scope, cwd: string): Promise<Status> {
     }
   };
   const recording = await attempt(() => recordingOf(scope), "unknown");
-  const none = { patterns: { all: 0, turns: 0, ready: 0 }, health: { workflows: [], rules: [], commands: [] } };
+  const none = {
+    patterns: { all: 0, turns: 0, ready: 0 },
+    health: { workflows: [], rules: [], commands: [], checks: [] },
+  };
   const { patterns, health } = await attempt(() => hasStore(scope.home) ? learnedIn(scope) : none, none);
   const book = await loadRules(scope);
   problems.push(...book.files.flatMap((file) => file.faults.length > 0 ? fileNews(file, "en") : []));

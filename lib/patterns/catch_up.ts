@@ -8,7 +8,7 @@ import {
   resumePoint,
   type Transaction,
 } from "../memory/mod.ts";
-import type { Miss } from "../observe/observer.ts";
+import type { Miss } from "../checks/observer.ts";
 import { type Policy, type Subject, wasIgnored } from "../projects/policy.ts";
 import { exists } from "../system/files.ts";
 import type { Turn } from "../turns/turn.ts";
@@ -47,7 +47,7 @@ export interface CaughtUp {
   pattern: Pattern | undefined;
   /** Whether the last turn was recorded just now. */
   isNew: boolean;
-  /** The steps that the last turn left out, unless the user has been told of that turn. It counts as told now. */
+  /** The steps that the last turn went ahead without. They count as caught now. */
   miss: Miss | undefined;
 }
 
@@ -87,10 +87,14 @@ async function observeRun(
   if (!turn.offer || !entry || await recorder.isForgotten(entry.invocation)) return undefined;
   const stored = (await recorder.memory.turn(turn.id))?.invocation;
   if (!hasJustEnded && stored?.effort?.toolCalls === entry.invocation.effort?.toolCalls) return undefined;
-  const { rules, run, miss } = await (await import("../observe/observer.ts")).observe(request, options) ?? {};
-  const news = hasJustEnded && !stored?.run?.caught ? miss : undefined;
-  const caught = news?.steps.map(({ id }) => id) ?? stored?.run?.caught;
-  entry.invocation = withObservation(entry.invocation, { rules, run: run && { ...run, ...(caught && { caught }) } });
+  const { observe } = await import("../checks/observer.ts");
+  const { rules, run, miss } = await observe(request, { ...options, caught: stored?.run?.caught }) ?? {};
+  const news = hasJustEnded ? miss : undefined;
+  const caught = stored?.run?.caught ?? news?.steps.filter(({ hasFailed }) => !hasFailed).map(({ id }) => id);
+  entry.invocation = withObservation(entry.invocation, {
+    rules,
+    run: run && { ...run, ...(caught?.length && { caught }) },
+  });
   return news;
 }
 

@@ -3,6 +3,7 @@ import { acceptVersion } from "../projects/accepted.ts";
 import { rememberProject } from "../projects/known_projects.ts";
 import { UserError } from "../system/errors.ts";
 import { makePrivateFolder, realPath, replaceFile, statIfExists } from "../system/files.ts";
+import { asArray, asObject } from "../system/json.ts";
 import { whileLocked } from "../system/lock.ts";
 import { dirname, join, relativeInside } from "../system/path.ts";
 import type { Scope } from "../system/project.ts";
@@ -24,8 +25,18 @@ export function rulesJsonSchema(): string {
   return jsonSchemaText("mo rules", RULES_SCHEMA);
 }
 
-/** A rule to put at the end of a file unless it is there, or the id of one to take out. */
-type Change = { add: SavedRule } | { remove: string };
+/** A rule to put at the end of a file unless it is there, the id of one to take out, or one with its new check. */
+type Change = { add: SavedRule } | { remove: string } | { recheck: SavedRule };
+
+function checkEdits({ text: rule, check }: SavedRule, written: unknown, at: number): YamlEdit[] {
+  const [item, path] = [asObject(written), ["rules", at, "check"]];
+  if (check === undefined) return "check" in item ? [{ op: "remove", path }] : [];
+  return [..."rule" in item ? [] : [{ op: "set" as const, path: ["rules", at], value: { rule } }], {
+    op: "set",
+    path,
+    value: check,
+  }];
+}
 
 function editsFor(text: string, change: Change): YamlEdit[] {
   const { items = [] } = parseRules(text, "user");
@@ -34,6 +45,12 @@ function editsFor(text: string, change: Change): YamlEdit[] {
       item?.id === change.remove ? [{ op: "remove", path: ["rules", at] }] : []
     )
       .reverse();
+  }
+  if ("recheck" in change) {
+    const written = asArray(asObject(parseYaml(text, "")).rules);
+    return items.flatMap((item, at) =>
+      item?.id === change.recheck.id ? checkEdits(change.recheck, written[at], at) : []
+    );
   }
   const { id, text: rule, check } = change.add;
   if (items.some((item) => item?.id === id)) return [];
@@ -143,6 +160,17 @@ export async function saveRule(
 
 export function deleteRule(scope: Scope, rule: SavedRule): Promise<void> {
   return apply(scope, [[rule.scope, { remove: rule.id }]]);
+}
+
+/** Gives a rule that check, or with none takes its check away. */
+export async function setCheck(
+  scope: Scope,
+  { id, text, scope: name }: SavedRule,
+  check?: unknown,
+): Promise<SavedRule> {
+  const rule = { id, text, scope: name, ...(check !== undefined && { check }) };
+  await apply(scope, [[name, { recheck: rule }]]);
+  return rule;
 }
 
 export async function moveRule(scope: Scope, rule: SavedRule, into: RuleScope): Promise<void> {

@@ -10,6 +10,7 @@ import { oneLine } from "../text/printable.ts";
 import { redact } from "../text/redact.ts";
 import { readYaml } from "../text/yaml.ts";
 import { YamlError } from "../text/yaml_error.ts";
+import { readCheck } from "./check.ts";
 import { ruleId, type RuleScope, type SavedRule, SHARED_FILE } from "./rule.ts";
 import { MAX_RULE_LENGTH, sentenceFault, tidySentence } from "./sentence.ts";
 
@@ -23,10 +24,23 @@ const sentence = v.pipe(
   v.description("One sentence that holds its own condition."),
 );
 
+const texts = (about: string) => v.optional(v.pipe(v.union([v.string(), v.array(v.string())]), v.description(about)));
+
+const check = v.strictObject({
+  never: texts("The action, or first words of a command, that is refused."),
+  before: texts("What is refused until `needs` has run since the last edit and did not fail."),
+  after: texts("What `needs` has to follow before the turn ends."),
+  needs: texts("An action, a command, a skill or an agent type. All of a list are needed."),
+  with: texts("Only if the command has this text or flag."),
+  without: texts("Only if it lacks this text or flag."),
+  branch: texts("Only if it writes to this branch."),
+  path: texts("Only for files that fit this glob, from the project's root."),
+});
+
 /** For editors. Reading forgives more than this does, and names the line of what it cannot use. */
 export const RULES_SCHEMA = v.strictObject({
   version: v.optional(v.literal(RULES_VERSION)),
-  rules: v.nullish(v.array(v.union([sentence, v.strictObject({ rule: sentence, check: v.optional(v.unknown()) })]))),
+  rules: v.nullish(v.array(v.union([sentence, v.strictObject({ rule: sentence, check: v.optional(check) })]))),
 });
 
 export interface Fault {
@@ -109,9 +123,14 @@ export function parseRules(text: string, scope: RuleScope): ParsedRules {
     else if (stray) {
       faults.push({ line, message: `A rule has no key "${oneLine(redact(stray), 40)}". Its sentence holds.` });
     }
-    return fault
-      ? undefined
-      : { id: ruleId(text), text, scope, ...(rule !== undefined && check !== undefined && { check }) };
+    if (fault) return undefined;
+    const saved = { id: ruleId(text), text, scope };
+    if (rule === undefined || check === undefined || check === null) return saved;
+    const enforced = readCheck(check);
+    if (typeof enforced !== "string") return { ...saved, check, enforced };
+    const message = `This rule's sentence holds, but its check is off, since ${redact(enforced)}`;
+    faults.push({ line: locate(["rules", at, "check"], "key").line, message });
+    return { ...saved, check };
   });
   return { items, faults };
 }

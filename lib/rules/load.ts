@@ -9,6 +9,8 @@ import { VERSION } from "../system/version.ts";
 import type { RulesFile } from "./file.ts";
 import { RULE_SCOPES, type RuleScope, rulesPath, type SavedRule, SHARED_FILE } from "./rule.ts";
 
+const CACHE_FORMAT = 2;
+
 export interface RuleBook {
   /** Each once, the weakest first. */
   rules: SavedRule[];
@@ -21,7 +23,7 @@ async function throughCache(scope: Scope, place: { scope: RuleScope; path: strin
   // Shared rules that were accepted hold even in a checkout that lacks the file.
   const trust = place.scope === "shared" ? stampOf(trustPath(scope.home)) : undefined;
   if (!own && !trust) return undefined;
-  const stamp = `${VERSION} ${own} ${trust && `${trust} ${scope.project.id}`}`;
+  const stamp = `${VERSION} ${CACHE_FORMAT} ${own} ${trust && `${trust} ${scope.project.id}`}`;
   const cachePath = join(scope.home, "cache", `rules-${shortHash(place.path)}.json`);
   const cached = readJsonObject(cachePath) as { stamp?: string; file?: RulesFile };
   if (cached.stamp === stamp) return cached.file;

@@ -4,6 +4,7 @@ import { shortHash } from "../system/hash.ts";
 import { join } from "../system/path.ts";
 import type { Scope } from "../system/project.ts";
 import { surroundings } from "../system/surroundings.ts";
+import type { Check } from "./check.ts";
 
 /** From the weakest to the strongest: where two rules clash, the later scope wins. */
 export const RULE_SCOPES = ["user", "shared", "project"] as const;
@@ -17,7 +18,11 @@ export interface SavedRule {
   scope: RuleScope;
   /** As its file has it. */
   check?: unknown;
+  /** What that says, if it is sound. */
+  enforced?: Check;
 }
+
+export type CheckedRule = SavedRule & { enforced: Check };
 
 /** What the trust list calls the shared file. Its names are taken from the project's folder of workflows. */
 export const SHARED_FILE = "../rules.yaml";
@@ -36,7 +41,12 @@ export function rulesPath({ home, project }: Scope, scope: RuleScope): string | 
   return scope === "user" ? own : project.isHome || shared === own ? undefined : shared;
 }
 
-/** `MO_RULES=off` keeps rules from every model, for scripts. */
+/** `MO_RULES=off` keeps rules from every model and turns their checks off, for scripts. */
 export function areRulesOff(): boolean {
   return surroundings.env.get("MO_RULES")?.trim().toLowerCase() === "off";
+}
+
+/** Those whose check is in force. */
+export function withChecks(rules: SavedRule[]): CheckedRule[] {
+  return areRulesOff() ? [] : rules.filter((rule): rule is CheckedRule => rule.enforced !== undefined);
 }

@@ -22,7 +22,7 @@ const SAME_SHARE = 0.7;
 const NEGATION = /\b(?:not?|never|cannot|dont|\w+n't|without|instead of|rather than|skip)\b|[不别勿]|跳过/g;
 
 /** Where each negation in a clause begins. */
-function negationsIn({ text, start, lexicon }: Clause): number[] {
+export function negationsIn({ text, start, lexicon }: Clause): number[] {
   const plain = [...text.matchAll(NEGATION)].map(({ index }) => index).filter((at) => at >= start);
   const cue = lexicon.pattern("prohibition").exec(text.slice(start)) ??
     lexicon.pattern("never").exec(text.slice(start));

@@ -1,6 +1,6 @@
 // Sorts a project's history by workflow.
 import type { Invocation } from "../memory/mod.ts";
-import { isTraceable } from "../observe/step_states.ts";
+import { isTraceable } from "../checks/step_states.ts";
 import { oldestFirst } from "../turns/chronology.ts";
 import { didAnything } from "../turns/tool_call.ts";
 import { allTurns, type History, type KeptWorkflow, type PastRun } from "./history.ts";

@@ -1,7 +1,7 @@
 import { snapshotWithVerdicts } from "../drafts/verdicts.ts";
 import type { Invocation, Snapshot, StoreOptions } from "../memory/mod.ts";
-import { stepsVersion } from "../observe/observer.ts";
-import { type ObservedSummary, withObservedRuns } from "../observe/runs.ts";
+import { stepsVersion } from "../checks/observer.ts";
+import { type ObservedSummary, withObservedRuns } from "../checks/runs.ts";
 import { loadRules } from "../rules/load.ts";
 import type { SavedRule } from "../rules/rule.ts";
 import { listRuns, type RunSummary } from "../run/listing.ts";

@@ -107,7 +107,7 @@ export const SAY = {
       `The step "${step}" was left out in ${count} of its last ${runs} runs.`,
     moreTime: (step: string, seconds: number) => `Give "${step}" twice the time, ${seconds} seconds`,
     repair: (step: string) => `Let the model run "${step}" and put right what makes it fail`,
-    makeStrict: "Make it strict, so that the model is sent back once for a step that it left out",
+    makeStrict: "Make it strict, so that a commit or push is refused until the step has run",
     makeOptional: (step: string) => `Do "${step}" only when you ask for it`,
 
     drifted: (turns: number) => `The last ${turns} turns of this routine went differently from its steps.`,

@@ -35,10 +35,15 @@ export async function acquireLock(path: string, waitMs: number): Promise<Deno.Fs
   }
 }
 
-/** Makes a change that the user asked for while it holds the lock of this name in mo's home. */
-export async function whileLocked<T>(home: string, name: string, change: () => T): Promise<T> {
+/** Makes a change while it holds the lock of this name in mo's home. */
+export async function whileLocked<T>(
+  home: string,
+  name: string,
+  change: () => T,
+  waitMs: number = CHANGE_WAIT_MS,
+): Promise<T> {
   makePrivateFolder(home);
-  const lock = await acquireLock(join(home, name), CHANGE_WAIT_MS);
+  const lock = await acquireLock(join(home, name), waitMs);
   try {
     return change();
   } finally {

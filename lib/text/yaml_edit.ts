@@ -1,11 +1,11 @@
 // Changes to a YAML text by splicing, so that every line that is not concerned stays as its author wrote it.
 import { isMap, isScalar, isSeq, type ParsedNode, parseDocument } from "yaml";
-import { canonicalJson } from "../system/json.ts";
+import { canonicalJson, isObject } from "../system/json.ts";
 import { lineEndOf } from "./exact_text.ts";
 import { parseYaml, stringifyYaml, type YamlPath } from "./yaml.ts";
 import { YamlError } from "./yaml_error.ts";
 
-/** `set` gives a mapping's key a value, `insert` puts an item at a list's index, `remove` takes out either. */
+/** `set` gives a mapping's key or a list's index a value, `insert` puts an item at a list's index, `remove` takes out either. */
 export type YamlEdit =
   | { op: "set" | "insert"; path: YamlPath; value: unknown }
   | { op: "remove"; path: YamlPath };
@@ -38,10 +38,13 @@ function spansOf(text: string, node: ParsedNode): Span[] {
 }
 
 /** A value on one line. Text is quoted if it would otherwise read as something else between brackets. */
-function inline(value: unknown): string {
+export function inline(value: unknown): string {
   if (Array.isArray(value)) return `[${value.map(inline).join(", ")}]`;
+  if (isObject(value)) {
+    return `{${Object.entries(value).map(([key, item]) => `${inline(key)}: ${inline(item)}`).join(", ")}}`;
+  }
   const plain = stringifyYaml(value).trimEnd();
-  return typeof value === "object" || /[\n,[\]{}]/.test(plain) ? JSON.stringify(value) : plain;
+  return /[\n,[\]{}]/.test(plain) ? JSON.stringify(value) : plain;
 }
 
 function addInFlow(text: string, node: ParsedNode, index: number, entry: string): string {
@@ -84,6 +87,15 @@ function applyToText(text: string, edit: YamlEdit): string {
   const spans = spansOf(text, node);
   const index = isMap(node) ? node.items.findIndex(({ key }) => isScalar(key) && key.value === name) : Number(name);
   if (edit.op === "remove") return removeEntry(text, spans, index, node.flow === true);
+  const replaced = isSeq(node) && edit.op === "set" && spans[index];
+  if (replaced) {
+    const indent = " ".repeat(replaced.start - lineStart(text, replaced.start));
+    return splice(
+      text,
+      replaced,
+      node.flow ? inline(edit.value) : stringifyYaml([edit.value]).trimEnd().replaceAll("\n", `\n${indent}`),
+    );
+  }
   if (isSeq(node)) {
     return node.flow ? addInFlow(text, node, index, inline(edit.value)) : addInBlock(text, spans, index, [edit.value]);
   }

@@ -19,6 +19,15 @@ const DELIVERIES: [RegExp, Delivery][] = [
   [/^(?:(?:kubectl|terraform|tofu) apply|helm (?:install|upgrade)|(?:pulumi|railway) up|ansible-playbook)$/, "deploy"],
 ];
 
+/** Other tools' ways to do what git does. */
+const AS_GIT = new Map([
+  ["jj git push", "git push"],
+  ["gt submit", "git push"],
+  ["gt stack submit", "git push"],
+  ["jj commit", "git commit"],
+  ["gt create", "git commit"],
+]);
+
 const DELIVERY_VERBS = new Map<string, Delivery>([
   ["commit", "commit"],
   ["push", "push"],
@@ -59,6 +68,12 @@ export function isAgent(action: string): boolean {
   return action === "Explore" || action === "Agent" || action.startsWith("Agent(");
 }
 
+export const REVIEW = /review|audit|审查|審查|评审|評審/i;
+
+export function isReviewer(action: string): boolean {
+  return isAgent(action) && REVIEW.test(action);
+}
+
 /** Whether it may leave files, history or a service changed. An unknown command may. */
 export function changesSomething(action: string): boolean {
   return !(isLooking(action) || isChecking(action) || isQuerying(action) || isAgent(action) || action === "Run");
@@ -68,7 +83,7 @@ export function changesSomething(action: string): boolean {
 export function deliveryOf(action: string): Delivery | undefined {
   if (action.endsWith(DRY_RUN) || /^git stash|^(?:gh|glab) release$/.test(action)) return undefined;
   return DELIVERIES.find(([pattern]) => pattern.test(action))?.[1] ?? DELIVERY_VERBS.get(action) ??
-    DELIVERY_VERBS.get(verbOf(action));
+    DELIVERY_VERBS.get(verbOf(AS_GIT.get(action) ?? action));
 }
 
 /** Whether it delivers or destroys something, so that it should never run without someone looking. */
@@ -81,8 +96,13 @@ export function isHardToUndo(action: string): boolean {
 function isToolFor(tool: string, command: string): boolean {
   if (tool.includes(" ") || !tool.includes(".") || !/^(?:git|gh|glab) /.test(command)) return false;
   const wordsOf = (name: string): string[] => nameParts(name.replace(/(?:pull|merge)_?request|\bmr\b/i, "_pr_"));
-  const own = wordsOf(tool.slice(tool.indexOf(".") + 1)).filter((word) => !/^git(?:hub|lab)?$/.test(word));
+  const own = wordsOf(tool.slice(tool.indexOf(".") + 1)).filter((word) => !/^(?:git(?:hub|lab)?|files)$/.test(word));
   return own.sort().join() === wordsOf(command).slice(1).sort().join();
+}
+
+/** Whether two actions are one act, whichever tools do them. */
+export function isSameAct(seen: string, wanted: string): boolean {
+  return seen === wanted || AS_GIT.get(seen) === wanted || isToolFor(seen, wanted) || isToolFor(wanted, seen);
 }
 
 /**
@@ -90,7 +110,7 @@ function isToolFor(tool: string, command: string): boolean {
  * other, as a project's `check` task may lint: then the step was neither shown to be done nor to be left out.
  */
 export function doesJobOf(seen: string, wanted: string): "yes" | "maybe" | "no" {
-  if (seen === wanted || isToolFor(seen, wanted) || isToolFor(wanted, seen)) return "yes";
+  if (isSameAct(seen, wanted)) return "yes";
   const delivery = deliveryOf(wanted);
   if (delivery) return deliveryOf(seen) === delivery ? "maybe" : "no";
   if (!isChecking(seen) || !isChecking(wanted)) return "no";

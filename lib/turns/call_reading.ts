@@ -1,8 +1,10 @@
 // What every host's reader makes of a shell line, a subagent and an MCP tool, so that they are named alike.
-import { OMITTED, type Place, readCommandLine } from "./shell/actions.ts";
+import { asString, type JsonObject } from "../system/json.ts";
+import { asIncidental, OMITTED, type Place, readCommandLine } from "./shell/actions.ts";
 import { startingFolder } from "./shell/folders.ts";
 import { type Dialect, splitCommand } from "./shell/split.ts";
 import type { Operation, ToolCall } from "./tool_call.ts";
+import { nameParts } from "./verbs.ts";
 
 const MAX_LINE = 20_000;
 const MAX_WORD = 200;
@@ -44,4 +46,20 @@ export function agentOperation(hostType: string, model: string, task: string): O
 export function mcpAction(name: string): string {
   if (!name.startsWith("mcp__")) return name;
   return name.slice(5).replace(/__+/, ".").replace(/__+/g, "_").replace(/^[\da-f_-]{20,}(?=\.)/, "mcp");
+}
+
+/** What a tool does that is not one of the host's own. One that runs a command or writes a file does that too. */
+export function mcpOperations(name: string, input: JsonObject, place: Place): Operation[] {
+  const action = mcpAction(name);
+  const own = { action, ...(Object.keys(input).length > 0 && { arguments: input }) };
+  const isNamed = (verbs: RegExp): boolean =>
+    nameParts(action.slice(action.indexOf(".") + 1)).some((part) => verbs.test(part));
+  const line = asString(input.command ?? input.cmd);
+  if (line && isNamed(/^(?:run|exec|execute|start|shell|bash|powershell|terminal)$/)) {
+    const ranIn = asString(input.cwd ?? input.workdir ?? input.directory);
+    return [own, ...asIncidental(readCommandLine(line, "sh", { ...place, ...(ranIn && { ranIn }) }))];
+  }
+  const file = asString(input.file_path ?? input.path ?? input.relative_path ?? input.destination);
+  const writes = file && isNamed(/^(?:write|edit|create|update|replace|insert|append|patch|move)$/);
+  return writes ? [own, { action: "Edit", file, minor: true }] : [own];
 }

@@ -10,6 +10,6 @@ export function countConversations(turns: Invocation[]): number {
   return new Set(turns.map(conversationOf)).size;
 }
 
-export function oldestFirst(turns: Invocation[]): Invocation[] {
+export function oldestFirst<T extends { timestamp: string }>(turns: T[]): T[] {
   return [...turns].sort((a, b) => a.timestamp < b.timestamp ? -1 : Number(a.timestamp > b.timestamp));
 }

@@ -15,7 +15,7 @@ export type TypedCommand =
   | { kind: "use"; name: string; task: string };
 
 const RULES_COMMAND =
-  /^mo\s+rules(?:\s+((?:remove|delete|accept|decline|restore|move|edit|list|--[a-z]+)(?:[\s,]+[\w-]+)*))?$/;
+  /^mo\s+rules(?:\s+((?:remove|delete|accept|decline|restore|move|enforce|edit|list|--[a-z]+)(?:[\s,]+[\w-]+)*)(?:(?<=--check)[ =].*)?)?$/;
 
 /**
  * Reads `mo yes|no|show [id]`, `mo learn|list`, `mo remember [TEXT]`, `mo rule TEXT`, `mo rules …` and

@@ -6,7 +6,7 @@ import type { ToolCall } from "./tool_call.ts";
 import { HOST_NAMES } from "./turn.ts";
 
 /** Raised whenever the same transcript would give a fuller or truer turn, so that `scan` reads it again. */
-export const READER_VERSION = 4;
+export const READER_VERSION = 5;
 
 const text = v.exactOptional(v.string());
 const flag = v.exactOptional(v.literal(true));

@@ -70,7 +70,7 @@ function storableOperation({ action, command, file, agent, batch, result }: Oper
 }
 
 export function storableCall(call: ToolCall): ToolCall {
-  const { time: _, output: __, ...kept } = call;
+  const { logged: _, ...kept } = call;
   const texts = withStorable(kept, { commandLine: 1000, folder: 200, error: 300 });
   return { ...texts, operations: mainOperations(call).map(storableOperation) };
 }

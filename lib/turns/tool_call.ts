@@ -1,18 +1,32 @@
 // A tool call, described the same way on every host, and whether it has run or not.
+import type { JsonObject } from "../system/json.ts";
 import type { ShellWord } from "./shell/split.ts";
 
 /** `unknown` proves no pass: a pipe hid the status, the command went to the background, or no result was logged. */
 export const OUTCOMES = ["ok", "failed", "denied", "interrupted", "unknown"] as const;
 export type Outcome = typeof OUTCOMES[number];
 
-/** One thing that a tool call does. A shell line has one for each simple command that has an action. */
+/** One thing that a tool call does. A shell line has one for each simple command. */
 export interface Operation {
-  /** `Read`, `Search`, `Edit`, `Explore`, `Agent`, `Skill(name)`, `server.tool`, `git commit`, `test` and so on. */
+  /**
+   * `Read`, `Search`, `Edit`, `Explore`, `Agent`, `Skill(name)`, `server.tool`, `git commit`, `test` and so on. It is
+   * empty for a command such as `echo`, which is always `minor`.
+   */
   action: string;
   /** The simple command as it is shown and stored, less long text. One that only reads or changes a file has none. */
   command?: string;
   /** Its words, with any launcher. In a stored turn, those of `command`. */
   words?: ShellWord[];
+  /** Its words from each launcher on, the outermost first and its own last. This and the next four are not stored. */
+  layers?: string[][];
+  /** The text that it is fed, where the line holds that. */
+  input?: string;
+  /** The file that its output is redirected to. */
+  output?: string;
+  /** It runs in a container or on another machine. */
+  isRemote?: true;
+  /** What an MCP tool is given. */
+  arguments?: JsonObject;
   /** Where it runs, from the conversation's folder unless outside that. Empty for that folder itself. */
   folder?: string;
   file?: string;
@@ -39,9 +53,20 @@ export interface ToolCall {
   outcome?: Outcome;
   /** The line of output that names the cause. An `unknown` call has one if its output plainly shows a failure. */
   error?: string;
-  /** When it was made. It is not stored. */
-  time?: string;
-  /** For a commit or a push: what it printed, which shows what git's hooks ran. It is not stored. */
+  /** What a transcript says of it besides. It is not stored. */
+  logged?: CallLog;
+}
+
+export interface CallLog {
+  /** The host's id for the call. */
+  id: string;
+  time: string;
+  /** Its line in the transcript, from 1, if that was read from its start. */
+  line: number;
+  /** The branch that the host last saw checked out. */
+  branch: string;
+  hasResult: boolean;
+  /** For a commit or a push: what it printed, which shows what git's hooks ran. */
   output?: string;
 }
 

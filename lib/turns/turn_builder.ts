@@ -4,7 +4,7 @@ import { isDirected } from "./prompt_text.ts";
 import { ruleLinesIn } from "./rule_lines.ts";
 import { CONTINUE_RUN, DISPATCH, START_RUN } from "./shell/actions.ts";
 import { relativeTo } from "./shell/folders.ts";
-import { mainOperations, type Operation, type ToolCall } from "./tool_call.ts";
+import { type CallLog, mainOperations, type Operation, type ToolCall } from "./tool_call.ts";
 import type { Remark, Turn } from "./turn.ts";
 
 /** What is known of a turn from its prompt alone. */
@@ -14,14 +14,13 @@ export type Opening = Pick<
 >;
 
 interface LoggedCall {
-  /** The host's id, by which the result is reported later. */
-  id: string;
+  /** By its `id`, the result is reported later. */
+  log: CallLog;
   /** Neighbouring calls with the same value ran in parallel. */
   group: string;
   /** Undefined if it was no part of the task. */
   call: ToolCall | undefined;
-  time: string;
-  end?: Pick<ToolCall, "outcome" | "error" | "output">;
+  end?: Pick<ToolCall, "outcome" | "error">;
   exitedWell?: boolean;
 }
 
@@ -34,6 +33,8 @@ const MAX_OUTPUT = 30_000;
 /** Gathers one turn from the events in a transcript, whichever host wrote it. */
 export class TurnBuilder {
   readonly turn: Turn;
+  /** Where the model's latest response stands. */
+  position: Pick<CallLog, "line" | "branch"> = { line: 0, branch: "" };
   readonly #calls: LoggedCall[] = [];
   readonly #tokensByMessage = new Map<string, number>();
 
@@ -55,7 +56,9 @@ export class TurnBuilder {
   }
 
   add(id: string, group: string, call: ToolCall): void {
-    this.#calls.push({ id, group, call: this.#ofTask(call), time: this.turn.endedAt });
+    const { line, branch } = this.position;
+    const log = { id, time: this.turn.endedAt, line, branch, hasResult: false };
+    this.#calls.push({ log, group, call: this.#ofTask(call) });
     this.turn.isAnswered = false;
   }
 
@@ -80,7 +83,7 @@ export class TurnBuilder {
   }
 
   #find(id: string): LoggedCall | undefined {
-    return this.#calls.findLast((logged) => logged.id === id);
+    return this.#calls.findLast(({ log }) => log.id === id);
   }
 
   has(callId: string): boolean {
@@ -96,7 +99,9 @@ export class TurnBuilder {
       result,
     );
     const runsHooks = logged.call.operations.some(({ action }) => action === "git commit" || action === "git push");
-    logged.end = { outcome, ...(error && { error }), ...(runsHooks && { output: result.output.slice(0, MAX_OUTPUT) }) };
+    if (runsHooks) logged.log.output = result.output.slice(0, MAX_OUTPUT);
+    logged.log.hasResult = true;
+    logged.end = { outcome, ...(error && { error }) };
     logged.exitedWell = result.status === "ok";
   }
 
@@ -124,7 +129,7 @@ export class TurnBuilder {
   finish(): Turn {
     const calls: ToolCall[] = [];
     let [first, next] = [0, 0];
-    this.#calls.forEach(({ group, call, time, end, exitedWell }, i) => {
+    this.#calls.forEach(({ group, call, log, end, exitedWell }, i) => {
       if (group !== this.#calls[i - 1]?.group) first = next;
       if (!call) return;
       const operations = mainOperations(call);
@@ -135,7 +140,7 @@ export class TurnBuilder {
         else if (operation.action === culprit) operation.result = "failed";
       });
       next = Math.max(next, first + operations.length);
-      calls.push(Object.assign(call, { time, outcome: this.turn.interrupted ? "interrupted" : "unknown" }, end));
+      calls.push(Object.assign(call, { logged: log, outcome: this.turn.interrupted ? "interrupted" : "unknown" }, end));
     });
     const modelCalls = Math.max(this.turn.modelCalls, this.#tokensByMessage.size);
     return { ...this.turn, calls, toolCalls: this.#calls.length, modelCalls };

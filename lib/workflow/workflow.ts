@@ -35,7 +35,7 @@ export const WORKFLOW = v.object({
   max_loops: v.optional(about("How often a step may loop back.", loopLimit), 3),
   rules: v.optional(about("Sentences that the model is shown with every step.", list(text)), () => []),
   context: v.optional(about("What to fetch before the model starts.", list(CONTEXT_SOURCE)), () => []),
-  strict: v.optional(about("Send the model back, once, for a step that it left out.", flag), false),
+  strict: v.optional(about("Refuse a commit, push or release until the steps before it have run.", flag), false),
   stepped: v.optional(about("In a conversation, hand the steps out a stretch at a time.", flag), false),
   composition: v.object({ steps: filledList(STEP) }, MAPPING),
 }, MAPPING);

@@ -1,5 +1,5 @@
 // Times the installed commands as whole processes, and exits 1 if one misses its target.
-//   deno task bench [prompt] [rules] [context] [stop] [history] [scan] [lists] [--gigabytes N]
+//   deno task bench [prompt] [rules] [tool] [context] [stop] [history] [scan] [lists] [--gigabytes N]
 import { median } from "../../lib/patterns/majority.ts";
 import { findProject } from "../../lib/projects/known_projects.ts";
 import { fingerprintsOf, KnownClauses } from "../../lib/rules/repeats.ts";
@@ -101,6 +101,57 @@ async function benchRules(): Promise<void> {
   const ask = await prompting("rules", (round) => round % 2 === 0 ? usualPrompt(round) : clauses());
   await reportHook("Prompt hook, 20 rules and 10,000 turns' clauses", "rules", ask, 2.2);
   removeIfExists(join(rig.project, ".mo"));
+}
+
+/** The tool hook with rules that have no check, and then with 20 checks of every form beside a long transcript. */
+async function benchTool(): Promise<void> {
+  const [transcript, history] = [join(rig.root, "long.jsonl"), new History(8, rig.project)];
+  history.write(transcript, { bytes: 100e6 });
+  let serial = 0;
+  const line = (type: string, block: object): string =>
+    `${JSON.stringify({ type, cwd: rig.project, message: { id: `m${serial}`, content: [block] } })}\n`;
+  const use = (name: string, input: object): string =>
+    line("assistant", { type: "tool_use", id: `t${++serial}`, name, input });
+  const done = (name: string, input: object): string =>
+    use(name, input) + line("user", { type: "tool_result", tool_use_id: `t${serial}` });
+  /** Adds a turn, these calls and the one that is about to run. */
+  const calling = (command: string, before: () => string = () => "") => (round: number): Job => {
+    Deno.writeTextFileSync(transcript, history.turn() + before() + use("Bash", { command }), { append: true });
+    const call = { tool_name: "Bash", tool_input: { command }, tool_use_id: `t${serial}` };
+    return rig.hook("tool", {
+      hook_event_name: "PreToolUse",
+      session_id: `s${round}`,
+      transcript_path: transcript,
+      ...call,
+    });
+  };
+  const writeRules = (rules: unknown[]): void =>
+    replaceFile(join(rig.root, "tool", "rules.yaml"), JSON.stringify({ rules }));
+  const sentences = Array.from({ length: 20 }, () => history.phrase(8));
+  writeRules(sentences);
+  await reportHook("Tool hook, no check", "tool", calling("ls src"), 1.6);
+
+  const checks = [
+    { never: "git push", branch: "main" },
+    { never: "git commit", with: "Co-Authored-By" },
+    { never: "Edit", path: "gen/**" },
+    { before: "git commit", needs: "test" },
+    { after: "Edit", path: "src/**", needs: "lint" },
+  ];
+  writeRules(sentences.map((rule, at) => ({ rule, check: checks[at % checks.length] })));
+  const edit = (): string => done("Edit", { file_path: "src/a.ts" });
+  const [untested, tested] = [edit, () => edit() + done("Bash", { command: "npm test" })].map((before) =>
+    calling("git commit -m x", before)
+  );
+  if (
+    !untested || !tested || !(await rig.run(untested(-1))).stdout.includes("deny") || (await rig.run(tested(-2))).stdout
+  ) {
+    throw new Error("The tool hook did not tell a tested commit from an untested one");
+  }
+  await reportHook("Tool hook, 20 checks and 100 MB: any command", "tool", calling("ls src"), 3.5);
+  await reportHook("  a commit that is let through", "tool", tested, 3.5);
+  await reportHook("  a commit that is refused", "tool", untested, 3.5);
+  removeIfExists(transcript);
 }
 
 /** What `context` adds to a prompt, against one that matches nothing. */
@@ -239,6 +290,7 @@ const sizeAt = Deno.args.indexOf("--gigabytes");
 const PARTS = {
   prompt: benchPrompt,
   rules: benchRules,
+  tool: benchTool,
   context: benchContext,
   stop: benchStop,
   history: benchHistory,

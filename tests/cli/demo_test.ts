@@ -7,13 +7,14 @@ Deno.test("the demo keeps a rule and catches a check, with no git, and leaves no
   using box = new Sandbox();
   const { code, stdout, stderr } = await box.mo(["demo"], { env: { PATH: "" } });
   assert.deepEqual({ code, stderr }, { code: 0, stderr: "" });
-  const [, said, returned, learned, offered, caught] = stdout.split(/^\d\. /m);
+  const [, said, returned, learned, offered, caught, stopped] = stdout.split(/^\d\. /m);
   assert.match(said, /keep this as a rule[^]*> mo yes\s+mo: Saved the rule/);
   assert.match(returned, /> The sales page[^]*<mo-rules>[^]*- Ask before adding a dependency\./);
   assert.match(learned, /done this 3 times[^]*saved the workflow commit-push/);
   assert.match(offered, /<mo workflow="commit-push"[^]*npm test[^]*<\/mo>/);
   assert.doesNotMatch(offered, /step (start|done)/);
   assert.match(caught, /mo: git commit went ahead without test \(npm test\)/);
+  assert.match(stopped, /would have stopped 1 call[^]*mo: stopped `git commit[^]*no part of it ran/);
   assert.equal(stdout.match(/> .*dependency/g).length, 1);
   assert.deepEqual([box.home, box.project, box.env.TMPDIR].flatMap((path) => readdirSync(path)), ["project"]);
 });

@@ -22,7 +22,14 @@ Deno.test("one row in the table is all that a new event needs to be answered, in
     });
     const { checks } = await box.json(["install", "--json"]);
     const events = () => Object.keys(JSON.parse(box.read(join(box.home, ".claude/settings.json"))).hooks ?? {});
-    assert.deepEqual(events(), ["UserPromptSubmit", "Stop", "SessionStart", "SubagentStart", "PreCompact"]);
+    assert.deepEqual(events(), [
+      "UserPromptSubmit",
+      "Stop",
+      "SessionStart",
+      "SubagentStart",
+      "PreToolUse",
+      "PreCompact",
+    ]);
     // The installed bundle was built without the row.
     assert.match(checks.find(({ check }) => check === "Claude Code compaction hook").detail, /^it did not greet/);
     box.write(

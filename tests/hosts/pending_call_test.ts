@@ -14,6 +14,7 @@ const LINE = "rm a.ts; rm -rf b; cd web && npm test | tail -3 && sh -c 'git push
 const OPERATIONS = [
   ["Delete", "rm a.ts", ""],
   ["Delete", "rm -rf b", ""],
+  ["", "cd web", ""],
   ["test", "npm test", "web"],
   ["Read", "tail -3", "web"],
   ["git push", "git push -uf origin HEAD:main", "web"],

@@ -204,7 +204,10 @@ Deno.test("reading from a turn's bookmark gives that turn and the later ones aga
     const all = await Array.fromAsync(new Transcript(fixture(name)).turns());
     for (const [at, { start }] of all.entries()) {
       const again = await Array.fromAsync(new Transcript(fixture(name), { from: start }).turns());
-      assert.deepEqual(again.map(({ turn }) => turn), all.slice(at).map(({ turn }) => turn));
+      // Codex names the branch only at the head of its file.
+      const plain = (turns) =>
+        JSON.stringify(turns.map(({ turn }) => turn), (key, value) => key === "branch" ? "" : value);
+      assert.deepEqual(JSON.parse(plain(again)), JSON.parse(plain(all.slice(at))));
     }
   }
 });

@@ -1,7 +1,7 @@
 // The editing itself, on text. The other files here run the commands.
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { hookedEvents } from "../../hooks/events.ts";
+import { hookedEvents, HOOKS } from "../../hooks/events.ts";
 import { CLAUDE_SETTINGS } from "../../lib/hosts/claude/settings.ts";
 import { CODEX_SETTINGS } from "../../lib/hosts/codex/settings.ts";
 import { putHooks, putRules, takeHooks, takeRules } from "../../lib/hosts/hook_settings.ts";
@@ -20,7 +20,7 @@ const OTHER = { hooks: [{ type: "command", command: "notify" }] };
 
 function put(text, vacancies = {}) {
   const file = new JsonFile("settings.json", text, vacancies);
-  putHooks(file, CLAUDE_SETTINGS, hookedEvents(), WORDS);
+  putHooks(file, CLAUDE_SETTINGS, HOOKS, WORDS);
   const rules = putRules(file, CLAUDE_SETTINGS, RULES);
   return { text: file.text, vacancies: file.vacancies, rules };
 }
@@ -107,7 +107,7 @@ Deno.test("a value of the wrong kind, or a comment, is refused where it stands",
   assert.throws(() => put("{\n// mine\n}"), /line 2, column 1: JSON allows no comments/);
   const codex = new JsonFile("hooks.json", '{"$schema": "x"}');
   assert.throws(
-    () => putHooks(codex, CODEX_SETTINGS, hookedEvents(), WORDS),
+    () => putHooks(codex, CODEX_SETTINGS, HOOKS, WORDS),
     /Codex ignores the whole file over the key "\$schema"/,
   );
 });
@@ -116,7 +116,7 @@ Deno.test("a hook of ours keeps its place when it changes, and loses its duplica
   const old = { type: "command", command: "'/old home/bin/mo' hook --host codex" };
   const stop = [{ hooks: [old, OTHER.hooks[0]] }, OTHER, { hooks: [old] }];
   const file = new JsonFile("hooks.json", JSON.stringify({ hooks: { Stop: stop } }));
-  putHooks(file, CODEX_SETTINGS, hookedEvents(), ["/new/bin/mo", "hook", "--host", "codex"]);
+  putHooks(file, CODEX_SETTINGS, HOOKS, ["/new/bin/mo", "hook", "--host", "codex"]);
   const commands = () => file.get(["hooks", "Stop"]).map(({ hooks }) => hooks.map(({ command }) => command));
   assert.deepEqual(commands(), [["/new/bin/mo hook --host codex", "notify"], ["notify"]]);
   takeHooks(file, CODEX_SETTINGS, hookedEvents());

@@ -157,7 +157,7 @@ for (const [test, homeName] of [[Deno.test, "José O'Neil $x"], [slowTest, "Ив
     using box = new Sandbox({ homeName });
     await roundTrip(box, async () => {
       const { checks } = JSON.parse((await install(box, ["--json"])).stdout);
-      assert.deepEqual(checks.map(({ status }) => status !== "failed"), Array(8).fill(true));
+      assert.deepEqual(checks.map(({ status }) => status !== "failed"), Array(10).fill(true));
     });
   });
 }

@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
+import { HOSTS } from "../../lib/hosts/hosts.ts";
 import { readRecord } from "../../lib/install/record.ts";
 import { readPolicy } from "../../lib/projects/policy.ts";
 import { readLog } from "../../lib/system/log.ts";
@@ -108,13 +109,17 @@ Deno.test("a home of the second release upgrades and works", posixOnly, async (t
         assert.match(stdout.replace(/\s+/g, " "), /It then deletes what may quote one, in .*: mo\.log, reports\./);
         assert.doesNotMatch(stdout, /once more|left alone|records nothing/);
         if (args.length === 0) {
-          assert.match(stdout, /new hooks \(SessionStart, SubagentStart\)[^]*only the main conversation/);
+          assert.match(
+            stdout,
+            /new hooks \(SessionStart, SubagentStart, PreToolUse\)[^]*nothing is checked[^]*only the main conversation/,
+          );
         }
       }
-      const after = before.map((hooks) => ({
+      const after = before.map((hooks, at) => ({
         ...hooks,
         SessionStart: hooks.Stop.slice(-1),
         SubagentStart: hooks.Stop.slice(-1),
+        PreToolUse: [{ matcher: Object.values(HOSTS)[at].settings.toolMatcher, ...hooks.Stop.at(-1) }],
       }));
       assert.deepEqual([[SETTINGS, HOOKS].map(hooksIn), existsSync(report)], [after, true]);
     },

@@ -46,7 +46,7 @@ Deno.test("a stand-alone binary works in an empty environment", { ignore: !micro
   await t.step("install, in place of a bundle, and every hook of both hosts", async () => {
     await install(box, ["--target=both"], { env: { DENO_DIR: env.DENO_DIR } });
     const { checks } = JSON.parse(await must(box, [mo, "install", "--json"]));
-    assert.deepEqual(checks.map(({ status }) => status), Array(8).fill("ok"));
+    assert.deepEqual(checks.map(({ status }) => status), Array(10).fill("ok"));
     assert.deepEqual(readdirSync(join(box.moHome, "bin")), ["mo"]);
     assert.doesNotMatch(box.read("../.claude/settings.json") + box.read("../.codex/hooks.json"), /mo-runtime/);
     assert.match(await must(box, [own, "install"]), /Nothing was changed/);

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { addWorkflow, chain, self, tool } from "../observe/support.ts";
+import { addWorkflow, chain, self, tool } from "../checks/support.ts";
 import { MO } from "../support/sandbox.ts";
 import { hostSandbox, startHost } from "./support/host.ts";
 import { shell } from "./support/script.ts";

@@ -205,14 +205,20 @@ Deno.test("codex: until the new hooks are approved the prompt hook hands the rul
   const { UserPromptSubmit, Stop } = JSON.parse(box.read(path)).hooks;
   box.write(path, JSON.stringify({ hooks: { UserPromptSubmit, Stop } }));
   await host.approveHooks();
-  assert.match((await box.mo(["install", "--target=codex"])).stdout, /new hooks \(SessionStart, SubagentStart\)/);
+  assert.match(
+    (await box.mo(["install", "--target=codex"])).stdout,
+    /new hooks \(SessionStart, SubagentStart, PreToolUse\)/,
+  );
   await box.mo(["remember", RULE]);
   for (const command of ["rules", "doctor"]) {
     const { stdout, stderr } = await box.mo([command]);
     assert.match(stdout + stderr, /Codex has yet to approve[^]*only the main conversation gets your rules/);
   }
   const { session: resume } = await host.ask("ship it");
-  assert.match((await host.ask("mo rules", { resume })).systemMessages.join(), /Only the main conversation/);
+  assert.match(
+    (await host.ask("mo rules", { resume })).systemMessages.join(),
+    /Subagents get no rules and no call is checked/,
+  );
   await host.ask("go on", { resume });
   await inOneThread(host, resume, ({ compact }) => compact());
   await host.ask("where were we", { resume });

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { switchesCheckOff } from "../../lib/observe/waivers.ts";
+import { switchesCheckOff } from "../../lib/checks/waivers.ts";
 import { isSameRule, overlaps, saysRule } from "../../lib/rules/sameness.ts";
 import { ruleLinesIn } from "../../lib/turns/rule_lines.ts";
 

@@ -3,7 +3,7 @@ import { applyFix } from "../../lib/stats/health/finding.ts";
 import { healthOf } from "../../lib/stats/health/health.ts";
 import { loadHistory } from "../../lib/stats/history.ts";
 import { findWorkflow } from "../../lib/workflow/library.ts";
-import { addWorkflow, commit, offeredTurn, self, SHIP } from "../observe/support.ts";
+import { addWorkflow, commit, offeredTurn, self, SHIP } from "../checks/support.ts";
 import { bash, commitAndPush, committing, Conversation, edit } from "../support/conversation.ts";
 import { Sandbox } from "../support/sandbox.ts";
 import { acceptOn, scopeIn } from "./support.ts";

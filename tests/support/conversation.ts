@@ -37,6 +37,8 @@ export async function hook(box: Sandbox, payload: object, options: RunOptions = 
     notice: output?.systemMessage ?? "",
     context: output?.hookSpecificOutput?.additionalContext ?? "",
     answered: output?.continue === false,
+    decision: output?.hookSpecificOutput?.permissionDecision,
+    reason: output?.hookSpecificOutput?.permissionDecisionReason ?? output?.reason ?? "",
   };
 }
 
@@ -85,6 +87,33 @@ export class Conversation {
       })
     );
     return ids;
+  }
+
+  /** Logs a call, and asks the tool hook about it. It has no result until `end` is called. */
+  async propose({ name, input }: Use, more = {}, options: RunOptions = {}) {
+    const id = crypto.randomUUID();
+    this.#assistant([{ type: "tool_use", id, name, input }]);
+    const call = { tool_name: name, tool_input: input, tool_use_id: id };
+    const said = await hook(this.box, { ...this.#payload, hook_event_name: "PreToolUse", ...call, ...more }, options);
+    const end = (content = "", is_error = false) =>
+      this.user([{ type: "tool_result", tool_use_id: id, content, is_error }]);
+    return { ...said, end };
+  }
+
+  /** Makes a call as the host would, if the tool hook lets it and nobody is asked or says no. */
+  async attempt(use: Use, more = {}, options: RunOptions = {}) {
+    const said = await this.propose(use, more, options);
+    if (said.decision) said.end(`PreToolUse:${use.name} hook error: ${said.reason}`, true);
+    else said.end(use.output, use.error);
+    return said;
+  }
+
+  /** The person sends a prompt. */
+  async ask(prompt: string, options: RunOptions = {}) {
+    const said = await this.type(prompt, options);
+    const content = [said.context];
+    this.user(prompt).line({ type: "attachment", attachment: { type: "hook_additional_context", content } });
+    return said;
   }
 
   say(text: string) {

@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { shellOperations } from "../../lib/turns/shell/actions.ts";
 
-const brief = (operations) => operations.map(({ words: _, folder: __, ...rest }) => rest);
+const brief = (operations) =>
+  operations.map(({ words: _w, folder: _f, layers: _l, input: _i, output: _o, isRemote: _r, ...rest }) => rest);
 function assertActions(dialect, table: Record<string, string>) {
   for (const [line, wanted] of Object.entries(table)) {
     assert.equal(shellOperations(line, dialect).map(({ action }) => action).join(", "), wanted, line);
@@ -108,4 +109,20 @@ Deno.test("a password never becomes part of an action's name", () =>
     "redis-cli -a opensesame flushall": "redis-cli flushall",
     "vercel --token opensesame deploy": "vercel deploy",
     "mongosh --password opensesame": "mongosh",
+  }));
+
+Deno.test("a substitution runs, and a rehearsal or a listing checks nothing", () =>
+  assertActions("sh", {
+    "echo $(git push)": "git push",
+    'echo "it said `npm test`"': "test",
+    "echo '$(git push)' \"\\$(git push)\" $((1 + 2))": "",
+    "cd $(go env GOPATH) && ls": "Search",
+    "make -n test": "Read",
+    "just --dry-run lint": "Read",
+    "playwright test --list": "Read",
+    "go test -list . ./...": "Read",
+    "npx vitest list": "Read",
+    "pytest -n 4": "test",
+    "clang-format --dry-run a.c": "format",
+    [`cat > a.ts <<E\n${"x\n".repeat(30_000)}E\ngit push`]: "Edit, git push",
   }));

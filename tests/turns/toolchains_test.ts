@@ -3,7 +3,8 @@ import { changesSomething, deliveryOf, doesJobOf, isHardToUndo, isQuerying } fro
 import { mcpAction } from "../../lib/turns/call_reading.ts";
 import { shellOperations } from "../../lib/turns/shell/actions.ts";
 
-const brief = (operations) => operations.map(({ words: _, folder: __, ...rest }) => rest);
+const brief = (operations) =>
+  operations.map(({ words: _w, folder: _f, layers: _l, input: _i, output: _o, isRemote: _r, ...rest }) => rest);
 const actionsOf = (line, dialect = "sh") => shellOperations(line, dialect).map(({ action }) => action).join(", ");
 
 /** Each key is what all its lines, which ` ¦ ` or a line break separates, must come to. */

@@ -3,7 +3,9 @@ import { makeTempFolder } from "../../system/files.ts";
 import { command } from "../command.ts";
 import {
   CHECK,
+  CHECKED_RULE,
   EARLIER_TURNS,
+  HASTY_TURN,
   LATER_TURN,
   RULE,
   type SampleTurn,
@@ -72,6 +74,21 @@ async function play(stage: Stage): Promise<void> {
   print("\n5. Suppose that the model skips the tests all the same. You are told.", "bold");
   expect((await answer(stage, LATER_TURN, context)).includes(CHECK), "the check that was left out was not caught");
 
+  print("\n6. You would rather have that stopped, so you give a rule a check.", "bold");
+  print(`  $ mo remember ${CHECKED_RULE.map((word) => word.includes(" ") ? `"${word}"` : word).join(" ")}`, "cyan");
+  show((await stage.run(["remember", ...CHECKED_RULE])).trimEnd(), "green");
+  await ask(stage, HASTY_TURN);
+  const { notice, refusal } = await stage.attempt(HASTY_TURN);
+  show(notice, "green");
+  show(refusal, "dim");
+  expect(refusal !== "", "the commit was not stopped");
+  const { refusal: again } = await stage.attempt({
+    ...HASTY_TURN,
+    commands: HASTY_TURN.commands.toSpliced(-1, 0, CHECK),
+  });
+  expect(again === "", "the commit was stopped although the tests had run");
+  show(`[${CHECK}, git commit] The tests pass, and it is committed.`, "dim");
+
   print("\nNothing of yours was changed. Next: `mo install`, then `mo scan` to learn from your own history.");
 }
 
@@ -84,7 +101,11 @@ async function runDemo(): Promise<void> {
   }
 }
 
-export default command("demo", "Watch mo keep a rule, learn a workflow and catch a missed check, in a throwaway home", [
-  "mo demo",
-])
+export default command(
+  "demo",
+  "Watch mo keep a rule, learn a workflow and stop an untested commit, in a throwaway home",
+  [
+    "mo demo",
+  ],
+)
   .action(runDemo);

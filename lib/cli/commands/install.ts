@@ -7,6 +7,7 @@ import { handlersIn, hookedFolders, readSettings, settingsPath } from "../../ins
 import { planInstall } from "../../install/plan.ts";
 import { thisProgram } from "../../install/program/layout.ts";
 import { checkNameClash, pathAdvice } from "../../install/program/search_path.ts";
+import { strictNotes } from "../../install/strict_notes.ts";
 import { deletedByUpgrade } from "../../memory/mod.ts";
 import { EXIT } from "../../system/errors.ts";
 import { relativeInside } from "../../system/path.ts";
@@ -54,7 +55,7 @@ export default command("install", "Install or upgrade mo's hooks, skills and pro
     const dryRun = Boolean(options.dryRun);
     const plan = planInstall(home, hostsOf(options.target ?? DEFAULT_HOST), await thisProgram(home, hookPrograms()));
     const actions = fileActionsOf(plan);
-    const upgrade = upgradeNotes(home);
+    const upgrade = [...upgradeNotes(home), ...strictNotes({ home, project })];
     // The writing takes a moment. A signal does not cut it short, which would leave files half written.
     const applied = dryRun ? [] : await untilInterrupted(() => applyInstall(plan, project));
     const notes = [...plan.notes, ...upgrade, ...applied, ...plan.nextSteps];

@@ -54,7 +54,7 @@ async function answerOfModel(
   throw new UserError(`Cannot learn: ${answer.cause}`, { remedy: PLAIN_DRAFTS });
 }
 
-function printLesson({ routines, rules, dropped }: Lesson): void {
+function printLesson({ routines, rules, dropped, worthEnforcing }: Lesson): void {
   const hasFound = routines.length + rules.length > 0;
   for (const { id, text } of rules) print(`Rule ${id}: ${text}`);
   for (const { patternId, name, workflow } of routines) {
@@ -70,6 +70,11 @@ function printLesson({ routines, rules, dropped }: Lesson): void {
       : `No rule or routine was found. ${PLAIN_DRAFTS}`,
     "bold",
   );
+  for (const id of worthEnforcing) {
+    print(
+      `You had to correct the model on ${id} more than once. With that rule in force, \`mo rules enforce ${id}\` has code check it.`,
+    );
+  }
 }
 
 export default projectCommand("learn", "Have a model find rules and routines in this project's history, in one call", [
@@ -110,8 +115,9 @@ export default projectCommand("learn", "Have a model find rules and routines in 
       return printJson({ request, turns: listed });
     }
     const answer = await (options.answer === undefined ? answerOfModel(study, options) : answerIn(options.answer));
-    const { routines, rules, dropped } = await takeAnswer(study, answer);
-    if (!options.json) return printLesson({ routines, rules, dropped });
+    const lesson = await takeAnswer(study, answer);
+    if (!options.json) return printLesson(lesson);
+    const { routines, rules, dropped } = lesson;
     printJson({
       routines: routines.map(({ patternId, name, workflow }) => ({
         pattern_id: patternId,

@@ -1,5 +1,7 @@
-import { savedText } from "../../drafts/rules/wording.ts";
-import { saveRule, scopeNamed } from "../../rules/edit.ts";
+import { checkNews, savedText } from "../../drafts/rules/wording.ts";
+import { hooksLacking } from "../../install/doctor/approval.ts";
+import { saveRule, scopeNamed, setCheck } from "../../rules/edit.ts";
+import { backTestText, checkOption, parseCheck, tryCheck } from "../checks.ts";
 import { Option, projectCommand, scopeOf } from "../command.ts";
 import { print, printJson, warn } from "../output.ts";
 import { ruleJson } from "../rule_output.ts";
@@ -7,16 +9,22 @@ import { ruleJson } from "../rule_output.ts";
 export default projectCommand("remember", "Save a rule that the model is handed in every conversation", [
   'mo remember "Never push to main."',
   'mo remember --global "Answer in Chinese."',
+  'mo remember "Test before you commit." --check "{before: git commit, needs: test}"',
   'mo remember --shared "Use pnpm, not npm."',
 ])
   .argument("<text...>", "one sentence that holds its own condition")
   .option("--global", "for every project, not just this one")
   .addOption(new Option("--shared", "for the team, in .mo/rules.yaml").conflicts("global"))
+  .addOption(checkOption())
   .action(async (words, options) => {
     const scope = scopeOf(options);
+    const check = options.check === undefined ? undefined : parseCheck(options.check);
+    const tried = check !== undefined && await tryCheck(scope, check);
     const addition = await saveRule(scope, words.join(" "), scopeNamed(options));
-    const text = await savedText(scope, addition, "en");
+    const rule = tried ? await setCheck(scope, addition.rule, check) : addition.rule;
+    const news = tried ? [backTestText(check, tried), checkNews(rule, "en"), ...await hooksLacking(scope)] : [];
+    const text = [await savedText(scope, addition, "en"), ...news].join("\n");
     if (!options.json) return print(text);
-    printJson(ruleJson(addition.rule));
+    printJson(ruleJson(rule));
     if (text.includes("\n")) warn(text);
   });

@@ -11,12 +11,16 @@ import { projectCommand, scopeOf, setExitCode } from "../command.ts";
 import { commandFindingJson, findingJson, printFinding, printFix } from "../health_output.ts";
 import { isInteractive, print, printJson } from "../output.ts";
 import { LEARN_HINT, patternJson } from "../pattern_output.ts";
+import { overriddenText, reviewChecks } from "../review/check_review.ts";
 import { reviewHealth } from "../review/health_review.ts";
 import { type ReviewOutcome, reviewPattern } from "../review/pattern_review.ts";
 import { reviewRules } from "../review/rule_review.ts";
-import { proposalJson, turnsById } from "../rule_output.ts";
+import { proposalJson, ruleJson, turnsById } from "../rule_output.ts";
 
-function listForLater(ready: PatternView[], { workflows: findings, rules }: Health): void {
+function listForLater(ready: PatternView[], { workflows: findings, rules, checks }: Health): void {
+  for (const check of checks) {
+    print(`${overriddenText(check)}\nTo drop the check and keep the rule: mo rules enforce ${check.rule.id} --off\n`);
+  }
   if (rules.length > 0) {
     print(`Proposed rules:\n${proposalsText(rules, "en")}`);
     print("Without a terminal: mo rules accept|decline ID...\n");
@@ -64,7 +68,7 @@ export default projectCommand("review", "Go through the proposed rules and workf
     const scope = scopeOf(options);
     const history = await loadHistory(scope);
     const [ready, health] = [readyViews(history, viewContext(scope)), healthOf(scope, history, options)];
-    const { workflows, rules, commands } = health;
+    const { workflows, rules, commands, checks } = health;
     if (options.json) {
       const turns = turnsById(everyTurn(history));
       return printJson({
@@ -72,6 +76,7 @@ export default projectCommand("review", "Go through the proposed rules and workf
         patterns: ready.map(patternJson),
         findings: workflows.map(findingJson),
         failing_commands: commands.map(commandFindingJson),
+        overridden_checks: checks.map(({ rule, stopped, overridden }) => ({ ...ruleJson(rule), stopped, overridden })),
       });
     }
     if (ready.length + rules.length === 0) {
@@ -80,9 +85,9 @@ export default projectCommand("review", "Go through the proposed rules and workf
     if (!history.patterns.some(({ learned }) => learned) && !rules.some(({ kind }) => kind === "said")) {
       print(LEARN_HINT, "dim");
     }
-    if (ready.length + workflows.length + rules.length === 0) return;
+    if (ready.length + workflows.length + rules.length + checks.length === 0) return;
     if (!isInteractive()) return listForLater(ready, health);
-    if (!await reviewRules(scope, rules)) return;
+    if (!await reviewRules(scope, rules) || !await reviewChecks(scope, checks)) return;
     if (ready.length > 0 && await walk(scope, ready) === "quit") return;
     await reviewHealth(scope, { all: options.all });
   });

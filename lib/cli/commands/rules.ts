@@ -1,3 +1,4 @@
+import { readCounts } from "../../checks/counts.ts";
 import { actOnRules, type RuleAction } from "../../drafts/rules/decisions.ts";
 import { loadRuleHistory, ruleProposals } from "../../drafts/rules/proposals.ts";
 import {
@@ -24,6 +25,7 @@ import { openInEditor } from "../editor.ts";
 import { shortPath } from "../library_output.ts";
 import { isInteractive, print, printJson, warn } from "../output.ts";
 import { proposalJson, ruleJson, turnsById } from "../rule_output.ts";
+import enforceCommand from "./rules_enforce.ts";
 
 const STORE_WAIT_MS = 2000;
 
@@ -46,8 +48,14 @@ async function listInForce(scope: Scope, json: boolean): Promise<void> {
     const history = await loadRuleHistory(scope, { waitMs: STORE_WAIT_MS })
       .catch((error) => void warn(`mo: the quotes are left out: ${describeError(error)}`));
     const turns = turnsById(history ? everyTurn(history) : []);
-    printJson(book.rules.map((rule) => ruleJson(rule, history?.ruleRecords.get(rule.id)?.quotes, turns)));
-  } else print(rulesText(book.rules, "en"));
+    const counts = readCounts(scope, book.rules);
+    printJson(
+      book.rules.map((rule) => ({
+        ...ruleJson(rule, history?.ruleRecords.get(rule.id)?.quotes, turns),
+        ...counts.get(rule.id),
+      })),
+    );
+  } else print(rulesText(scope, book.rules, "en"));
   const lacking = book.rules.length > 0 ? await hooksLacking(scope) : [];
   for (const warning of [...bookWarnings(book, "en"), ...lacking]) warn(`mo: ${warning}`);
   if (book.files.some(({ faults }) => faults.length > 0)) setExitCode(EXIT.refused);
@@ -124,5 +132,6 @@ export default projectCommand("rules", "List and manage the rules that hold in e
   .addCommand(actionCommand("remove", "Take rules out of force"))
   .addCommand(actionCommand("restore", "Put removed rules back where they were"))
   .addCommand(actionCommand("move", "Share rules, keep them to yourself, or make them hold everywhere", " --shared"))
+  .addCommand(enforceCommand)
   .addCommand(editCommand)
   .action((options) => (options.proposed ? listProposed : listInForce)(scopeOf(options), !!options.json));

@@ -1,5 +1,5 @@
 import { hasStore, type Invocation, readSnapshot } from "../../memory/mod.ts";
-import { observedRuns, type ObservedSummary, withObservedRuns } from "../../observe/runs.ts";
+import { observedRuns, type ObservedSummary, withObservedRuns } from "../../checks/runs.ts";
 import { assertFolderInside } from "../../run/containment.ts";
 import { isHeld } from "../../run/journal.ts";
 import { findRun, listRuns, type RunSummary, summaryOf } from "../../run/listing.ts";

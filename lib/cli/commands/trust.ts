@@ -6,6 +6,7 @@ import { EXIT, UserError } from "../../system/errors.ts";
 import { exists, realPath } from "../../system/files.ts";
 import { basename, resolve } from "../../system/path.ts";
 import type { Scope } from "../../system/project.ts";
+import { inline } from "../../text/yaml_edit.ts";
 import { type BrokenFile, type LibraryEntry, loadLibrary, lookUp } from "../../workflow/library.ts";
 import { summariseErrors } from "../../workflow/problem.ts";
 import { confirm } from "../ask.ts";
@@ -78,7 +79,10 @@ async function acceptRules(scope: Scope, path: string, options: Options): Promis
   if (read.faults.length > 0) setExitCode(EXIT.refused);
   if (!read.items || !exists(path) || before === read.text) return undefined;
   const change = diffSinceAccepted(scope, SHARED_FILE, read.text, basename(path));
-  const shown = change ?? rulesIn(read).map(({ text }) => `- ${text}`).join("\n");
+  const shown = change ??
+    rulesIn(read).map(({ text, check }) => `- ${text}${check === undefined ? "" : `\n  check: ${inline(check)}`}`).join(
+      "\n",
+    );
   if (!await isAgreed(path, shown, before !== undefined, options)) return undefined;
   acceptVersion(scope, SHARED_FILE, read.text);
   return change ?? "";

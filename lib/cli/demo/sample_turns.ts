@@ -56,6 +56,16 @@ export const LATER_TURN: SampleTurn = {
   reply: 'Pushed "Accept gift cards".',
 };
 
+export const CHECKED_RULE = ["Run the tests before you commit.", "--check", "{before: git commit, needs: test}"];
+
+/** The model is about to leave it out again. */
+export const HASTY_TURN: SampleTurn = {
+  time: "2026-04-02T09:00Z",
+  prompt: "Raise the free shipping limit to 60",
+  commands: ["sed -i s/50/60/ shipping.js", 'git commit -am "Raise the free shipping limit"'],
+  reply: "",
+};
+
 /** `context` is what the prompt hook told the model, which the host records after the prompt. */
 export function transcriptLines({ time, prompt, commands, reply }: SampleTurn, cwd: string, context: string): string {
   const user = (content: unknown): object => ({ type: "user", message: { role: "user", content } });

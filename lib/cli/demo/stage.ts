@@ -12,6 +12,8 @@ import { type SampleTurn, transcriptLines } from "./sample_turns.ts";
 export interface Reply {
   notice: string;
   context: string;
+  /** Why a call was refused, if it was. */
+  refusal: string;
 }
 
 /** Plays the host: it starts the real hooks, as processes, against a home and a project of their own under `root`. */
@@ -40,6 +42,19 @@ export class Stage {
     return this.#hook({ hook_event_name: "UserPromptSubmit", prompt });
   }
 
+  /** Records the turn as far as its last command, which has not run, and asks whether that may. */
+  attempt(turn: SampleTurn): Promise<Reply> {
+    Deno.writeTextFileSync(
+      this.#transcript,
+      transcriptLines(turn, this.#project, "").split(/(?<=\n)/).slice(0, -2).join(""),
+    );
+    return this.#hook({
+      hook_event_name: "PreToolUse",
+      tool_name: "Bash",
+      tool_input: { command: turn.commands.at(-1) },
+    });
+  }
+
   /** Records the turn, with the context that its prompt was given, and ends it. */
   finish(turn: SampleTurn, context: string): Promise<Reply> {
     Deno.writeTextFileSync(this.#transcript, transcriptLines(turn, this.#project, context), { append: true });
@@ -48,7 +63,19 @@ export class Stage {
 
   async #hook(event: object): Promise<Reply> {
     const payload = { ...event, session_id: this.#conversation, transcript_path: this.#transcript, cwd: this.#project };
-    const { stdout, stderr } = await runProcess([...selfCommand(), "hook", "--host", DEFAULT_HOST], {
+    const output = asObject(parseJson(await this.run(["hook", "--host", DEFAULT_HOST], JSON.stringify(payload))));
+    const { additionalContext, permissionDecisionReason } = asObject(output.hookSpecificOutput);
+    return {
+      notice: asString(output.systemMessage),
+      context: asString(additionalContext),
+      refusal: asString(permissionDecisionReason),
+    };
+  }
+
+  /** What mo prints for these arguments. */
+  async run(args: string[], stdin = ""): Promise<string> {
+    const { stdout, stderr } = await runProcess([...selfCommand(), ...args], {
+      cwd: this.#project,
       env: {
         ...surroundings.env.toObject(),
         MO_HOME: join(this.#root, "home"),
@@ -57,6 +84,7 @@ export class Stage {
         // No host is waiting, so a busy machine need not leave work for later.
         MO_HOOK_SECONDS: "60",
         CLAUDE_CONFIG_DIR: join(this.#root, DEFAULT_HOST),
+        CODEX_HOME: join(this.#root, "other"),
         CLAUDE_PROJECT_DIR: this.#project,
         CLAUDE_CODE_ENTRYPOINT: "cli",
         CLAUDE_CODE_SESSION_ATTENDED: "1",
@@ -64,13 +92,9 @@ export class Stage {
         GIT_CONFIG_GLOBAL: join(this.#root, "gitconfig"),
         GIT_CONFIG_NOSYSTEM: "1",
       },
-      stdin: JSON.stringify(payload),
+      stdin,
     });
     if (stderr) warn(stderr.trimEnd());
-    const output = asObject(parseJson(stdout.replaceAll(JSON.stringify(this.#root).slice(1, -1), "…")));
-    return {
-      notice: asString(output.systemMessage),
-      context: asString(asObject(output.hookSpecificOutput).additionalContext),
-    };
+    return stdout.replaceAll(JSON.stringify(this.#root).slice(1, -1), "…");
   }
 }

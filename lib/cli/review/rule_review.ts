@@ -1,7 +1,7 @@
 import { acceptRule, declineRule } from "../../drafts/rules/decisions.ts";
 import type { RuleProposal } from "../../drafts/rules/proposals.ts";
 import { leftOutNews, outcomeText, proposalLines } from "../../drafts/rules/wording.ts";
-import { switchesCheckOff } from "../../observe/waivers.ts";
+import { switchesCheckOff } from "../../checks/waivers.ts";
 import { loadRules } from "../../rules/load.ts";
 import { describeError, UserError } from "../../system/errors.ts";
 import type { Scope } from "../../system/project.ts";

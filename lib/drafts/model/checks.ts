@@ -61,6 +61,11 @@ const OUTSIDE = /…\/|^\(?cd ["']?(?:\.\.|\$\{?HOME)/;
 const CORRECTION =
   /^(?:no\b|wait\b|wrong|actually\b|what about\b|不对|不對|不是|错了|錯了)|\b(?:instead|should(?:n['’]?t)?|forgot|you (?:did not|didn['’]?t|missed)|i (?:said|told you|asked))\b|应该|應該|忘了|漏了/i;
 
+/** Whether these words tell the model what it should not have done. */
+export function isCorrecting(text: string): boolean {
+  return CORRECTION.test(text) || isProhibition(text);
+}
+
 const FOR_ONCE = /\b(?:this time|this once|for now|for this one|today)\b|[这這]一?次|本次|[暂暫][时時]|今天/i;
 
 /** Text as it is compared: a model may change case, spacing and quotation marks, and the digest shortens paths. */

@@ -7,13 +7,15 @@ import { type Recorder, withRecorder } from "../../patterns/recorder.ts";
 import { acceptance, declineCount } from "../../patterns/status.ts";
 import { requirePattern } from "../../patterns/view.ts";
 import { loadRules } from "../../rules/load.ts";
+import type { SavedRule } from "../../rules/rule.ts";
+import { saysRule } from "../../rules/sameness.ts";
 import type { Scope } from "../../system/project.ts";
 import { loadLibrary } from "../../workflow/library.ts";
 import { setupFailures } from "../failing_commands.ts";
 import { proposeLearnedRules } from "../rules/records.ts";
 import { updateChangedVerdicts } from "../verdicts.ts";
 import { type ModelAnswer, readAnswer } from "./answer.ts";
-import { Checker, type Dropped } from "./checks.ts";
+import { Checker, type Dropped, isCorrecting } from "./checks.ts";
 import { type LearningRequest, requestFor } from "./request.ts";
 
 export interface Selection {
@@ -36,11 +38,14 @@ export interface Lesson {
   routines: { patternId: number; name: string; workflow: string | undefined }[];
   rules: { id: string; text: string }[];
   dropped: Dropped[];
+  /** The ids of the rules, proposed or in force with no check, that the user has had to say again as a correction. */
+  worthEnforcing: string[];
 }
 
 const MIN_TURNS = 3;
 const MAX_ROUTINES = 40;
 const MAX_RULES = 40;
+const MAX_CORRECTION = 500;
 const TIMEOUT_MS = 15 * 60_000;
 const ASK_AGAIN = "An earlier answer to this could not be read. Answer with the JSON object alone.";
 
@@ -95,6 +100,15 @@ export async function askForAnswer(
   return { ok: false, cause: "the model twice answered without the JSON that it was asked for" };
 }
 
+async function rulesCorrectedAgain(scope: Scope, turns: Invocation[]): Promise<SavedRule[]> {
+  const unchecked = (await loadRules(scope)).rules.filter(({ check }) => check === undefined);
+  const said = unchecked.length > 0
+    ? turns.flatMap(({ prompt, remarks = [] }) => [prompt, ...remarks.map(({ text }) => text)])
+    : [];
+  const corrections = said.filter((text) => text.length <= MAX_CORRECTION && isCorrecting(text));
+  return unchecked.filter((rule) => corrections.filter((text) => saysRule(text, rule.text)).length > 1);
+}
+
 /** The pattern that holds at least half of these turns, if one does. */
 async function mainPattern(recorder: Recorder, turns: Invocation[]): Promise<[Pattern | undefined, share: number]> {
   const ids = [];
@@ -125,7 +139,7 @@ export async function takeAnswer(
       .filter((turn) => patternId === undefined || shown.has(turn));
     return { name: routine.name, own, ...checker.check(routine, own, citable) };
   });
-  const lesson: Lesson = { routines: [], rules: [], dropped: [] };
+  const lesson: Lesson = { routines: [], rules: [], dropped: [], worthEnforcing: [] };
   if (answer.rules && patternId === undefined) {
     const rules = answer.rules.slice(0, MAX_RULES).flatMap((answered) => {
       const rule = checker.checkRule(answered, citable, lesson.dropped);
@@ -133,6 +147,11 @@ export async function takeAnswer(
     });
     const { proposed, refused } = await proposeLearnedRules(scope, rules, turns.filter((turn) => shown.has(turn)));
     lesson.rules = proposed;
+    const repeated = rules.filter(({ times, quotes }) => times > 1 && quotes.some(({ text }) => isCorrecting(text)));
+    lesson.worthEnforcing = [
+      ...proposed.filter(({ text }) => repeated.some((rule) => rule.text === text)),
+      ...await rulesCorrectedAgain(scope, turns),
+    ].map(({ id }) => id);
     lesson.dropped.push(...refused.map((one) => ({ routine: "", kind: "rule" as const, ...one })));
   }
   await withRecorder(scope, async (recorder) => {

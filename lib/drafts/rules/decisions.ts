@@ -29,7 +29,7 @@ function pick<T extends { id: string }>(ids: string[], among: T[]): T[] {
 }
 
 /** @throws {UserError} if one is not in force. */
-async function rulesNamed(scope: Scope, ids: string[]): Promise<SavedRule[]> {
+export async function rulesNamed(scope: Scope, ids: string[]): Promise<SavedRule[]> {
   return pick(ids, (await loadRules(scope)).rules);
 }
 

@@ -1,5 +1,6 @@
 // How rules and proposals are shown to a person, alike in a terminal and a conversation.
-import { switchesCheckOff } from "../../observe/waivers.ts";
+import { readCounts } from "../../checks/counts.ts";
+import { switchesCheckOff } from "../../checks/waivers.ts";
 import { MAX_BRIEFING_BYTES, rulesLeftOut } from "../../rules/briefing.ts";
 import type { RuleAddition } from "../../rules/edit.ts";
 import type { RulesFile } from "../../rules/file.ts";
@@ -9,6 +10,7 @@ import type { Scope } from "../../system/project.ts";
 import type { Language } from "../../text/language.ts";
 import { oneLine } from "../../text/printable.ts";
 import { wording } from "../../text/wording.ts";
+import { inline } from "../../text/yaml_edit.ts";
 import { countConversations } from "../../turns/chronology.ts";
 import { TEXT } from "../wording.ts";
 import type { RuleOutcome } from "./decisions.ts";
@@ -22,7 +24,7 @@ const SAY = wording({
   },
   where: { project: "for this project", shared: "for the team, in .mo/rules.yaml", user: "for every project" },
   none: 'No rules yet. Add one with: mo remember "Never push to main."',
-  off: "MO_RULES=off is set, so no model is handed these.",
+  off: "MO_RULES=off is set, so no model is handed these and none is checked.",
   saved: (id: string, where: string, text: string) => `Saved the rule ${id} ${where}: ${text}`,
   known: (id: string, where: string, text: string) => `That is a rule ${where} already (${id}): ${text}`,
   moved: (id: string, where: string, text: string) => `The rule ${id} is now ${where}: ${text}`,
@@ -30,6 +32,13 @@ const SAY = wording({
   removed: (id: string, text: string) => `Removed the rule: ${text}\n  To have it back: mo rules restore ${id}`,
   kept: (id: string, where: string, text: string) => `The rule ${id} stays in force ${where}: ${text}`,
   declined: (text: string) => `Declined, and it will not be proposed again: ${text}`,
+  check: (check: string) => `check: ${check}`,
+  checkOff: (check: string) => `check, which is off until it is mended: ${check}`,
+  count: (stopped: number, overridden: number) => `stops: ${stopped}, overridden: ${overridden}`,
+  enforced: (id: string) =>
+    `The rule ${id} is enforced from the next tool call. To end that: mo rules enforce ${id} --off`,
+  unenforced: (id: string, text: string) =>
+    `The rule ${id} has no check now, and is still handed to the model: ${text}`,
   guess: "a guess, from its wording alone",
   failure: (conversations: number) => `it has failed in ${conversations} conversations`,
   outdated: (text: string) => `Remove, since its command works again: ${text}`,
@@ -50,7 +59,7 @@ const SAY = wording({
   headings: { project: "本项目，仅对你生效", shared: "本项目，团队共用", user: "所有项目" },
   where: { project: "用于本项目", shared: "团队共用，位于 .mo/rules.yaml", user: "用于所有项目" },
   none: "还没有规则。可以这样添加：mo remember 不要推送到 main。",
-  off: "已设置 MO_RULES=off，模型不会收到这些规则。",
+  off: "已设置 MO_RULES=off，模型不会收到这些规则，也不会检查。",
   saved: (id, where, text) => `已保存规则 ${id}（${where}）：${text}`,
   known: (id, where, text) => `已经有这条规则 ${id}（${where}）：${text}`,
   moved: (id, where, text) => `规则 ${id} 已改为${where}：${text}`,
@@ -58,6 +67,11 @@ const SAY = wording({
   removed: (id, text) => `已删除规则：${text}\n  要恢复它：mo rules restore ${id}`,
   kept: (id, where, text) => `规则 ${id} 继续生效（${where}）：${text}`,
   declined: (text) => `已拒绝，以后不再提议：${text}`,
+  check: (check) => `检查：${check}`,
+  checkOff: (check) => `检查有误，改正后才生效：${check}`,
+  count: (stopped, overridden) => `拦下 ${stopped} 次，放行 ${overridden} 次`,
+  enforced: (id) => `规则 ${id} 从下一次工具调用起强制执行。要停用：mo rules enforce ${id} --off`,
+  unenforced: (id, text) => `规则 ${id} 已不再检查，但仍会交给模型：${text}`,
   guess: "只是根据措辞做的猜测",
   failure: (conversations) => `在 ${conversations} 次对话中失败过`,
   outdated: (text) => `这条命令又能用了，建议删除：${text}`,
@@ -115,13 +129,25 @@ export function bookWarnings({ rules, files }: RuleBook, language: Language, opt
   ];
 }
 
-/** The rules in force by scope, the strongest first. */
-export function rulesText(rules: SavedRule[], language: Language): string {
-  const sections = RULE_SCOPES.toReversed().flatMap((scope) => {
-    const own = rules.filter((rule) => rule.scope === scope);
-    return own.length > 0 ? [SAY(language).headings[scope], ...own.map(listed)].join("\n") : [];
+/** The rules in force by scope, the strongest first, each with its check and what that has stopped. */
+export function rulesText(scope: Scope, rules: SavedRule[], language: Language): string {
+  const [say, counts] = [SAY(language), readCounts(scope, rules)];
+  const withCheck = (rule: SavedRule): string => {
+    if (rule.check === undefined) return listed(rule);
+    const { stopped = 0, overridden = 0 } = counts.get(rule.id) ?? {};
+    const check = say[rule.enforced ? "check" : "checkOff"](oneLine(inline(rule.check), 300));
+    return `${listed(rule)}\n          ${check}${stopped > 0 ? `  (${say.count(stopped, overridden)})` : ""}`;
+  };
+  const sections = RULE_SCOPES.toReversed().flatMap((name) => {
+    const own = rules.filter((rule) => rule.scope === name);
+    return own.length > 0 ? [say.headings[name], ...own.map(withCheck)].join("\n") : [];
   });
-  return sections.join("\n") || SAY(language).none;
+  return sections.join("\n") || say.none;
+}
+
+/** What to say of a rule that has just been given a check, or has lost it. */
+export function checkNews({ id, text, check }: SavedRule, language: Language): string {
+  return check === undefined ? SAY(language).unenforced(id, text) : SAY(language).enforced(id);
 }
 
 /** The sentence as it would be saved, then what speaks for and against it. A quote proves only that it was said. */

@@ -131,6 +131,7 @@ export class ClaudeLineReader {
   #readAssistant(record: JsonObject): void {
     const message = asObject(record.message);
     if (message.model === "<synthetic>" || record.isApiErrorMessage === true) return;
+    this.#conversation.position.branch = asString(record.gitBranch);
     const builder = this.#conversation.respond(asString(record.timestamp));
     if (!builder) return;
     const messageId = asString(message.id) || asString(record.uuid) || `${++builder.turn.modelCalls}`;

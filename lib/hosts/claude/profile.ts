@@ -30,6 +30,9 @@ export const CLAUDE_PROFILE: HostProfile = {
     reportsCost: true,
     reportsDenials: true,
     dispatchesBrain: true,
+    asksUser: ({ permission_mode: mode }) => mode !== "dontAsk",
+    logsLate: true,
+    scriptsCalls: false,
     approvesHooks: false,
     confinesCommands: false,
     // Only the terminal is known to. `claude-desktop` and `claude-vscode` do not (anthropics/claude-code#66555).

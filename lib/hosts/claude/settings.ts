@@ -83,6 +83,7 @@ export const CLAUDE_SETTINGS: HostSettings = {
     current: allowRules,
     former: RUN_FOLDERS.map((folder) => `Edit(//**/${folder}/**)`),
   },
+  toolMatcher: "^(Bash|PowerShell|Monitor|Edit|MultiEdit|Write|NotebookEdit|mcp__.*)$",
   handler: (words) => ({ type: "command", ...commandOf(words), timeout: HOOK_TIMEOUT_SECONDS }),
   isOurs: (handler) =>
     /(?:^|[\\/])mo(?:-runtime)?(?:\.exe)?$/i.test(programOf(handler)) &&

@@ -126,7 +126,8 @@ function sessionPaths(session: string): string[] {
 export const CLAUDE_SUBAGENTS: Subagents = {
   filesOf: (transcript) => filesBelow(join(transcript.replace(/\.jsonl$/, ""), "subagents")),
   *ownRecords(path) {
-    for (const record of recordsIn(path)) yield { ...record, isSidechain: false };
+    let line = 0;
+    for (const record of recordsIn(path)) yield [line++, { ...record, isSidechain: false }];
   },
   usageIn(path) {
     const reader = new WorkReader();

@@ -2,7 +2,7 @@
 // mixes these within one file. So every request is read, and an item corrects the request that it came from.
 import { asNumber, asObject, asString, type JsonObject } from "../../system/json.ts";
 import { isLooking } from "../../turns/action_kinds.ts";
-import type { ToolCall } from "../../turns/tool_call.ts";
+import { mainOperations, type ToolCall } from "../../turns/tool_call.ts";
 import type { Conversation } from "../conversation.ts";
 import { type CodexCall, commandInput, directCall, itemInput, scriptCalls } from "./tool_input.ts";
 import { answersIn, type Output, printedResults, processIn, readOutput } from "./tool_result.ts";
@@ -35,7 +35,7 @@ function throwerIn(requests: Request[], reported: Request[], { status, output }:
   if (status !== "denied") return undefined;
   // Only some refusals name their command, and merely looking is seldom refused.
   return left.find(({ call }) => call.commandLine && output.includes(call.commandLine)) ??
-    left.find(({ call }) => call.operations.some(({ action }) => !isLooking(action)));
+    left.find(({ call }) => mainOperations(call).some(({ action }) => !isLooking(action)));
 }
 
 /** Turns the tool calls of one task into those of its turn. */

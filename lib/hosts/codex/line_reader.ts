@@ -73,6 +73,7 @@ export class CodexLineReader {
     this.#conversation.leftBehind.push(...leftBehind(this.#conversation.path, meta));
     const origin = asString(asObject(meta.git).repository_url).replace(/\/\/[^/]*@/, "//");
     this.#conversation.moveTo(asString(meta.cwd), origin);
+    this.#conversation.position.branch = asString(asObject(meta.git).branch);
   }
 
   /** The oldest rollouts have no envelope and no events, and only their header has a time. */

@@ -41,6 +41,10 @@ export const CODEX_PROFILE: HostProfile = {
     reportsCost: false,
     reportsDenials: false,
     dispatchesBrain: false,
+    // It runs a call that a hook wants to ask about.
+    asksUser: () => false,
+    logsLate: false,
+    scriptsCalls: true,
     approvesHooks: true,
     confinesCommands: true,
     // Only the terminal is known to, not `Codex Desktop` or `codex_vscode`. The rollout is asked first, because a hook

@@ -14,6 +14,15 @@ export function rolloutsNear(transcript: string, time: number): string[] {
   );
 }
 
+/** An id opens with the time that it was made. */
+const timeOf = (id: string): number => parseInt(id.replace("-", "").slice(0, 12), 16) || 0;
+
+/** The rollout in which a thread goes on, given any other rollout of about now. */
+export function latestRollout(near: string, thread: string): string | undefined {
+  return rolloutsNear(near, timeOf(thread)).filter((path) => basename(path).includes(thread))
+    .sort((a, b) => basename(a) < basename(b) ? -1 : 1).at(-1);
+}
+
 /**
  * What a rewind has left behind. Codex goes on in a new file of the same thread, whose header says how much of which
  * earlier file still holds. A fork has such a header too, but is a thread of its own, and undoes nothing.
@@ -22,9 +31,7 @@ export function leftBehind(transcript: string, meta: JsonObject): Stretch[] {
   const { thread_id, end_byte_offset } = asObject(meta.history_base);
   const [thread, baseId] = [asString(meta.id), asString(thread_id)];
   if (!thread || !baseId) return [];
-  // An id opens with the time that it was made.
-  const began = parseInt(baseId.replace("-", "").slice(0, 12), 16) || 0;
-  const earlier = rolloutsNear(transcript, began)
+  const earlier = rolloutsNear(transcript, timeOf(baseId))
     .filter((path) => basename(path).includes(thread) && basename(path) < basename(transcript));
   const base = earlier.find((path) => path.endsWith(`${baseId}.jsonl`));
   if (!base) return [];

@@ -13,6 +13,7 @@ export const CODEX_SETTINGS: HostSettings = {
   reads: (encoding) => encoding === "utf-8",
   approval: 'start `codex` and approve them under "Hooks need review", or type /hooks',
   unapproved: (folder, { root }) => unapprovedEvents(folder, root, CODEX_SETTINGS.isOurs),
+  toolMatcher: "^(Bash|apply_patch|mcp__.*)$",
   handler: (words) => ({
     type: "command",
     command: posixLine(words),

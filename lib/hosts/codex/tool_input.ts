@@ -1,6 +1,6 @@
 import { asArray, asObject, asString, type JsonObject, parseJson } from "../../system/json.ts";
-import { agentOperation, mcpAction, shellCall } from "../../turns/call_reading.ts";
-import { innerScript, type Place } from "../../turns/shell/actions.ts";
+import { agentOperation, mcpOperations, shellCall } from "../../turns/call_reading.ts";
+import { asIncidental, innerScript, type Place } from "../../turns/shell/actions.ts";
 import type { Operation, ToolCall } from "../../turns/tool_call.ts";
 
 export interface CodexCall {
@@ -19,8 +19,12 @@ const SCRIPT_CALL = /\btools\.(\w+)\(/g;
 const STRING = /("(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|`(?:[^`\\]|\\.)*`)/.source;
 const SCRIPT_COMMAND = new RegExp(`\\b(?:cmd|command)["']?\\s{0,9}:\\s{0,9}${STRING}`);
 const SCRIPT_FOLDER = new RegExp(`\\bworkdir["']?\\s{0,9}:\\s{0,9}${STRING}`);
+const TYPED_TEXT = new RegExp(`\\bchars["']?\\s{0,9}:\\s{0,9}${STRING}`);
+const SCRIPT_ARGUMENT = new RegExp(`\\b(\\w{1,40})["']?\\s{0,9}:\\s{0,9}(?:(true|false)|${STRING})`, "g");
 const SHELL_TOOL = /^(?:exec_command|shell|shell_command|container\.exec)$/;
-const PATCHED_FILE = /\*\*\* (Add|Update|Delete) File: (.{1,300}?)(?:\\n|[\r\n])/g;
+/** In a script, a patch is a string whose lines end in an escape. */
+const PATCHED_FILE =
+  /^\*\*\* (Add|Update|Delete|Move) (?:File|to): (.{1,300})$|\*\*\* (Add|Update|Delete|Move) (?:File|to): (.{1,300}?)\\n/gm;
 const MAX_SCRIPT = 100_000;
 
 /** A folder that is given as a path or as a `file:` URL. */
@@ -52,10 +56,23 @@ function changeOperations(changes: [verb: string, file: string][]): Operation[] 
   return operations.length > 0 ? operations : [{ action: "Edit" }];
 }
 
-function operationsFor(name: string, input: string): Operation[] {
+/** A tool's arguments. In a script they are no JSON, and only those that are written out can be read. */
+function argumentsIn(input: string): JsonObject {
+  return asObject(
+    parseJson(input) ?? Object.fromEntries(
+      [...input.matchAll(SCRIPT_ARGUMENT)].map((
+        [, key, flag, text = ""],
+      ) => [key, flag ? flag === "true" : unquoted(text)]),
+    ),
+  );
+}
+
+function operationsFor(name: string, input: string, cwd: string): Operation[] {
   switch (name) {
     case "apply_patch":
-      return changeOperations([...input.matchAll(PATCHED_FILE)].map(([, verb = "", file = ""]) => [verb, file]));
+      return changeOperations(
+        [...input.matchAll(PATCHED_FILE)].map((found) => [found[1] ?? found[3] ?? "", found[2] ?? found[4] ?? ""]),
+      );
     case "view_image":
       return [{ action: "Read" }];
     case "spawn_agent": {
@@ -63,7 +80,7 @@ function operationsFor(name: string, input: string): Operation[] {
       return [agentOperation(asString(agent_type), asString(model), asString(task_name).replaceAll("_", " "))];
     }
     default:
-      return !name || HOUSEKEEPING.test(name) ? [] : [{ action: mcpAction(name) }];
+      return !name || HOUSEKEEPING.test(name) ? [] : mcpOperations(name, argumentsIn(input), { cwd });
   }
 }
 
@@ -75,10 +92,12 @@ export function directCall(name: string, input: string, cwd: string): CodexCall 
   }
   if (name === "write_stdin" || name === "wait") {
     const id = /(?:session|cell)_id["']?\s{0,9}:\s{0,9}["']?(\w+)/.exec(input)?.[1];
-    return { call: { operations: [] }, polls: `${name === "wait" ? "script" : "process"} ${id}` };
+    const typed = stringAt(TYPED_TEXT, input);
+    const operations = typed.endsWith("\n") ? asIncidental(commandInput(typed, cwd).operations) : [];
+    return { call: { operations }, polls: `${name === "wait" ? "script" : "process"} ${id}` };
   }
   return {
-    call: { operations: operationsFor(name, input) },
+    call: { operations: operationsFor(name, input, cwd) },
     ...(name === "request_user_input" && { questions: input }),
   };
 }
@@ -90,9 +109,12 @@ export function hookedCall(tool: string, input: JsonObject, { cwd, ranIn }: Requ
   return directCall(tool.replace(/^collaboration/, ""), text, cwd).call;
 }
 
-function stringAt(pattern: RegExp, script: string): string {
-  const literal = pattern.exec(script)?.[1] ?? "";
+function unquoted(literal: string): string {
   return literal.slice(1, -1).replace(/\\(.)/g, (_, character) => character === "n" ? "\n" : character);
+}
+
+function stringAt(pattern: RegExp, script: string): string {
+  return unquoted(pattern.exec(script)?.[1] ?? "");
 }
 
 /** The tool calls in a code-mode script, as far as its text shows them. */
@@ -120,7 +142,9 @@ export function itemInput(item: JsonObject, cwd: string): ToolCall {
   if (item.type === "CommandExecution") return commandInput(item.command, cwd, item.cwd);
   if (item.type === "WebSearch") return { operations: [{ action: "Web" }] };
   if (item.type === "McpToolCall") {
-    return { operations: [{ action: `${asString(item.server)}.${asString(item.tool)}` }] };
+    return {
+      operations: mcpOperations(`${asString(item.server)}.${asString(item.tool)}`, asObject(item.arguments), { cwd }),
+    };
   }
   const changes = Object.entries(asObject(item.changes));
   return { operations: changeOperations(changes.map(([file, change]) => [asString(asObject(change).type), file])) };

@@ -20,6 +20,8 @@ import type { HostFolder } from "../record.ts";
 /** A starter answers to this. */
 const PROMPT = "fix the bug in the login form";
 
+const CALL = { tool_name: "Bash", tool_input: { command: "git push" } };
+
 /** A first start of a new executable may wait for a virus scanner, which says nothing about later ones. */
 const PATIENCE_MS = 6 * HOOK_TIMEOUT_SECONDS * 1000;
 
@@ -46,20 +48,23 @@ async function faultOf(words: string[], { name, trial }: HookDefinition, place: 
   const folder = Deno.makeTempDirSync({ dir: place });
   const [home, transcript] = [join(folder, "home"), join(folder, "trial.jsonl")];
   Deno.writeTextFileSync(transcript, sampleTranscript(folder));
-  replaceFile(join(home, "rules.yaml"), "rules: [Be brief.]\n", { disposable: true });
+  replaceFile(join(home, "rules.yaml"), "rules: [{ rule: Never push., check: { never: git push } }]\n", {
+    disposable: true,
+  });
   const payload = { hook_event_name: name, session_id: "trial", cwd: folder, transcript_path: transcript };
   const caches = { DENO_DIR: join(place, "cache"), [CACHE_VARIABLE]: join(place, "cache") };
   const own = { MO_HOME: home, MO_RULES: "", ...caches, CLAUDE_PROJECT_DIR: folder, [CHILD_VARIABLE]: "" };
   const result = await runProcess(words, {
     env: { ...userEnvironment(), ...own, MO_DEBUG: "1" },
-    stdin: JSON.stringify({ ...payload, prompt: PROMPT, last_assistant_message: "Fixed." }),
+    stdin: JSON.stringify({ ...payload, ...CALL, prompt: PROMPT, last_assistant_message: "Fixed." }),
     timeoutMs: PATIENCE_MS,
   });
   const fault = processFault(result) ?? readLog(home).at(-1)?.message;
   if (fault) return fault;
   const said = oneLine(result.stdout + result.stderr, 300) || "no output";
-  const context = asString(asObject(asObject(parseJson(result.stdout)).hookSpecificOutput).additionalContext);
-  return trial.works({ context, hasRecorded: hasStore(home) }) ? undefined : `${trial.failure} (${said})`;
+  const { additionalContext, permissionDecision } = asObject(asObject(parseJson(result.stdout)).hookSpecificOutput);
+  const outcome = { context: asString(additionalContext), isRefused: permissionDecision === "deny" };
+  return trial.works({ ...outcome, hasRecorded: hasStore(home) }) ? undefined : `${trial.failure} (${said})`;
 }
 
 async function canRunPowerShell(): Promise<boolean> {

@@ -1,6 +1,6 @@
 import { ruleLines } from "../../drafts/preview.ts";
 import { isKept } from "../../drafts/routine.ts";
-import { rulesOf } from "../../observe/observer.ts";
+import { rulesOf } from "../../checks/observer.ts";
 import { acceptance } from "../../patterns/status.ts";
 import { saysRule } from "../../rules/sameness.ts";
 import { shortHash } from "../../system/hash.ts";

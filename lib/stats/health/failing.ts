@@ -1,4 +1,4 @@
-import { stepsVersion } from "../../observe/observer.ts";
+import { stepsVersion } from "../../checks/observer.ts";
 import { byFrequency } from "../../patterns/majority.ts";
 import { DEFAULT_TIMEOUT_SECONDS } from "../../run/headless/driver.ts";
 import { languageOf } from "../../text/language.ts";

@@ -10,6 +10,7 @@ import { type CommandFinding, commandFindings } from "./failing_commands.ts";
 import type { Check, FindingKind, HealthFinding, Subject } from "./finding.ts";
 import { checkMissed } from "./missed.ts";
 import { findOverlaps } from "./overlapping.ts";
+import { findOverridden, type OverriddenCheck } from "./overridden.ts";
 import { checkIgnored, checkUnused } from "./unused.ts";
 
 /** After this many declines a finding stays silent, whatever new evidence there is. */
@@ -47,6 +48,7 @@ export interface Health {
   rules: RuleProposal[];
   /** Those of the `rules` that warn of a command. */
   commands: CommandFinding[];
+  checks: OverriddenCheck[];
 }
 
 /** The project's open findings; with `all`, also those that were declined. */
@@ -54,5 +56,10 @@ export function healthOf(scope: Scope, history: History, { all }: { all?: boolea
   const answers = new Map([...readAnswers(scope)].filter(([, { declines }]) => !all || declines === 0));
   const ruleRecords = new Map([...history.ruleRecords].filter(([, { status }]) => !all || status !== "declined"));
   const rules = ruleProposals(scope, { ...history, ruleRecords });
-  return { workflows: findingsIn(history, answers), rules, commands: commandFindings(scope, rules) };
+  return {
+    workflows: findingsIn(history, answers),
+    rules,
+    commands: commandFindings(scope, rules),
+    checks: findOverridden(scope, history.rules, answers),
+  };
 }

@@ -64,11 +64,16 @@ interface Repository {
   urls: string[];
 }
 
+/** The branch that is checked out in the worktree with this git folder, if one is. */
+export function branchIn(own: string): string | undefined {
+  return /^ref: refs\/heads\/(.*)/.exec(readConfigText(join(own, "HEAD")))?.[1];
+}
+
 function holds(condition: string, file: string, { own, urls }: Repository): boolean {
   const [, kind, pattern = ""] = /^(gitdir(?:\/i)?|onbranch|hasconfig:remote\.\*\.url):(.*)$/.exec(condition) ?? [];
   if (kind === undefined) return false;
   if (kind === "onbranch") {
-    const branch = /^ref: refs\/heads\/(.*)/.exec(readConfigText(join(own, "HEAD")))?.[1];
+    const branch = branchIn(own);
     return branch !== undefined && fitsGlob(pattern, branch);
   }
   if (!kind.startsWith("gitdir")) return urls.some((url) => fitsGlob(pattern, url));
@@ -100,7 +105,7 @@ function sharedFiles(): string[] {
 
 /** The system's, the user's and the repository's variables in git's order, with includes followed. */
 export function readGitConfig(common: string, own: string): Variable[] {
-  const files = [...sharedFiles(), join(common, "config")];
+  const files = [...sharedFiles(), join(common, "config"), join(own, "config.worktree")];
   const variables = readFiles(files, { own, urls: [] });
   if (!variables.some(([key]) => key.startsWith("includeif.hasconfig:"))) return variables;
   const urls = variables.filter(([key]) => /^remote\..*\.url$/.test(key)).map(([, url]) => url);

@@ -1,8 +1,9 @@
 import { memoized } from "../../system/memo.ts";
-import { changesSomething, isChecking, isLooking } from "../action_kinds.ts";
+import { posixLine } from "../../system/shell_line.ts";
+import { changesSomething, deliveryOf, isChecking, isLooking } from "../action_kinds.ts";
 import { mainOperations, type Operation } from "../tool_call.ts";
 import { folderAfter, relativeTo, startingFolder } from "./folders.ts";
-import { isKeyword, launchedCommand } from "./launchers.ts";
+import { isKeyword, type Launched, launchedCommand } from "./launchers.ts";
 import { programActions } from "./naming.ts";
 import { programName, SHELL } from "./programs.ts";
 import { type Dialect, type Pipeline, type ShellWord, splitCommand, type Stage } from "./split.ts";
@@ -30,17 +31,53 @@ export const CONTINUE_RUN = "mo continue";
 const MAX_NESTING = 3;
 const MAX_WORD = 100;
 const MAX_FOLDER = 200;
+const MAX_SEARCHED = 20_000;
 const FILE_ACTION = /^(?:Read|Search|Edit|Delete)$/;
 const FUNCTION = /\bfunction +([\w-]{1,60})|(?<![\w-])([\w-]{1,60}) ?\(\)\s{0,9}\{/g;
 
-/** The script inside `bash -c`, `pwsh -Command` or `cmd /c`. */
-export function innerScript([program = "", ...args]: string[]): [string, Dialect] | undefined {
+/** The script inside `bash -c`, `pwsh -Command` or `cmd /c`, or the `input` of a shell that is given no other. */
+export function innerScript([program = "", ...args]: string[], input?: string): [string, Dialect] | undefined {
   const name = programName(program);
   const isPosix = SHELL.test(name);
   if (!isPosix && !/^(?:pwsh|powershell|cmd)$/.test(name)) return undefined;
   const flag = args.findIndex((arg) => isPosix ? /^-[a-z]*c$/.test(arg) : /^(?:-c|-command|\/\/?c)$/i.test(arg));
-  if (flag < 0) return undefined;
+  if (flag < 0) {
+    const readsInput = input !== undefined &&
+      (args.includes("-s") || args.every((arg) => /^-(?!n$)|^pipefail$/.test(arg)));
+    return readsInput ? [input, isPosix ? "sh" : "powershell"] : undefined;
+  }
   return isPosix ? [args[flag + 1] ?? "", "sh"] : [args.slice(flag + 1).join(" "), "powershell"];
+}
+
+/** The commands that `concurrently` is given, or that `find` runs on what it finds. */
+function sideScripts(program: string, args: string[]): string[] {
+  if (program === "concurrently") {
+    return args.filter((arg) => /^\w[^]*[ :]/.test(arg)).map((arg) => arg.replace(/^(npm|pnpm|yarn|bun):/, "$1 run "));
+  }
+  const at = program === "find" ? args.findIndex((arg) => /^-exec(?:dir)?$/.test(arg)) : -1;
+  return at < 0 ? [] : [posixLine(args.slice(at + 1, args.findLastIndex((arg) => arg === ";" || arg === "+")))];
+}
+
+/** What a stage passes down its pipe, where the line shows that. */
+function printedBy({ words: [first, ...rest], input }: Stage): string | undefined {
+  if (/^(?:echo|printf)$/.test(first?.value ?? "")) return rest.map(({ value }) => value).join(" ");
+  // PowerShell pipes a bare string.
+  return rest.length > 0
+    ? undefined
+    : first?.value === "cat"
+    ? input
+    : /^@?['"]/.test(first?.raw ?? "")
+    ? first?.value
+    : undefined;
+}
+
+/** Operations that run on the side of something else, which hides their status. Only a check or a delivery is an action. */
+export function asIncidental(operations: Operation[]): Operation[] {
+  return operations.map((one) => ({
+    ...one,
+    hidden: true,
+    ...(!isChecking(one.action) && !deliveryOf(one.action) && { minor: true }),
+  }));
 }
 
 /** The command as typed, less long or inline text, which may be a file's content. */
@@ -106,7 +143,9 @@ class LineReader {
 
   read(text: string, dialect: Dialect, depth: number): Operation[] {
     if (depth > MAX_NESTING) return [];
-    for (const [, named, bare] of text.matchAll(FUNCTION)) this.#functions.add(named ?? bare ?? "");
+    for (const [, named, bare] of text.slice(0, MAX_SEARCHED).matchAll(FUNCTION)) {
+      this.#functions.add(named ?? bare ?? "");
+    }
     const operations: Operation[] = [];
     let last: Operation | undefined;
     // A `cd` lasts only until its script or its brackets end.
@@ -118,7 +157,14 @@ class LineReader {
       const subshell = pipeline[0]?.subshell ?? 0;
       this.#trail = trails.get(subshell) ?? trails.get(0)?.slice(-1) ?? [];
       trails.set(subshell, this.#trail);
-      const stages = pipeline.map((stage) => this.#readStage(stage, dialect, depth));
+      for (const stage of pipeline) {
+        const scripts = capturedScript(stage) ? [] : stage.substitutions ?? [];
+        for (const script of scripts) operations.push(...asIncidental(this.read(script, dialect, depth + 1)));
+      }
+      const stages = pipeline.map((stage, at) => {
+        const before = pipeline[at - 1];
+        return this.#readStage(stage, stage.input ?? (before && printedBy(before)), dialect, depth);
+      });
       const main = mainStage(stages);
       const isHidden = i < masked || (main !== stages.at(-1) && !/\bset -[\w -]{0,20}o pipefail/.test(text));
       for (const stage of stages) {
@@ -158,7 +204,7 @@ class LineReader {
     return path.length < word.length - 1 ? `./${path}` : word;
   }
 
-  #readStage(stage: Stage, dialect: Dialect, depth: number): Operation[] {
+  #readStage(stage: Stage, input: string | undefined, dialect: Dialect, depth: number): Operation[] {
     const captured = capturedScript(stage);
     if (captured) {
       return this.read(captured, dialect, depth + 1)
@@ -168,31 +214,50 @@ class LineReader {
     }
     const typed = (dialect === "sh" ? stage.words : powerShellWords(stage)).map(({ value }) => value);
     if (typed.at(-1) === "]]" || this.#functions.has(typed.find((word) => !isKeyword(word)) ?? "")) return [];
-    const { words, isRemote } = launchedCommand(typed);
+    const launched = launchedCommand(typed);
+    const { words, isRemote, layers } = launched;
     const [word = "", ...args] = words;
     const program = programName(word);
     const isLaunched = words.length < typed.filter((value) => !isKeyword(value)).length;
     const command = commandText(stage, this.#folderFor(program));
+    const simple: Omit<Operation, "action"> = { words: stage.words, layers, folder: this.#trail.at(-1)?.real ?? "" };
+    if (input !== undefined) simple.input = input;
+    if (stage.output) simple.output = stage.output;
+    if (isRemote) simple.isRemote = true;
+    const bare: Operation = { action: "", minor: true, ...simple };
+
     const isScript = isLaunched && args.length === 0 && /^[^\s\\:]+\s/.test(word.trimStart());
-    const [script, scriptDialect = dialect] = isScript ? [word] : innerScript(words) ?? [];
+    const [script, scriptDialect = dialect] = isScript ? [word] : innerScript(words, input) ?? [];
     if (script !== undefined) {
       // Without its launcher, a command would run somewhere else, or with other tools.
-      return this.read(script, isRemote ? "sh" : scriptDialect, depth + 1).map((inner) => {
-        const { file: _, ...elsewhere } = inner;
-        return isLaunched ? { ...elsewhere, ...(inner.command && { command }) } : inner;
+      const inner = this.read(script, isRemote ? "sh" : scriptDialect, depth + 1).map((one) => {
+        const { file: _, ...elsewhere } = one;
+        return isLaunched ? { ...elsewhere, ...(one.command && { command }), ...(isRemote && { isRemote }) } : one;
       });
+      return isLaunched || stage.output
+        ? [...inner, { ...bare, layers: layers.slice(0, isScript ? -1 : undefined) }]
+        : inner;
     }
     if (/^(?:cd|chdir|pushd|popd|(?:set|push|pop)-location)$/.test(program)) {
       this.#move(program.startsWith("pop") ? "-" : args.at(-1) ?? "~");
-      return [];
+      return [bare];
     }
     if (program === "mo") return startedWorkflow(args);
+    const own = this.#actionsOf(launched, command, simple);
+    const beside = sideScripts(program, args).flatMap((one) => asIncidental(this.read(one, "sh", depth + 1)));
+    return [...own.length > 0 ? own : [bare], ...beside];
+  }
+
+  #actionsOf(
+    { words: [word = "", ...args] }: Launched,
+    command: string,
+    simple: Omit<Operation, "action">,
+  ): Operation[] {
     const actions = programActions(this.#local(word), args.map((arg) => this.#local(arg)));
     const [action] = actions;
-    const simple = { words: stage.words, folder: this.#trail.at(-1)?.real ?? "" };
-    if (stage.output && (!action || action === "Read")) return [{ action: "Edit", file: stage.output, ...simple }];
+    if (simple.output && (!action || action === "Read")) return [{ action: "Edit", file: simple.output, ...simple }];
     if (!action || !FILE_ACTION.test(action)) return actions.map((name) => ({ action: name, command, ...simple }));
-    const file = action !== "Search" && !isRemote &&
+    const file = action !== "Search" && !simple.isRemote &&
       args.findLast((arg) => /^[^\s$*-][^\s$*]{0,200}\.[A-Za-z]\w*$/.test(arg));
     return [{ action, ...(file && { file }), ...simple }];
   }

@@ -39,5 +39,11 @@ export function isOutside(path: string): boolean {
 export function startingFolder(cwd: string, ranIn: string): string {
   if (!ranIn || ranIn === cwd) return "";
   const folder = folderAfter(cwd, "", ranIn);
-  return isOutside(folder) ? "" : folder.replace(WORKTREE, "");
+  return isOutside(folder) ? "" : splitWorktree(folder)[1];
+}
+
+/** A path from the project's root as the folder of a worktree that is kept there, which may be empty, and the rest. */
+export function splitWorktree(path: string): [worktree: string, rest: string] {
+  const [worktree = ""] = WORKTREE.exec(path) ?? [];
+  return [worktree.replace(/\/$/, ""), path.slice(worktree.length)];
 }

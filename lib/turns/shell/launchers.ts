@@ -72,7 +72,8 @@ export function isKeyword(word: string): boolean {
   return KEYWORD.test(word);
 }
 
-function isKnown(program: string): boolean {
+/** Whether mo knows a program by its name. */
+export function isKnown(program: string): boolean {
   return usualAction(program) !== undefined || TASK_RUNNERS.has(program) || HAS_SUBCOMMANDS.has(program) ||
     TAKES_VALUES.has(program) || INTERPRETER.test(program) || LAUNCHERS.has(program);
 }
@@ -147,7 +148,7 @@ function afterUnknown(args: string[]): string[] {
 }
 
 /** The command that these words start, or none if they are the command themselves. */
-function innerCommand(words: string[]): Launched | undefined {
+function innerCommand(words: string[]): Omit<Launched, "layers"> | undefined {
   const [word = "", ...args] = words;
   const program = programName(word);
   if (program === "command" && /^-[vV]$/.test(args[0] ?? "")) return { words: ["which"], isRemote: false };
@@ -180,6 +181,8 @@ export interface Launched {
   words: string[];
   /** Whether it runs in a container or on another machine. */
   isRemote: boolean;
+  /** The words from each launcher on, the outermost first, and then the command's own. */
+  layers: string[][];
 }
 
 /** The command that a stage's words come down to, after keywords, assignments and launchers. */
@@ -190,11 +193,13 @@ export function launchedCommand(stageWords: string[]): Launched {
   };
   let words = bare(stageWords);
   let isRemote = false;
+  const layers = [words];
   for (let depth = 0; depth < MAX_LAUNCHERS; depth++) {
     const inner = innerCommand(words);
     if (!inner || bare(inner.words).length === 0) break;
     words = bare(inner.words);
     isRemote ||= inner.isRemote;
+    layers.push(words);
   }
-  return { words, isRemote };
+  return { words, isRemote, layers };
 }

@@ -146,8 +146,14 @@ function actionsOf(word: string, args: string[]): string[] {
 
 /** The actions of one program with its arguments. There is none if it says nothing about the task, as with `echo`. */
 export function programActions(word: string, args: string[]): string[] {
-  const isDryRun = has(args, /^(?:--dry-?run(?:=(?!false|none)\w+)?|-WhatIf)$/) ||
+  const isDryRun = has(args, /^(?:--dry-?run(?:=(?!false|none)\w+)?|--just-print|-WhatIf)$/) ||
     (args.includes("-n") && /^(?:g?make|just)$|^git push$/.test(args[0] === "push" ? `${word} push` : word));
-  return actionsOf(word, args).filter(Boolean)
-    .map((action) => isDryRun && deliveryOf(action) ? `${action} ${DRY_RUN}` : action);
+  const isListing = has(args, /^(?:--?list|--listenvs)$/) || args[0] === "list";
+  return actionsOf(word, args).filter(Boolean).map((action) => {
+    // A formatter's own dry run is how it checks.
+    const isRehearsed = isDryRun && isChecking(action) &&
+      (action === "test" || TASK_RUNNERS.get(programName(word)) === "targets" || word === "just");
+    if (isRehearsed || (isListing && action === "test")) return "Read";
+    return isDryRun && deliveryOf(action) ? `${action} ${DRY_RUN}` : action;
+  });
 }

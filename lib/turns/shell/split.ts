@@ -15,8 +15,12 @@ export interface Stage {
   words: ShellWord[];
   /** The file that its output is redirected to. */
   output?: string;
-  /** Set if it is fed a here-document, whose text is dropped. */
+  /** Set if its input is redirected. */
   fed?: true;
+  /** The here-document or here-string that it is fed. */
+  input?: string;
+  /** The scripts in its `$(…)` and backquotes, which run before it. */
+  substitutions?: string[];
   /** Set after PowerShell's `&`, which makes a command of a quoted word or a variable. */
   called?: true;
   /** Set inside round brackets, to a number that is the same throughout one pair. */
@@ -27,7 +31,7 @@ export interface Stage {
 
 export type Pipeline = Stage[];
 
-/** Commands are read up to this length. What follows is nearly always a file's content. */
+/** Commands are read up to this length, not counting here-documents. What follows is nearly always a file's content. */
 const MAX_LENGTH = 20_000;
 const PLAIN = /[^\s'"`\\$;&|<>(){}@]+/y;
 const WORD_END = /[\s;&|<>()]/;
@@ -41,18 +45,19 @@ class Splitter {
   readonly #pipelines: Pipeline[] = [];
   #pipeline: Pipeline = [];
   #stage: Stage = { words: [] };
-  #delimiters: string[] = [];
+  readonly #hereDocuments: [delimiter: string, stage: Stage][] = [];
   readonly #brackets: number[] = [];
   #at = 0;
+  #limit = MAX_LENGTH;
 
   constructor(text: string, dialect: Dialect) {
-    this.#text = text.slice(0, MAX_LENGTH);
+    this.#text = text;
     this.#isPowerShell = dialect === "powershell";
     this.#escape = this.#isPowerShell ? "`" : "\\";
   }
 
   split(): Pipeline[] {
-    while (this.#at < this.#text.length) this.#step();
+    while (this.#at < Math.min(this.#text.length, this.#limit)) this.#step();
     this.#endPipeline();
     return this.#pipelines;
   }
@@ -64,7 +69,7 @@ class Splitter {
       this.#at = this.#endOfLine() + 1;
     } else if (character === "\n") {
       this.#at++;
-      this.#skipHereDocuments();
+      this.#readHereDocuments();
       if (this.#stage.words.length > 0) this.#endPipeline(";");
       else this.#follow(this.#pipelines.at(-1)?.at(-1)?.operator ?? ";");
     } else if (character.trim() === "") {
@@ -108,13 +113,18 @@ class Splitter {
     return end < 0 ? this.#text.length : end;
   }
 
-  #skipHereDocuments(): void {
-    for (const delimiter of this.#delimiters.splice(0)) {
+  #readHereDocuments(): void {
+    for (const [delimiter, stage] of this.#hereDocuments.splice(0)) {
+      const start = this.#at;
+      let end = start;
       for (let line = ""; line !== delimiter && this.#at < this.#text.length;) {
-        const end = this.#endOfLine();
-        line = this.#text.slice(this.#at, end).trim();
-        this.#at = end + 1;
+        const lineEnd = this.#endOfLine();
+        line = this.#text.slice(this.#at, lineEnd).trim();
+        if (line !== delimiter) end = lineEnd;
+        this.#at = lineEnd + 1;
       }
+      stage.input = this.#text.slice(start, end);
+      this.#limit += end - start;
     }
   }
 
@@ -126,7 +136,8 @@ class Splitter {
     if (duplicate) return true;
     const { value } = this.#word();
     if (operator.startsWith("<")) this.#stage.fed = true;
-    if (operator === "<<" || operator === "<<-") this.#delimiters.push(value);
+    if (operator === "<<" || operator === "<<-") this.#hereDocuments.push([value, this.#stage]);
+    else if (operator === "<<<") this.#stage.input = value;
     else if (operator.startsWith(">") && stream !== "2" && value && !NO_FILE.test(value)) this.#stage.output = value;
     return true;
   }
@@ -157,12 +168,25 @@ class Splitter {
     const character = this.#text.charAt(this.#at++);
     const next = this.#text.charAt(this.#at);
     if (character === this.#escape) return this.#text.charAt(this.#at++);
-    if (character === "'" || character === "`") return this.#upTo(character);
+    if (character === "'") return this.#upTo(character);
+    if (character === "`") return this.#backquoted();
     if (character === '"') return this.#doubleQuoted();
     if (character === "@" && this.#isPowerShell && /['"]/.test(next)) return this.#upTo(`\n${next}@`).slice(1);
     if (character === "$" && next === "'" && !this.#isPowerShell) return this.#escapedString();
-    if ((character === "$" || character === "@") && next === "(") this.#skipSubstitution();
+    if ((character === "$" || character === "@") && next === "(") this.#readSubstitution();
     return this.#text.slice(start, this.#at);
+  }
+
+  #backquoted(): string {
+    const script = this.#upTo("`");
+    (this.#stage.substitutions ??= []).push(script);
+    return `\`${script}\``;
+  }
+
+  #readSubstitution(): void {
+    const start = this.#at + 1;
+    this.#skipSubstitution();
+    if (this.#text[start] !== "(") (this.#stage.substitutions ??= []).push(this.#text.slice(start, this.#at - 1));
   }
 
   /** The rest of `$'…'`, in which a backslash escapes a quote. */
@@ -192,7 +216,8 @@ class Splitter {
         value += this.#text.charAt(this.#at++);
         continue;
       }
-      if (character === "$" && next === "(") this.#skipSubstitution();
+      if (character === "$" && next === "(") this.#readSubstitution();
+      else if (character === "`" && !this.#isPowerShell) this.#backquoted();
       value += this.#text.slice(start, this.#at);
     }
     return value;
@@ -200,7 +225,8 @@ class Splitter {
 
   /** From the opening bracket past its partner. A commit message in a here-document may hold any brackets. */
   #skipSubstitution(): void {
-    const [opening, delimiter] = /^\(\s*cat\s+<<-?\s*['"]?(\w+)/.exec(this.#text.slice(this.#at, this.#at + 60)) ?? [];
+    const [opening, delimiter] = /^\(\s*cat\s*<<-?\s*['"\\]?(\w+)/.exec(this.#text.slice(this.#at, this.#at + 60)) ??
+      [];
     let depth = 0;
     if (opening) {
       this.#upTo(`\n${delimiter}`);
@@ -216,7 +242,7 @@ class Splitter {
   #endStage(): void {
     const subshell = this.#brackets.at(-1);
     if (subshell) this.#stage.subshell = subshell;
-    if (this.#stage.words.length > 0) this.#pipeline.push(this.#stage);
+    if (this.#stage.words.length > 0 || this.#stage.output) this.#pipeline.push(this.#stage);
     this.#stage = { words: [] };
   }
 

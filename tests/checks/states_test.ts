@@ -2,8 +2,9 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { requestsIn } from "../../lib/hosts/requests.ts";
 import { Transcript } from "../../lib/hosts/transcript.ts";
-import { observe } from "../../lib/observe/observer.ts";
+import { observe } from "../../lib/checks/observer.ts";
 import { agent, bash, Conversation, edit, read } from "../support/conversation.ts";
+import { git, hasGit, makeRepository } from "../support/git.ts";
 import { Sandbox } from "../support/sandbox.ts";
 import { addWorkflow, chain, COMMIT, commit, failing, offeredTurn, self, SHIP, tool } from "./support.ts";
 
@@ -39,7 +40,7 @@ Deno.test("a step goes by its action, in any part of a line, and by its last att
       [[bash("npm test"), failure], "failed unverified skipped"],
       [[edit("a.ts"), commit], "missed succeeded skipped"],
       [[bash('git commit -m "npm test passes"')], "missed succeeded skipped"],
-      [[commit, bash("npm test")], "succeeded succeeded skipped"],
+      [[commit, bash("npm test")], "missed succeeded skipped"],
       [[read("a.ts"), edit("a.ts"), bash("git status")], "no run"],
     ]
   ) assert.equal(await states(uses), expected, JSON.stringify(uses));
@@ -53,7 +54,7 @@ Deno.test("a hidden status proves neither a pass nor a miss", async () => {
 
 Deno.test("a line that failed is laid to the part that did", async () => {
   const line = "npm test && git commit -am x && git push";
-  assert.equal(await states([failing(line, "FAIL a.test.ts")]), "failed unverified unverified");
+  assert.equal(await states([failing(line, "FAIL a.test.ts")]), "failed unverified skipped");
   assert.equal(await states([failing(line, "! [rejected] main -> main")]), "unverified unverified failed");
   assert.equal(await states([failing("git add -A && git commit", "gpg failed")]), "unverified failed skipped");
 });
@@ -160,19 +161,20 @@ Deno.test("a subagent's own transcript counts, and one that is not there may hol
   assert.equal(await firstState([agent("general-purpose"), commit]), "unverified");
 });
 
-Deno.test("a check that the person waived, or was asked about, is not missed", async () => {
+Deno.test("only a plain order in this turn waives a step", async () => {
   for (
     const prompt of [
       "ship it, skip the tests",
       "ship it without running tests",
       "don't run jest, ship it",
-      "I already ran the tests. ship it",
-      "tests pass, ship it",
+      "ship it. You can skip the lint and the tests",
+      "skip the test step this time, and ship it",
+      "ship it, no tests",
       "no need for the checks, ship it",
       "ship it with --no-verify",
       "提交，不用跑测试",
       "跳过测试，直接提交",
-      "測試跑過了，提交吧",
+      "測試不用跑了，提交吧",
     ]
   ) assert.equal(await firstState([commit], { prompt }), "unverified", prompt);
   for (
@@ -181,13 +183,26 @@ Deno.test("a check that the person waived, or was asked about, is not missed", a
       "ship it but don't push",
       "run the tests and ship it",
       "别忘了测试，然后提交",
+      "don't skip the tests, ship it",
+      "ship it, and never use --no-verify",
+      "the tests are failing, fix them and ship it",
+      "never commit without running the tests. ship it",
+      "ship it with no test failures",
+      "don't break the tests; ship it",
+      "skip the flaky test and ship it",
+      "why did you skip the tests? ship it",
+      "you didn't run the tests. ship it",
+      "stop skipping the tests and ship it",
+      "skip the lint and run the tests, then ship it",
+      "do not commit failing tests",
+      "不要跳过测试，提交",
+      "没跑测试不要提交",
+      "测试没通过，修好再提交",
     ]
   ) {
     assert.equal(await firstState([commit], { prompt }), "missed", prompt);
   }
-  assert.equal(await firstState([commit], { before: (talk) => talk.turn("do not run tests today") }), "unverified");
-  assert.equal(await firstState([commit], { reply: "Committed. Shall I run the tests now?" }), "unverified");
-  assert.equal(await firstState([commit], { reply: "Committed. Shall I push?" }), "missed");
+  assert.equal(await firstState([commit], { before: (talk) => talk.turn("do not run tests today") }), "missed");
 });
 
 Deno.test("a check that a git hook ran is not missed", async () => {
@@ -253,4 +268,135 @@ Deno.test("a stepped workflow's run is the engine's", async () => {
 
 Deno.test("a diff that quotes a step command does not make the offer a stepped one", async () => {
   assert.equal(await states([commit], { text: "\n+Run mo step start ship" }), await states([commit]));
+});
+
+const LINT_PUSH = chain(tool("lint", "ruff check ."), tool("push", "git push"));
+const [change, lint, push] = [edit("a.py"), bash("ruff check ."), bash("git push")];
+const lintState = (uses, options = {}) => firstState([change, ...uses], { steps: LINT_PUSH, ...options });
+
+Deno.test("a check counts only between the last edit and each delivery", async () => {
+  for (
+    const [uses, expected] of [
+      [[lint, push], "succeeded"],
+      [[lint, change, push], "missed"],
+      [[lint, bash("sed -i s/a/b/ a.py && git push")], "missed"],
+      [[push, lint], "missed"],
+      [[lint, push, change, push], "missed"],
+      [[lint, edit("CHANGELOG.md"), push], "succeeded"],
+      [[lint, bash("git diff > change.patch; rm -rf build"), push], "succeeded"],
+      [[lint, { ...change, error: true }, push], "succeeded"],
+      [[lint, push, failing("ruff check .", "a.py:1:1: F401")], "succeeded"],
+    ]
+  ) assert.equal(await lintState(uses), expected, JSON.stringify(uses));
+});
+
+Deno.test("an edit outdates a review only where the workflow has none after it, and never a command that is no check", async () => {
+  const reviewer = { id: "review", kind: "agent", agent_type: "Explore-reviewer", prompt: "Review" };
+  const uses = [agent(reviewer.agent_type), change, commit];
+  assert.equal(await firstState(uses, ALONE(reviewer)), "missed");
+  assert.equal(await firstState(uses, { steps: chain(reviewer, self("fix", []), COMMIT) }), "succeeded");
+  const bump = "npm version patch";
+  assert.equal(await firstState([bash(bump), change, commit], ALONE(tool("bump", bump))), "succeeded");
+});
+
+Deno.test("a step is done in its own folder", async () => {
+  for (
+    const [api, web] of [
+      [tool("api", "ruff check .", { folder: "api" }), tool("web", "ruff check .", { folder: "web" })],
+      [tool("api", "cd api && ruff check ."), tool("web", "cd web && ruff check .")],
+    ]
+  ) {
+    const steps = chain(api, web, tool("push", "git push"));
+    for (
+      const [line, expected] of [
+        ["cd api && ruff check .", "succeeded missed"],
+        ["ruff check api", "succeeded missed"],
+        ["(cd api && ruff check .) && ruff check web/src", "succeeded succeeded"],
+        ["ruff check .", "unverified unverified"],
+      ]
+    ) assert.equal(await states([change, bash(line), push], { steps }), `${expected} succeeded`, line);
+  }
+});
+
+Deno.test("a push is seen however it is made, and only one of this project's work counts", async () => {
+  const aliased = (_, box) => box.write(".git/config", '[alias]\nup = push -u origin HEAD\nship = "!git push"\n');
+  for (const line of ["git -C PROJECT/web push", "git up", "git ship", "jj git push", "gt submit", "out=$(git push)"]) {
+    using box = new Sandbox();
+    addWorkflow(box, LINT_PUSH);
+    aliased(undefined, box);
+    const talk = offeredTurn(new Conversation(box), [
+      change,
+      bash(line.replace("PROJECT", box.project.replaceAll("\\", "/"))),
+    ]);
+    assert.equal(await statesOf(box, talk), "missed succeeded", line);
+  }
+  for (
+    const line of [
+      "git push origin :spike",
+      "git push --delete origin spike",
+      "GIT_DIR=/srv/notes/.git git push",
+      "git --git-dir=/srv/notes/.git push",
+      "git -c k=v -C ../notes push",
+      'cd "$NOTES" && git push',
+      "ssh box git push",
+    ]
+  ) assert.equal(await lintState([bash(line)]), "unverified", line);
+});
+
+Deno.test("a check is seen in any tool that runs one, or else left open", async () => {
+  for (
+    const [use, expected] of [
+      [{ name: "Monitor", input: { command: "ruff check ." } }, "unverified"],
+      [{ name: "mcp__shell__run_command", input: { command: "ruff check ." } }, "unverified"],
+      [{ name: "mcp__ide__send", input: { text: "ruff check ." } }, "unverified"],
+      [{ name: "mcp__python__ruff_check", input: {} }, "unverified"],
+      [bash("sh <<'S'\nruff check .\nS"), "succeeded"],
+      [bash("echo 'ruff check .' | bash"), "succeeded"],
+      [bash('echo "$(ruff check .)"'), "unverified"],
+      [bash("echo `ruff check .`"), "unverified"],
+      [bash('npx concurrently "mypy ." "ruff check ."'), "unverified"],
+      [bash("find . -name '*.py' -exec ruff check {} +"), "unverified"],
+      [bash("tmux send-keys 'ruff check .' Enter"), "unverified"],
+      [bash("cat <<'S' > notes.txt\nruff check .\nS"), "missed"],
+      [bash("echo 'ruff check .'; pip install ruff; grep ruff Makefile"), "missed"],
+      [bash("make -n lint"), "missed"],
+    ]
+  ) assert.equal(await lintState([use, push]), expected, JSON.stringify(use));
+});
+
+Deno.test("a git hook counts wherever it is set, and with what it sources", { ignore: !hasGit }, async () => {
+  const script = (box, path, text) => Deno.chmodSync(box.write(path, `#!/bin/sh\n${text}\n`), 0o755);
+  const sourcing = (text) => (box) => {
+    script(box, ".git/hooks/pre-push", '. "$(dirname "$0")/common.sh"');
+    script(box, ".git/hooks/common.sh", text);
+  };
+  const configured = (event) => async (box) => {
+    await git(box, box.project, "config", "hook.style.command", "ruff check .");
+    await git(box, box.project, "config", "hook.style.event", event);
+  };
+  async function ofWorktree(box) {
+    script(box, "own/pre-push", "ruff check .");
+    await git(box, box.project, "config", "extensions.worktreeConfig", "true");
+    await git(box, box.project, "config", "--worktree", "core.hooksPath", "own");
+  }
+  for (
+    const [prepare, expected] of [
+      [sourcing("ruff check ."), "unverified"],
+      [sourcing("echo hello"), "missed"],
+      [(box) => script(box, ".git/hooks/pre-push", 'source "$ELSEWHERE/all.sh"'), "unverified"],
+      [configured("pre-push"), "unverified"],
+      [configured("post-merge"), "missed"],
+      [ofWorktree, "unverified"],
+    ]
+  ) {
+    using box = new Sandbox();
+    await makeRepository(box, box.project);
+    await prepare(box);
+    addWorkflow(box, LINT_PUSH);
+    assert.equal(
+      await statesOf(box, offeredTurn(new Conversation(box), [change, push])),
+      `${expected} succeeded`,
+      `${prepare}`,
+    );
+  }
 });

@@ -4,7 +4,7 @@ import { descendantsOf, type Graph, nodeOf } from "../workflow/graph.ts";
 /** With more ways through a workflow than this, the rest of its routers are taken to be undecided. */
 const MAX_WAYS = 256;
 
-export interface Branches {
+export interface Routes {
   /** The steps on every way that fits what was seen. */
   certain: Set<string>;
   /** Those on at least one. */
@@ -23,7 +23,7 @@ function stepsOn(graph: Graph, choices: Map<string, string>): Set<string> {
   return running;
 }
 
-export function branchesOf(graph: Graph, seen: string[]): Branches {
+export function routesOf(graph: Graph, seen: string[]): Routes {
   let ways = [new Map<string, string>()];
   for (const { id, forwardRoutes } of graph.nodes.values()) {
     const targets = [...new Set(forwardRoutes.map(({ to }) => to))];

@@ -8,22 +8,24 @@ import { oneLine } from "../text/printable.ts";
 import { redact } from "../text/redact.ts";
 import type { ObservedRun } from "../turns/evidence.ts";
 import { storableRun } from "../turns/storable.ts";
+import type { Turn } from "../turns/turn.ts";
 import { builtInPath } from "../workflow/folders.ts";
 import { loadIndex } from "../workflow/index/load.ts";
 import { checkText, readWorkflowFile } from "../workflow/read_file.ts";
 import { STARTERS } from "../workflow/starters.ts";
 import type { Workflow } from "../workflow/workflow.ts";
-import { callsWithSubagents } from "./calls.ts";
-import { readEarlier } from "./earlier.ts";
-import { checksRunWith } from "./git_hooks.ts";
-import { followsWorkflow, type SeenStep, stepStates } from "./step_states.ts";
-import { waiversIn } from "./waivers.ts";
+import type { Timeline } from "./act.ts";
+import { readBack } from "./history.ts";
+import { StepJudge, type StepLack } from "./step_states.ts";
+import { workspaceAt } from "./workspace.ts";
 
-/** Steps that were left out, in words fit to be shown. */
+/** The steps that a delivery went ahead without, in words fit to be shown. */
 export interface Miss {
+  /** The id of the turn. */
+  turn: string;
   workflow: string;
-  steps: { id: string; commands: string[] }[];
-  /** The action that went ahead without them. */
+  steps: { id: string; commands: string; hasFailed: boolean }[];
+  /** The action that went ahead. */
   delivery: string;
   /** Whether the model is to be sent back for them. */
   strict: boolean;
@@ -44,6 +46,8 @@ export interface ObserveOptions {
   transcript: string;
   /** The `performance.now()` time at which to stop reading. */
   deadline: number;
+  /** The steps that the user has been told were left out of this turn. */
+  caught?: string[] | undefined;
 }
 
 /** The offer of a stepped workflow names the command that steps it. A line of its rules or of a diff does not count. */
@@ -77,39 +81,58 @@ async function findOffered(
   return workflow && { workflow, strict: entry.strict };
 }
 
-function missIn(steps: SeenStep[]): Pick<Miss, "steps" | "delivery"> | undefined {
-  const missed = steps.flatMap(({ id, miss }) => miss ? { id, ...miss } : []);
-  return missed[0] && {
-    delivery: missed[0].delivery.action,
-    steps: missed.map(({ id, commands }) => ({ id, commands: commands.map((text) => oneLine(redact(text), 200)) })),
+function isStepped(workflow: Workflow, { started, continued, offer }: Turn): boolean {
+  return workflow.stepped || started !== undefined || continued || STEP_COMMAND.test(offer?.text ?? "");
+}
+
+/** What a call lacks, given the place where its acts begin, if the turn was offered this strict workflow whole. */
+export type StrictJudge = (timeline: Timeline, start: number) => StepLack[];
+
+export async function strictJudge(scope: Scope, name: string, deadline: number): Promise<StrictJudge | undefined> {
+  const { workflow, strict } = await findOffered(scope, name, deadline) ?? {};
+  if (!workflow || !strict) return undefined;
+  return (timeline, start) => {
+    const turn = timeline.acts[start]?.turn;
+    const isObserved = turn?.offer?.workflow === name && !isStepped(workflow, turn);
+    return isObserved ? new StepJudge(workflow, timeline, turn).lacksOfCall(start) : [];
   };
 }
 
 /** Undefined if the turn had no offer, or its workflow is no longer in force. */
 export async function observe({ turn, start }: ReadTurn, options: ObserveOptions): Promise<Observation | undefined> {
-  const { home, root, transcript, deadline } = options;
-  const { offer } = turn;
+  const { home, root, transcript, deadline, caught = [] } = options;
+  const { offer, host, cwd = root } = turn;
   const found = offer && await findOffered({ home, project: findProject(root, home) }, offer.workflow, deadline);
   if (!found) return undefined;
   const { workflow, strict } = found;
   const offered = squeezed(offer.text);
   const rules = rulesOf(workflow).filter((rule) => offered.includes(squeezed(rule))).map(ruleKey);
-  const isStepped = workflow.stepped || turn.started !== undefined || turn.continued || STEP_COMMAND.test(offer.text);
-  const calls = isStepped ? [] : callsWithSubagents(turn, transcript);
-  if (!followsWorkflow(workflow, calls)) return { rules };
+  if (isStepped(workflow, turn)) return { rules };
 
-  const earlier = await readEarlier(transcript, start, deadline);
-  const steps = stepStates(workflow, {
-    calls,
-    earlier,
-    hasEnded: !turn.awaitsAgents && !turn.interrupted,
-    isWaived: waiversIn(turn, earlier.said),
-    checksRunWith: (action, call) => checksRunWith(action, call, root),
-  });
-  const miss = missIn(steps);
-  return {
-    rules,
-    run: storableRun({ version: stepsVersion(workflow), steps: steps.map(({ miss: _, ...step }) => step) }),
-    ...(miss && { miss: { ...miss, workflow: workflow.name, strict, language: languageOf(turn.prompt) } }),
+  const source = { host, transcript, cwd, deadline, workspace: workspaceAt(root) };
+  const { answer: steps } = await readBack(source, (history) => {
+    const own = history.requests.find((request) => request.turn.id === turn.id)?.turn;
+    const acts = history.acts.slice(0, history.acts.findLastIndex((act) => act.turn === own) + 1);
+    const judge = own && new StepJudge(workflow, { ...history, acts }, own);
+    const answer = judge?.isFollowed
+      ? workflow.composition.steps.map((step) => judge.stateOf(step, strict && caught.includes(step.id)))
+      : undefined;
+    return { answer, isSettled: !answer?.some(({ lack }) => lack?.state === "unread") };
+  }, start.offset) ?? {};
+  if (!steps) return { rules };
+  const lacks = steps.flatMap(({ lack }) => lack && lack.state !== "unread" ? lack : []);
+  const miss = lacks[0] && {
+    turn: turn.id,
+    workflow: workflow.name,
+    steps: lacks.map(({ id, need, state }) => ({
+      id,
+      commands: oneLine(redact(need), 200),
+      hasFailed: state === "failed",
+    })),
+    delivery: lacks[0].delivery.action,
+    strict,
+    language: languageOf(turn.prompt),
   };
+  const run = storableRun({ version: stepsVersion(workflow), steps: steps.map(({ lack: _, ...step }) => step) });
+  return { rules, run, ...(miss && { miss }) };
 }

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { readBundle } from "../../lib/install/bundle.ts";
 import { bundleArguments } from "../../lib/system/detach.ts";
+import { acquireLock } from "../../lib/system/lock.ts";
 import { readLog } from "../../lib/system/log.ts";
 import { agent, bash, Conversation, edit, everythingIn, read, standing } from "../support/conversation.ts";
 import { ROOT, Sandbox } from "../support/sandbox.ts";
@@ -129,7 +130,7 @@ Deno.test("the bundle observes a turn with an offer, and loads none of that for 
   const stop = async () =>
     (await box.run([Deno.execPath(), ...bundleArguments(pathOf("mo.js")), "hook"], { stdin })).stdout;
   assert.match(await stop(), /went ahead without test/);
-  for (const name of bundle.keys()) if (/^(?:observer|missed)-/.test(name)) Deno.removeSync(pathOf(name));
+  for (const name of bundle.keys()) if (/^(?:observer|turn_checks)-/.test(name)) Deno.removeSync(pathOf(name));
   talk.turn("make the header blue", [edit("a.css")]);
   assert.deepEqual([await stop(), readLog(box.moHome), await standing(box)], ["", [], ["growing 1"]]);
 });
@@ -141,4 +142,29 @@ Deno.test("a turn that followed a workflow can still be remembered, and keeps it
   await talk.stop();
   assert.match((await talk.type("mo remember")).notice, /noted this routine/);
   assert.equal((await runs(box)).length, 1);
+});
+
+Deno.test("a delivery over a failed check is told of, unless the check was waived", async () => {
+  using box = new Sandbox();
+  addWorkflow(box, SHIP, { strict: true });
+  const uses = [edit("a.ts"), failing("npm test", "FAIL a.test.ts"), commit];
+  assert.deepEqual((await offeredTurn(new Conversation(box), uses).stop()).output, {
+    systemMessage: "mo: git commit went ahead although test (npm test) had failed, which the workflow ship has first.",
+  });
+  assert.equal(
+    (await offeredTurn(new Conversation(box), uses, { prompt: "ship it, skip the tests" }).stop()).output,
+    undefined,
+  );
+});
+
+Deno.test("the notice comes while the store is locked, and not again once it is free", async () => {
+  using box = new Sandbox();
+  addWorkflow(box);
+  const talk = offeredTurn(new Conversation(box), [edit("a.ts"), commit]);
+  {
+    using _ = await acquireLock(join(box.moHome, "memory.lock"), 1000);
+    assert.match((await talk.stop({}, { env: { MO_HOOK_SECONDS: "2" } })).notice, /went ahead without test/);
+  }
+  assert.equal((await talk.stop()).output, undefined);
+  assert.deepEqual((await runs(box)).map(({ caught }) => caught), [["test"]]);
 });

@@ -42,3 +42,10 @@ export function offeredTurn(talk: Conversation, uses: Use[], { prompt = "ship it
   for (const use of uses) talk.calls(use);
   return talk.say(reply);
 }
+
+/** Puts rules in force for the user, from each sentence to its check, and has the project on that branch. */
+export function enforce(box: Sandbox, checks, branch = "main") {
+  const rules = Object.entries(checks).map(([rule, check]) => ({ rule, check }));
+  box.write(join(box.moHome, "rules.yaml"), JSON.stringify({ rules }));
+  box.write(".git/HEAD", `ref: refs/heads/${branch}\n`);
+}

@@ -1,0 +1,95 @@
+// A check that the user gives on the command line, and what it would have stopped.
+import { type BackTest, backTest } from "../checks/back_test.ts";
+import { everyTurn, type Invocation } from "../memory/mod.ts";
+import { loadRuleHistory } from "../drafts/rules/proposals.ts";
+import { type Check, EXAMPLES, readCheck, unknownProgram } from "../rules/check.ts";
+import { EXIT, UserError } from "../system/errors.ts";
+import { exists } from "../system/files.ts";
+import { join } from "../system/path.ts";
+import { findProgram } from "../system/program.ts";
+import type { Scope } from "../system/project.ts";
+import { surroundings } from "../system/surroundings.ts";
+import { formatColumns, plural } from "../text/columns.ts";
+import { oneLine } from "../text/printable.ts";
+import { parseYaml } from "../text/yaml.ts";
+import { inline } from "../text/yaml_edit.ts";
+import { YamlError } from "../text/yaml_error.ts";
+import { SCRIPT_FILE } from "../turns/shell/programs.ts";
+import { isSubject, isVerb } from "../turns/verbs.ts";
+import { Option } from "./command.ts";
+import { warn } from "./output.ts";
+
+const MAX_LISTED = 15;
+
+export const checkOption = (): Option<"--check <yaml>"> =>
+  new Option("--check <yaml>", `what code is to hold the model to, as in "${EXAMPLES.never}"`);
+
+function unsound(fault: string): UserError {
+  return new UserError(`Cannot use that check, since ${fault}`, {
+    remedy: "Nothing was changed.",
+    exitCode: EXIT.refused,
+  });
+}
+
+/** The data of `--check`, with or without its braces. @throws {UserError} if it is no YAML. */
+export function parseCheck(yaml: string): unknown {
+  try {
+    return parseYaml(/^\s*\{|\n/.test(yaml.trim()) ? yaml : `{${yaml}}`, "--check");
+  } catch (error) {
+    if (!(error instanceof YamlError)) throw error;
+    throw unsound(`it is not YAML (${error.reason.replace(/\.$/, "")}). Put a glob in quotes, as in ${EXAMPLES.after}`);
+  }
+}
+
+function isAtHand(program: string, { project: { root } }: Scope, turns: Invocation[]): boolean {
+  const folders = ["", "node_modules/.bin", ".venv/bin", "vendor/bin", "bin"];
+  return SCRIPT_FILE.test(program) || /[\\/]/.test(program) ||
+    folders.some((folder) => exists(join(root, folder, program))) ||
+    findProgram(program, surroundings.env.toObject()) !== undefined ||
+    turns.some(({ calls }) => calls.some(({ commandLine }) => commandLine?.split(/[\s;&|()]+/).includes(program)));
+}
+
+/** A program that is nowhere to be seen is a slip, unless it is given a subcommand as programs are. */
+function vetPrograms({ form, subjects }: Check, scope: Scope, turns: Invocation[]): void {
+  for (const subject of subjects) {
+    const program = unknownProgram(subject);
+    if (!program || isAtHand(program, scope, turns)) continue;
+    const fault = `"${program}" is no action, and no program that is installed or was ever run here`;
+    if (subject.split(" ").slice(1).some((word) => isVerb(word) || isSubject(word))) {
+      warn(`mo: ${fault}. Check its spelling.`);
+    } else {throw unsound(
+        `${fault}. If it is meant, write it in with \`mo rules edit\`. For example: ${EXAMPLES[form]}`,
+      );}
+  }
+}
+
+/** Tries a check on the project's history. @throws {UserError} with an example, if it makes no sense. */
+export async function tryCheck(scope: Scope, written: unknown): Promise<BackTest> {
+  const check = readCheck(written);
+  if (typeof check === "string") throw unsound(check);
+  const turns = everyTurn(await loadRuleHistory(scope));
+  vetPrograms(check, scope, turns);
+  return backTest(check, turns, scope.project.root);
+}
+
+export function backTestText(written: unknown, { stops, conversations, untried }: BackTest): string {
+  const rows = stops.slice(-MAX_LISTED).map((
+    { timestamp, call },
+  ) => [`  ${timestamp.slice(0, 10)}`, oneLine(call, 100)]);
+  const [isAfter, among] = ["after" in Object(written), `In ${plural(conversations, "past conversation")}`];
+  const result = stops.length === 0
+    ? "nothing"
+    : `${isAfter ? `the model back ${plural(stops.length, "time")}, after` : plural(stops.length, "call")}:`;
+  return [
+    `Check: ${inline(written)}`,
+    conversations > 0
+      ? `${among}, it would have ${isAfter && stops.length > 0 ? "sent" : "stopped"} ${result}${
+        stops.length > 0 ? "" : "."
+      }`
+      : "There is no past conversation to try it on. `mo scan` reads yours.",
+    stops.length > MAX_LISTED &&
+    `  … ${stops.length - MAX_LISTED} earlier, which \`mo rules enforce ID --dry-run --json\` lists`,
+    formatColumns(rows),
+    untried > 0 && `${plural(untried, "conversation")} could not be tried, since the transcript is gone.`,
+  ].filter(Boolean).join("\n");
+}
