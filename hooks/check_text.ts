@@ -6,6 +6,7 @@ import { languageOf } from "../lib/text/language.ts";
 import { oneLine } from "../lib/text/printable.ts";
 import { redact } from "../lib/text/redact.ts";
 import { isChecking } from "../lib/turns/action_kinds.ts";
+import { REFUSAL_TAG } from "../lib/turns/tags.ts";
 import { lines } from "./event.ts";
 import { NOTICES } from "./wording.ts";
 
@@ -46,7 +47,7 @@ function remedyFor({ rule, breach }: Fault): string {
 export function refusalOf(faults: Fault[]): string {
   return lines(
     ...faults.flatMap((fault) => [ruleOf(fault), `  ${remedyFor(fault)}`]),
-    "mo refused this call for the user, and no part of it ran. Do not work round this with another command, tool or " +
+    `${REFUSAL_TAG} for the user, and no part of it ran. Do not work round this with another command, tool or ` +
       "script. Comply, or else stop and ask the user: once they have answered, the call can go ahead.",
   );
 }

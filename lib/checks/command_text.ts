@@ -74,7 +74,9 @@ export function hasText(
       (open.some((raw) => /^(?:\$|"\$\{?(?:@|\w+\[@)|@\w)/.test(raw)) ? undefined : false);
   }
   const message = messageOf(timeline, at, act);
-  const text = `${wordsOf(act).join(" ")}\n${message ?? ""}`;
-  if (text.toLowerCase().includes(wanted.toLowerCase())) return true;
-  return message === undefined || text.includes(OMITTED) || open.some((raw) => /[$`]/.test(raw)) ? undefined : false;
+  const texts = [...wordsOf(act), message ?? ""];
+  if (texts.join(" ").toLowerCase().includes(wanted.toLowerCase())) return true;
+  // Memory keeps a mark in place of a long word or a here-document.
+  const isShortened = texts.some((text) => text.trim() === OMITTED);
+  return message === undefined || isShortened || open.some((raw) => /[$`]/.test(raw)) ? undefined : false;
 }

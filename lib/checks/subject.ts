@@ -48,7 +48,7 @@ export function isToolNamed({ action, layers }: Operation, name: string): boolea
 export function wordsAs(act: Act, name: string): { words?: string[] } | undefined {
   const [head, flags] = [name.split(" ").filter((word) => !isFlag(word)), name.split(" ").filter(isFlag)];
   const own = ownWords(act);
-  const isIdle = act.action.endsWith(DRY_RUN) || own.includes("--help") ||
+  const isIdle = act.action.endsWith(DRY_RUN) || own.find((word) => word === "--help" || word === "--") === "--help" ||
     (act.action === "Read" && own[1] === "--version");
   if (isIdle) return undefined;
   const script = INTERPRETER.test(programName(own[0] ?? "")) ? own.findIndex((word) => SCRIPT_FILE.test(word)) : -1;

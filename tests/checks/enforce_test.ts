@@ -53,7 +53,7 @@ Deno.test("the back-test goes by the branch of the time, by whole turns, and by 
     bash("git push -q"),
   ])
     .turn("ship the lexer", [bash("git push origin main")]);
-  box.write(talk.path, box.read(talk.path).replaceAll('"cwd"', '"gitBranch":"main","cwd"'));
+  box.write(talk.path, box.read(talk.path).replace('"cwd"', '"gitBranch":"main","cwd"'));
   await box.mo(["scan"]);
   const id = await remember(box, "The rule.");
   const stops = async (check) =>

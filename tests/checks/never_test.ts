@@ -84,6 +84,7 @@ Deno.test("a subject may be a launcher, a command with no action, an action, a s
     refused: ["git -C . checkout a"],
     allowed: ["git switch a", "git checkout --help"],
   });
+  await assertSplit({ never: "cargo run" }, { refused: ["cargo run -- --help"], allowed: ["cargo run --help"] });
   await assertSplit({ never: "git stash" }, { refused: ["git stash -u"], allowed: ["git stash list"] });
   await assertSplit({ never: "python", without: "uv run" }, {
     refused: ["python a.py"],
@@ -123,7 +124,11 @@ Deno.test("text is looked for in the command's message, wherever that comes from
     powerShell("git commit -m @'\nx\nCo-Authored-By: A\n'@"),
     mcp("git__git_commit", { message: "x\nCo-Authored-By: A" }),
   ];
-  const plain = ["git log | grep Co-Authored-By; git commit -m 'costs $5'", "git commit -F plain.txt"];
+  const plain = [
+    "git log | grep Co-Authored-By; git commit -m 'costs $5'",
+    "git commit -F plain.txt",
+    "git commit -m '待续……'",
+  ];
   const unknown = ['git commit -m "$MESSAGE"', "git commit --amend --no-edit", "git commit -F missing.txt"];
   await assertSplit({ never: "git commit", with: "Co-Authored-By" }, {
     refused: signed,
@@ -245,6 +250,7 @@ Deno.test("Edit is any tool that writes a file, and a shell write whose target i
       "echo x > $OUT/a.ts",
       "cd src && touch gen/a.ts",
       "rm -rf gen && make generate",
+      "rmdir gen/empty",
     ],
   });
   const patch = (...lines) => ({

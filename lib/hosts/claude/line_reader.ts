@@ -52,6 +52,7 @@ export class ClaudeLineReader {
 
   read(record: JsonObject, at: Position): void {
     if (record.isSidechain === true) return;
+    if (record.gitBranch) this.#conversation.position.branch = asString(record.gitBranch);
     if (record.promptStopEndsTurn === true) this.#conversation.withdrawPrompt();
     else if (record.type === "user") this.#readUser(record, at);
     else if (record.type === "assistant") this.#readAssistant(record);
@@ -131,7 +132,6 @@ export class ClaudeLineReader {
   #readAssistant(record: JsonObject): void {
     const message = asObject(record.message);
     if (message.model === "<synthetic>" || record.isApiErrorMessage === true) return;
-    this.#conversation.position.branch = asString(record.gitBranch);
     const builder = this.#conversation.respond(asString(record.timestamp));
     if (!builder) return;
     const messageId = asString(message.id) || asString(record.uuid) || `${++builder.turn.modelCalls}`;

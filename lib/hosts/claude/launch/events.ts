@@ -1,4 +1,5 @@
 import { asArray, asNumber, asObject, asString, isObject, type JsonObject } from "../../../system/json.ts";
+import { REFUSAL_TAG } from "../../../turns/tags.ts";
 import { addUsage, type Failure, type Job, type LaunchFacts, NO_USAGE, type Usage } from "../../launch.ts";
 import { causeOfStatus, failureOf } from "../../launch/failures.ts";
 import type { Listener } from "../../launch/process.ts";
@@ -55,6 +56,8 @@ export class ClaudeEvents implements Listener {
   #usages = new Map<unknown, Usage>();
   /** By tool call. */
   #refusals = new Map<unknown, JsonObject>();
+  /** The calls that a rule's check refused. The model is to comply and go on, and lacks no permission. */
+  #checked = new Set<unknown>();
   #waitedMs = 0;
 
   constructor(job: Job) {
@@ -89,9 +92,9 @@ export class ClaudeEvents implements Listener {
 
   #onToolResults(blocks: JsonObject[]): void {
     for (const { tool_use_id, content } of blocks) {
-      if (/^PreToolUse:\S+ hook/.test(asString(content))) {
-        this.#refusals.set(tool_use_id, { decision_reason_type: "hook" });
-      }
+      if (!/^PreToolUse:\S+ hook/.test(asString(content))) continue;
+      if (asString(content).includes(REFUSAL_TAG)) this.#checked.add(tool_use_id);
+      else this.#refusals.set(tool_use_id, { decision_reason_type: "hook" });
     }
   }
 
@@ -106,7 +109,8 @@ export class ClaudeEvents implements Listener {
   facts(): LaunchFacts {
     const spends = this.#results.map((result, i) => spendOf(result, i === 0 && !this.#job.resume));
     const spend = spends.length > 0 ? spends.reduce(addSpend) : undefined;
-    const denials = this.#results.flatMap((result) => asArray(result.permission_denials)).map(asObject);
+    const denials = this.#results.flatMap((result) => asArray(result.permission_denials)).map(asObject)
+      .filter(({ tool_use_id }) => !this.#checked.has(tool_use_id));
     const denied = new Map(denials.map((denial) => [denial.tool_use_id, denial]));
     const answer = this.result?.is_error === false && this.result.num_turns !== 0 ? this.result.result : this.#text;
     return {
