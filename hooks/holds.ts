@@ -1,6 +1,7 @@
 // Keeps a conversation's holds: what has been refused, and what the user has let through since.
 import { hasRun } from "../lib/checks/act.ts";
 import { addToCount } from "../lib/checks/counts.ts";
+import { editedFiles } from "../lib/checks/edits.ts";
 import { type HistorySource, readHistory } from "../lib/checks/history.ts";
 import { type CheckNote, readCheckNote, workflowKey, writeCheckNote } from "../lib/checks/notes.ts";
 import {
@@ -13,6 +14,7 @@ import {
   rulingOn,
 } from "../lib/checks/overrides.ts";
 import { awaitLog, type PendingCall } from "../lib/checks/pending.ts";
+import { hasNegation } from "../lib/checks/waivers.ts";
 import type { CheckedRule } from "../lib/rules/rule.ts";
 import { statIfExists } from "../lib/system/files.ts";
 import { shortHash } from "../lib/system/hash.ts";
@@ -40,13 +42,6 @@ function keyOf({ rule, workflow = "", breach: { file, act } }: Fault): string {
 
 const deedOf = ({ breach: { file, act } }: Fault): string => shortHash(file ?? act.action);
 
-/** The action which, done since the refusal, shows that the model complied. Another branch or file is no other way to do it. */
-function complyingAction({ rule, breach: { act, file } }: Fault): string | undefined {
-  return file || (rule?.enforced.form === "never" && rule.enforced.branch.length > 0)
-    ? undefined
-    : act.action || undefined;
-}
-
 async function aftermathOf(hold: Hold, source: HistorySource, fault?: Fault): Promise<Aftermath | undefined> {
   const offset = refusedAt(hold, fault && deedOf(fault));
   if (offset === undefined) return undefined;
@@ -54,13 +49,19 @@ async function aftermathOf(hold: Hold, source: HistorySource, fault?: Fault): Pr
   const ended = acts.filter(({ call }) => call.logged?.hasResult);
   const asked = ended.filter(({ call }) => hold.asked.includes(call.logged?.id ?? ""));
   const isApproved = asked.some(({ call: { outcome } }) => outcome !== "denied" && outcome !== "interrupted");
-  const action = fault && complyingAction(fault);
+  const turn = requests.at(-1)?.turn;
+  const remark = turn?.remarks.at(-1);
+  const sinceWords = turn?.id || remark ? turn?.calls.slice(remark?.after) ?? [] : [];
+  const done = ended.filter((act) => act.transcript === source.transcript && hasRun(act));
+  const before = done.filter(({ call }) => !sinceWords.includes(call));
+  // To edit another file is no other way to edit this one.
+  const action = fault && !fault.breach.file && fault.breach.act.action;
   return {
     hasAnswer: requests.some(({ turn }) => turn.remarks.some(({ kind }) => kind === "answer")),
     reply: isApproved ? "yes" : asked.length > 0 ? "no" : undefined,
-    hasComplied: ended.some((act) =>
-      act.action === action && act.transcript === source.transcript && hasRun(act) && !wentWrong(act.call)
-    ),
+    hasComplied: !!action && before.some((act) => act.action === action && !wentWrong(act.call)),
+    isUnclear: hasNegation(remark?.text ?? turn?.prompt ?? "") ||
+      done.slice(before.length).some((act) => editedFiles(act).length > 0),
   };
 }
 

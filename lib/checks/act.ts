@@ -64,7 +64,11 @@ export function gitCommand(operation: Operation): { verb: string; args: string[]
 export function folderOf(act: Act): string {
   const repository = act.arguments?.repo_path;
   const moves = gitCommand(act)?.folders ?? (typeof repository === "string" ? [repository] : []);
-  return [act.folder ?? "", ...moves].filter(Boolean).reduce(pathFrom, pathFrom("", act.cwd));
+  const [byEnv] = act.layers?.flatMap(([word, flag, folder = ""]) => word === "env" && flag === "-C" ? folder : []) ??
+    [];
+  // Which commands an exported repository is for cannot be told.
+  if (gitCommand(act) && /\bexport GIT_DIR=/.test(act.call.commandLine ?? "")) return "$GIT_DIR";
+  return [act.folder ?? "", byEnv ?? "", ...moves].filter(Boolean).reduce(pathFrom, pathFrom("", act.cwd));
 }
 
 /** False if it was refused, or was to follow a part of its line that failed. */

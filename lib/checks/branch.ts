@@ -16,12 +16,14 @@ export function checkedOutBy(act: Act): string | undefined {
   if (verb === "checkout" || verb === "switch") {
     const [name = "", file] = operandsOf(args);
     const made = args.find((_, at) => /^(?:-[a-z]?[bBcC]|--create|--orphan)$/.test(args[at - 1] ?? ""));
-    if (!made && (args.includes("--") || file || name === ".")) return undefined;
+    if (!made && (args.includes("--") || file || /(?:^\.|\.[a-z]\w*|\/)$/i.test(name))) return undefined;
     return made ?? (args.includes("--detach") ? "" : name);
   }
   const isMoved = (verb === "branch" && args.some((arg) => /^-m$/i.test(arg))) ||
     (verb === "rebase" && operandsOf(args, /^--onto$/).length > 1);
-  return isMoved || /^(?:git (?:init|clone|stash branch)|gh pr checkout|gt create)$/.test(act.action) ? "" : undefined;
+  return isMoved || /^(?:git (?:init|clone|stash branch)|gh pr checkout|glab mr checkout|gt create)$/.test(act.action)
+    ? ""
+    : undefined;
 }
 
 function currentBranch({ acts, workspace }: Timeline, at: number, folder: string): string[] {
@@ -61,7 +63,7 @@ export function branchesWritten(timeline: Timeline, at: number, folder: string):
     return [named ?? asString(base ?? base_branch ?? target_branch)];
   }
   if (act.arguments) return branch || !act.arguments.repo_path ? [asString(branch)] : current();
-  if (act.action === "gh pr merge") return [];
+  if (act.action === "gh pr merge" || act.action === "gt create") return [];
   const { verb, args = [] } = gitCommand(act) ?? {};
   if (verb === "branch") return operandsOf(args).slice(0, act.action === "git branch" ? 1 : undefined);
   if (verb !== "push") return act.action.startsWith("jj ") ? [] : current();

@@ -5,12 +5,18 @@ import { nameParts } from "../turns/verbs.ts";
 import { type Act, folderOf, gitCommand, pathFrom, type Timeline } from "./act.ts";
 import { changedFiles } from "./edits.ts";
 
-/** Other ways to write the flags that rules are most often about. */
-const SPELLINGS = new Map<string, RegExp>([
-  ["git push --force", /^(?:-[a-z]*f[a-z]*$|\+.)/],
-  ["git commit --no-verify", /^-[aqsv]*n[a-z]*$/],
-  ["gh pr create --draft", /^(?:-d|draft=true)$/],
-]);
+/** The flags that rules are most often about: an action, the names of one flag, and all the ways to write it. */
+const SPELLINGS: [action: string, names: string[], written: RegExp][] = [
+  ["git push", ["--force", "-f"], /^(?:--force$|-[a-z]*f[a-z]*$|\+.)/],
+  ["git commit", ["--no-verify", "-n"], /^(?:--no-verify|-[aqsv]*n[a-z]*)$/],
+  ["git commit", ["--signoff", "-s"], /^(?:--signoff|-[aqnv]*s[a-z]*)$/],
+  ["gh pr create", ["--draft", "-d"], /^(?:--draft|-d|draft=true)$/],
+  ["Delete", ["-r", "-R", "--recursive"], /^(?:--recursive|-[a-z]*[rR][a-z]*)$/],
+];
+
+const MESSAGE_FILE = /^(?:-[a-z]*F|--(?:body-|notes-)?file)$/;
+
+const takesMessage = ({ action }: Act): boolean => /^(?:git (?:commit|tag)|gh (?:pr|issue|release) \w+)$/.test(action);
 
 /** An MCP tool's arguments are read as flags: `{draft: true}` is `--draft`. */
 function wordsOf(act: Act): string[] {
@@ -28,12 +34,16 @@ export function hasFlag(act: Act, wanted: string, words: string[] = wordsOf(act)
     act.action !== "git commit" || !/^-[a-z]*m$/.test(args[at - 1] ?? "")
   );
   const given = own ?? words;
-  const other = SPELLINGS.get(`${act.action} ${wanted.toLowerCase()}`);
-  if (other && given.some((word) => other.test(word))) return true;
-  if (/^-[A-Za-z]{1,4}$/.test(wanted)) {
-    const letters = given.filter((word) => /^-[A-Za-z]+$/.test(word)).join("");
-    return [...wanted].every((letter) => letters.includes(letter));
+  const isSpelt = (flag: string): boolean =>
+    SPELLINGS.some(([action, names, written]) =>
+      action === act.action && names.includes(flag) && given.some((word) => written.test(word))
+    );
+  if (/^-[A-Za-z]{1,3}$/.test(wanted)) {
+    // A longer word is a flag of its own, such as `-cover`.
+    const letters = given.map((word) => /^-([A-Za-z]{1,4})(?:$|\.)/.exec(word)?.[1] ?? "").join("");
+    return [...wanted.slice(1)].every((letter) => letters.includes(letter) || isSpelt(`-${letter}`));
   }
+  if (isSpelt(wanted.toLowerCase())) return true;
   const spelt = (list: string[]): string =>
     `\0${list.map((word) => word.replace(/^(-[\w-]+)=(?!false$)/, "$1\0")).join("\0")}\0`.toLowerCase();
   return spelt(given).includes(spelt(wanted.split(" ")));
@@ -43,13 +53,11 @@ export function hasFlag(act: Act, wanted: string, words: string[] = wordsOf(act)
 function messageOf({ acts, workspace }: Timeline, at: number, act: Act): string | undefined {
   const words = wordsOf(act).flatMap((word) => word.split(/(?<=^--(?:body-)?file)=/));
   const isNamed = (flags: RegExp): boolean => words.some((word) => flags.test(word));
-  const takesMessage = /^(?:git (?:commit|tag)|gh (?:pr|issue|release) \w+)$/.test(act.action);
-  const file = takesMessage &&
-    words.find((_, at) => /^(?:-[a-z]*F|--(?:body-|notes-)?file)$/.test(words[at - 1] ?? ""));
+  const file = takesMessage(act) && words.find((_, at) => MESSAGE_FILE.test(words[at - 1] ?? ""));
   if (!file) {
     const isUnwritten = act.action === "git commit"
       ? !isNamed(/^(?:-[a-z]*m|--message)/)
-      : takesMessage && isNamed(/^--fill/);
+      : takesMessage(act) && isNamed(/^--fill/);
     return isUnwritten ? undefined : act.input ?? "";
   }
   if (file === "-") return act.input;
@@ -74,7 +82,12 @@ export function hasText(
       (open.some((raw) => /^(?:\$|"\$\{?(?:@|\w+\[@)|@\w)/.test(raw)) ? undefined : false);
   }
   const message = messageOf(timeline, at, act);
-  const texts = [...wordsOf(act), message ?? ""];
+  // Where git runs, and where a message is kept, are no part of what the command says.
+  const isPlace = (
+    flag = "",
+  ): boolean => (flag === "-C" ? !!gitCommand(act) : takesMessage(act) && MESSAGE_FILE.test(flag));
+  const texts = [...wordsOf(act).filter((_, at, all) => !isPlace(all[at - 1])), message ?? ""];
+  if (wanted === ".") return texts.includes(wanted);
   if (texts.join(" ").toLowerCase().includes(wanted.toLowerCase())) return true;
   // Memory keeps a mark in place of a long word or a here-document.
   const isShortened = texts.some((text) => text.trim() === OMITTED);

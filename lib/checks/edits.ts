@@ -3,7 +3,7 @@ import { programName } from "../turns/shell/programs.ts";
 import { type Act, folderOf, gitCommand, hasRun, ownWords, pathFrom, type Workspace } from "./act.ts";
 
 const PROSE =
-  /\.(?:md|markdown|rst|adoc|log)$|(?:^|\/)(?:(?!requirements|constraints|CMakeLists)[^/]*\.txt|CHANGELOG|CHANGES|NEWS|README|LICEN[CS]E|NOTICE|AUTHORS)$/i;
+  /\.(?:mdx?|markdown|rst|adoc|log|gitignore)$|(?:^|\/)(?:(?!requirements|constraints|CMakeLists)[^/]*\.txt|CHANGELOG|CHANGES|NEWS|README|LICEN[CS]E|NOTICE|AUTHORS)$/i;
 
 const COPIES = /^(?:cp|ln|copy|copy-item)$/;
 const MOVES = /^(?:mv|move|move-item)$/;
@@ -61,15 +61,16 @@ export function isProse(path: string): boolean {
   return PROSE.test(path);
 }
 
-/** Whether it changed more than prose in that worktree. A command's saved output does not count, nor a cleared folder. */
+/** The files that it changes as work on them. To save a command's output is none, nor to clear a folder or a glob. */
+export function editedFiles(act: Act): string[] {
+  if (!isFileChange(act) || (act.minor && act.input === undefined && ownWords(act)[0] === "tee")) return [];
+  return changedFiles(act).filter((file) => act.action !== "Delete" || /(?:^|\/)[^/*]+\.\w+$/.test(file));
+}
+
+/** Whether it changed more than prose in that worktree. */
 export function outdatesChecks(act: Act, root: string | undefined, workspace: Workspace): boolean {
-  if (!isFileChange(act) || (act.minor && act.input === undefined && ownWords(act)[0] === "tee") || !hasRun(act)) {
-    return false;
-  }
-  return changedFiles(act).some((file) => {
-    const place = isProse(file) || (act.action === "Delete" && !/[^/]\.\w+$/.test(file))
-      ? undefined
-      : workspace.placeOf(file);
+  return hasRun(act) && editedFiles(act).some((file) => {
+    const place = isProse(file) ? undefined : workspace.placeOf(file);
     return place && place.root === (root ?? place.root) && !place.path.startsWith(".git/");
   });
 }

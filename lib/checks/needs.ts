@@ -1,6 +1,7 @@
 // What meets a rule's `needs`, which may be an action, a command, a skill or an agent type.
-import { doesJobOf, isAgent, isChecking, REVIEW } from "../turns/action_kinds.ts";
+import { doesJobOf, isAgent, isChecking, isLooking, REVIEW } from "../turns/action_kinds.ts";
 import { shellOperations } from "../turns/shell/actions.ts";
+import { isKnown } from "../turns/shell/launchers.ts";
 import { programName, TASK_RUNNERS } from "../turns/shell/programs.ts";
 import { nameParts } from "../turns/verbs.ts";
 import { type Act, ownWords } from "./act.ts";
@@ -36,8 +37,10 @@ export function needNamed(name: string): Need {
         ) return "maybe";
         if (REVIEW.test(name) && REVIEW.test(task)) return "maybe";
       }
+      const [runner = "", next] = ownWords(act).map(programName);
+      // A program that mo does not know may be a launcher.
+      if (next === programName(program) && !isKnown(runner) && !isLooking(act.action)) return "maybe";
       // A task of the project's may run the command, unless the command names another task of the same runner.
-      const runner = programName(ownWords(act)[0] ?? "");
       const isTask = !act.layers || (TASK_RUNNERS.has(runner) && runner !== programName(program));
       return isChecking(action) && isTask && (act.action === action || act.action === "check") ? "maybe" : "no";
     },

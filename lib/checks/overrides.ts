@@ -22,8 +22,10 @@ export interface Aftermath {
   hasAnswer: boolean;
   /** What the user said when the host asked, if anything. */
   reply: "yes" | "no" | undefined;
-  /** The model has since done the deed in a way that keeps the rule, so the user's next words were about something else. */
+  /** Before the user spoke, the model did the deed in a way that keeps the rule, so their words were about something else. */
   hasComplied: boolean;
+  /** Their words may have been no yes: they hold a negation, or the model has gone on to other work. */
+  isUnclear: boolean;
 }
 
 export interface Attempt {
@@ -56,8 +58,8 @@ export function rulingOn(
   if (!hold || !aftermath) return "refuse";
   if (aftermath.reply === "yes") return "lift";
   const hasSpoken = deed in hold.answered || (aftermath.hasAnswer && deed in hold.refused);
-  // One who has said no to the host is asked again, and not taken to have changed their mind.
-  if (hasSpoken && !aftermath.hasComplied) return aftermath.reply === "no" && canAsk ? "ask" : "lift";
+  const mayBeNo = aftermath.reply === "no" || aftermath.isUnclear;
+  if (hasSpoken && !aftermath.hasComplied) return mayBeNo && canAsk ? "ask" : "lift";
   return canAsk && !hasSpoken && hold.calls.includes(call) ? "ask" : "refuse";
 }
 

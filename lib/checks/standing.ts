@@ -2,7 +2,8 @@
 import { asObject, asString, parseJson } from "../system/json.ts";
 import { deliveryOf, isAgent, isChecking, isLooking, isReviewer } from "../turns/action_kinds.ts";
 import { shellOperations } from "../turns/shell/actions.ts";
-import { SCRIPT_FILE } from "../turns/shell/programs.ts";
+import { isKnown } from "../turns/shell/launchers.ts";
+import { programName, SCRIPT_FILE } from "../turns/shell/programs.ts";
 import { mainOperations, type Operation } from "../turns/tool_call.ts";
 import { type Act, folderOf, hasRun, ownWords, pathFrom, type Timeline, type Workspace } from "./act.ts";
 import { outdatesChecks } from "./edits.ts";
@@ -54,7 +55,7 @@ function scriptOf(act: Act, workspace: Workspace): { text: string; isShell: bool
   return text ? { text, isShell: !file || /\.(?:ba|z)?sh$/.test(file) } : undefined;
 }
 
-/** Whether it may have run a check out of sight: as a task of the project's, or as a command that it was handed. */
+/** Whether it may have run a check out of sight: as a task of the project's, on the way to other work, or as a command that it was handed. */
 function mayHideCheck(act: Act, need: Need, workspace: Workspace): boolean {
   const mentions = (text: string): boolean => checksNamedIn(text).some((kind) => kind === need.action);
   if (act.action.startsWith("run ")) {
@@ -62,9 +63,16 @@ function mayHideCheck(act: Act, need: Need, workspace: Workspace): boolean {
     const inner = script?.isShell ? shellOperations(script.text, "sh") : [];
     return !script || mentions(script.text) || inner.some(({ action }) => /^(?:run |check$)/.test(action));
   }
+  const [program, words] = [programName(ownWords(act)[0] ?? ""), ownWords(act).join(" ")];
+  // Maven and Gradle run the tests on the way to a build.
+  if (act.action === "build" && need.action === "test" && /^(?:mvn|gradle)/.test(program)) {
+    return /\b(?:build|install|package)\b/.test(words) && !/skipTests|test\.skip|-x test/.test(words);
+  }
+  if (act.action === "Run" && words.startsWith("$")) return true;
+  const isOpaque = act.action === "build" || /^(?:source|\.)$/.test(program) || !isKnown(program);
+  if (isOpaque && !isLooking(act.action) && words.includes(need.action)) return true;
   const isKnownWork = !act.action || isLooking(act.action) || isChecking(act.action) || isAgent(act.action) ||
-    /^(?:Edit|Delete|install|upgrade|kill|git|gh)\b/.test(act.action) ||
-    /^(?:git|gh|glab|jj)$/.test(ownWords(act)[0] ?? "");
+    /^(?:Edit|Delete|install|upgrade|kill|git|gh)\b/.test(act.action) || /^(?:git|gh|glab|jj)$/.test(program);
   const handed = [...ownWords(act).slice(1), ...Object.values(act.arguments ?? {}).map(asString)];
   const runs = (text: string): boolean => shellOperations(text, "sh").some(({ action }) => action === need.action);
   return !isKnownWork && (handed.some(runs) || (!act.layers && mentions(act.action.replaceAll(/[._]/g, " "))) ||

@@ -3,13 +3,14 @@ import type { Check } from "../rules/check.ts";
 import { fitsGlob } from "../system/git/config.ts";
 import { dirname, isWindows } from "../system/path.ts";
 import { deliveryOf, DRY_RUN, isLooking, isQuerying, isSameAct } from "../turns/action_kinds.ts";
+import { possibleCommand } from "../turns/shell/launchers.ts";
 import { INTERPRETER, operands, programName, SCRIPT_FILE, TASK_RUNNERS } from "../turns/shell/programs.ts";
 import type { Operation } from "../turns/tool_call.ts";
 import { nameParts } from "../turns/verbs.ts";
 import { type Act, folderOf, gitCommand, ownWords, type Timeline } from "./act.ts";
 import { branchesWritten, EVERY_BRANCH } from "./branch.ts";
 import { hasFlag, hasText } from "./command_text.ts";
-import { changedFiles } from "./edits.ts";
+import { changedFiles, editedFiles } from "./edits.ts";
 
 /** What makes an act one that a check is about. */
 export interface Match {
@@ -20,14 +21,18 @@ export interface Match {
   text?: string;
 }
 
+const SHORT_FORMS = new Map([["i", "install"], ["t", "test"]]);
+
 const isFlag = (word: string): boolean => word.startsWith("-");
 
 /** Whether a command begins with these words, whatever flags stand between them. `npm run test` is `npm test`. */
 function beginsWith([word = "", ...args]: string[], [program = "", ...wanted]: string[]): boolean {
-  if (programName(word) !== programName(program)) return false;
+  const isVersion = programName(word).replace(/(?<=^python|^pip)[\d.]+$/, "") === programName(program);
+  if (programName(word) !== programName(program) && !isVersion) return false;
   const style = TASK_RUNNERS.get(programName(word));
   const withoutRun = (words: string[]): string[] => style && words[0] === "run" && words[1] ? words.slice(1) : words;
-  const readings = [operands(args), args.filter((arg) => !isFlag(arg))];
+  const inFull = ([first = "", ...rest]: string[]): string[] => [style && SHORT_FORMS.get(first) || first, ...rest];
+  const readings = [operands(args), inFull(operands(args)), args.filter((arg) => !isFlag(arg))];
   return [...readings, ...readings.map(withoutRun)].some((given) =>
     withoutRun(wanted).every((one, at) => style === "targets" ? given.includes(one) : given[at] === one)
   );
@@ -43,16 +48,17 @@ export function isToolNamed({ action, layers }: Operation, name: string): boolea
 
 /**
  * If it is the action that is named, or a command that begins so: the words of that command, from which its launchers
- * are left out. A rehearsal or a call for help is neither.
+ * are left out. A rehearsal, a call for help or an `--abort` is neither.
  */
 export function wordsAs(act: Act, name: string): { words?: string[] } | undefined {
   const [head, flags] = [name.split(" ").filter((word) => !isFlag(word)), name.split(" ").filter(isFlag)];
   const own = ownWords(act);
   const isIdle = act.action.endsWith(DRY_RUN) || own.find((word) => word === "--help" || word === "--") === "--help" ||
-    (act.action === "Read" && own[1] === "--version");
+    (own.length === 2 && /^(?:Read|Run)$/.test(act.action) && /^(?:--version|-v)$/.test(own[1] ?? "")) ||
+    (own.includes("--abort") && !flags.includes("--abort"));
   if (isIdle) return undefined;
   const script = INTERPRETER.test(programName(own[0] ?? "")) ? own.findIndex((word) => SCRIPT_FILE.test(word)) : -1;
-  const words = [...act.layers ?? [], ...script > 0 ? [own.slice(script)] : []].find((layer) =>
+  const words = [...act.layers ?? [], possibleCommand(own), ...script > 0 ? [own.slice(script)] : []].find((layer) =>
     beginsWith(layer, head)
   );
   const [action, git] = [head.join(" "), gitCommand(act)];
@@ -80,12 +86,15 @@ function filesFor(
   { workspace }: Timeline,
 ): { file: string; folder: string }[] {
   const isRemoval = act.action === "Delete" || act.action === "git rm";
-  if (!subjects.includes("Edit") && !(isRemoval && subjects.includes("Delete"))) return [];
-  return changedFiles(act).flatMap((changed) => {
+  const isDeletion = isRemoval && subjects.includes("Delete");
+  if (!subjects.includes("Edit") && !isDeletion) return [];
+  return (isDeletion || globs.length > 0 ? changedFiles(act) : editedFiles(act)).flatMap((changed) => {
     const place = workspace.placeOf(changed);
     // To remove a folder is to delete all in it, but it is also how one is cleared to be made afresh.
-    const forms = isRemoval && subjects.includes("Delete") ? [`${place?.path}`, `${place?.path}/`] : [`${place?.path}`];
-    const fits = globs.length === 0 || globs.some((glob) => forms.some((form) => fitsPath(glob, form)));
+    const forms = isDeletion ? [`${place?.path}`, `${place?.path}/`] : [`${place?.path}`];
+    const fits = globs.length === 0
+      ? !place?.path.startsWith(".git/")
+      : globs.some((glob) => forms.some((form) => fitsPath(glob, form)));
     return place && fits ? { file: place.path, folder: dirname(changed) } : [];
   });
 }

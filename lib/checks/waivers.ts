@@ -10,9 +10,9 @@ import { taskKind } from "../turns/shell/tasks.ts";
 import type { Turn } from "../turns/turn.ts";
 
 /** Words of a step's name or command that do not set it apart from the others. */
-const COMMON = new Set(words("run git gh npm agent skill code step commit push pr"));
+const COMMON = new Set(words("run git gh npm agent skill code step commit push pr suite"));
 /** A word for all the checks at once. */
-const ANY_CHECK = new Set(words("check verify validation hook"));
+const ANY_CHECK = new Set(words("check verify"));
 
 const namesCheck = (term: string): boolean => ANY_CHECK.has(term) || isChecking(taskKind(term) ?? "");
 
@@ -43,14 +43,22 @@ function turnedDownBy(clause: Clause): string[] {
   if (!others.every((term) => COMMON.has(term) || (namesCheck(own) && namesCheck(term)))) return [];
   // "Skip the lint and the tests."
   const rest = end < 0 || clause.text.slice(aside.end).includes("run") ? [] : termsOf(refused.slice(end));
+  // "Don't check the docs" is about the docs.
+  if (ANY_CHECK.has(own) && !rest.every((term) => namesCheck(term) || COMMON.has(term))) return [];
   return [own, ...others.filter((term) => taskKind(term) !== "check"), ...[own, ...rest].every(namesCheck) ? rest : []]
     .filter((term) => !COMMON.has(term));
 }
 
-function turnedDownIn(text: string): string[] {
+function clausesIn(text: string): Clause[] {
   const folded = fold(withoutPastes(text));
   const language = lexiconOf(folded);
-  return sentencesOf(folded).flatMap((sentence) => clausesOf(sentence, language)).flatMap(turnedDownBy);
+  return sentencesOf(folded).flatMap((sentence) => clausesOf(sentence, language));
+}
+
+const turnedDownIn = (text: string): string[] => clausesIn(text).flatMap(turnedDownBy);
+
+export function hasNegation(text: string): boolean {
+  return clausesIn(text).some((clause) => negationsIn(clause).length > 0);
 }
 
 /** Whether the person has turned down what goes by this name and action, in this turn. */

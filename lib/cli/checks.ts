@@ -37,7 +37,11 @@ export function parseCheck(yaml: string): unknown {
     return parseYaml(/^\s*\{|\n/.test(yaml.trim()) ? yaml : `{${yaml}}`, "--check");
   } catch (error) {
     if (!(error instanceof YamlError)) throw error;
-    throw unsound(`it is not YAML (${error.reason.replace(/\.$/, "")}). Put a glob in quotes, as in ${EXAMPLES.after}`);
+    throw unsound(
+      `it is not YAML (${
+        error.reason.replace(/\.$/, "")
+      }). Put a glob, or a text with a colon, in quotes, as in ${EXAMPLES.after}`,
+    );
   }
 }
 
@@ -69,6 +73,10 @@ export async function tryCheck(scope: Scope, written: unknown): Promise<BackTest
   if (typeof check === "string") throw unsound(check);
   const turns = everyTurn(await loadRuleHistory(scope));
   vetPrograms(check, scope, turns);
+  const absolute = check.path.find((glob) => `/${glob}`.startsWith(`${scope.project.root}/`));
+  if (absolute) {
+    throw unsound(`"path" starts from the project's root, and not from the disk's. For example: ${EXAMPLES.after}`);
+  }
   return backTest(check, turns, scope.project.root);
 }
 

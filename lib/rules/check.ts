@@ -27,12 +27,15 @@ export const EXAMPLES: Record<Check["form"], string> = {
 const MAX_ITEMS = 20;
 const MAX_LENGTH = 200;
 
+const CHECK_ACTIONS = ["test", "lint", "format", "typecheck", "build"];
+
 /** What people and hosts also call an action. */
 const OTHER_NAMES = new Map([
   ...["edit", "write", "multiedit", "apply_patch"].map((name): [string, string] => [name, "Edit"]),
   ...["commit", "push", "merge"].map((verb): [string, string] => [verb, `git ${verb}`]),
   ["delete", "Delete"],
   ["tests", "test"],
+  ...CHECK_ACTIONS.map((name): [string, string] => [name, name]),
 ]);
 
 const GIT_VERBS = "commit push pull merge rebase reset checkout switch stash restore".split(" ");
@@ -54,10 +57,20 @@ export function unknownProgram(subject: string): string | undefined {
   return isAction(subject) || isKnown(programName(word)) ? undefined : word;
 }
 
+/** The check that a name is only a slip away from, or another form of. An agent may well be called `tester`. */
+function actionMeantBy(name: string): string | undefined {
+  const word = name.replace(/^\w+ (?=tests$)|ing$/, "");
+  return closestName(word, CHECK_ACTIONS.filter(({ length }) => word.length <= length + 1));
+}
+
 /** Why these words can be neither an action nor the start of a command. A skill or an agent may have any one name. */
 function nameFault(name: string, isNeed: boolean): string | undefined {
   if (isNeed && isFileAction(name)) return `"${name}" cannot be what is needed`;
   if (!isNeed && /^(?:Bash|PowerShell)$/.test(name)) return `"${name}" is a tool, and not what it runs`;
+  const near = isNeed && unknownProgram(name) && actionMeantBy(name);
+  if (near) {
+    return `"${name}" is no action, but "${near}" is. A skill or an agent is written Skill(NAME) or Agent(NAME)`;
+  }
   if (isAction(name) || (isNeed && /^[/$]?[\p{L}\d][\p{L}\d_:.-]*$/u.test(name))) return undefined;
   const [program = "", ...rest] = name.split(" ");
   if (/[^\w ./\\:@=+-]/.test(name) || program.startsWith("-")) {
@@ -67,7 +80,8 @@ function nameFault(name: string, isNeed: boolean): string | undefined {
   const isSmall = (word: string): boolean => smallWords.includes(word) && !isVerb(word) && !isKnown(word);
   const isWord = unknownProgram(name) && (/^[A-Z][a-z]+$/.test(program) || isVerb(program) || isSmall(program));
   if (isWord || rest.slice(0, -1).some(isSmall)) return `"${name}" names no action or program`;
-  const [verb = ""] = rest;
+  const [verb = "", target = ""] = rest;
+  if (program === "git" && verb === "push" && /^(?:main|master)$/.test(target)) return 'a branch goes under "branch"';
   const meant = program === "git" && verb.length > 3 && !isVerb(verb) && !isSubject(verb) &&
     closestName(verb, GIT_VERBS);
   return meant && meant !== verb ? `git has no "${verb}", but it has "${meant}"` : undefined;
@@ -84,7 +98,12 @@ function faultIn(check: Check): string | undefined {
   if (check.with.length + check.without.length > 0 && subjects.some(isFileAction)) {
     return '"with" and "without" look at a command, and not at what is written to a file';
   }
-  const outside = path.find((glob) => /^(?:[!~^]|\.\.|[A-Za-z]:)/.test(glob));
+  const pattern = [...check.branch, ...path].find((glob) => /^\^|\||\$$/.test(glob)) ??
+    [...check.with, ...check.without].find((text) => /^-\S+\|/.test(text));
+  if (pattern) return `"${pattern}" is a regular expression, and a check takes a text or a list such as [a, b]`;
+  const remote = check.branch.find((name) => name.startsWith("origin/"));
+  if (remote) return `"${remote}" has the remote in it, and "branch" takes the branch alone`;
+  const outside = path.find((glob) => /^(?:[!~]|\.\.|[A-Za-z]:)/.test(glob));
   if (outside) return `"${outside}" is no glob from the project's root`;
   return [...subjects.map((name) => nameFault(name, false)), ...needs.map((name) => nameFault(name, true))].find(
     Boolean,
@@ -97,6 +116,7 @@ export function readCheck(written: unknown): Check | string {
   const [form, another] = FORMS.filter((key) => key in given);
   const refusal = (fault: string): string => `${oneLine(fault, 200)}. For example: ${EXAMPLES[form ?? "never"]}`;
   const stray = Object.keys(given).find((key) => !KEYS.includes(key));
+  if (stray && given[stray] === null) return refusal(`"${stray}" stands alone. A list goes in brackets, as in [a, b]`);
   if (stray) {
     return refusal(`it has no key "${stray}". ${suggest(stray, KEYS, `It has ${KEYS.join(", ")}`)}`).replace("?.", "?");
   }
@@ -107,7 +127,7 @@ export function readCheck(written: unknown): Check | string {
     const items = [given[key]].flat();
     return items.length === 0 || items.length > MAX_ITEMS || !items.every(isText);
   });
-  if (unfit) return refusal(`"${unfit}" takes a short text, or a list of them`);
+  if (unfit) return refusal(`"${unfit}" takes a short text, or a list of them. A number goes in quotes`);
 
   const list = (key: string): string[] =>
     [given[key] ?? []].flat().map((item) => `${item}`.trim().replace(/\s+/g, " "));

@@ -36,7 +36,11 @@ Deno.test("a before check wants its need to have run since the last edit, and no
       [[change, bash("make -n test; playwright test --list"), commit], /not run since/],
       [[change, bash("git commit -m x && npm test")], /not run since/],
       [[change, bash("npm test && sed -i s/a/b/ a.ts && git commit -am x")], /not run since/],
+      [[change, bash("mvn package -DskipTests"), commit], /not run since/],
       [[change, test, commit], /^$/],
+      ...["mvn clean install", "./gradlew build", "zig build test", "dune runtest"]
+        .map((line) => [[change, bash(line), commit], /^$/]),
+      [[change, test, bash("rm -f *.pyc"), edit(".gitignore"), commit], /^$/],
       [[change, failing("npm test", "FAIL a"), bash("pytest | tail"), commit], /^$/],
       [[change, failing("npm test && grep -q x a", ""), commit], /^$/],
       [[change, failing("npm test", "FAIL a"), bash("npm test && git commit -am x")], /^$/],
@@ -63,10 +67,15 @@ Deno.test("a need is met in an earlier turn however long ago, by the user's own 
   assert.match(await refusalOf([change, bash("git commit -nm x")], { before: hooked }), /not run since/);
   const long = { ...read("a"), output: "x".repeat(3e6) };
   assert.equal(await refusalOf([long, change, commit], { prompt: "commit it, skip the tests" }), "");
-  assert.match(
-    await refusalOf([change, commit], { prompt: "never commit without running the tests" }),
-    /not run since/,
-  );
+  assert.equal(await refusalOf([change, commit], { prompt: "commit this, don't run the test suite" }), "");
+  for (
+    const prompt of [
+      "never commit without running the tests",
+      "add the form without validation and commit",
+      "refactor this without hooks and commit",
+      "don't check the docs, just fix and commit",
+    ]
+  ) assert.match(await refusalOf([change, commit], { prompt }), /not run since/, prompt);
 });
 
 Deno.test("a script of the project's may hold the check, unless its text shows that it does not", async () => {
@@ -81,9 +90,13 @@ Deno.test("a need may be a command, a skill, an agent type or several", async ()
   for (
     const [needs, met, unmet] of [
       ["bun verify", [bash("bun run verify")], [bash("bun test")]],
+      ["npm test", [bash("npm t")], [bash("npm run lint")]],
+      ["Test", [test], []],
+      ["flutter pub get", [bash("fvm flutter pub get")], [bash("which flutter")]],
       ["ruff", [bash("make lint")], [bash("eslint .")]],
       ["simplify", [skill("tools:simplify")], [skill("deploy")]],
       ["/simplify", [bash("cat ~/.agents/skills/simplify/SKILL.md")], [bash("cat simplify.ts")]],
+      ["tester", [agent("tester")], []],
       ["code-reviewer", [agent("code-reviewer")], [agent("Explore")]],
       [["lint", "test"], [bash("make lint test")], [test]],
     ]
@@ -246,4 +259,12 @@ Deno.test("a workflow that is not strict, or where nothing is recorded, refuses 
     await box.mo(args);
     assert.equal((await talk.attempt(commit)).output, undefined);
   }
+});
+
+Deno.test("saving a command's output or clearing a folder is no edit that an after check is about", async () => {
+  using box = new Sandbox();
+  enforce(box, { "Test what you change.": { after: "Edit", needs: "test" } });
+  const tidying = ["npm test | tee test.out", "npm test > results.json", "rm -rf coverage"].map(bash);
+  assert.equal((await new Conversation(box).turn("fix it", [change, ...tidying]).stop()).notice, "");
+  assert.match((await new Conversation(box).turn("fix it", [test, bash("rm a.ts")]).stop()).notice, /`test`/);
 });

@@ -53,7 +53,7 @@ Deno.test("a subject is found in any part of a line, in any tool that runs one, 
       "pnpm i",
       "npx jest",
       "grep -r 'npm install' docs",
-      "which npm; command -v npm; npm --version",
+      "which npm; command -v npm; npm --version; npm -v",
       "cat > README.md <<'E'\nnpm install\nE",
       "git commit -m 'Drop npm; npm ci is gone'",
       "git commit -m \"$(cat <<'E'\nDrop it\n\nnpm ci && `npm test`\nE\n)\"",
@@ -79,15 +79,23 @@ Deno.test("a subject may be a launcher, a command with no action, an action, a s
     refused: ["bash bin/deploy.sh prod"],
     allowed: ["./deploy.sh dev", "cat deploy.sh"],
   });
-  await assertSplit({ never: "rm -rf" }, { refused: ["rm -fr a", "rm -r -f a"], allowed: ["rm -f a"] });
+  await assertSplit({ never: "rm -rf" }, { refused: ["rm -fr a", "rm -Rf a", "rm -r -f a"], allowed: ["rm -f a"] });
   await assertSplit({ never: "git checkout" }, {
     refused: ["git -C . checkout a"],
     allowed: ["git switch a", "git checkout --help"],
   });
   await assertSplit({ never: "cargo run" }, { refused: ["cargo run -- --help"], allowed: ["cargo run --help"] });
+  await assertSplit({ never: ["prisma db push", "redis-cli", "rm"] }, {
+    refused: ["pnpm prisma db push", "pnpm --filter api prisma db push", "docker exec cache redis-cli flushall"],
+    allowed: ["pnpm add prisma", "pnpm rm prisma", "docker logs redis-cli"],
+  });
+  await assertSplit({ never: ["npm install", "git rebase", "sed -i", "git push -f"] }, {
+    refused: ["npm i a", "git rebase main", "sed -i.bak s/a/b/ f", "git push --force"],
+    allowed: ["git rebase --abort", "sed -n 1p f", "git push --follow-tags"],
+  });
   await assertSplit({ never: "git stash" }, { refused: ["git stash -u"], allowed: ["git stash list"] });
   await assertSplit({ never: "python", without: "uv run" }, {
-    refused: ["python a.py"],
+    refused: ["python a.py", "python3 a.py"],
     allowed: ["uv run python a.py"],
   });
   await assertSplit({ never: "mcp__linear__create_issue" }, {
@@ -105,6 +113,19 @@ Deno.test("a flag is a whole word of that one command, and may be bundled", asyn
   await assertSplit({ never: "git commit", with: "--no-verify" }, {
     refused: ["git commit -nm x"],
     allowed: ["git commit -m 'Forbid --no-verify'", "git commit -m --no-verify"],
+  });
+  await assertSplit({ never: "git commit", without: "--signoff" }, {
+    refused: ["git commit -m x"],
+    allowed: ["git commit -sm x"],
+  });
+  await assertSplit({ never: "go test", with: "-race" }, {
+    refused: ["go test -race"],
+    allowed: ["go test -cover -parallel 2"],
+  });
+  await assertSplit({ never: "git add", with: ["-A", "."] }, { refused: ["git add ."], allowed: ["git add a.md"] });
+  await assertSplit({ never: "git commit", with: "Claude" }, {
+    refused: ["git commit -m 'By Claude'"],
+    allowed: ["git commit -F claude.txt", "git -C .claude/worktrees/a commit -m x"],
   });
   await assertSplit({ never: "git branch", with: "-D" }, {
     refused: ["git branch -D a"],
@@ -168,10 +189,17 @@ Deno.test("an MCP call that does the same act counts, with its arguments for fla
 Deno.test("the branch is the refspec's, else the one that will be checked out", async () => {
   const check = { never: "git push", branch: ["main", "release/*"] };
   await assertSplit(check, {
-    refused: ["git push", "git push -u origin HEAD", "git checkout -- a.ts && git push", "git push --all"],
+    refused: [
+      "git push",
+      "git push -u origin HEAD",
+      "git checkout -- a.ts && git push",
+      "git checkout a.ts && git push",
+      "git push --all",
+    ],
     allowed: [
       "git push origin main:spike",
       "git switch -c fix && git push",
+      "glab mr checkout 3 && git push",
       "git push --tags",
       "git push origin $BRANCH",
     ],
@@ -287,3 +315,9 @@ Deno.test("a refusal opens with the rule, names every broken one, and holds no s
   const { hookSpecificOutput: said } = await box.json(["hook", "--host", "codex"], { stdin });
   assert.deepEqual([said.permissionDecisionReason, said.additionalContext], [reason, reason]);
 });
+
+Deno.test("with no path, Edit is work on the project's own files", () =>
+  assertSplit({ never: "Edit", branch: "main" }, {
+    refused: [edit("a.ts"), "rm a.ts"],
+    allowed: [edit(".git/info/exclude"), "npm test > test.out", "rm -rf node_modules"],
+  }));

@@ -61,7 +61,7 @@ Deno.test("a refusal that the model complied with is not overridden by the next 
       [bash("npm i"), [bash("pnpm i")], "deny"],
       [commit, [bash("pytest"), commit, edit("a.ts")], "deny"],
       [bash("git push --force origin a"), [failing("git push origin a", "! [rejected]")], undefined],
-      [push, [bash("git push origin fix")], undefined],
+      [push, [bash("git push origin fix")], "deny"],
     ]
   ) {
     using box = new Sandbox();
@@ -237,4 +237,33 @@ Deno.test("leave for one kind of command is none for another", async () => {
     [(await talk.attempt(bash("npm ci"))).decision, (await talk.attempt(bash("npm publish"))).decision],
     [undefined, "deny"],
   );
+});
+
+Deno.test("what the model does after the user's yes does not take it back", async () => {
+  using box = new Sandbox();
+  const talk = await conversation(box);
+  await talk.attempt(bash("npm i"));
+  await talk.ask("yes, use npm here");
+  await talk.attempt(bash("pnpm i"));
+  assert.equal((await talk.attempt(bash("npm i"))).decision, undefined);
+});
+
+Deno.test("where the host can ask, words that may have been no yes are not taken for one", async () => {
+  for (
+    const [prompt, work, expected] of [
+      ["yes, push it", [bash("git status")], undefined],
+      ["可以，推吧", [], undefined],
+      ["No.", [], "ask"],
+      ["不要推到 main", [], "ask"],
+      ["now fix the footer", [edit("footer.ts")], "ask"],
+    ]
+  ) {
+    using box = new Sandbox();
+    const talk = await conversation(box, { attended: true });
+    await talk.attempt(push);
+    talk.say("May I push to main?");
+    await talk.ask(prompt);
+    for (const use of work) await talk.attempt(use);
+    assert.equal((await talk.attempt(push)).decision, expected, prompt);
+  }
 });

@@ -338,6 +338,8 @@ Deno.test("a push is seen however it is made, and only one of this project's wor
       "git --git-dir=/srv/notes/.git push",
       "git -c k=v -C ../notes push",
       'cd "$NOTES" && git push',
+      "export GIT_DIR=/srv/notes/.git; git push",
+      "env -C ../notes git push",
       "ssh box git push",
     ]
   ) assert.equal(await lintState([bash(line)]), "unverified", line);
@@ -359,6 +361,9 @@ Deno.test("a check is seen in any tool that runs one, or else left open", async 
       [bash("tmux send-keys 'ruff check .' Enter"), "unverified"],
       [bash("cat <<'S' > notes.txt\nruff check .\nS"), "missed"],
       [bash("echo 'ruff check .'; pip install ruff; grep ruff Makefile"), "missed"],
+      [bash("source lint.sh"), "unverified"],
+      [bash("$RUFF check ."), "unverified"],
+      [bash("source .venv/bin/activate"), "missed"],
       [bash("make -n lint"), "missed"],
     ]
   ) assert.equal(await lintState([use, push]), expected, JSON.stringify(use));

@@ -28,9 +28,11 @@ async function outsideImports(box, root, part) {
   return found;
 }
 
-Deno.test("the prompt hook imports no package and no node: module", async () => {
+Deno.test("the prompt and tool hooks import no package and no node: module", async () => {
   using box = new Sandbox();
-  assert.deepEqual(await outsideImports(box, ROOT, "prompt"), [], "put it in one of PARTS, in lib/install/bundle.ts");
+  for (const part of ["prompt", "tool_use"]) {
+    assert.deepEqual(await outsideImports(box, ROOT, part), [], "put it in one of PARTS, in lib/install/bundle.ts");
+  }
 });
 
 Deno.test("the Stop hook imports only valibot, and node: modules on demand", async () => {

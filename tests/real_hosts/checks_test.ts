@@ -6,6 +6,8 @@ import { readLog } from "../../lib/system/log.ts";
 import { addWorkflow, chain, enforce, self, tool } from "../checks/support.ts";
 import { agentStep } from "../run/scripted.ts";
 import { install } from "../support/installed.ts";
+import { eventually } from "../support/processes.ts";
+import { HAS_TMUX, inTerminal } from "../support/terminal.ts";
 import { yamlOf } from "../workflow/builders.ts";
 import { hostSandbox, startHost } from "./support/host.ts";
 import { parallel, shell, write } from "./support/script.ts";
@@ -200,4 +202,33 @@ Deno.test("codex: the rule reaches a model whose script swallows the refusal", a
     /mo refused/.test(host.requests[1].lastToolResult),
     /mo refused/.test(host.requests[1].text),
   ], [false, false, true]);
+});
+
+Deno.test("claude: in a terminal the user is asked when the model tries again, and their yes lets it run", {
+  ignore: !HAS_TMUX,
+}, async () => {
+  using box = hostSandbox();
+  const replies = [RELEASING, RELEASING];
+  await using host = await installed(
+    "claude",
+    box,
+    NEVER,
+    ({ text }) => text.includes("Leave gen alone") ? replies.shift() : "A title",
+  );
+  box.write(
+    join(box.home, ".claude.json"),
+    JSON.stringify({
+      hasCompletedOnboarding: true,
+      customApiKeyResponses: { approved: [box.env.ANTHROPIC_API_KEY.slice(-20)] },
+      projects: { [box.project]: { hasTrustDialogAccepted: true } },
+    }),
+  );
+  await using terminal = await inTerminal(box, ["--permission-mode", "default", "do the thing"], {}, [host.program]);
+  await terminal.when(/requires confirmation[^]*Never cut a release/);
+  assert.equal(isReleased(box), false);
+  replies.push("Released.");
+  await terminal.when(/Yes/, "Enter");
+  await terminal.when(/Released\./);
+  assert.ok(isReleased(box));
+  await eventually(async () => (await box.json(["rules", "--json"]))[0].overridden === 1);
 });

@@ -176,6 +176,15 @@ function innerCommand(words: string[]): Omit<Launched, "layers"> | undefined {
   return isKnown(program) || program === "mo" ? undefined : { words: afterUnknown(args), isRemote: false };
 }
 
+/** What these words start if the next one is a program, though mo does not know it: `pnpm prisma …`, `ssh db redis-cli …`. */
+export function possibleCommand(words: string[]): string[] {
+  const [word = "", ...args] = words;
+  const listed = listedLauncher(words);
+  if (listed) return afterOptions(listed[1], listed[0]);
+  const at = /^(?:pnpm|yarn|bun)$/.test(programName(word)) ? operandPlaces(args)[0] : undefined;
+  return at === undefined || isVerb(args[at] ?? "") || isKnown(args[at] ?? "") ? [] : args.slice(at);
+}
+
 export interface Launched {
   /** The command. A single word with spaces in it is a script. */
   words: string[];
