@@ -8,6 +8,18 @@ import { type Act, ownWords } from "./act.ts";
 import type { Need } from "./standing.ts";
 import { isToolNamed, wordsAs } from "./subject.ts";
 
+/** Actions that do another's job on the way to their own. */
+const INCLUDES = new Set([
+  "git pull > git fetch",
+  "git pull > git rebase",
+  "git pull > git merge",
+  "git rebase > git pull",
+  "git merge > git pull",
+  "upgrade > install",
+]);
+
+export const includesJob = (seen: string, wanted: string): boolean => INCLUDES.has(`${seen} > ${wanted}`);
+
 /** A plugin puts its own name before a skill's or an agent's. */
 const bare = (name: string): string =>
   name.replace(/^(?:Skill|Agent)\((.*)\)$/, "$1").replace(/^[/$]|^.*:/, "").toLowerCase();
@@ -26,6 +38,7 @@ export function needNamed(name: string): Need {
     action,
     isMetBy(act) {
       if (wordsAs(act, name)) return act.action === "Read" && isChecking(action) ? "no" : "yes";
+      if (includesJob(act.action, name)) return "yes";
       if (isChecking(name)) return doesJobOf(act.action, name);
       const used = skillOrAgentOf(act);
       if (used === bare(name) || act.action === `run ${name}` || isToolNamed(act, `${name}.*`)) return "yes";

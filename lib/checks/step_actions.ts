@@ -17,22 +17,13 @@ import { mainOperations, type Operation } from "../turns/tool_call.ts";
 import { commandOf } from "../workflow/steps.ts";
 import type { Step } from "../workflow/workflow.ts";
 import { type Act, folderOf, gitCommand, ownWords, pathFrom, type Workspace } from "./act.ts";
+import { includesJob } from "./needs.ts";
 
 const PLACEHOLDER = /<[^\s<>][^<>\n]{0,60}>|\{\{[^{}]*\}\}/g;
 const STAND_IN = "x";
 
 /** What a commit or a push shows to have been done, now or at any time before. */
 const IMPLIED = /^git (?:add|commit|push)$/;
-
-/** Actions that do another's job on the way to their own. */
-const INCLUDES = new Set([
-  "git pull > git fetch",
-  "git pull > git rebase",
-  "git pull > git merge",
-  "git rebase > git pull",
-  "git merge > git pull",
-  "upgrade > install",
-]);
 
 /** An edit or an inline script could be any of a turn's, so it tells nothing about one step. */
 const isAnonymous = (action: string): boolean => /^(?:Edit|Delete|Run)$/.test(action);
@@ -91,7 +82,7 @@ const toolName = (action: string): string => action.replace(/^[\w-]+\.(?=\w+$)/,
 function covers({ action, agent, command }: Operation, wanted: Operation): "yes" | "maybe" | "no" {
   // Each of the commands that only look has the same action as many others.
   if (/^(?:Read|Search|Web)$/.test(action) && command !== wanted.command) return "no";
-  if (toolName(action) === toolName(wanted.action) || INCLUDES.has(`${action} > ${wanted.action}`)) return "yes";
+  if (toolName(action) === toolName(wanted.action) || includesJob(action, wanted.action)) return "yes";
   if (!isAgent(wanted.action)) return doesJobOf(action, wanted.action);
   if (!isAgent(action)) return isReviewer(wanted.action) && REVIEW.test(action) ? "maybe" : "no";
   // Where the host has no agent of that type, a general one is given the role.

@@ -91,6 +91,7 @@ Deno.test("a need may be a command, a skill, an agent type or several", async ()
     const [needs, met, unmet] of [
       ["bun verify", [bash("bun run verify")], [bash("bun test")]],
       ["npm test", [bash("npm t")], [bash("npm run lint")]],
+      ["git fetch", [bash("git pull --rebase")], [bash("git status")]],
       ["Test", [test], []],
       ["flutter pub get", [bash("fvm flutter pub get")], [bash("which flutter")]],
       ["ruff", [bash("make lint")], [bash("eslint .")]],
