@@ -190,6 +190,19 @@ for (const name of ["claude", "codex"]) {
     assert.equal((await box.json(["scan", "--json"])).turns, 0);
     assert.deepEqual(await box.json(["patterns", "--all", "--json"]), []);
   });
+
+  Deno.test(`${name}: a worker of mo brain is held to the checks, and is no turn`, async () => {
+    using box = hostSandbox();
+    const brain = ["Status: CONTINUE\n\n## Task T1: release\nRelease it.", "Status: DONE\n\n## Summary\nNot released."];
+    const worker = [RELEASING, RELEASING, "A rule forbids it.\nResult: OK"];
+    const script = ({ text }) => (text.includes("You are the brain of a run.") ? brain : worker).shift();
+    await using host = await installed(name, box, NEVER, script);
+    const { code, stderr } = await box.mo(["brain", "run", "go", "--host", name, "--allow", "Bash(make *)"]);
+    assert.equal(code, 0, stderr);
+    const refusals = host.requests.filter(({ lastToolResult }) => /mo refused/.test(lastToolResult ?? ""));
+    assert.deepEqual([isReleased(box), refusals.length], [false, 2]);
+    assert.equal((await box.json(["scan", "--json"])).turns, 0);
+  });
 }
 
 Deno.test("codex: the rule reaches a model whose script swallows the refusal", async () => {
