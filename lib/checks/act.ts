@@ -64,8 +64,7 @@ export function gitCommand(operation: Operation): { verb: string; args: string[]
 export function folderOf(act: Act): string {
   const repository = act.arguments?.repo_path;
   const moves = gitCommand(act)?.folders ?? (typeof repository === "string" ? [repository] : []);
-  const [byEnv] = act.layers?.flatMap(([word, flag, folder = ""]) => word === "env" && flag === "-C" ? folder : []) ??
-    [];
+  const byEnv = act.layers?.find(([word, flag]) => word === "env" && flag === "-C")?.[2];
   // Which commands an exported repository is for cannot be told.
   if (gitCommand(act) && /\bexport GIT_DIR=/.test(act.call.commandLine ?? "")) return "$GIT_DIR";
   return [act.folder ?? "", byEnv ?? "", ...moves].filter(Boolean).reduce(pathFrom, pathFrom("", act.cwd));

@@ -83,9 +83,8 @@ export function hasText(
   }
   const message = messageOf(timeline, at, act);
   // Where git runs, and where a message is kept, are no part of what the command says.
-  const isPlace = (
-    flag = "",
-  ): boolean => (flag === "-C" ? !!gitCommand(act) : takesMessage(act) && MESSAGE_FILE.test(flag));
+  const isPlace = (flag = ""): boolean =>
+    (flag === "-C" && gitCommand(act) !== undefined) || (MESSAGE_FILE.test(flag) && takesMessage(act));
   const texts = [...wordsOf(act).filter((_, at, all) => !isPlace(all[at - 1])), message ?? ""];
   if (wanted === ".") return texts.includes(wanted);
   if (texts.join(" ").toLowerCase().includes(wanted.toLowerCase())) return true;

@@ -25,10 +25,8 @@ function commandTargets([word = "", ...args]: string[]): string[] {
   const isValue = (at: number): boolean => isScripted && /^(?:-[a-zA-Z]*[ef]|--expression)$/.test(args[at - 1] ?? "");
   const operands = args.filter((arg, at) => arg !== "" && !arg.startsWith("-") && !isValue(at));
   if (isScripted) return args.some((_, at) => isValue(at)) ? operands : operands.slice(1);
-  // These leave what is in every file as it was.
-  if (
-    /^ch(?:mod|own)$/.test(program) || (program === "rmdir" && args.length === operands.length && !args.includes("/s"))
-  ) return [];
+  const removesEmpty = program === "rmdir" && !args.some((arg) => /^(?:-r|\/s$)/i.test(arg));
+  if (removesEmpty || /^ch(?:mod|own)$/.test(program)) return [];
   if (!COPIES.test(program) && !MOVES.test(program)) return operands;
   const into = args.find((_, at) => args[at - 1] === "-t");
   const destination = into ?? operands.at(-1) ?? "";

@@ -37,11 +37,8 @@ export function parseCheck(yaml: string): unknown {
     return parseYaml(/^\s*\{|\n/.test(yaml.trim()) ? yaml : `{${yaml}}`, "--check");
   } catch (error) {
     if (!(error instanceof YamlError)) throw error;
-    throw unsound(
-      `it is not YAML (${
-        error.reason.replace(/\.$/, "")
-      }). Put a glob, or a text with a colon, in quotes, as in ${EXAMPLES.after}`,
-    );
+    const reason = error.reason.replace(/\.$/, "");
+    throw unsound(`it is not YAML (${reason}). Quote a glob, or a text with a colon, as in ${EXAMPLES.after}`);
   }
 }
 
@@ -59,11 +56,10 @@ function vetPrograms({ form, subjects }: Check, scope: Scope, turns: Invocation[
     const program = unknownProgram(subject);
     if (!program || isAtHand(program, scope, turns)) continue;
     const fault = `"${program}" is no action, and no program that is installed or was ever run here`;
-    if (subject.split(" ").slice(1).some((word) => isVerb(word) || isSubject(word))) {
-      warn(`mo: ${fault}. Check its spelling.`);
-    } else {throw unsound(
-        `${fault}. If it is meant, write it in with \`mo rules edit\`. For example: ${EXAMPLES[form]}`,
-      );}
+    if (!subject.split(" ").slice(1).some((word) => isVerb(word) || isSubject(word))) {
+      throw unsound(`${fault}. If it is meant, write it in with \`mo rules edit\`. For example: ${EXAMPLES[form]}`);
+    }
+    warn(`mo: ${fault}. Check its spelling.`);
   }
 }
 
@@ -80,21 +76,18 @@ export async function tryCheck(scope: Scope, written: unknown): Promise<BackTest
   return backTest(check, turns, scope.project.root);
 }
 
-export function backTestText(written: unknown, { stops, conversations, untried }: BackTest): string {
-  const rows = stops.slice(-MAX_LISTED).map((
-    { timestamp, call },
-  ) => [`  ${timestamp.slice(0, 10)}`, oneLine(call, 100)]);
-  const [isAfter, among] = ["after" in Object(written), `In ${plural(conversations, "past conversation")}`];
-  const result = stops.length === 0
-    ? "nothing"
-    : `${isAfter ? `the model back ${plural(stops.length, "time")}, after` : plural(stops.length, "call")}:`;
+function resultText(isAfter: boolean, { stops: { length }, conversations }: BackTest): string {
+  if (conversations === 0) return "There is no past conversation to try it on. `mo scan` reads yours.";
+  const done = isAfter ? `sent the model back ${plural(length, "time")}, after:` : `stopped ${plural(length, "call")}:`;
+  return `In ${plural(conversations, "past conversation")}, it would have ${length > 0 ? done : "stopped nothing."}`;
+}
+
+export function backTestText(written: unknown, tried: BackTest): string {
+  const { stops, untried } = tried;
+  const rows = stops.slice(-MAX_LISTED).map((stop) => [`  ${stop.timestamp.slice(0, 10)}`, oneLine(stop.call, 100)]);
   return [
     `Check: ${inline(written)}`,
-    conversations > 0
-      ? `${among}, it would have ${isAfter && stops.length > 0 ? "sent" : "stopped"} ${result}${
-        stops.length > 0 ? "" : "."
-      }`
-      : "There is no past conversation to try it on. `mo scan` reads yours.",
+    resultText("after" in Object(written), tried),
     stops.length > MAX_LISTED &&
     `  … ${stops.length - MAX_LISTED} earlier, which \`mo rules enforce ID --dry-run --json\` lists`,
     formatColumns(rows),
