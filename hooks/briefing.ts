@@ -1,9 +1,10 @@
 // Hands a conversation the rules that it does not hold, whichever hook runs first.
 import { PROFILES } from "../lib/hosts/profiles.ts";
 import { isRecording, type Policy } from "../lib/projects/policy.ts";
-import { briefedIn, readBriefed, sinceCompaction, sizeOf, writeBriefed } from "../lib/rules/briefed.ts";
+import { briefedIn, readBriefed, sinceCompaction, writeBriefed } from "../lib/rules/briefed.ts";
 import { briefingFor, UNBRIEFED } from "../lib/rules/briefing.ts";
 import { areRulesOff, type SavedRule } from "../lib/rules/rule.ts";
+import { sizeOf } from "../lib/system/files.ts";
 import { isMuted } from "./conversation_notes.ts";
 import { type HookEvent, isRelaying } from "./event.ts";
 

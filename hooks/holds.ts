@@ -16,7 +16,7 @@ import {
 import { awaitLog, type PendingCall } from "../lib/checks/pending.ts";
 import { hasNegation } from "../lib/checks/waivers.ts";
 import type { CheckedRule } from "../lib/rules/rule.ts";
-import { statIfExists } from "../lib/system/files.ts";
+import { sizeOf } from "../lib/system/files.ts";
 import { shortHash } from "../lib/system/hash.ts";
 import { whileLocked } from "../lib/system/lock.ts";
 import { wentWrong } from "../lib/turns/tool_call.ts";
@@ -83,7 +83,7 @@ export async function decide(
   const known = readCheckNote(event.scope.home, event.sessionId).holds;
   if (faults.some((fault) => known[keyOf(fault)]?.isLifted === false)) await awaitLog(pending, source);
   const call = shortHash(pending.call.commandLine ?? JSON.stringify(event.tool.input));
-  const offset = statIfExists(source.transcript)?.size ?? 0;
+  const offset = sizeOf(source.transcript);
   const attempts = await Promise.all(faults.map(async (fault) => {
     const [key, hold] = [keyOf(fault), known[keyOf(fault)]];
     return {

@@ -2,7 +2,7 @@
 import type { RuleProposal } from "../lib/drafts/rules/proposals.ts";
 import { proposalLines, proposalsText } from "../lib/drafts/rules/wording.ts";
 import { NO_PATTERN, type ProjectMemory } from "../lib/memory/mod.ts";
-import { sizeOf } from "../lib/rules/briefed.ts";
+import { sizeOf } from "../lib/system/files.ts";
 import type { Language } from "../lib/text/language.ts";
 import type { HookEvent } from "./event.ts";
 import { NOTICES } from "./wording.ts";

@@ -1,6 +1,6 @@
 import type { Facts, ReadTurn } from "../lib/hosts/conversation.ts";
 import { START, Transcript } from "../lib/hosts/transcript.ts";
-import { statIfExists } from "../lib/system/files.ts";
+import { sizeOf } from "../lib/system/files.ts";
 import { type Language, languageOf } from "../lib/text/language.ts";
 import { typedCommand } from "../lib/turns/directives.ts";
 import type { HookEvent } from "./event.ts";
@@ -17,7 +17,7 @@ async function openingFacts(path: string): Promise<Facts> {
 
 /** The conversation's last turn, if its transcript shows one. */
 export async function lastTurn({ transcript: path, deadline }: HookEvent): Promise<ReadTurn | undefined> {
-  const size = statIfExists(path)?.size ?? 0;
+  const size = sizeOf(path);
   if (size === 0) return undefined;
   const facts = await openingFacts(path);
   let last: ReadTurn | undefined;

@@ -177,9 +177,10 @@ async function checkRules(event: HookEvent): Promise<HookReply> {
 
 export async function respond(event: HookEvent, policy: Policy): Promise<HookReply> {
   // A fault in the one must not cost the other.
-  const logged = async (
-    error: unknown,
-  ): Promise<HookReply> => (event.debug((await import("./failure.ts")).logFailure(error)), {});
+  const logged = async (error: unknown): Promise<HookReply> => {
+    event.debug((await import("./failure.ts")).logFailure(error));
+    return {};
+  };
   const checked = await checkRules(event).catch(logged);
   if (event.isWorker) return checked;
   const recorded = await recordTurns(event, policy).catch(logged);

@@ -35,9 +35,19 @@ export interface Workspace {
   textOf(path: string): string | undefined;
 }
 
+/** The timeline as it stood when that turn ended. */
+export function untilEndOf(turn: Turn, timeline: Timeline): Timeline {
+  return { ...timeline, acts: timeline.acts.slice(0, timeline.acts.findLastIndex((act) => act.turn === turn) + 1) };
+}
+
 /** The words of the program itself, without its launchers. */
 export function ownWords({ layers }: Operation): string[] {
   return layers?.at(-1) ?? [];
+}
+
+/** The word after the first flag that fits. */
+export function valueOf(flag: RegExp, words: string[]): string | undefined {
+  return words.find((_, at) => flag.test(words[at - 1] ?? ""));
 }
 
 export function pathFrom(folder: string, path: string): string {
@@ -63,10 +73,11 @@ export function gitCommand(operation: Operation): { verb: string; args: string[]
 /** Where it takes effect, which for git may be another folder than the shell's. */
 export function folderOf(act: Act): string {
   const repository = act.arguments?.repo_path;
-  const moves = gitCommand(act)?.folders ?? (typeof repository === "string" ? [repository] : []);
-  const byEnv = act.layers?.find(([word, flag]) => word === "env" && flag === "-C")?.[2];
+  const git = gitCommand(act);
   // Which commands an exported repository is for cannot be told.
-  if (gitCommand(act) && /\bexport GIT_DIR=/.test(act.call.commandLine ?? "")) return "$GIT_DIR";
+  if (git && /\bexport GIT_DIR=/.test(act.call.commandLine ?? "")) return "$GIT_DIR";
+  const moves = git?.folders ?? (typeof repository === "string" ? [repository] : []);
+  const byEnv = act.layers?.find(([word, flag]) => word === "env" && flag === "-C")?.[2];
   return [act.folder ?? "", byEnv ?? "", ...moves].filter(Boolean).reduce(pathFrom, pathFrom("", act.cwd));
 }
 

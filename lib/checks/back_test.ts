@@ -7,7 +7,7 @@ import { exists } from "../system/files.ts";
 import { shellCall } from "../turns/call_reading.ts";
 import { conversationOf, oldestFirst } from "../turns/chronology.ts";
 import type { ToolCall } from "../turns/tool_call.ts";
-import { type Act, actsOf, folderOf, hasRun, pathFrom, type Timeline, type Workspace } from "./act.ts";
+import { type Act, actsOf, folderOf, hasRun, pathFrom, type Timeline, untilEndOf, type Workspace } from "./act.ts";
 import { checkedOutBy } from "./branch.ts";
 import { readHistory } from "./history.ts";
 import { judgeCall, judgeTurn, type Verdict } from "./judge.ts";
@@ -89,10 +89,11 @@ async function stopsInTranscript(
   const history = await readHistory(source, 0);
   if (!history) return [];
   const timeline = withPastBranches(history);
-  const verdicts = check.form !== "after" ? callVerdicts(check, timeline) : history.requests.map(({ turn }) => {
-    const acts = timeline.acts.slice(0, timeline.acts.findLastIndex((act) => act.turn === turn) + 1);
-    return turn.interrupted ? undefined : judgeTurn(check, { ...timeline, acts }, turn);
-  });
+  const verdicts = check.form === "after"
+    ? history.requests.map(({ turn }) =>
+      turn.interrupted ? undefined : judgeTurn(check, untilEndOf(turn, timeline), turn)
+    )
+    : callVerdicts(check, timeline);
   const ids = new Set(stored.map(({ id }) => id));
   return verdicts.flatMap((breach) => {
     if (typeof breach !== "object" || !ids.has(breach.act.turn?.id ?? "")) return [];
@@ -105,8 +106,8 @@ function stopsInMemory(
   check: Check,
   { calls, timestamp, transcript: path, line, folder = "" }: Invocation,
   root: string,
+  workspace: Workspace,
 ): PastStop[] {
-  const workspace = { ...workspaceAt(root), branchAt: () => undefined };
   const cwd = pathFrom(root, folder || ".");
   const acts = calls.flatMap((call) => {
     const whole = call.commandLine ? shellCall(call.commandLine, "sh", { cwd, ranIn: call.folder ?? "" }) : call;
@@ -126,12 +127,15 @@ export async function backTest(check: Check, turns: Invocation[], root: string):
     if (!conversations.get(conversationOf(turn))?.push(turn)) conversations.set(conversationOf(turn), [turn]);
   }
   const stops: PastStop[] = [];
+  // Memory does not say which branch was checked out.
+  const branchless = { ...workspaceAt(root), branchAt: () => undefined };
   let untried = 0;
   for (const stored of conversations.values()) {
     const transcript = stored[0]?.transcript ?? "";
     if (exists(transcript)) stops.push(...await stopsInTranscript(check, transcript, stored, root));
-    else if (check.form === "never") stops.push(...stored.flatMap((turn) => stopsInMemory(check, turn, root)));
-    else untried++;
+    else if (check.form === "never") {
+      stops.push(...stored.flatMap((turn) => stopsInMemory(check, turn, root, branchless)));
+    } else untried++;
   }
   return { stops: oldestFirst(stops), conversations: conversations.size - untried, untried };
 }

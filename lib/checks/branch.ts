@@ -1,7 +1,7 @@
 // The branch that an act writes to.
 import { asString } from "../system/json.ts";
 import { isSameAct } from "../turns/action_kinds.ts";
-import { type Act, folderOf, gitCommand, ownWords, type Timeline } from "./act.ts";
+import { type Act, folderOf, gitCommand, ownWords, type Timeline, valueOf } from "./act.ts";
 
 /** Stands for all branches, as with `git push --all`. */
 export const EVERY_BRANCH = "*";
@@ -15,7 +15,7 @@ export function checkedOutBy(act: Act): string | undefined {
   const { verb, args = [] } = gitCommand(act) ?? {};
   if (verb === "checkout" || verb === "switch") {
     const [name = "", file] = operandsOf(args);
-    const made = args.find((_, at) => /^(?:-[a-z]?[bBcC]|--create|--orphan)$/.test(args[at - 1] ?? ""));
+    const made = valueOf(/^(?:-[a-z]?[bBcC]|--create|--orphan)$/, args);
     if (!made && (args.includes("--") || file || /(?:^\.|\.[a-z]\w*|\/)$/i.test(name))) return undefined;
     return made ?? (args.includes("--detach") ? "" : name);
   }
@@ -59,7 +59,7 @@ export function branchesWritten(timeline: Timeline, at: number, folder: string):
   const { base, base_branch, target_branch, branch } = act.arguments ?? {};
   if (isSameAct(act.action, "gh pr create")) {
     const words = ownWords(act).flatMap((word) => word.split(/(?<=^(?:--)?base)=/));
-    const named = words.find((_, at) => /^(?:-B|(?:--)?base)$/.test(words[at - 1] ?? ""));
+    const named = valueOf(/^(?:-B|(?:--)?base)$/, words);
     return [named ?? asString(base ?? base_branch ?? target_branch)];
   }
   if (act.arguments) return branch || !act.arguments.repo_path ? [asString(branch)] : current();

@@ -2,7 +2,7 @@
 import { asString } from "../system/json.ts";
 import { OMITTED } from "../turns/shell/actions.ts";
 import { nameParts } from "../turns/verbs.ts";
-import { type Act, folderOf, gitCommand, pathFrom, type Timeline } from "./act.ts";
+import { type Act, folderOf, gitCommand, pathFrom, type Timeline, valueOf } from "./act.ts";
 import { changedFiles } from "./edits.ts";
 
 /** The flags that rules are most often about: an action, the names of one flag, and all the ways to write it. */
@@ -53,7 +53,7 @@ export function hasFlag(act: Act, wanted: string, words: string[] = wordsOf(act)
 function messageOf({ acts, workspace }: Timeline, at: number, act: Act): string | undefined {
   const words = wordsOf(act).flatMap((word) => word.split(/(?<=^--(?:body-)?file)=/));
   const isNamed = (flags: RegExp): boolean => words.some((word) => flags.test(word));
-  const file = takesMessage(act) && words.find((_, at) => MESSAGE_FILE.test(words[at - 1] ?? ""));
+  const file = takesMessage(act) && valueOf(MESSAGE_FILE, words);
   if (!file) {
     const isUnwritten = act.action === "git commit"
       ? !isNamed(/^(?:-[a-z]*m|--message)/)

@@ -1,6 +1,6 @@
 // The files that an act writes or removes, and whether that outdates a check.
 import { programName } from "../turns/shell/programs.ts";
-import { type Act, folderOf, gitCommand, hasRun, ownWords, pathFrom, type Workspace } from "./act.ts";
+import { type Act, folderOf, gitCommand, hasRun, ownWords, pathFrom, valueOf, type Workspace } from "./act.ts";
 
 const PROSE =
   /\.(?:mdx?|markdown|rst|adoc|log|gitignore)$|(?:^|\/)(?:(?!requirements|constraints|CMakeLists)[^/]*\.txt|CHANGELOG|CHANGES|NEWS|README|LICEN[CS]E|NOTICE|AUTHORS)$/i;
@@ -10,11 +10,10 @@ const MOVES = /^(?:mv|move|move-item)$/;
 
 /** A cmdlet names its files first, or after a parameter. */
 function cmdletTargets(program: string, args: string[]): string[] {
-  const after = (name: RegExp): string | undefined => args.find((_, at) => name.test(args[at - 1] ?? ""));
   const isSwitch = (arg: string): boolean => !/^-(?!force|recurse|append|nonewline)/i.test(arg);
   const unnamed = args.filter((arg, at) => !arg.startsWith("-") && isSwitch(args[at - 1] ?? ""));
-  const path = after(/^-(?:literal|file)?path$/i) ?? unnamed.shift() ?? "";
-  const destination = after(/^-destination$/i) ?? unnamed[0] ?? "";
+  const path = valueOf(/^-(?:literal|file)?path$/i, args) ?? unnamed.shift() ?? "";
+  const destination = valueOf(/^-destination$/i, args) ?? unnamed[0] ?? "";
   return COPIES.test(program) ? [destination] : MOVES.test(program) ? [path, destination] : path.split(",");
 }
 
@@ -28,7 +27,7 @@ function commandTargets([word = "", ...args]: string[]): string[] {
   const removesEmpty = program === "rmdir" && !args.some((arg) => /^(?:-r|\/s$)/i.test(arg));
   if (removesEmpty || /^ch(?:mod|own)$/.test(program)) return [];
   if (!COPIES.test(program) && !MOVES.test(program)) return operands;
-  const into = args.find((_, at) => args[at - 1] === "-t");
+  const into = valueOf(/^-t$/, args);
   const destination = into ?? operands.at(-1) ?? "";
   const sources = operands.filter((operand) => operand !== destination);
   const isFolder = into || sources.length > 1 || /(?:\/|^\.)$/.test(destination);

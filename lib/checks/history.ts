@@ -3,7 +3,7 @@ import { Conversation, type ReadTurn } from "../hosts/conversation.ts";
 import { READERS } from "../hosts/readers.ts";
 import { requestsIn } from "../hosts/requests.ts";
 import { Transcript } from "../hosts/transcript.ts";
-import { statIfExists } from "../system/files.ts";
+import { sizeOf, statIfExists } from "../system/files.ts";
 import { isAgent } from "../turns/action_kinds.ts";
 import { shellCall } from "../turns/call_reading.ts";
 import { operationsOf, type ToolCall } from "../turns/tool_call.ts";
@@ -125,7 +125,7 @@ export async function readHistory(source: HistorySource, offset: number): Promis
 export async function readBack<T>(
   source: HistorySource,
   judge: (history: History) => { answer: T; isSettled: boolean },
-  start: number = statIfExists(source.transcript)?.size ?? 0,
+  start: number = sizeOf(source.transcript),
 ): Promise<{ answer: T; isSettled: boolean } | undefined> {
   let last;
   for (let reach = FIRST_REACH;; reach *= GROWTH) {

@@ -50,8 +50,7 @@ function verdictOf(breach: Breach): Verdict {
 export function judgeCall(check: Check, timeline: Timeline, start: number): Verdict {
   const { acts } = timeline;
   for (let at = start, act = acts[at]; act && act.call === acts[start]?.call; act = acts[++at]) {
-    const matches = matchesOf(check, timeline, at);
-    const [match] = matches;
+    const [match] = matchesOf(check, timeline, at);
     if (!match) continue;
     if (check.form === "never") return { ...match, act, lacks: [] };
     if (!match.file && !isHere(act, timeline)) continue;

@@ -14,7 +14,7 @@ import { loadIndex } from "../workflow/index/load.ts";
 import { checkText, readWorkflowFile } from "../workflow/read_file.ts";
 import { STARTERS } from "../workflow/starters.ts";
 import type { Workflow } from "../workflow/workflow.ts";
-import type { Timeline } from "./act.ts";
+import { type Timeline, untilEndOf } from "./act.ts";
 import { readBack } from "./history.ts";
 import { StepJudge, type StepLack } from "./step_states.ts";
 import { workspaceAt } from "./workspace.ts";
@@ -112,8 +112,7 @@ export async function observe({ turn, start }: ReadTurn, options: ObserveOptions
   const source = { host, transcript, cwd, deadline, workspace: workspaceAt(root) };
   const { answer: steps } = await readBack(source, (history) => {
     const own = history.requests.find((request) => request.turn.id === turn.id)?.turn;
-    const acts = history.acts.slice(0, history.acts.findLastIndex((act) => act.turn === own) + 1);
-    const judge = own && new StepJudge(workflow, { ...history, acts }, own);
+    const judge = own && new StepJudge(workflow, untilEndOf(own, history), own);
     const answer = judge?.isFollowed
       ? workflow.composition.steps.map((step) => judge.stateOf(step, strict && caught.includes(step.id)))
       : undefined;

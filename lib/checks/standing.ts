@@ -57,7 +57,7 @@ function scriptOf(act: Act, workspace: Workspace): { text: string; isShell: bool
 
 /** Whether it may have run a check out of sight: as a task of the project's, on the way to other work, or as a command that it was handed. */
 function mayHideCheck(act: Act, need: Need, workspace: Workspace): boolean {
-  const mentions = (text: string): boolean => checksNamedIn(text).some((kind) => kind === need.action);
+  const mentions = (text: string): boolean => checksNamedIn(text).includes(need.action);
   if (act.action.startsWith("run ")) {
     const script = scriptOf(act, workspace);
     const inner = script?.isShell ? shellOperations(script.text, "sh") : [];

@@ -105,11 +105,11 @@ export class StepJudge {
   #standing(id: string, work: Work, to: number): Standing {
     const { action } = work.operation;
     const isCheck = isChecking(action) || isReviewer(action);
-    const [need, own] = [this.#need(work), { from: this.#start, to, goesStale: false }];
+    const need = this.#need(work);
     const isDelivery = to < this.#timeline.acts.length;
     const goesStale = isDelivery &&
       (isChecking(action) || ((isCheck || action.startsWith("run ")) && !this.#editsAfter(id, to)));
-    const inTurn = standingOf(need, this.#timeline, { ...own, goesStale });
+    const inTurn = standingOf(need, this.#timeline, { from: this.#start, to, goesStale });
     return isCheck && inTurn.state === "missing" ? standingOf(need, this.#timeline, { to, goesStale: true }) : inTurn;
   }
 

@@ -1,13 +1,13 @@
 // Whether the person has let a check go, by a plain order such as "skip the tests".
 import { negationsIn } from "../rules/sameness.ts";
-import { type Clause, clausesOf, sentencesOf } from "../text/clauses.ts";
+import { allClauses, type Clause } from "../text/clauses.ts";
 import { fold } from "../text/fold.ts";
 import { lexiconOf } from "../text/lexicons.ts";
 import { withoutPastes } from "../text/own_words.ts";
 import { allTokens, type Token, words } from "../text/words.ts";
 import { isChecking } from "../turns/action_kinds.ts";
 import { taskKind } from "../turns/shell/tasks.ts";
-import type { Turn } from "../turns/turn.ts";
+import { allSaid, type Turn } from "../turns/turn.ts";
 
 /** Words of a step's name or command that do not set it apart from the others. */
 const COMMON = new Set(words("run git gh npm agent skill code step commit push pr suite"));
@@ -51,8 +51,7 @@ function turnedDownBy(clause: Clause): string[] {
 
 function clausesIn(text: string): Clause[] {
   const folded = fold(withoutPastes(text));
-  const language = lexiconOf(folded);
-  return sentencesOf(folded).flatMap((sentence) => clausesOf(sentence, language));
+  return allClauses(folded, lexiconOf(folded));
 }
 
 const turnedDownIn = (text: string): string[] => clausesIn(text).flatMap(turnedDownBy);
@@ -62,8 +61,8 @@ export function hasNegation(text: string): boolean {
 }
 
 /** Whether the person has turned down what goes by this name and action, in this turn. */
-export function isWaived({ prompt, remarks }: Turn, name: string, action: string): boolean {
-  const terms = [prompt, ...remarks.map(({ text }) => text)].flatMap(turnedDownIn);
+export function isWaived(turn: Turn, name: string, action: string): boolean {
+  const terms = allSaid(turn).flatMap(turnedDownIn);
   const names = words(`${name} ${action}`.replace(/reviewer/, "review $&").replace(/[_().:/-]/g, " "));
   return terms.some((term) =>
     names.includes(term) || taskKind(term) === action || (ANY_CHECK.has(term) && isChecking(action))

@@ -1,5 +1,5 @@
 import { keepDamaged } from "../system/damage.ts";
-import { exists, listFolder, removeIfExists, statIfExists } from "../system/files.ts";
+import { exists, listFolder, removeIfExists, sizeOf } from "../system/files.ts";
 import { join } from "../system/path.ts";
 
 /** What else in mo's home may quote a prompt, by folder. The names are exact, since the home may be shared. */
@@ -32,7 +32,7 @@ export class MemoryFiles {
   }
 
   sizeOf(file: "kv" | "log" | "backup"): number {
-    return statIfExists(this[file])?.size ?? 0;
+    return sizeOf(this[file]);
   }
 
   /** Zero if nothing was ever stored. Opening the store would create it. */

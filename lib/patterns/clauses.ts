@@ -3,10 +3,11 @@ import { everyTurn, type Invocation, readSnapshot } from "../memory/mod.ts";
 import { fingerprintsOf, KnownClauses } from "../rules/repeats.ts";
 import type { Scope } from "../system/project.ts";
 import { conversationOf, oldestFirst } from "../turns/chronology.ts";
+import { allSaid } from "../turns/turn.ts";
 
 /** Those of what a person typed for a turn. */
 export function fingerprintsIn(turn: Invocation): string[] {
-  const said = turn.headless ? [] : [turn.prompt, ...(turn.remarks ?? []).map(({ text }) => text)];
+  const said = turn.headless ? [] : allSaid(turn);
   return said.flatMap((text) => fingerprintsOf(text, conversationOf(turn)));
 }
 

@@ -1,6 +1,6 @@
 // Which rules each conversation holds, so that none is sent twice. A note says so, or failing that the transcript.
 import type { HostProfile } from "../hosts/host.ts";
-import { readJsonObject, statIfExists } from "../system/files.ts";
+import { readJsonObject, sizeOf } from "../system/files.ts";
 import { shortHash } from "../system/hash.ts";
 import { isObject } from "../system/json.ts";
 import { readTextAt } from "../system/lines.ts";
@@ -36,10 +36,6 @@ export function writeBriefed(home: string, conversation: string, note: BriefingN
   } catch {
     // With a read-only home or a full disk, the transcript is searched each time.
   }
-}
-
-export function sizeOf(transcript: string): number {
-  return transcript && statIfExists(transcript)?.size || 0;
 }
 
 /** The transcript from an offset on, or from its last compaction if there is one after that. */

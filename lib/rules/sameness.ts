@@ -1,7 +1,7 @@
 // Whether two sentences give the same order. It goes by their words and by what each word is negated by, so it misses
 // a paraphrase. In doubt they differ: to take "never" for "always" would lose a rule.
 import { memoized } from "../system/memo.ts";
-import { type Clause, clausesOf, sentencesOf } from "../text/clauses.ts";
+import { allClauses, type Clause } from "../text/clauses.ts";
 import { fold } from "../text/fold.ts";
 import { lexiconOf } from "../text/lexicons.ts";
 import { allTokens, type Token } from "../text/words.ts";
@@ -34,8 +34,8 @@ export function negationsIn({ text, start, lexicon }: Clause): number[] {
 
 /** The words of a text in order. In "never commit without tests", the commit is negated and the tests are not. */
 export const signedWords: (text: string) => Word[] = memoized(2000, (text) => {
-  const [folded, language] = [fold(text), lexiconOf(text)];
-  return sentencesOf(folded).flatMap((sentence) => clausesOf(sentence, language)).flatMap((clause, number) => {
+  const language = lexiconOf(text);
+  return allClauses(fold(text), language).flatMap((clause, number) => {
     const negations = negationsIn(clause);
     // "Don't forget to" says nothing, and "avoid" no more than "never".
     const from = clause.text.slice(0, clause.start).search(NEGATION) >= 0 ? clause.start : 0;

@@ -30,6 +30,11 @@ export function exists(path: string): boolean {
   return statIfExists(path) !== undefined;
 }
 
+/** In bytes. Zero if there is no such file, or no path. */
+export function sizeOf(path: string): number {
+  return path && statIfExists(path)?.size || 0;
+}
+
 /** A text that changes whenever the file does. Undefined if there is no such file. */
 export function stampOf(path: string): string | undefined {
   const info = statIfExists(path);

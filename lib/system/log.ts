@@ -1,4 +1,4 @@
-import { makePrivateFolder, readTextIfExists, statIfExists } from "./files.ts";
+import { makePrivateFolder, readTextIfExists, sizeOf } from "./files.ts";
 import { asObject, asString, parseJson } from "./json.ts";
 import { join } from "./path.ts";
 import { isoNow } from "./surroundings.ts";
@@ -23,7 +23,7 @@ export function writeLog(home: string, source: string, message: string): void {
   const entry: LogEntry = { time: isoNow(), source, message: message.slice(0, 2000) };
   try {
     makePrivateFolder(home);
-    if ((statIfExists(path)?.size ?? 0) > MAX_BYTES) Deno.renameSync(path, `${path}.1`);
+    if (sizeOf(path) > MAX_BYTES) Deno.renameSync(path, `${path}.1`);
     Deno.writeTextFileSync(path, `${JSON.stringify(entry)}\n`, { append: true, mode: 0o600 });
   } catch {
     return;

@@ -24,6 +24,11 @@ export function sentencesOf(folded: string): string[] {
   return folded.split(/(?<=\?)|\.(?:\s|$)|[\n。!;]/).map((sentence) => sentence.trim()).filter(Boolean);
 }
 
+/** The clauses of all the sentences of a folded text. */
+export function allClauses(folded: string, language: Lexicon): Clause[] {
+  return sentencesOf(folded).flatMap((sentence) => clausesOf(sentence, language));
+}
+
 /** The language of one piece of a text that is in `language`. */
 export function lexiconOfPiece(piece: string, language: Lexicon): Lexicon {
   return lexiconOfScript(piece, language) ?? (language.name === "japanese" ? ENGLISH : language);

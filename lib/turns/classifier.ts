@@ -4,7 +4,7 @@ import { changesSomething, isLooking } from "./action_kinds.ts";
 import { exemptsTurn, isAcknowledgement, isStandingOrder, onlyForbids } from "./directives.ts";
 import { parseMarker } from "./marker.ts";
 import { actionsOf, didAnything } from "./tool_call.ts";
-import type { Turn } from "./turn.ts";
+import { allSaid, type Turn } from "./turn.ts";
 
 export type TurnClass = "TRIVIAL_SKIP" | "ACK_SKIP" | "SIMPLE_TASK" | "META_RECORD" | "COMPLEX_TASK";
 
@@ -16,8 +16,6 @@ export interface Classification {
 const ABOUT_MO =
   /meta[- ]orchestrator|\bcrystalli[sz]\w* (?:\w+ ){0,2}(?:pattern|workflow)|(?:^|[\s`])mo (?:scan|patterns|propose|review|doctor|stats|install|uninstall|memory|config|report|trust)\b|workflow 库|结晶(?:成|提示)/i;
 const MARKDOWN = /^(?:#{1,6} |```)/m;
-
-const allSaid = ({ prompt, remarks }: Turn): string[] => [prompt, ...remarks.map(({ text }) => text)];
 
 function isAboutMo(prompt: string): boolean {
   const start = withoutPastes(prompt).slice(0, 500).toLowerCase();

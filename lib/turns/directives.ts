@@ -1,6 +1,6 @@
 // What a prompt says to mo, as opposed to the model.
 import { memoized } from "../system/memo.ts";
-import { clausesOf, lexiconOfPiece, purposeAt, sentencesOf } from "../text/clauses.ts";
+import { allClauses, clausesOf, lexiconOfPiece, purposeAt, sentencesOf } from "../text/clauses.ts";
 import { fold } from "../text/fold.ts";
 import type { Cue, Lexicon } from "../text/lexicon.ts";
 import { ENGLISH, lexiconOf, possibleLexicons } from "../text/lexicons.ts";
@@ -95,8 +95,7 @@ export function isProhibition(sentence: string): boolean {
 /** Whether a short prompt says what not to do and asks for nothing, as "stop adding emoji, it is noise" does. */
 export function onlyForbids(prompt: string): boolean {
   if (prompt.length > LONGEST_PROHIBITION || !isProhibition(prompt)) return false;
-  const language = lexiconOf(prompt);
-  return sentencesOf(fold(prompt)).flatMap((sentence) => clausesOf(sentence, language))
+  return allClauses(fold(prompt), lexiconOf(prompt))
     .every((clause) => clause.start === clause.text.length || purposeAt(clause, clause.start) !== "request");
 }
 

@@ -67,3 +67,8 @@ export interface Turn {
   /** Set if the person has asked, in this prompt or an earlier one, to leave the conversation alone. */
   muted?: true;
 }
+
+/** The prompt of a turn, stored or not, and what the person said during it. */
+export function allSaid({ prompt, remarks = [] }: { prompt: string; remarks?: { text: string }[] }): string[] {
+  return [prompt, ...remarks.map(({ text }) => text)];
+}

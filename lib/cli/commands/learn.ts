@@ -1,18 +1,14 @@
 import { type ModelAnswer, readAnswer } from "../../drafts/model/answer.ts";
 import { askForAnswer, type Lesson, prepareStudy, type Study, takeAnswer } from "../../drafts/model/learn.ts";
-import { launcherFor, promptAsSent } from "../../hosts/launcher.ts";
-import { HOSTS } from "../../hosts/hosts.ts";
-import { anyLauncher } from "../../patterns/model_call.ts";
-import { readConfig } from "../../system/config.ts";
-import { EXIT, UserError } from "../../system/errors.ts";
+import { promptAsSent } from "../../hosts/launcher.ts";
+import { UserError } from "../../system/errors.ts";
 import { byteLength } from "../../text/bytes.ts";
 import { plural } from "../../text/columns.ts";
-import type { HostName } from "../../turns/turn.ts";
-import { confirm } from "../ask.ts";
 import { day, Option, positiveInteger, projectCommand, scopeOf } from "../command.ts";
 import { untilInterrupted } from "../interruption.ts";
 import { HOST_OPTION, readTextArgument } from "../launch_options.ts";
-import { isInteractive, print, printJson, warn } from "../output.ts";
+import { agreedLauncher, type ModelOptions } from "../model_consent.ts";
+import { print, printJson, warn } from "../output.ts";
 import { droppedLine } from "../pattern_output.ts";
 
 const PLAIN_DRAFTS = "Nothing was changed: `mo review` still has the plain drafts.";
@@ -33,22 +29,12 @@ async function answerIn(path: string): Promise<ModelAnswer> {
   });
 }
 
-async function answerOfModel(
-  study: Study,
-  options: { host?: HostName; model?: string; yes?: true },
-): Promise<ModelAnswer> {
-  const config = readConfig(study.scope.home);
-  const usual = [...study.request.turns.values()].at(-1)?.host;
-  const launcher = options.host ? launcherFor(options.host, config) : anyLauncher(config, usual);
-  if (launcher) {
-    warn(`This sends ${sizeOf(study)} to ${HOSTS[launcher.host].title}, in one call on your own login.`);
-    if (!options.yes && !(isInteractive() && await confirm("Send it?"))) {
-      throw new UserError("Nothing was sent", {
-        remedy: "`mo learn --dry-run` shows every byte, and `mo learn --yes` sends it without asking.",
-        exitCode: isInteractive() ? EXIT.refused : EXIT.waiting,
-      });
-    }
-  }
+async function answerOfModel(study: Study, options: ModelOptions): Promise<ModelAnswer> {
+  const launcher = await agreedLauncher(study.scope.home, options, {
+    notice: (title) => `This sends ${sizeOf(study)} to ${title}, in one call on your own login.`,
+    remedy: "`mo learn --dry-run` shows every byte, and `mo learn --yes` sends it without asking.",
+    usual: [...study.request.turns.values()].at(-1)?.host,
+  });
   const answer = await untilInterrupted((signal) => askForAnswer(launcher, study.request, { ...options, signal }));
   if (answer.ok) return answer.value;
   throw new UserError(`Cannot learn: ${answer.cause}`, { remedy: PLAIN_DRAFTS });

@@ -1,47 +1,31 @@
 import { askForCheck } from "../../drafts/rules/check_request.ts";
 import { rulesNamed } from "../../drafts/rules/decisions.ts";
 import { checkNews } from "../../drafts/rules/wording.ts";
-import { HOSTS } from "../../hosts/hosts.ts";
-import { launcherFor } from "../../hosts/launcher.ts";
 import { hooksLacking } from "../../install/doctor/approval.ts";
-import { anyLauncher } from "../../patterns/model_call.ts";
 import { EXAMPLES } from "../../rules/check.ts";
 import { setCheck } from "../../rules/edit.ts";
 import type { SavedRule } from "../../rules/rule.ts";
-import { readConfig } from "../../system/config.ts";
 import { EXIT, UserError } from "../../system/errors.ts";
 import { quoteForModel } from "../../system/model_command.ts";
 import type { Scope } from "../../system/project.ts";
 import { oneLine } from "../../text/printable.ts";
 import { inline } from "../../text/yaml_edit.ts";
-import type { HostName } from "../../turns/turn.ts";
 import { confirm } from "../ask.ts";
 import { backTestText, checkOption, parseCheck, tryCheck } from "../checks.ts";
 import { Option, projectCommand, scopeOf, setExitCode } from "../command.ts";
 import { untilInterrupted } from "../interruption.ts";
 import { HOST_OPTION } from "../launch_options.ts";
+import { agreedLauncher, type ModelOptions, notAgreed } from "../model_consent.ts";
 import { isInteractive, print, printJson, warn } from "../output.ts";
 
 const BY_HAND = `Or give the check yourself, as in --check "${EXAMPLES.never}".`;
 
-const unanswered = (): 1 | 3 => isInteractive() ? EXIT.refused : EXIT.waiting;
-
 /** Undefined if the model finds that code cannot check the rule, of which the user is told. */
-async function checkByModel(
-  { home }: Scope,
-  rule: SavedRule,
-  options: { host?: HostName; model?: string; yes?: true },
-): Promise<unknown> {
-  const launcher = options.host ? launcherFor(options.host, readConfig(home)) : anyLauncher(readConfig(home));
-  if (launcher) {
-    warn(`This sends the rule's sentence to ${HOSTS[launcher.host].title}, in one short call on your own login.`);
-    if (!options.yes && !(isInteractive() && await confirm("Send it?"))) {
-      throw new UserError("Nothing was sent", {
-        remedy: `--yes sends it without asking. ${BY_HAND}`,
-        exitCode: unanswered(),
-      });
-    }
-  }
+async function checkByModel({ home }: Scope, rule: SavedRule, options: ModelOptions): Promise<unknown> {
+  const launcher = await agreedLauncher(home, options, {
+    notice: (title) => `This sends the rule's sentence to ${title}, in one short call on your own login.`,
+    remedy: `--yes sends it without asking. ${BY_HAND}`,
+  });
   const answer = await untilInterrupted((signal) => askForCheck(launcher, rule.text, { ...options, signal }));
   if (!answer.ok) throw new UserError(`Cannot write a check: ${answer.cause}`, { remedy: `Try again. ${BY_HAND}` });
   const { check, reason } = answer.value;
@@ -87,10 +71,8 @@ export default projectCommand("enforce", "Have code stop the model from breaking
     else print(`${rule.text}\n${backTestText(check, tried)}`);
     if (options.dryRun) return;
     if (!isKept && !options.yes && !(isInteractive() && !options.json && await confirm("Enforce it?"))) {
-      const remedy = `To save it without being asked: mo rules enforce ${rule.id} --yes --check ${
-        quoteForModel(inline(check))
-      }`;
-      throw new UserError("Nothing was saved", { remedy, exitCode: unanswered() });
+      const command = `mo rules enforce ${rule.id} --yes --check ${quoteForModel(inline(check))}`;
+      throw notAgreed("Nothing was saved", `To save it without being asked: ${command}`);
     }
     const news = checkNews(isKept ? rule : await setCheck(scope, rule, check), "en");
     if (!options.json) print(news, "green");

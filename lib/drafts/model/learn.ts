@@ -10,6 +10,7 @@ import { loadRules } from "../../rules/load.ts";
 import type { SavedRule } from "../../rules/rule.ts";
 import { saysRule } from "../../rules/sameness.ts";
 import type { Scope } from "../../system/project.ts";
+import { allSaid } from "../../turns/turn.ts";
 import { loadLibrary } from "../../workflow/library.ts";
 import { setupFailures } from "../failing_commands.ts";
 import { proposeLearnedRules } from "../rules/records.ts";
@@ -102,9 +103,7 @@ export async function askForAnswer(
 
 async function rulesCorrectedAgain(scope: Scope, turns: Invocation[]): Promise<SavedRule[]> {
   const unchecked = (await loadRules(scope)).rules.filter(({ check }) => check === undefined);
-  const said = unchecked.length > 0
-    ? turns.flatMap(({ prompt, remarks = [] }) => [prompt, ...remarks.map(({ text }) => text)])
-    : [];
+  const said = unchecked.length > 0 ? turns.flatMap(allSaid) : [];
   const corrections = said.filter((text) => text.length <= MAX_CORRECTION && isCorrecting(text));
   return unchecked.filter((rule) => corrections.filter((text) => saysRule(text, rule.text)).length > 1);
 }

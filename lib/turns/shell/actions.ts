@@ -61,14 +61,10 @@ function sideScripts(program: string, args: string[]): string[] {
 /** What a stage passes down its pipe, where the line shows that. */
 function printedBy({ words: [first, ...rest], input }: Stage): string | undefined {
   if (/^(?:echo|printf)$/.test(first?.value ?? "")) return rest.map(({ value }) => value).join(" ");
+  if (!first || rest.length > 0) return undefined;
+  if (first.value === "cat") return input;
   // PowerShell pipes a bare string.
-  return rest.length > 0
-    ? undefined
-    : first?.value === "cat"
-    ? input
-    : /^@?['"]/.test(first?.raw ?? "")
-    ? first?.value
-    : undefined;
+  return /^@?['"]/.test(first.raw) ? first.value : undefined;
 }
 
 /** Operations that run on the side of something else, which hides their status. Only a check or a delivery is an action. */
