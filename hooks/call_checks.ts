@@ -10,8 +10,7 @@ import { writeLog } from "../lib/system/log.ts";
 import { deliveryOf } from "../lib/turns/action_kinds.ts";
 import { exemption } from "../lib/turns/classifier.ts";
 import { type Fault, noticesOf, refusalOf } from "./check_text.ts";
-import { hold } from "./conversation_notes.ts";
-import { type HookEvent, type HookReply, isRelaying } from "./event.ts";
+import type { HookEvent, HookReply } from "./event.ts";
 import { sourceOf } from "./history_source.ts";
 import { decide, type Decision } from "./holds.ts";
 
@@ -38,17 +37,14 @@ async function workflowJudges(event: HookEvent, policy: Policy, workflow: string
   }];
 }
 
-function replyTo(event: HookEvent, { config }: Policy, { ruling, held, news }: Decision): HookReply {
+function replyTo(event: HookEvent, { ruling, held, news }: Decision): HookReply {
   if (ruling === "ask") return { call: { decision: "ask", reason: noticesOf(held, "asking") } };
   if (ruling === "refuse") {
     const reason = refusalOf(held);
     const context = PROFILES[event.host].abilities.scriptsCalls ? reason : "";
     return { call: { decision: "deny", reason }, context, notice: noticesOf(news, "stopped") };
   }
-  const notice = noticesOf(news, "overridden");
-  if (!notice || !isRelaying(event, config)) return { notice };
-  hold(event, { notices: [notice] });
-  return {};
+  return { notice: noticesOf(news, "overridden") };
 }
 
 /** `strict` names the strict workflow that the conversation was last offered. */
@@ -67,7 +63,7 @@ export async function checkCall(
     const results = judges.map((judge) => judge(timeline, start));
     return { found: results.flatMap(({ found }) => found), isSettled: results.every(({ isSettled }) => isSettled) };
   });
-  if (found.length > 0) return replyTo(event, policy, await decide(event, pending, source, found));
+  if (found.length > 0) return replyTo(event, await decide(event, pending, source, found));
   if (!isInTime) {
     writeLog(
       event.scope.home,

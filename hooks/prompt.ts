@@ -7,8 +7,8 @@ import type { Config } from "../lib/system/config.ts";
 import { exists } from "../lib/system/files.ts";
 import { languageOf } from "../lib/text/language.ts";
 import { exemptsConversation, exemptsTurn, typedCommand } from "../lib/turns/directives.ts";
-import { cleanPrompt, isDirected, isMachineWritten } from "../lib/turns/prompt_text.ts";
-import { loadIndex } from "../lib/workflow/index/load.ts";
+import { afterCommand, cleanPrompt, isDirected, isMachineWritten } from "../lib/turns/prompt_text.ts";
+import { type LibraryIndex, loadIndex } from "../lib/workflow/index/load.ts";
 import { matchPrompt, offerable } from "../lib/workflow/matching/matcher.ts";
 import { needsSubTasks } from "../lib/workflow/matching/tier.ts";
 import { brief, mayAskForRules } from "./briefing.ts";
@@ -43,23 +43,26 @@ async function answer(
   prompt: string,
   config: Config,
   whyOut: string | undefined,
+  loadLibrary: () => Promise<LibraryIndex>,
 ): Promise<HookReply> {
   const typed = typedCommand(prompt);
   if (typed) return (await import("./typed.ts")).answerTyped(event, typed);
   await replaceLeftRequest(event, prompt);
-  const reason = whyOut ?? (isDirected(prompt) && "a command or skill directs this turn");
+  const directed = isDirected(prompt);
+  const reason = whyOut ?? (directed && !afterCommand(prompt) && "a command or skill directs this turn");
   if (reason) {
     event.debug(reason);
     return { isAside: true };
   }
 
   const language = languageOf(prompt);
-  const brain = MAY_ASK_FOR_BRAIN.test(prompt) &&
+  const brain = !directed && MAY_ASK_FOR_BRAIN.test(prompt) &&
     (await import("./brain.ts")).offerBrain(event, prompt, language);
   if (brain) return brain;
-  const { entries, notices } = await loadIndex(event.scope, event.deadline);
+  const { entries, notices } = await loadLibrary();
   const { best } = matchPrompt(prompt, offerable(entries, config));
   event.debug(best ? `matched ${best.entry.name}: ${best.reason}` : `none of ${entries.length} workflows matched`);
+  if (directed) return best ? offer(event, best.entry, { task: prompt, language, chosen: false }) : { isAside: true };
   const reminder = await reminderFor(event);
   const isAnswer = best && reminder?.waiting.includes(best.entry.name);
   const available = alwaysAvailable(event, entries.filter(({ always }) => always));
@@ -76,15 +79,18 @@ export async function respond(event: HookEvent, policy: Policy): Promise<HookRep
   const prompt = cleanPrompt(event.prompt);
   if (exemptsConversation(prompt) && !isMachineWritten(prompt)) mute(event);
   const whyOut = reasonToStayOut(event, prompt);
-  const reply = await answer(event, prompt, policy.config, whyOut);
+  let library: Promise<LibraryIndex> | undefined;
+  const loadLibrary = (): Promise<LibraryIndex> => library ??= loadIndex(event.scope, event.deadline);
+  const reply = await answer(event, prompt, policy.config, whyOut, loadLibrary);
   if (!reply.answered && !isMachineWritten(event.prompt)) notePrompt(event.scope.home, event.sessionId);
   const book = reply.answered ? undefined : await loadRules(event.scope);
   const news = book && !reply.isAside && !areRulesOff() ? await ruleNotices(event, prompt, book, policy.config) : [];
   const notice = lines(!reply.isAside && await damageNews(event, policy), reply.notice, ...news);
   const delivered = fitted(event, await deliverAtPrompt(event, { ...reply, notice }, policy));
   if (!book) return delivered;
+  const known = { rules: book.rules, library: (await loadLibrary()).entries };
   // An offer stays whole, and what does not fit beside it follows with the next prompt.
-  const context = lines(brief(event, policy, book.rules, roomBeside(event, delivered.context)), delivered.context);
+  const context = lines(brief(event, policy, known, roomBeside(event, delivered.context)), delivered.context);
   const note = !whyOut && mayAskForRules(event, policy) &&
     noteOnWishes(event, policy, { prompt, rules: book.rules, room: roomBeside(event, context) });
   return { ...delivered, context: lines(context, note) };

@@ -28,6 +28,7 @@ const BACKLOG_PER_HOOK = 2;
 const UPKEEP_INTERVAL_MS = 60_000;
 
 interface Recording {
+  last: CaughtUp["last"];
   miss: CaughtUp["miss"];
   /** The notice that asks whether to keep a rule. */
   question: string | undefined;
@@ -134,7 +135,7 @@ async function record(
   caught.recorder.save();
   const { judge, judge_daily_cap } = policy.config;
   const hasCases = judge && await referToJudge(transaction, event, caught, judge_daily_cap);
-  return { miss: caught.miss, question, announce, finished, hasCases };
+  return { last: caught.last, miss: caught.miss, question, announce, finished, hasCases };
 }
 
 /** Records the turns that are new in the transcript, and tells of a missed step, a rule or a pattern that is ready. */
@@ -152,7 +153,10 @@ async function recordTurns(event: HookEvent, policy: Policy): Promise<HookReply>
     if (result.hasCases || needsTidying(home)) startUpkeep(home);
     const notice = await result.announce?.() ?? "";
     const reply = result.miss ? await (await import("./turn_checks.ts")).missedReply(event, result.miss) : { notice };
-    return { ...reply, notice: lines(reply.notice, result.question) };
+    const { last } = result;
+    const read = last?.offer?.wasRead &&
+      await (await import("./read_offer.ts")).readingNotice(event, last, last.offer.workflow);
+    return { ...reply, notice: lines(read, reply.notice, result.question) };
   } catch (error) {
     if (error instanceof RebuildPendingError || error instanceof DamagedStoreError) startUpkeep(home);
     else if (!(error instanceof LockTimeoutError)) throw error;

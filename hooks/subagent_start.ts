@@ -9,5 +9,5 @@ export async function respond(event: HookEvent, policy: Policy): Promise<HookRep
   const agentId = event.agentId || crypto.randomUUID();
   // One host names the parent's transcript, which says nothing of what the subagent holds.
   const transcript = event.transcript.includes(agentId) ? event.transcript : "";
-  return { context: brief({ ...event, agentId, transcript }, policy, rules) };
+  return { context: brief({ ...event, agentId, transcript }, policy, { rules }) };
 }

@@ -49,6 +49,7 @@ export const NOTICES = wording({
 
   using: (name: string) => `mo: using the workflow ${name}`,
   matched: (name: string) => `mo: this matches the workflow ${name}`,
+  takenUp: (name: string) => `mo: the model took up the workflow ${name}`,
   broken: (path: string, detail: string) => `mo: skipping ${path}: ${detail} (see \`mo validate\`)`,
   untrusted: (names: string) =>
     `mo: this project has workflows that you have not trusted (${names}). They stay off until you run \`mo trust\`.`,
@@ -122,6 +123,7 @@ export const NOTICES = wording({
 
   using: (name) => `mo：使用工作流 ${name}`,
   matched: (name) => `mo：匹配到工作流 ${name}`,
+  takenUp: (name) => `mo：模型选用了工作流 ${name}`,
   broken: (path, detail) => `mo：已跳过 ${path}：${detail}（详见 \`mo validate\`）`,
   untrusted: (names) => `mo：本项目带有尚未信任的工作流（${names}）。在终端运行 \`mo trust\` 之后才会生效。`,
   changed: (names) =>

@@ -40,6 +40,8 @@ export class StepJudge {
   readonly #turn: Turn;
   /** The place of the turn's first act. */
   readonly #start: number;
+  /** The place of its first act after the offer. What went ahead before that was not held to the workflow. */
+  readonly #offered: number;
   readonly #graph: Graph<Step>;
   readonly #work: Map<string, Work[]>;
   /** The places of the turn's attempts at each step. */
@@ -51,6 +53,8 @@ export class StepJudge {
     this.#timeline = timeline;
     this.#turn = turn;
     this.#start = timeline.acts.findLastIndex((act) => act.turn !== turn) + 1;
+    const earlier = new Set(turn.calls.slice(0, turn.offer?.after ?? 0));
+    this.#offered = timeline.acts.findLastIndex(({ call }) => earlier.has(call)) + 1;
     this.#graph = buildGraph(workflow);
     this.#work = new Map(steps.map((step) => [step.id, workOf(step)]));
     this.#attempts = new Map(steps.map(({ id }) => {
@@ -61,9 +65,9 @@ export class StepJudge {
     this.#routes = routesOf(this.#graph, steps.map(({ id }) => id).filter((id) => this.#attemptsAt(id).length > 0));
   }
 
-  /** Whether the turn did anything that one of the steps does. */
+  /** Whether the turn went on to do anything that one of the steps does. */
   get isFollowed(): boolean {
-    return [...this.#attempts.values()].some((places) => places.length > 0);
+    return [...this.#attempts.values()].some((places) => places.some((at) => at >= this.#offered));
   }
 
   #workOf(id: string): Work[] {
@@ -88,7 +92,7 @@ export class StepJudge {
   #deliveriesAfter(id: string): number[] {
     const later = [...descendantsOf(this.#graph, id)].flatMap((one) => this.#attemptsAt(one));
     return this.#timeline.acts.flatMap((act, at) =>
-      later.includes(at) && deliveryOf(act.action) && isHere(act, this.#timeline) ? at : []
+      at >= this.#offered && later.includes(at) && deliveryOf(act.action) && isHere(act, this.#timeline) ? at : []
     );
   }
 

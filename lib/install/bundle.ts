@@ -34,6 +34,7 @@ export const PARTS: { name: string; specifier: string; source: string; loads?: s
   { name: "observer", specifier: "/checks/observer.ts", source: "lib/checks/observer.ts" },
   { name: "call_checks", specifier: "./call_checks.ts", source: "hooks/call_checks.ts" },
   { name: "turn_checks", specifier: "./turn_checks.ts", source: "hooks/turn_checks.ts" },
+  { name: "read_offer", specifier: "./read_offer.ts", source: "hooks/read_offer.ts" },
   { name: "rule_news", specifier: "./rule_news.ts", source: "hooks/rule_news.ts" },
   { name: "rule_offer", specifier: "./rule_offer.ts", source: "hooks/rule_offer.ts" },
   { name: "typed", specifier: "./typed.ts", source: "hooks/typed.ts" },

@@ -1,4 +1,4 @@
-// Which rules each conversation holds, so that none is sent twice. A note says so, or failing that the transcript.
+// Which rules and workflows each conversation holds, so that none is sent twice. A note says so, or failing that the transcript.
 import type { HostProfile } from "../hosts/host.ts";
 import { readJsonObject, sizeOf } from "../system/files.ts";
 import { shortHash } from "../system/hash.ts";
@@ -6,7 +6,7 @@ import { isObject } from "../system/json.ts";
 import { readTextAt } from "../system/lines.ts";
 import { writeNote } from "../system/notes.ts";
 import { join } from "../system/path.ts";
-import { type Briefed, BRIEFING_TAG, RULE_REQUEST, ruleLine } from "./briefing.ts";
+import { type Briefed, BRIEFING_TAG, type ListedWorkflow, RULE_REQUEST, ruleLine, workflowLine } from "./briefing.ts";
 import type { SavedRule } from "./rule.ts";
 
 /** No more than this of a transcript's end is searched. */
@@ -51,11 +51,21 @@ export function sinceCompaction(
   return { text: text.slice(Math.max(0, at)), isCompacted: at >= 0 };
 }
 
-/** Which of these rules a conversation holds by its transcript, as a subagent does that was forked from its parent. */
-export function briefedIn(transcript: string, host: HostProfile, rules: SavedRule[]): Briefed {
+/** Which of these a conversation holds by its transcript, as a subagent does that was forked from its parent. */
+export function briefedIn(
+  transcript: string,
+  host: HostProfile,
+  rules: SavedRule[],
+  workflows: ListedWorkflow[] = [],
+): Briefed {
   const briefings = sinceCompaction(transcript, host).text.split(`<${BRIEFING_TAG}>`).slice(1)
     .map((rest) => rest.slice(0, rest.indexOf(`</${BRIEFING_TAG}>`) + 1)).join("");
   const holds = (text: string): boolean => briefings.includes(JSON.stringify(text).slice(1, -1));
   const held = rules.filter((rule) => holds(`\n${ruleLine(rule)}\n`));
-  return { rules: Object.fromEntries(held.map(({ id, text }) => [id, text])), isAsked: holds(RULE_REQUEST) };
+  const listed = workflows.filter((one) => holds(`\n- ${one.name}: `) && holds(`\n${workflowLine(one)}\n`));
+  return {
+    rules: Object.fromEntries(held.map(({ id, text }) => [id, text])),
+    workflows: Object.fromEntries(listed.map((one) => [one.name, workflowLine(one)])),
+    isAsked: holds(RULE_REQUEST),
+  };
 }

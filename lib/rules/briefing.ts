@@ -1,6 +1,6 @@
-// What a model is told of the rules: all of them at first, and from then on only what has changed.
+// What a model is told of the rules and the user's own workflows: all of them at first, and from then on only what has changed.
 import { byteLength } from "../text/bytes.ts";
-import { defused } from "../text/printable.ts";
+import { defused, oneLine } from "../text/printable.ts";
 import type { RuleScope, SavedRule } from "./rule.ts";
 
 export const MAX_BRIEFING_BYTES = 6000;
@@ -11,6 +11,8 @@ export const BRIEFING_TAG = "mo-rules";
 export interface Briefed {
   /** The text of each rule, by its id. */
   rules: Record<string, string>;
+  /** The line of each workflow, by its name. */
+  workflows?: Record<string, string>;
   /** Whether it has been asked to point out lasting wishes. */
   isAsked: boolean;
 }
@@ -26,6 +28,12 @@ const HEADINGS: Record<RuleScope, string> = { user: "General:", shared: "The tea
 
 const WITHDRAWN = "No longer a rule:";
 
+const workflowsOpening = (command: string): string =>
+  "The user's own workflows. Each time a request is for one of these tasks, in any words, and that workflow did not " +
+  `come with it, first run \`${command}\` and follow what it prints. Read none for other requests.`;
+
+const WORKFLOW_WITHDRAWN = "No longer offered as a workflow:";
+
 export const RULE_REQUEST =
   "If the user plainly says how they want you to work from now on, beyond the task at hand, " +
   "and it is no rule yet, end your reply with the line `mo remember: SENTENCE`, one for each such wish.";
@@ -38,7 +46,15 @@ const REQUEST_DETAIL =
 /** Where mo's own question would not be shown. */
 const ANSWER_HINT = 'Below it, tell them in a few words to type "mo yes" to keep it.';
 
+export interface ListedWorkflow {
+  name: string;
+  description: string;
+  samples: string[];
+}
+
 export interface BriefingOptions {
+  /** The user's own workflows, the nearest first, and the command that prints the offer of one called NAME. */
+  library?: { workflows: ListedWorkflow[]; command: string } | undefined;
   /** Set to ask the model for the user's lasting wishes. */
   request?: { hidesNotices: boolean } | undefined;
   /** The bytes that there is room for just now. What is left over goes in a later one. */
@@ -47,7 +63,12 @@ export interface BriefingOptions {
 
 export const ruleLine = ({ text }: Pick<SavedRule, "text">): string => `- ${defused(text)}`;
 
-/** All that a briefing holds besides its rules. */
+export function workflowLine({ name, description, samples }: ListedWorkflow): string {
+  const quoted = samples.map((sample) => `"${oneLine(sample, 80)}"`).join(", ");
+  return defused(`- ${name}: ${oneLine(description, 240)}${quoted && ` (e.g. ${quoted})`}`);
+}
+
+/** All that a briefing holds besides its rules and workflows. */
 const FRAME_BYTES = 2 * BRIEFING_TAG.length + 20 +
   [OPENING, ...Object.values(HEADINGS), RULE_REQUEST, REQUEST_DETAIL, ANSWER_HINT].join("\n").length;
 
@@ -66,34 +87,69 @@ export function rulesLeftOut(rules: SavedRule[]): SavedRule[] {
   return rules.filter((rule) => !fitting.includes(rule));
 }
 
-function render(added: SavedRule[], withdrawn: string[], request: BriefingOptions["request"]): string {
+/** The name and line of each workflow that there is room for beside the rules. The others are not even read. */
+function workflowsThatFit(rules: SavedRule[], library: BriefingOptions["library"]): [string, string][] {
+  if (!library?.workflows.length) return [];
+  let room = MAX_BRIEFING_BYTES - FRAME_BYTES -
+    byteLength([...rules.map(ruleLine), workflowsOpening(library.command)].join("\n"));
+  const fitting: [string, string][] = [];
+  for (const workflow of library.workflows) {
+    const line = workflowLine(workflow);
+    if ((room -= byteLength(line) + 1) < 0) break;
+    fitting.push([workflow.name, line]);
+  }
+  return fitting;
+}
+
+/** What a conversation has yet to hear. Each pair is an id or a name, and the text that goes with it. */
+interface News {
+  added: SavedRule[];
+  withdrawn: [string, string][];
+  listed: [string, string][];
+  unlisted: string[];
+  request: BriefingOptions["request"];
+}
+
+function render({ added, withdrawn, listed, unlisted, request }: News, command = ""): string {
   const lines = [
     added.length > 0 && OPENING,
     ...added.flatMap((rule, at) => [rule.scope !== added[at - 1]?.scope && HEADINGS[rule.scope], ruleLine(rule)]),
-    ...withdrawn.map((text) => `${WITHDRAWN} ${defused(text)}`),
+    ...withdrawn.map(([, text]) => `${WITHDRAWN} ${defused(text)}`),
+    listed.length > 0 && workflowsOpening(command),
+    ...listed.map(([, line]) => line),
+    unlisted.length > 0 && `${WORKFLOW_WITHDRAWN} ${defused(unlisted.join(", "))}`,
     request && [RULE_REQUEST, REQUEST_DETAIL, ...request.hidesNotices ? [ANSWER_HINT] : []].join(" "),
   ].filter(Boolean);
   return lines.length > 0 ? `<${BRIEFING_TAG}>\n${lines.join("\n")}\n</${BRIEFING_TAG}>` : "";
+}
+
+function afterHearing(had: Briefed, { added, withdrawn, listed, unlisted, request }: News): Briefed {
+  const rules = { ...had.rules, ...Object.fromEntries(added.map(({ id, text }) => [id, text])) };
+  const workflows = { ...had.workflows, ...Object.fromEntries(listed) };
+  for (const [id] of withdrawn) delete rules[id];
+  for (const name of unlisted) delete workflows[name];
+  return { rules, workflows, isAsked: had.isAsked || request !== undefined };
 }
 
 /** What a conversation has not had, which may be nothing, and what it holds once it has that. */
 export function briefingFor(
   rules: SavedRule[],
   had: Briefed,
-  { request: wanted, room = Infinity }: BriefingOptions = {},
+  { library, request, room = Infinity }: BriefingOptions = {},
 ): { text: string; briefed: Briefed } {
-  const added = rulesThatFit(rules).filter(({ id }) => !(id in had.rules));
-  const withdrawn = Object.entries(had.rules).filter(([id]) => !rules.some((rule) => rule.id === id));
-  let request = had.isAsked ? undefined : wanted;
+  const fitting = rulesThatFit(rules);
+  const news: News = {
+    added: fitting.filter(({ id }) => !(id in had.rules)),
+    withdrawn: Object.entries(had.rules).filter(([id]) => !rules.some((rule) => rule.id === id)),
+    listed: workflowsThatFit(fitting, library).filter(([name, line]) => had.workflows?.[name] !== line),
+    unlisted: Object.keys(had.workflows ?? {}).filter((name) => library?.workflows.every((one) => one.name !== name)),
+    request: had.isAsked ? undefined : request,
+  };
   for (;;) {
-    const text = render(added, withdrawn.map(([, text]) => text), request);
+    const text = render(news, library?.command);
     if (!text) return { text, briefed: had };
-    if (byteLength(text) <= Math.min(room, MAX_BRIEFING_BYTES)) {
-      const held = { ...had.rules, ...Object.fromEntries(added.map(({ id, text }) => [id, text])) };
-      for (const [id] of withdrawn) delete held[id];
-      return { text, briefed: { rules: held, isAsked: had.isAsked || request !== undefined } };
-    }
-    if (request) request = undefined;
-    else if (!added.pop()) withdrawn.pop();
+    if (byteLength(text) <= Math.min(room, MAX_BRIEFING_BYTES)) return { text, briefed: afterHearing(had, news) };
+    if (news.request) news.request = undefined;
+    else [news.listed, news.unlisted, news.added, news.withdrawn].find(({ length }) => length > 0)?.pop();
   }
 }

@@ -2,6 +2,7 @@
 import { words } from "../text/words.ts";
 import { changesSomething, deliveryOf } from "./action_kinds.ts";
 import { exemptsTurn, isAcknowledgement, isGoAhead } from "./directives.ts";
+import { offerInForce } from "./tags.ts";
 import { actionsOf, operationsOf } from "./tool_call.ts";
 import type { Remark, Turn } from "./turn.ts";
 
@@ -78,7 +79,8 @@ export function joinTurns({ interrupted: _, ...request }: Turn, next: Turn, rema
   const waited = Date.parse(next.timestamp) - Date.parse(request.endedAt);
   return {
     ...request,
-    ...(next.offer && !request.offer && { offer: next.offer }),
+    ...(next.offer &&
+      { offer: offerInForce(request.offer, { ...next.offer, after: before + (next.offer.after ?? 0) }) }),
     ...(next.marker && { marker: next.marker }),
     ...(next.proposedRule && { proposedRule: true }),
     ...(next.started && { started: next.started }),

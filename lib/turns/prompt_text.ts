@@ -100,7 +100,14 @@ export function isMachineWritten(raw: string): boolean {
   return isHostNote(raw) || isTagged(withoutKnownWrappers(raw));
 }
 
+const COMMAND = /^(?:\/[\w:-]+|\$[a-z][\w:-]+)(?:\s+|$)/;
+
+/** What was typed after a slash command or a named skill. Undefined if the prompt opens with neither. */
+export function afterCommand(prompt: string): string | undefined {
+  return COMMAND.test(prompt) ? prompt.replace(COMMAND, "") : undefined;
+}
+
 /** Whether the prompt hands the work to a slash command, a named skill or the host's own plan mode. */
 export function isDirected(prompt: string): boolean {
-  return /^(?:\/[\w:-]+(?:\s|$)|\$[a-z][\w:-]+(?:\s|$)|Implement the (?:following plan:|plan\.$))/.test(prompt);
+  return COMMAND.test(prompt) || /^Implement the (?:following plan:|plan\.$)/.test(prompt);
 }

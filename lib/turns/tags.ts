@@ -8,7 +8,7 @@ export const CHILD_TAG = "<mo-task/>";
 /** What marks a refusal as one by a check of mo's. */
 export const REFUSAL_TAG = "mo refused this call";
 
-/** A workflow that the prompt hook put before the model. */
+/** A workflow that the prompt hook put before the model, or that the model read of its own accord. */
 export interface Offer {
   workflow: string;
   /** Whether it is the user's or the project's, and not a starter. */
@@ -21,6 +21,15 @@ export interface FoundOffer extends Offer {
   text: string;
   /** The length of that in bytes. */
   size: number;
+  /** How many of the turn's calls came before it. */
+  after?: number;
+  /** Set if the model read it, having found it in the briefing. */
+  wasRead?: true;
+}
+
+/** The one offer that a turn is held to: its first, unless another workflow of the user's own came later. */
+export function offerInForce(earlier: FoundOffer | undefined, later: FoundOffer): FoundOffer {
+  return !earlier || (later.own && later.workflow !== earlier.workflow) ? later : earlier;
 }
 
 export function offerTag({ workflow, own }: Offer): string {

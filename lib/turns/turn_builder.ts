@@ -2,8 +2,9 @@ import { findMarkerLine } from "./marker.ts";
 import { culpritOf, outcomeOf, type ToolResult } from "./outcome.ts";
 import { isDirected } from "./prompt_text.ts";
 import { ruleLinesIn } from "./rule_lines.ts";
-import { CONTINUE_RUN, DISPATCH, START_RUN } from "./shell/actions.ts";
+import { CONTINUE_RUN, DISPATCH, READ_OFFER, START_RUN } from "./shell/actions.ts";
 import { relativeTo } from "./shell/folders.ts";
+import { findOffer, type FoundOffer, offerInForce } from "./tags.ts";
 import { type CallLog, mainOperations, type Operation, type ToolCall } from "./tool_call.ts";
 import type { Remark, Turn } from "./turn.ts";
 
@@ -22,6 +23,8 @@ interface LoggedCall {
   call: ToolCall | undefined;
   end?: Pick<ToolCall, "outcome" | "error">;
   exitedWell?: boolean;
+  /** Whether its output may be a workflow's offer. */
+  readsOffer: boolean;
 }
 
 /** Files that are no part of the task: scratch files, the host's plans and memory, and those of a run that mo is stepping. */
@@ -29,6 +32,8 @@ const BOOKKEEPING =
   /^(?:\$|(?:\/private)?\/(?:tmp|var\/folders)\/(?!.*\/.*\/))|(?:^|\/)(?:\.mo\/runs|Notes\/auto|\.claude\/(?:plans|projects\/[^/]+\/memory)|AppData\/Local\/Temp)\//;
 
 const MAX_OUTPUT = 30_000;
+
+const readsOffer = ({ operations }: ToolCall): boolean => operations.some(({ action }) => action === READ_OFFER);
 
 /** Gathers one turn from the events in a transcript, whichever host wrote it. */
 export class TurnBuilder {
@@ -58,14 +63,14 @@ export class TurnBuilder {
   add(id: string, group: string, call: ToolCall): void {
     const { line, branch } = this.position;
     const log = { id, time: this.turn.endedAt, line, branch, hasResult: false };
-    this.#calls.push({ log, group, call: this.#ofTask(call) });
+    this.#calls.push({ log, group, readsOffer: readsOffer(call), call: this.#ofTask(call) });
     this.turn.isAnswered = false;
   }
 
   /** The host has logged more exactly what a call did. */
   revise(id: string, call: ToolCall): void {
     const logged = this.#find(id);
-    if (logged) logged.call = this.#ofTask(call);
+    if (logged) Object.assign(logged, { readsOffer: readsOffer(call), call: this.#ofTask(call) });
   }
 
   /** Notes what the call says about mo's own runs, and gives the rest of it, if there is any. */
@@ -75,7 +80,8 @@ export class TurnBuilder {
       if (item.action === START_RUN) this.turn.started = item.file?.replace(/^.*\/|\.ya?ml$/g, "") ?? "";
       if (item.action === CONTINUE_RUN) this.turn.continued = true;
       if (item.action === DISPATCH) this.turn.automated = true;
-      return ![START_RUN, CONTINUE_RUN, DISPATCH].includes(item.action) && !BOOKKEEPING.test(item.file ?? "");
+      return ![START_RUN, CONTINUE_RUN, DISPATCH, READ_OFFER].includes(item.action) &&
+        !BOOKKEEPING.test(item.file ?? "");
     });
     const isMain = ({ minor }: Operation): boolean => !minor;
     const isOfTask = operations.some(isMain) || (call.commandLine && !call.operations.some(isMain));
@@ -93,6 +99,8 @@ export class TurnBuilder {
   /** Notes how a call ended. A later result replaces an earlier one, as when a background command finishes. */
   settle(callId: string, result: ToolResult): void {
     const logged = this.#find(callId);
+    const offer = logged?.readsOffer && findOffer(result.output);
+    if (offer) this.offer({ ...offer, wasRead: true });
     if (!logged?.call) return;
     const { outcome = "unknown", error = outcome === "ok" ? undefined : logged.end?.error } = outcomeOf(
       logged.call,
@@ -105,9 +113,19 @@ export class TurnBuilder {
     logged.exitedWell = result.status === "ok";
   }
 
+  get #callsSoFar(): number {
+    return this.#calls.filter(({ call }) => call).length;
+  }
+
+  /** Notes that the model was given a workflow at this point. */
+  offer(offer: FoundOffer): void {
+    const after = this.#callsSoFar;
+    this.turn.offer = offerInForce(this.turn.offer, { ...offer, ...(after > 0 && { after }) });
+  }
+
   /** Notes what the person said at this point. */
   hear(remark: Omit<Remark, "after">): void {
-    if (remark.text) this.turn.remarks.push({ ...remark, after: this.#calls.filter(({ call }) => call).length });
+    if (remark.text) this.turn.remarks.push({ ...remark, after: this.#callsSoFar });
   }
 
   say(text: string): void {

@@ -29,7 +29,7 @@ Deno.test("a missed check is one run and one line, however often Stop fires", as
   assert.match(shown, /test +missed\ncommit +succeeded/);
   assert.doesNotMatch(shown, /resume/);
   assert.equal((await box.mo(["run", "--resume", run.run])).code, 1);
-  assert.equal((await talk.type("what next")).output, undefined);
+  assert.equal((await talk.type("what next")).notice, "");
   assert.deepEqual(readLog(box.moHome), []);
 });
 

@@ -24,7 +24,7 @@ Deno.test("three Chinese requests with one distinctive sequence become a workflo
 
   const later = await new Conversation(box).type("按钮点击没反应");
   assert.equal(later.notice, "mo：匹配到工作流 fix-and-review");
-  assert.match(later.context, /^<mo workflow="fix-and-review" source="own">[^]*Subagent "Explore"/);
+  assert.match(later.context, /^<mo workflow="fix-and-review" source="own">[^]*Subagent "Explore"/m);
 });
 
 Deno.test("an ordinary prompt gets no output at all", async () => {

@@ -26,7 +26,7 @@ Deno.test("an announcement goes with the next prompt, once, and the answers go t
   assert.match(relayed(await talk.type("mo show", DESKTOP)), /name: commit-push[^]*"mo yes 1"/);
   assert.match(relayed(await talk.type("mo yes", DESKTOP)), /saved the workflow commit-push/);
   const offer = await talk.type("commit and push", DESKTOP);
-  assert.match(offer.context, /^<mo workflow="commit-push"/);
+  assert.match(offer.context, /^<mo workflow="commit-push"/m);
   assert.equal(relayed(offer), "mo: this matches the workflow commit-push");
 });
 

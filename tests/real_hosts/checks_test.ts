@@ -7,7 +7,7 @@ import { addWorkflow, chain, enforce, self, tool } from "../checks/support.ts";
 import { agentStep } from "../run/scripted.ts";
 import { install } from "../support/installed.ts";
 import { eventually } from "../support/processes.ts";
-import { HAS_TMUX, inTerminal } from "../support/terminal.ts";
+import { HAS_TMUX } from "../support/terminal.ts";
 import { yamlOf } from "../workflow/builders.ts";
 import { hostSandbox, startHost } from "./support/host.ts";
 import { parallel, shell, write } from "./support/script.ts";
@@ -228,15 +228,7 @@ Deno.test("claude: in a terminal the user is asked when the model tries again, a
     NEVER,
     ({ text }) => text.includes("Leave gen alone") ? replies.shift() : "A title",
   );
-  box.write(
-    join(box.home, ".claude.json"),
-    JSON.stringify({
-      hasCompletedOnboarding: true,
-      customApiKeyResponses: { approved: [box.env.ANTHROPIC_API_KEY.slice(-20)] },
-      projects: { [box.project]: { hasTrustDialogAccepted: true } },
-    }),
-  );
-  await using terminal = await inTerminal(box, ["--permission-mode", "default", "do the thing"], {}, [host.program]);
+  await using terminal = await host.inTerminal("do the thing");
   await terminal.when(/requires confirmation[^]*Never cut a release/);
   assert.equal(isReleased(box), false);
   replies.push("Released.");

@@ -22,7 +22,8 @@ export const proposed = (box) => box.json(["rules", "--proposed", "--json"]);
 export const remember = async (box, ...args) => (await box.json(["remember", "--json", ...args])).id;
 
 /** The rules in a hook's text for the model. */
-export const handed = ({ context }) => /<mo-rules>[^]*<\/mo-rules>/.exec(context)?.[0].match(/(?<=^- ).*/gm) ?? [];
+export const handed = ({ context }) =>
+  /<mo-rules>[^]*?(?:own workflows\.|<\/mo-rules>)/.exec(context)?.[0].match(/(?<=^- ).*/gm) ?? [];
 
 export const briefing = async (box, options = {}) => handed(await new Conversation(box, options).start());
 

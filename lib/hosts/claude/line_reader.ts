@@ -153,8 +153,7 @@ export class ClaudeLineReader {
       if (!this.#readReport(text)) this.#conversation.steer(text);
     } else if (attachment.type === "hook_additional_context") {
       const offer = findOffer([attachment.content].flat().map(asString).join("\n"));
-      const turn = this.#conversation.latest?.turn;
-      if (offer && turn) turn.offer ??= offer;
+      if (offer) this.#conversation.latest?.offer(offer);
     }
   }
 }

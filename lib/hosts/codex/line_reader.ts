@@ -170,7 +170,7 @@ export class CodexLineReader {
       ...(conversation.facts.unattended && { headless: true }),
     }, task?.from ?? at);
     if (task) task.prompted = true;
-    if (task?.offer && conversation.latest) conversation.latest.turn.offer = task.offer;
+    if (task?.offer) conversation.latest?.offer(task.offer);
   }
 
   /** The turn that the model's output on this line belongs to. */
@@ -201,9 +201,10 @@ export class CodexLineReader {
 
   #readOffer(context: string): void {
     const offer = findOffer(context);
-    if (offer && !this.#task) { for (const message of this.#unconfirmed.splice(0)) this.#readPrompt(message); }
-    const holder = this.#task && !this.#task.prompted ? this.#task : this.#conversation.latest?.turn;
-    if (offer && holder) holder.offer ??= offer;
+    if (!offer) return;
+    if (!this.#task) { for (const message of this.#unconfirmed.splice(0)) this.#readPrompt(message); }
+    if (this.#task && !this.#task.prompted) this.#task.offer ??= offer;
+    else this.#conversation.latest?.offer(offer);
   }
 
   #readResponse(item: JsonObject, at: Position): void {

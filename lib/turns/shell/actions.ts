@@ -28,6 +28,9 @@ export const DISPATCH = "mo brain";
 /** The action of a command that carries on a run. */
 export const CONTINUE_RUN = "mo continue";
 
+/** The action of a command that prints a workflow's offer; the workflow's name is its `file`. */
+export const READ_OFFER = "mo offer";
+
 const MAX_NESTING = 3;
 const MAX_WORD = 100;
 const MAX_FOLDER = 200;
@@ -84,7 +87,10 @@ function commandText({ words, fed, called }: Stage, folder: string): string {
   return `${folder && `cd ${folder} && `}${text.join(" ")}${fed ? ` < ${OMITTED}` : ""}`;
 }
 
-function startedWorkflow(args: string[]): Operation[] {
+function ownOperations(args: string[]): Operation[] {
+  if (args[0] === "show" && args[1] && args.some((word) => /^--offer\b/.test(word))) {
+    return [{ action: READ_OFFER, file: args[1] }];
+  }
   if (/^brain (?:step|run|resume)\b/.test(args.join(" "))) return [{ action: DISPATCH }];
   if (/^(?:step (?:done|fail) |run --resume\b)/.test(args.join(" "))) return [{ action: CONTINUE_RUN }];
   const rest = args[0] === "run" ? args.slice(1) : args[0] === "step" && args[1] === "start" ? args.slice(2) : [];
@@ -238,7 +244,7 @@ class LineReader {
       this.#move(program.startsWith("pop") ? "-" : args.at(-1) ?? "~");
       return [bare];
     }
-    if (program === "mo") return startedWorkflow(args);
+    if (program === "mo") return ownOperations(args);
     const own = this.#actionsOf(launched, command, simple);
     const beside = sideScripts(program, args).flatMap((one) => asIncidental(this.read(one, "sh", depth + 1)));
     return [...own.length > 0 ? own : [bare], ...beside];

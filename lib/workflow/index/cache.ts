@@ -11,7 +11,7 @@ import { type Profile, PROFILE_VERSION } from "../matching/profile.ts";
 import type { Indexed, IndexEntry, WantedFile } from "./entry.ts";
 
 /** A cache with any other value here is rebuilt. The first number is the version of its own layout. */
-const FORMAT = `4 ${VERSION} ${PROFILE_VERSION}`;
+const FORMAT = `5 ${VERSION} ${PROFILE_VERSION}`;
 
 const LINE_FEED = 10;
 const decoder = new TextDecoder();
@@ -29,7 +29,7 @@ type Listed = [
   unaccepted?: string,
 ];
 
-type Bulk = Pick<IndexEntry, "description" | "priority" | "profile" | "strict">;
+type Bulk = Pick<IndexEntry, "description" | "samples" | "priority" | "profile" | "strict">;
 
 class CachedEntry implements IndexEntry {
   readonly path: string;
@@ -59,6 +59,10 @@ class CachedEntry implements IndexEntry {
 
   get description(): string {
     return this.#parsed.description;
+  }
+
+  get samples(): string[] {
+    return this.#parsed.samples;
   }
 
   get strict(): boolean {
@@ -99,9 +103,9 @@ function readCache(cachePath: string): CachedFile[] {
 
 function linesOf(file: CachedFile): [Listed, Bulk | null] {
   if ("fault" in file) return [[file.path, file.stamp, file.fault], null];
-  const { name, source, always, clues, description, priority, profile, strict } = file.entry;
+  const { name, source, always, clues, description, samples, priority, profile, strict } = file.entry;
   const listed: Listed = [file.path, file.stamp, name, source, always, clues ?? null, file.unaccepted];
-  return [listed, { description, priority, profile, strict }];
+  return [listed, { description, samples, priority, profile, strict }];
 }
 
 function writeCache(cachePath: string, files: CachedFile[]): void {

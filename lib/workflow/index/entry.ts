@@ -5,9 +5,13 @@ import { cluesOf } from "../matching/clues.ts";
 import type { MatchEntry } from "../matching/matcher.ts";
 import { compileProfile } from "../matching/profile.ts";
 
+const MAX_SAMPLES = 3;
+
 /** All that matching and listing a workflow need. It is JSON. */
 export interface IndexEntry extends MatchEntry {
   description: string;
+  /** A few of its examples, for the briefing. */
+  samples: string[];
   /** Whether the file differs from every version that the user has accepted. `strict` and `context` are then off. */
   changed: boolean;
   strict: boolean;
@@ -35,7 +39,8 @@ export function indexEntry(
   const { name, description, always, meta_priority: priority, triggers, examples, loose } = workflow;
   const shared = { name, path, source, description, always, priority };
   const profile = compileProfile({ ...shared, triggers, examples, loose, negKeywords: workflow["neg-keywords"] });
-  return { ...shared, changed, strict: workflow.strict && !changed, profile, clues: cluesOf(profile) };
+  const samples = examples.slice(-MAX_SAMPLES);
+  return { ...shared, samples, changed, strict: workflow.strict && !changed, profile, clues: cluesOf(profile) };
 }
 
 /** What the hook would match against: the trusted, enabled entries. Nothing is read or written. */

@@ -1,4 +1,5 @@
 import type { Config } from "../../system/config.ts";
+import { afterCommand } from "../../turns/prompt_text.ts";
 import { type Clues, clueTest } from "./clues.ts";
 import type { Matchable, Profile } from "./profile.ts";
 import { termsIn } from "./prompt_terms.ts";
@@ -66,7 +67,7 @@ export function offerable<T extends MatchEntry>(entries: T[], { starters }: Pick
 
 /** The workflows that a prompt asks for. */
 export function matchPrompt<T extends MatchEntry>(text: string, entries: T[]): Match<T> {
-  const couldMatch = clueTest(termsIn(text));
+  const couldMatch = clueTest(termsIn(afterCommand(text) ?? text));
   const possible = entries.filter(({ clues }) => couldMatch(clues));
   if (possible.length === 0) return { best: undefined, candidates: [] };
   const candidates = scoreAll(read(text), possible).filter(qualifies).sort(compare)

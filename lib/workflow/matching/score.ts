@@ -1,5 +1,6 @@
 // One workflow's score for one prompt.
 import { ENGLISH } from "../../text/lexicons.ts";
+import { afterCommand } from "../../turns/prompt_text.ts";
 import { closeness, exampleScore, type Gist, gistOf } from "./examples.ts";
 import { type Occurrence, type Phrase, PhraseFinder } from "./phrase.ts";
 import type { Profile } from "./profile.ts";
@@ -46,7 +47,8 @@ const WHY_NOT: Record<Exclude<Use, "request">, string> = {
   afterthought: "only ends a long request for other work",
 };
 
-export function read(prompt: string): Reading {
+export function read(typed: string): Reading {
+  const prompt = afterCommand(typed) ?? typed;
   const request = readRequest(prompt);
   const seen = new Set<string>();
   const isWanted = ({ purpose, part }: Word): boolean =>
@@ -57,7 +59,7 @@ export function read(prompt: string): Reading {
     finder: new PhraseFinder(request, termsIn(prompt)),
     gist: gistOf(prompt),
     asked,
-    namesSkill: SKILL.test(prompt.slice(0, 2000)),
+    namesSkill: prompt !== typed || SKILL.test(prompt.slice(0, 2000)),
   };
 }
 

@@ -7,6 +7,7 @@ import assert from "node:assert/strict";
 import { delimiter, join } from "node:path";
 import type { HostName } from "../../../lib/turns/turn.ts";
 import { Sandbox } from "../../support/sandbox.ts";
+import { inTerminal } from "../../support/terminal.ts";
 import { withAppServer } from "./app_server.ts";
 import { type Client, clientFolder } from "./clients.ts";
 import { MESSAGES_API } from "./messages_api.ts";
@@ -21,6 +22,8 @@ export interface AskOptions {
   args?: string[];
   cwd?: string;
   env?: Record<string, string>;
+  /** On Codex: a message to type mid-turn, once it is known, and what to call when the client has it. */
+  steer?: Promise<{ text: string; done: () => void }>;
 }
 
 export interface Outcome {
@@ -85,6 +88,17 @@ class Claude extends Host {
     });
   }
 
+  /** Starts an interactive conversation with this prompt, past the screens of a first use. */
+  inTerminal(prompt: string) {
+    const state = {
+      hasCompletedOnboarding: true,
+      customApiKeyResponses: { approved: [KEY.slice(-20)] },
+      projects: { [this.box.project]: { hasTrustDialogAccepted: true } },
+    };
+    this.box.write(join(this.box.home, ".claude.json"), JSON.stringify(state));
+    return inTerminal(this.box, ["--permission-mode", "default", prompt], {}, [this.program]);
+  }
+
   async ask(prompt: string, { resume, args = [], ...options }: AskOptions = {}) {
     const flags = ["-p", "--output-format", "stream-json", "--verbose", "--include-hook-events"];
     const words = [this.program, ...flags, ...resume ? ["--resume", resume] : [], ...args];
@@ -133,12 +147,17 @@ trust_level = "trusted"
     return join(this.box.env.CODEX_HOME ?? join(this.box.home, ".codex"), "config.toml");
   }
 
-  ask(prompt: string, { resume, args, ...options }: AskOptions = {}) {
+  ask(prompt: string, { resume, args, steer, ...options }: AskOptions = {}) {
     if (args) return this.#exec([...args, ...resume ? ["resume", resume] : []], { ...options, stdin: prompt });
     return withAppServer(this.box, this.program, options, async ({ call, until, seen }) => {
       const cwd = options.cwd ?? this.box.project;
       const { thread } = await call(resume ? "thread/resume" : "thread/start", { threadId: resume, cwd });
-      await call("turn/start", { threadId: thread.id, input: [{ type: "text", text: prompt }] });
+      const { turn } = await call("turn/start", { threadId: thread.id, input: [{ type: "text", text: prompt }] });
+      if (steer) {
+        const { text, done } = await steer;
+        await call("turn/steer", { threadId: thread.id, expectedTurnId: turn.id, input: [{ type: "text", text }] });
+        done();
+      }
       const end = await until(({ method, params }) => method === "turn/completed" && params.threadId === thread.id);
       const of = (name: string) => seen.filter(({ method }) => method === name).map(({ params }) => params);
       return {
