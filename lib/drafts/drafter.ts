@@ -37,11 +37,17 @@ function spared({ rules, context, stages }: Routine, count: number): number {
   return typed + calls * count;
 }
 
+/** Whether a pattern is proposed whatever its plain draft is like. So is one that the user has been told of. */
+export function isWanted({ learned, announced, remembered }: Pattern, turns: Invocation[]): boolean {
+  return Boolean(learned || announced || remembered) || turns.some(({ declared }) => declared);
+}
+
 /** Why a routine that was only noticed is not worth the person's time, if it is not. */
-function objectionTo({ turns, isOneKind, rules, context, stages }: PlainRoutine): Verdict["objection"] {
+function objectionTo({ turns, doubt, isNews, rules, context, stages }: PlainRoutine): Verdict["objection"] {
   if (turns.every(({ headless, prompt }) => headless && prompt.length > TYPED_LENGTH)) return "scripted";
-  if (!isOneKind) return "mixed";
-  return rules.length + context.length > 0 || stages.flat().some(isParticular) ? undefined : "empty";
+  // What is to follow a piece of news, no model can know.
+  const isTelling = isNews ? ({ id }: StepFile): boolean => id !== "work" : isParticular;
+  return doubt ?? (rules.length + context.length > 0 || stages.flat().some(isTelling) ? undefined : "empty");
 }
 
 /** Holds what all drafts of one project share. */
@@ -61,7 +67,7 @@ export class Drafter {
 
   /** `all` are the pattern's turns, or its latest, oldest first. */
   draft(pattern: Pattern, all: Invocation[]): { routine: Routine; others: Invocation[]; verdict: Verdict } {
-    const { learned, remembered, count } = pattern;
+    const { learned, count } = pattern;
     const turns = all.slice(-RECENT_TURNS);
     const own = new Set(all.map(({ id }) => id));
     const others = this.#latest.filter(({ id }) => !own.has(id));
@@ -74,8 +80,7 @@ export class Drafter {
     };
     const routine = learned ? learnedRoutine(learned, evidence) : plainRoutine(evidence);
     routine.rules = routine.rules.filter((rule) => !this.#inForce.some(({ text }) => isSameRule(text, rule.text)));
-    const isAskedFor = learned || remembered > 0 || turns.some(({ declared }) => declared);
-    const objection = !isAskedFor && objectionTo(routine as PlainRoutine);
+    const objection = !isWanted(pattern, turns) && objectionTo(routine as PlainRoutine);
     const rules = routine.rules.filter(isKept).slice(0, SHOWN_RULES);
     const verdict = {
       version: VERDICT_VERSION,

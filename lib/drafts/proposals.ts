@@ -18,7 +18,7 @@ import { type MatchEntry, matchPrompt } from "../workflow/matching/matcher.ts";
 import { SCORES } from "../workflow/matching/score.ts";
 import { saveWorkflow } from "../workflow/save.ts";
 import { checkedWorkflow, type Draft, type Proposal } from "./draft.ts";
-import { Drafter } from "./drafter.ts";
+import { Drafter, isWanted } from "./drafter.ts";
 import { draftEntry } from "./triggers.ts";
 import { latestTurns, updateVerdicts } from "./verdicts.ts";
 import { TEXT } from "./wording.ts";
@@ -34,7 +34,7 @@ function withObjection(view: PatternView): PatternView {
 
 /** The better pattern whose draft two thirds of this one's latest prompts would bring up. */
 function twinOf({ pattern, invocations }: PatternView, better: MatchEntry[]): string | undefined {
-  if (pattern.learned || pattern.remembered > 0 || invocations.some(({ declared }) => declared)) return undefined;
+  if (isWanted(pattern, invocations)) return undefined;
   const prompts = invocations.slice(-COMPARED_PROMPTS).map(({ prompt }) => prompt);
   const misses = new Map<MatchEntry, number>();
   return prompts.reduce((left, prompt) => {

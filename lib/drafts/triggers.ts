@@ -14,7 +14,7 @@ import { compileProfile } from "../workflow/matching/profile.ts";
 import { actsIn, readRequest } from "../workflow/matching/request.ts";
 import { read, scoreProfile, SCORES } from "../workflow/matching/score.ts";
 import { isChinese } from "../workflow/matching/verb.ts";
-import { isGeneric } from "../workflow/matching/word_kinds.ts";
+import { isAction, isGeneric } from "../workflow/matching/word_kinds.ts";
 import { ownSentences } from "./evidence.ts";
 
 export interface Wording {
@@ -220,18 +220,21 @@ export class PastPrompts {
     return chosen.map(({ text }) => text);
   }
 
-  /** Where the prompts share no phrase, their own short openings have to do. */
-  ownOpenings(triggers: string[] = []): string[] {
-    const isMatched = matcherOf({ triggers });
-    const trials = this.own.filter((prompt) => !isMatched(prompt)).flatMap((prompt) =>
-      clausesOf(prompt).flatMap((clause) =>
-        openingsOf(clause).filter(({ text }) => text.length <= MAX_LENGTH).slice(-1)
-      ).map((phrase) => this.try(phrase))
-        .find(({ terms, hits }) => terms.length > 1 && hits.length > 0) ?? []
+  /** A term that nearly all the prompts name, whatever they ask to have done with it. */
+  sharedThing(): string | undefined {
+    const named = this.own.map((prompt) => words(clausesOf(prompt).join(", ")));
+    return recurring(named, 0.75).find((term) => !isGeneric(term) && !isAction(term));
+  }
+
+  /** The prompts' own short openings: each as far as that thing, or without one, as far as a trigger may go. */
+  ownOpenings(thing?: string): string[] {
+    const trials = this.own.flatMap((prompt) =>
+      clausesOf(prompt).flatMap((clause) => {
+        const short = openingsOf(clause).filter(({ text, terms }) => text.length <= MAX_LENGTH && terms.length > 1);
+        return (thing ? short.find(({ terms }) => terms.includes(thing)) : short.at(-1)) ?? [];
+      }).map((phrase) => this.try(phrase)).find((one) => one.hits.length > 0 && (!thing || isPrecise(one))) ?? []
     );
-    const fewest = Math.min(...trials.map(({ misfires }) => misfires));
-    const texts = trials.filter(({ misfires }) => misfires === fewest).map(({ text }) => text);
-    return [...new Set(texts)].slice(-MAX_TRIGGERS);
+    return [...new Set(trials.map(({ text }) => text))].slice(-MAX_TRIGGERS);
   }
 
   /** These triggers, with the routine's requests as examples, and the words that keep them off other work. */
@@ -239,14 +242,14 @@ export class PastPrompts {
     const requests = prompts.filter((text) => !isDirected(text))
       .flatMap((prompt) => ownSentences(prompt).slice(0, 1))
       .map((text) => text.replace(/\[([^\]]*)\]\(\S+\)|\w+:\/\/\S+/g, "…").trim())
-      .filter((text) => text.length <= MAX_EXAMPLE_LENGTH && words(text).length > 0);
+      .filter((text) => words(text).length > 0);
     // One stray example, such as "fix the PR" among those that make one, would open the workflow to its act.
     const acts = [...triggers.map(actIn), commonest(requests.map(actIn))];
-    const distinct = new Map(
-      requests.filter((text) => acts.includes(actIn(text))).map((
-        text,
-      ) => [words(text).join(), oneLine(text, MAX_EXAMPLE_LENGTH)]),
+    // With no trigger, the examples are all that says what the routine is for.
+    const fit = requests.filter((text) =>
+      triggers.length === 0 || (text.length <= MAX_EXAMPLE_LENGTH && acts.includes(actIn(text)))
     );
+    const distinct = new Map(fit.map((text) => [words(text).join(), oneLine(text, MAX_EXAMPLE_LENGTH)]));
     const examples = [...distinct.values()].slice(-MAX_EXAMPLES);
     const matches = matcherOf({ triggers, examples });
     const negKeywords: string[] = [];

@@ -5,6 +5,7 @@ import { wording } from "../text/wording.ts";
 export const TEXT = wording({
   note: (turns: number) => `Learned by mo from ${plural(turns, "turn")}. Edit it as you like.`,
   description: (trigger: string, steps: string) => `On "${trigger}": ${steps}`,
+  descriptionByExamples: (steps: string) => `For any task of the same kind as its examples: ${steps}`,
   steps: {
     commit: "Commit the changes.",
     push: "Push the branch.",
@@ -38,7 +39,8 @@ export const TEXT = wording({
 
   reasons: {
     scripted: "a script sends this prompt",
-    mixed: "its requests are not for one and the same thing",
+    mixed: "its requests are not for one and the same thing, so it waits for `mo learn`",
+    broad: "its turns did not go through the same steps, so it waits for `mo learn`",
     empty: "a workflow would hold nothing that a model does not already know",
   },
   sameAs: (id: number) => `pattern ${id} is the same request`,
@@ -65,6 +67,7 @@ export const TEXT = wording({
 }, {
   note: (turns) => `mo 从 ${turns} 次对话中学到的流程，可以随意修改。`,
   description: (trigger, steps) => `收到「${trigger}」时：${steps}`,
+  descriptionByExamples: (steps) => `用于与示例同类的任务：${steps}`,
   steps: {
     commit: "提交改动。",
     push: "推送分支。",
@@ -97,7 +100,8 @@ export const TEXT = wording({
 
   reasons: {
     scripted: "这条提示由脚本发送",
-    mixed: "这些请求不是同一件事",
+    mixed: "这些请求不是同一件事，留给 `mo learn` 处理",
+    broad: "这几次的步骤不一样，留给 `mo learn` 处理",
     empty: "写成工作流也只有模型本来就知道的内容",
   },
   sameAs: (id) => `与模式 ${id} 是同一种请求`,

@@ -74,7 +74,7 @@ const VerdictSchema = v.object({
   changes: v.number(),
   name: v.string(),
   /** Why it is not worth proposing. */
-  objection: v.exactOptional(v.picklist(["scripted", "mixed", "empty"])),
+  objection: v.exactOptional(v.picklist(["scripted", "mixed", "broad", "empty"])),
   /** Roughly, the sentences that would not have been typed and the model calls that would not have been made. */
   spared: v.number(),
   triggers: v.array(v.string()),

@@ -3,6 +3,7 @@ import { ownWords } from "../text/own_words.ts";
 import { englishFor, type Token, tokens } from "../text/words.ts";
 import { changesSomething, isAgent, isChecking } from "../turns/action_kinds.ts";
 import { actionsOf } from "../turns/tool_call.ts";
+import { gistOf } from "../workflow/matching/examples.ts";
 import { isGeneric } from "../workflow/matching/word_kinds.ts";
 import { commonest, median, recurring } from "./majority.ts";
 
@@ -29,7 +30,7 @@ function sharedWords(prompts: string[]): string[] {
   const lists = prompts.map((prompt) => tokens(requestText(opening(prompt)))).filter((list) => list.length > 0);
   const terms = lists.map((list) => list.map(({ term }) => term));
   const place = (term: string): number => median(terms.map((list) => list.indexOf(term)).filter((at) => at >= 0));
-  const named = recurring(terms, 0.5)
+  const named = recurring(terms, 0.75)
     .map((term) => ({ term, word: nameWord(term, lists.flat().filter((token) => token.term === term)) }))
     .filter(({ word }) => word).slice(0, MAX_WORDS);
   if (named.every(({ term }) => isGeneric(term)) && named.length > 1) named.length = 1;
@@ -68,15 +69,17 @@ export function nameOf(invocations: Invocation[], trigger = ""): string {
   const family = declaredFamily(invocations);
   if (family && /^[ -~]+$/.test(family) && kebab([family])) return kebab([family]);
   const asked = tokens(trigger).map((token) => nameWord(token.term, [token]) ?? "");
-  if (asked.length > 0 && asked.every(Boolean)) return kebab(asked);
+  // A question makes no sense without its small words, as "best way to fix" does not.
+  const question = /^[ -~]+$/.test(trigger) && gistOf(trigger).isQuestion && [trigger.slice(tokens(trigger)[0]?.start)];
+  if (asked.length > 0 && asked.every(Boolean)) return kebab(question || asked);
   const words = sharedWords(family ? [family] : invocations.map(({ prompt }) => prompt));
-  const [first, second] = actionWords(invocations).filter((word) =>
-    !words.some((own) => word.toLowerCase().includes(own))
-  );
+  const done = actionWords(invocations).filter((word) => !words.some((own) => word.toLowerCase().includes(own)));
+  const [first] = done;
   const actions = invocations.slice(-1).flatMap(actionsOf).join();
   const isBefore = (a: string, b = ""): boolean => actions.includes(a) && actions.indexOf(a) < actions.indexOf(b);
   if (words.length === 1 && first) {
     return kebab(isBefore(first, words[0]) ? [first, "and", ...words] : [...words, "and", first]);
   }
-  return kebab(words.length > 0 ? words : first && second ? [second, "and", first] : [first ?? ""]) || "routine";
+  const steps = [...new Set(done)].slice(0, MAX_WORDS).sort((a, b) => actions.indexOf(a) - actions.indexOf(b));
+  return kebab(words.length > 0 ? words : steps.length === 2 ? [steps.join(" and ")] : steps) || "routine";
 }

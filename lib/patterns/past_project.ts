@@ -55,10 +55,10 @@ export function isTypedIn(folder: string, cwd: string): boolean {
 /** Where a transcript's folder lies within its worktree, with forward slashes. Empty for the root, or if unknown. */
 export function folderWithin(cwd: string): string {
   const here = mounted(cwd) ?? cwd;
-  const isGone = isForeign(here) || !exists(here);
-  const inWorktree = isGone ? BELOW_WORKTREE.exec(cwd.replaceAll("\\", "/")) : null;
-  if (inWorktree || isForeign(here)) return inWorktree?.[1] ?? "";
-  return relativeInside(findCheckout(here).root, realPath(here)) ?? "";
+  if (!isForeign(here) && exists(here)) return relativeInside(findCheckout(here).root, realPath(here)) ?? "";
+  // What is left of a path that is gone may be the name of its worktree, unless the project has such a folder.
+  const [, rest = ""] = BELOW_WORKTREE.exec(cwd.replaceAll("\\", "/")) ?? [];
+  return isForeign(here) || exists(join(standIn(here), rest)) ? rest : "";
 }
 
 /** What is at a folder that a transcript names, or stands in for it. */

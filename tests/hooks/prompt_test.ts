@@ -14,17 +14,17 @@ Deno.test("three Chinese requests with one distinctive sequence become a workflo
   const notices = [];
   for (const talk of talks) notices.push((await talk.stop()).notice);
   assert.deepEqual(notices.slice(0, 2), ["", ""]);
-  assert.match(notices[2], /做了 3 次：fix-and-review（模式 1）\n {2}Read → Explore → Edit → Agent/);
+  assert.match(notices[2], /做了 3 次：explore-edit-review（模式 1）\n {2}Read → Explore → Edit → Agent/);
 
   const shown = await talks[2].type("mo show");
   assert.ok(shown.answered);
   assert.match(shown.notice, /弹窗关不掉[^]*agent_type: Explore/);
-  assert.match((await talks[2].type("mo yes")).notice, /已保存工作流 fix-and-review/);
-  assert.equal((await box.mo(["validate", ".mo/workflows/fix-and-review.yaml"])).code, 0);
+  assert.match((await talks[2].type("mo yes")).notice, /已保存工作流 explore-edit-review/);
+  assert.equal((await box.mo(["validate", ".mo/workflows/explore-edit-review.yaml"])).code, 0);
 
   const later = await new Conversation(box).type("按钮点击没反应");
-  assert.equal(later.notice, "mo：匹配到工作流 fix-and-review");
-  assert.match(later.context, /^<mo workflow="fix-and-review" source="own">[^]*Subagent "Explore"/m);
+  assert.equal(later.notice, "mo：匹配到工作流 explore-edit-review");
+  assert.match(later.context, /^<mo workflow="explore-edit-review" source="own">[^]*Subagent "Explore"/m);
 });
 
 Deno.test("an ordinary prompt gets no output at all", async () => {

@@ -25,11 +25,13 @@ export interface Phase {
 const MAX_PHASES = 10;
 const MAX_COPIES = 3;
 /** The share of the turns that makes a phase usual. A change that nobody asked for needs more to be a habit. */
-const USUAL = 0.5;
+const USUAL = 0.6;
 const HABIT = 0.75;
 
 /** How a model gets by, as opposed to what a routine is. */
 const PLUMBING = /^(?:Run|Delete|kill|git (?:add|stash.*|reset|restore|worktree list|config)|\S+ (?:auth .*|whoami))$/;
+
+const USES_FETCH = /^git (?:rebase|merge|branch|checkout|worktree|cherry-pick)/;
 
 const DECLARED_ACTIONS: [RegExp, string][] = [
   [/^(?:read|grep|glob|search|web\w*)$/i, "Read"],
@@ -50,10 +52,10 @@ function stepOperations(turn: Invocation): PlacedOperation[] {
   );
 }
 
-/** Where a phase stands in one turn. A check is repeated until it passes, so its last run is the one that counts. */
+/** Where a phase stands in one turn. A check or a script is repeated until it works, so its last run counts. */
 function placeOf(key: string, operations: PlacedOperation[]): number | undefined {
   const own = operations.filter(({ action }) => action === key);
-  if (!isChecking(key)) return own[0]?.batch;
+  if (!isChecking(key) && !key.startsWith("run ")) return own[0]?.batch;
   const commit = operations.find(({ action }) => action === "git commit")?.batch ?? Infinity;
   return (own.findLast(({ batch }) => batch < commit) ?? own.at(-1))?.batch;
 }
@@ -135,14 +137,39 @@ function changePhase(phase: Phase, all: Invocation[], triggers: string[]): Phase
   return isAskedAtTimes || turns.length >= HABIT * all.length ? { ...phase, isOptional: true } : undefined;
 }
 
+/** Whether the triggers only tell of something, as "merged" does. */
+export function areNews(triggers: string[]): boolean {
+  return triggers.length > 0 && triggers.every((text) => !actOf(text) && words(text).length === 1);
+}
+
+/** News leaves open what work comes next, so its routine ends where that begins. */
+function routineOperations(turn: Invocation, triggers: string[]): PlacedOperation[] {
+  const all = stepOperations(turn);
+  const next = areNews(triggers) ? all.findIndex(({ action }) => action === WORK || action === "git branch") : -1;
+  return next < 0 ? all : all.slice(0, next);
+}
+
+/**
+ * The actions that most turns had, if two thirds of the turns did nearly those and no others: `likeness` is the least
+ * share that the two sets have in common. Which checks a change calls for varies, so they count as one action.
+ */
+export function sharedActions(turns: Invocation[], triggers: string[], likeness: number): string[] | undefined {
+  const sets = turns.map((turn) => {
+    const actions = routineOperations(turn, triggers).map(({ action }) => isChecking(action) ? "check" : action);
+    return [...new Set(actions.filter((action) => !isLookUp(action)))];
+  });
+  const usual = recurring(sets, 0.5);
+  const isNear = (own: string[]): boolean =>
+    own.filter((action) => usual.includes(action)).length >= likeness * new Set([...own, ...usual]).size;
+  return sets.filter(isNear).length * 3 >= sets.length * 2 ? usual : undefined;
+}
+
 function phasesOf(all: Invocation[], triggers: string[]): Phase[] {
-  const turns = all.map((turn) => ({ turn, operations: stepOperations(turn) }));
+  const turns = all.map((turn) => ({ turn, operations: routineOperations(turn, triggers) }));
   const lists = turns.map(({ operations }) => operations.map(({ action }) => action));
-  // News such as "merged" leaves open what comes next, so only what nearly always followed it is a step.
-  const isNews = triggers.length > 0 && triggers.every((text) => !actOf(text) && words(text).length === 1);
-  const usual = recurring(lists, isNews ? 0.8 : USUAL);
+  const usual = recurring(lists, USUAL);
   // A check has no cause to run in a turn that changed nothing.
-  const checks = usual.includes(WORK) ? recurring(lists.filter((list) => list.includes(WORK)), 0.6) : [];
+  const checks = usual.includes(WORK) ? recurring(lists.filter((list) => list.includes(WORK)), USUAL) : [];
   const worth = ({ key }: Phase): number => isChecking(key) ? 1 : 2;
   const phases = recurring(lists, 0).flatMap((key) => {
     const own = turns.map(({ turn, operations }) => ({
@@ -150,7 +177,8 @@ function phasesOf(all: Invocation[], triggers: string[]): Phase[] {
       operations: operations.filter(({ action }) => action === key),
     }));
     const phase = { key, turns: own.filter(({ operations }) => operations.length > 0), isOptional: false };
-    if (isNews && (key === WORK || !usual.includes(key))) return [];
+    // A fetch that no step builds on was only a look at the remote.
+    if (key === "git fetch" && !usual.some((other) => USES_FETCH.test(other))) return [];
     // A skill's own commands are no steps beside it.
     if (!key.startsWith("Skill(") && usual.includes(`Skill(${key.replace(/^\S+ /, "")})`)) return [];
     if (isCommandThatChanges(key)) return changePhase(phase, all, triggers) ?? [];
@@ -162,7 +190,7 @@ function phasesOf(all: Invocation[], triggers: string[]): Phase[] {
 
 /** The stages of a routine in their usual order. The phases of one stage usually ran in parallel. */
 export function stagesOf(invocations: Invocation[], triggers: string[] = []): Phase[][] {
-  const turns = invocations.map(stepOperations);
+  const turns = invocations.map((turn) => routineOperations(turn, triggers));
   const phases = phasesOf(invocations, triggers);
   const lateness = ({ key }: Phase): number =>
     phases.reduce((sum, other) => sum + Math.sign(orders(key, other.key, turns).reduce((a, b) => a + b, 0)), 0);

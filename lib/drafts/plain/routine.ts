@@ -13,7 +13,7 @@ import { type FailingCommand, hasForm } from "../failing_commands.ts";
 import type { Routine } from "../routine.ts";
 import { matcherOf, PastPrompts } from "../triggers.ts";
 import { TEXT } from "../wording.ts";
-import { holdsBack, isThePoint, type Phase, stagesOf, termsFor } from "./phases.ts";
+import { areNews, holdsBack, isThePoint, type Phase, sharedActions, stagesOf, termsFor, WORK } from "./phases.ts";
 import { spokenRules } from "./rules.ts";
 import { stepsOf } from "./steps.ts";
 
@@ -31,8 +31,16 @@ export interface Evidence {
 export interface PlainRoutine extends Routine {
   /** The turns that ask for the same thing, which are those that it was made from. */
   turns: Invocation[];
-  isOneKind: boolean;
+  /** Set if it is neither a narrow routine nor has a distinctive signature. */
+  doubt: "mixed" | "broad" | undefined;
+  isNews: boolean;
 }
+
+/** The share of a group's requests that have to ask for the same thing. */
+const ASKED_ALIKE = 0.6;
+
+/** How alike its turns' actions have to be. Where the verbs differ, only the actions show that it is one task. */
+const LIKENESS = { phrase: 0.6, thing: 0.75 };
 
 const CONTEXT = [["git status", "git-status"], ["git diff", "git-diff"], ["git log", "git-log"]] as const;
 
@@ -62,30 +70,49 @@ function shareSteps(turns: Invocation[]): boolean {
   return key !== undefined && count * 3 >= turns.length * 2;
 }
 
-/** The phrases that the prompts share, and the turns that ask in them if most do. */
-function askedAlike(
-  all: Invocation[],
-  others: Invocation[],
-): { prompts: PastPrompts; shared: string[]; turns: Invocation[]; isAskedAlike: boolean } {
+/** How a routine is asked for. */
+interface Asking {
+  prompts: PastPrompts;
+  /** There are none if the requests share no words. */
+  triggers: string[];
+  /** The turns that ask in those words, if most do, and otherwise all. */
+  turns: Invocation[];
+  /** What most of the requests have in common. */
+  bond: "phrase" | "thing" | undefined;
+}
+
+function askingOf(all: Invocation[], others: Invocation[]): Asking {
   const prompts = new PastPrompts(all, others, stagesOf(all).flat().map(({ key }) => key));
-  const shared = prompts.sharedTriggers();
-  const matches = matcherOf({ triggers: shared });
-  const asking = shared.length > 0 ? all.filter(({ prompt }) => matches(prompt)) : [];
-  const isAskedAlike = asking.length >= Math.min(3, all.length) && asking.length * 2 >= prompts.own.length;
-  return { prompts, shared, turns: isAskedAlike ? asking : all, isAskedAlike };
+  const askedBy = (triggers: string[], bond: Asking["bond"]): Asking | undefined => {
+    const matches = matcherOf({ triggers });
+    const turns = triggers.length > 0 ? all.filter(({ prompt }) => matches(prompt)) : [];
+    const isMost = turns.length >= Math.min(3, all.length) && turns.length >= ASKED_ALIKE * prompts.own.length;
+    return isMost ? { prompts, triggers, turns, bond } : undefined;
+  };
+  const shared = prompts.own.length === 1 ? prompts.ownOpenings() : prompts.sharedTriggers();
+  const thing = prompts.sharedThing();
+  return askedBy(shared, "phrase") ?? askedBy(thing ? prompts.ownOpenings(thing) : [], "thing") ??
+    { prompts, triggers: shared, turns: all, bond: undefined };
+}
+
+/** Why code alone should not write this routine down. Editing and checking one thing in three ways is three tasks. */
+function doubtAbout(all: Invocation[], { bond, turns, triggers }: Asking): PlainRoutine["doubt"] {
+  if (shareSteps(all)) return undefined;
+  if (!bond) return "mixed";
+  const actions = sharedActions(turns, triggers, LIKENESS[bond]);
+  if (!actions) return "broad";
+  return bond === "thing" && actions.every((action) => action === WORK || isChecking(action)) ? "mixed" : undefined;
 }
 
 /** The same evidence always gives the same routine. */
 export function plainRoutine({ turns: all, others, failures, inForce, language }: Evidence): PlainRoutine {
-  const asked = askedAlike(all, others);
+  const asked = askingOf(all, others);
   // What joined a turn that the person asked to have remembered may be only like it.
   const remembered = all.filter((turn) => turn.remembered);
-  const { prompts, shared, turns, isAskedAlike } = asked.isAskedAlike || remembered.length === 0
+  const { prompts, triggers, turns, bond } = asked.bond || remembered.length === 0
     ? asked
-    : askedAlike(remembered, others);
-  const found = isAskedAlike ? shared : [...shared, ...prompts.ownOpenings(shared)];
-  const name = nameOf(turns, isAskedAlike || found.length === 1 ? found[0] : undefined);
-  const triggers = found.length > 0 ? found : [(declaredFamily(all) ?? name).replace(/-and-|-/g, " ")];
+    : askingOf(remembered, others);
+  const name = nameOf(turns, bond === "phrase" ? triggers[0] : undefined);
 
   const phases = stagesOf(turns, triggers);
   const named = phases.flat().filter(({ key }) => isHardToUndo(key) || isChecking(key) || / create$/.test(key));
@@ -104,16 +131,27 @@ export function plainRoutine({ turns: all, others, failures, inForce, language }
       ? { ...phase, isOptional: true }
       : phase;
   const stages = stepsOf(phases.map((stage) => stage.map(heldBack)), { language, isAllowed });
-  const ids = [...new Set(stages.flat().map(({ id }) => String(id).replaceAll("_", " ")))];
+  const ids = [...new Set(stages.flat().map(({ id }) => String(id).replaceAll("_", " ")))].join(", ");
+  const wording = prompts.wordingWith(
+    triggers,
+    turns.map(({ prompt }) => prompt).filter((text) => prompts.own.includes(text)),
+  );
+  // A file needs a trigger. The bare words of a name that was made from steps would ask for other things.
+  const byName = declaredFamily(all)?.replace(/-and-|-/g, " ") ?? `${name.replaceAll("-", " ")} workflow`;
+  const say = TEXT(language);
   return {
     name,
     description: all.find(({ intent }) => intent)?.intent ??
-      TEXT(language).description(triggers[0] ?? name, ids.join(", ")),
-    ...prompts.wordingWith(triggers, turns.map(({ prompt }) => prompt).filter((text) => prompts.own.includes(text))),
+      (bond || wording.examples.length === 0
+        ? say.description(triggers[0] ?? byName, ids)
+        : say.descriptionByExamples(ids)),
+    ...wording,
+    triggers: triggers.length > 0 ? triggers : [byName],
     context: contextOf(turns),
     rules: spoken,
     stages,
     turns,
-    isOneKind: isAskedAlike || shareSteps(all),
+    doubt: doubtAbout(all, asked),
+    isNews: areNews(triggers),
   };
 }

@@ -90,6 +90,9 @@ function toCore({ terms, isQuestion }: Gist, core: string[]): number {
 export function closeness(gist: Gist, examples: Examples, core: string[]): number {
   const isKnown = (term: string): boolean => examples.some((example) => example.includes(` ${term} `));
   if (examples.length === 0 || (gist.own.length > 0 && !gist.own.some(isKnown))) return 0;
+  // What was tacked on to some of them, as "and reply to it" to "make a PR", is no request for the routine.
+  const subject = core.filter((term) => !isGeneric(term) && examples.every((one) => one.includes(` ${term} `)));
+  if (subject.length > 0 && !subject.some((term) => gist.terms.includes(term))) return 0;
   return Math.max(nearest(gist, examples), toCore(gist, core));
 }
 
