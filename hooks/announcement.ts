@@ -1,7 +1,7 @@
 import { giveVerdicts, keepVerdicts, readVerdictInput } from "../lib/drafts/verdicts.ts";
-import type { Pattern } from "../lib/memory/mod.ts";
+import { NO_PATTERN, type Pattern } from "../lib/memory/mod.ts";
 import { type Recorder, withRecorder } from "../lib/patterns/recorder.ts";
-import { isDue, needsVerdict } from "../lib/patterns/status.ts";
+import { haveWaitingDoubled, isDue, needsVerdict } from "../lib/patterns/status.ts";
 import { type PatternView, RECENT_TURNS, viewOf } from "../lib/patterns/view.ts";
 import { isRecording, type Policy } from "../lib/projects/policy.ts";
 import { describeError } from "../lib/system/errors.ts";
@@ -11,6 +11,7 @@ import { loadIndex } from "../lib/workflow/index/load.ts";
 import { hold } from "./conversation_notes.ts";
 import type { HookEvent } from "./event.ts";
 import { ask } from "./question.ts";
+import { spokenLanguage } from "./spoken_language.ts";
 import { NOTICES } from "./wording.ts";
 
 /** The prompt hook waits no longer than this for the store. */
@@ -23,14 +24,28 @@ const TIME_SHARE = 1 / 12;
 /** What was noticed, with the first of the rules that it would keep. */
 export function announcementText({ pattern, count, family, signature, language }: PatternView): string {
   const rules = pattern.verdict?.rules.map(({ text }) => `- ${oneLine(text, 100)}`) ?? [];
-  const gist = [oneLine(briefSignature(signature), 100), ...rules].join("\n  ");
+  const shape = pattern.learned?.description
+    ? oneLine(pattern.learned.description, 200)
+    : oneLine(briefSignature(signature), 100);
+  const gist = [shape, ...rules].join("\n  ");
   const say = NOTICES(language);
-  return say.announcement(pattern.remembered ? say.noted : say.repeated(count), family, pattern.id, gist);
+  return say.announcement(
+    pattern.remembered ? say.noted : say.repeated(count),
+    family,
+    pattern.id,
+    gist,
+    !pattern.learned,
+  );
 }
 
 export interface Occasion {
   /** The patterns that may be due, the most fitting first. */
   candidates: number[];
+  /** Whether it may tell what `mo learn` has found, and that some patterns wait for it. */
+  mayTellLesson: boolean;
+  mayTellWaiting: boolean;
+  /** With `auto_learn` at work, a plain draft is announced only if the user asked for it. */
+  awaitsModel: boolean;
   threshold: number;
   /** An unattended conversation is told, but does not count as having shown it. */
   attended: boolean;
@@ -38,13 +53,18 @@ export interface Occasion {
   isHeld(): boolean;
 }
 
+function held(event: HookEvent, pattern: number): string {
+  hold(event, { pattern });
+  return "";
+}
+
 /** Announces the first candidate that is still due, and by its verdict worth proposing. */
-async function announce(event: HookEvent, recorder: Recorder, occasion: Occasion): Promise<string | undefined> {
-  const { candidates, threshold, attended } = occasion;
+async function announcePattern(event: HookEvent, recorder: Recorder, occasion: Occasion): Promise<string | undefined> {
+  const { candidates, threshold, attended, awaitsModel } = occasion;
   for (const id of candidates) {
     const pattern = await recorder.memory.pattern(id);
     if (pattern && needsVerdict(pattern, threshold)) continue;
-    const view = pattern && isDue(pattern, threshold) &&
+    const view = pattern && isDue(pattern, threshold) && (!awaitsModel || pattern.learned || pattern.remembered > 0) &&
       viewOf(pattern, await recorder.memory.invocations(pattern.id, RECENT_TURNS), {
         threshold,
         library: (await loadIndex(event.scope, event.deadline)).entries,
@@ -53,12 +73,28 @@ async function announce(event: HookEvent, recorder: Recorder, occasion: Occasion
       recorder.dropDue(id);
       continue;
     }
-    if (occasion.isHeld()) return void hold(event, { pattern: pattern.id });
+    if (occasion.isHeld()) return held(event, pattern.id);
     if (attended) recorder.store({ ...pattern, announced: pattern.count });
     await ask(recorder.memory, event, pattern.id, { attended, announced: true });
     return announcementText(view);
   }
   return undefined;
+}
+
+/** The one thing that the conversation hears now. It is empty if that has been held for the next prompt. */
+async function announce(event: HookEvent, recorder: Recorder, occasion: Occasion): Promise<string | undefined> {
+  const { head, memory } = recorder;
+  if (head.lesson && occasion.mayTellLesson) {
+    return occasion.isHeld()
+      ? held(event, NO_PATTERN)
+      : (await import("./lesson.ts")).tellLesson(event, recorder, occasion.attended);
+  }
+  const notice = await announcePattern(event, recorder, occasion);
+  if (notice !== undefined || !occasion.mayTellWaiting || !haveWaitingDoubled(head)) return notice;
+  if (occasion.isHeld()) return held(event, NO_PATTERN);
+  head.waitingTold = head.waiting?.length ?? 0;
+  await ask(memory, event, [], { announced: true });
+  return NOTICES(await spokenLanguage(event, "")).waiting(head.waitingTold);
 }
 
 /**
@@ -99,7 +135,15 @@ export async function announceHeld(
 ): Promise<{ notice: string | undefined } | undefined> {
   if (!isRecording(event.scope.project, policy, event.cwd)) return { notice: undefined };
   const { attended, scope } = event;
-  const occasion = { candidates: [pattern], threshold: policy.config.threshold, attended, isHeld: () => false };
+  const occasion = {
+    candidates: pattern === NO_PATTERN ? [] : [pattern],
+    mayTellLesson: true,
+    mayTellWaiting: attended && pattern === NO_PATTERN,
+    awaitsModel: false,
+    threshold: policy.config.threshold,
+    attended,
+    isHeld: () => false,
+  };
   const deadline = performance.now() + STORE_WAIT_MS;
   try {
     return { notice: await withRecorder(scope, (recorder) => announce(event, recorder, occasion), { deadline }) };

@@ -1,7 +1,7 @@
 // What the hooks remember about one conversation, in small files, since the prompt hook opens no store.
 import { exists, makePrivateFolder, readTextIfExists, removeIfExists } from "../lib/system/files.ts";
 import { shortHash } from "../lib/system/hash.ts";
-import { asArray, asNumber, asObject, asString, parseJson } from "../lib/system/json.ts";
+import { asArray, asObject, asString, parseJson } from "../lib/system/json.ts";
 import { writeNote } from "../lib/system/notes.ts";
 import { dirname, join } from "../lib/system/path.ts";
 import type { HookEvent } from "./event.ts";
@@ -46,7 +46,10 @@ export function lastWorkflow(event: HookEvent): string | undefined {
 /** What a conversation has yet to be told, in an app where only the model can tell it. */
 export interface Held {
   notices: string[];
-  /** The pattern to announce. Only its number is kept, since it may be decided on or forgotten meanwhile. */
+  /**
+   * The pattern to announce. Only its number is kept, since it may be decided on or forgotten meanwhile. It is 0 for
+   * news that is of no one pattern.
+   */
   pattern?: number | undefined;
 }
 
@@ -54,12 +57,12 @@ export function readHeld(event: HookEvent): Held | undefined {
   const text = readTextIfExists(notePath(event, "notices"));
   if (text === undefined) return undefined;
   const { notices, pattern } = asObject(parseJson(text));
-  return { notices: asArray(notices).map(asString), pattern: asNumber(pattern) || undefined };
+  return { notices: asArray(notices).map(asString), pattern: typeof pattern === "number" ? pattern : undefined };
 }
 
 export function writeHeld(event: HookEvent, { notices, pattern }: Held): void {
   const path = notePath(event, "notices");
-  if (notices.length === 0 && !pattern) removeIfExists(path);
+  if (notices.length === 0 && pattern === undefined) removeIfExists(path);
   else writeNote(path, JSON.stringify({ notices: [...new Set(notices)].slice(-MAX_HELD), pattern }));
 }
 

@@ -7,8 +7,8 @@ import type { Language } from "../lib/text/language.ts";
 import type { HookEvent } from "./event.ts";
 import { NOTICES } from "./wording.ts";
 
-/** A pattern's number, or the ids of some rules. */
-export type Question = number | string[];
+/** A pattern's number, the ids of some rules, or whether to pay for `mo learn`. */
+export type Question = number | string[] | "learn";
 
 /** With no ids, it leaves no question open. `announced` marks the one announcement that a conversation gets. */
 export async function ask(
@@ -21,7 +21,7 @@ export async function ask(
   memory.setShown(sessionId, {
     ...typeof question === "number"
       ? { pattern: question }
-      : { pattern: before?.pattern ?? NO_PATTERN, rules: question },
+      : { pattern: before?.pattern ?? NO_PATTERN, ...question === "learn" ? { learn: true } : { rules: question } },
     ...((announced || before?.announced) && { announced: true }),
     ...(!attended && { unattended: true }),
     size: sizeOf(transcript),
@@ -33,6 +33,7 @@ export async function openQuestion(memory: ProjectMemory, event: HookEvent, sinc
   const shown = await memory.shown(event.sessionId);
   // What a script was told, the person who takes the conversation up has not seen.
   if (!shown || (shown.unattended && event.isKnownAttended()) || (shown.size ?? 0) <= since) return undefined;
+  if (shown.learn) return "learn";
   if (!shown.rules) return shown.pattern;
   const records = await memory.ruleRecords();
   const open = shown.rules.filter((id) => (records.get(id)?.status ?? "proposed") === "proposed");

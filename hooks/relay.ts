@@ -61,7 +61,7 @@ export async function deliverAtPrompt(event: HookEvent, reply: HookReply, policy
     hold(event, { notices: fresh ? [fresh] : [] });
     return { ...reply, notice: "" };
   }
-  const made = held?.pattern && room >= ANNOUNCEMENT_BYTES &&
+  const made = held?.pattern !== undefined && room >= ANNOUNCEMENT_BYTES &&
     await (await import("./announcement.ts")).announceHeld(event, held.pattern, policy);
   if (held) writeHeld(event, { notices: [], pattern: made ? undefined : held.pattern });
   const notice = lines(made ? made.notice : "", waiting);

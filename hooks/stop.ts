@@ -7,9 +7,11 @@ import {
   transact,
   type Transaction,
 } from "../lib/memory/mod.ts";
+import { claimAutoLearn, startLearning } from "../lib/patterns/auto_learn.ts";
 import { addToBacklog, type BacklogEntry, readBacklog, removeFromBacklog } from "../lib/patterns/backlog.ts";
 import { catchUp, type CaughtUp } from "../lib/patterns/catch_up.ts";
 import { queueCase } from "../lib/patterns/judge_queue.ts";
+import { haveWaitingDoubled } from "../lib/patterns/status.ts";
 import { isRecording, type Policy } from "../lib/projects/policy.ts";
 import { loadRules } from "../lib/rules/load.ts";
 import { areRulesOff, withChecks } from "../lib/rules/rule.ts";
@@ -37,6 +39,7 @@ interface Recording {
   finished: string[];
   /** Whether the judge has work. */
   hasCases: boolean;
+  isTimeToLearn: boolean;
 }
 
 /** Hands slow work to a short-lived process of its own, at most once a minute. */
@@ -47,37 +50,41 @@ function startUpkeep(home: string): void {
   startDetached(home, ["memory", "upkeep"]);
 }
 
-/** The patterns of which one may be announced now, the most fitting first. */
-async function candidatesFor(event: HookEvent, caught: CaughtUp): Promise<number[]> {
-  const { recorder, facts, last, pattern } = caught;
-  const { due } = recorder.head;
-  if (due.length === 0 || !last || facts.muted || caught.miss) return [];
-  // One question at a time.
-  if (last.proposedRule) return [];
+/** Whether the turn has ended, with nothing else to ask or tell. */
+function isQuiet(event: HookEvent, { facts, last, miss, hasOlderAgents }: CaughtUp): boolean {
+  if (!last || facts.muted || miss || last.proposedRule) return false;
   // The host's own list of agents does not say which turn started them.
-  if (last.awaitsAgents || (event.hasBackgroundWork && !caught.hasOlderAgents)) return [];
-  // A routine that the user has just asked to be remembered is announced whatever came before.
-  const isAskedFor = pattern && pattern.remembered > 0 && due.includes(pattern.id);
-  const shown = await recorder.memory.shown(event.sessionId);
-  if (shown?.announced && !(isAskedFor && shown.pattern !== pattern.id)) return [];
-  return [...due].reverse().sort((a, b) => Number(b === pattern?.id) - Number(a === pattern?.id));
+  return !last.awaitsAgents && !(event.hasBackgroundWork && !hasOlderAgents);
 }
 
-/** What is left to do with the store unlocked, if a pattern needs a verdict or may be announced. */
+/** What is left to do with the store unlocked, if a pattern needs a verdict or there may be something to announce. */
 async function prepareAnnouncement(
   event: HookEvent,
   caught: CaughtUp,
   { config }: Policy,
+  awaitsModel: boolean,
 ): Promise<Recording["announce"]> {
-  const { recorder, facts } = caught;
-  const [candidates, changed] = [await candidatesFor(event, caught), [...recorder.needingVerdict].reverse()];
+  const { recorder, facts, pattern } = caught;
+  const [{ head }, changed] = [recorder, [...recorder.needingVerdict].reverse()];
+  const hasAny = head.due.length + changed.length > 0 || head.lesson || haveWaitingDoubled(head);
   // A scan would outdate any verdict at once, and makes them all at its end.
-  if (candidates.length + changed.length === 0 || isScanning(event.scope.home)) return undefined;
+  if (!hasAny || isScanning(event.scope.home)) return undefined;
+
+  const [mayTell, attended] = [isQuiet(event, caught), event.attended && !facts.unattended];
+  const shown = await recorder.memory.shown(event.sessionId);
+  // A routine that the user has just asked to be remembered is announced whatever came before.
+  const isAskedFor = pattern && pattern.remembered > 0 && head.due.includes(pattern.id) &&
+    shown?.pattern !== pattern.id;
+  const candidates = mayTell && (!shown?.announced || isAskedFor)
+    ? head.due.toReversed().sort((a, b) => Number(b === pattern?.id) - Number(a === pattern?.id))
+    : [];
+  const mayTellLesson = mayTell && (attended || !shown?.announced);
+  const mayTellWaiting = mayTell && attended && !shown?.announced && !awaitsModel;
+  const hasNews = (mayTellLesson && head.lesson) || (mayTellWaiting && haveWaitingDoubled(head));
+  if (candidates.length + changed.length === 0 && !hasNews) return undefined;
   return (await import("./announcement.ts")).prepareAnnouncement(event, recorder, {
-    changed,
-    candidates,
+    ...{ changed, candidates, mayTellLesson, mayTellWaiting, awaitsModel, attended },
     threshold: config.threshold,
-    attended: event.attended && !facts.unattended,
     isHeld: () => isRelaying(event, config),
   });
 }
@@ -131,11 +138,20 @@ async function record(
     caught.pattern ? `the turn counts towards pattern ${caught.pattern.id}` : "the turn counts towards no pattern",
   );
   const question = await askAboutReply(event, caught, policy);
-  const announce = await prepareAnnouncement(event, caught, policy);
+  const autoLearn = await claimAutoLearn(transaction, caught.recorder.head, policy.config);
+  const announce = await prepareAnnouncement(event, caught, policy, autoLearn !== "off");
   caught.recorder.save();
   const { judge, judge_daily_cap } = policy.config;
   const hasCases = judge && await referToJudge(transaction, event, caught, judge_daily_cap);
-  return { last: caught.last, miss: caught.miss, question, announce, finished, hasCases };
+  return {
+    last: caught.last,
+    miss: caught.miss,
+    question,
+    announce,
+    finished,
+    hasCases,
+    isTimeToLearn: autoLearn === "due",
+  };
 }
 
 /** Records the turns that are new in the transcript, and tells of a missed step, a rule or a pattern that is ready. */
@@ -151,6 +167,7 @@ async function recordTurns(event: HookEvent, policy: Policy): Promise<HookReply>
     const result = await transact(home, (transaction) => record(transaction, event, own, policy), { deadline });
     finished = result.finished;
     if (result.hasCases || needsTidying(home)) startUpkeep(home);
+    if (result.isTimeToLearn) startLearning(event.scope, event.host, "automatic");
     const notice = await result.announce?.() ?? "";
     const reply = result.miss ? await (await import("./turn_checks.ts")).missedReply(event, result.miss) : { notice };
     const { last } = result;

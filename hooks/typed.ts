@@ -8,6 +8,7 @@ import { libraryNotices, offer } from "./offer.ts";
 import { explain, Refusal } from "./refusal.ts";
 import { spokenLanguage } from "./spoken_language.ts";
 import { decide, rememberLast } from "./typed_answers.ts";
+import { askToLearn } from "./typed_learn.ts";
 import { manageRules, remember, rule } from "./typed_rules.ts";
 import { NOTICES } from "./wording.ts";
 
@@ -38,7 +39,7 @@ async function noticeFor(event: HookEvent, typed: Exclude<TypedCommand, { kind: 
         libraryTable(loadLibrary(event.scope).entries, { isDiscreet: true }),
       );
     case "learn":
-      return NOTICES(await spokenLanguage(event, "")).learnInTerminal;
+      return askToLearn(event);
   }
 }
 

@@ -1,7 +1,7 @@
 // `mo yes`, `mo no`, `mo show` and a bare `mo remember`: the commands that open or answer a question.
 import { draftOf } from "../lib/drafts/draft.ts";
 import { previewText } from "../lib/drafts/preview.ts";
-import { acceptDraft, loadProposal, loadReady } from "../lib/drafts/proposals.ts";
+import { acceptDraft, declineDraft, loadProposal, loadReady } from "../lib/drafts/proposals.ts";
 import { quoteOf } from "../lib/drafts/routine.ts";
 import { actOnRules, proposalsNamed } from "../lib/drafts/rules/decisions.ts";
 import { storedProposals } from "../lib/drafts/rules/proposals.ts";
@@ -10,7 +10,6 @@ import { outcomeText, proposalsText } from "../lib/drafts/rules/wording.ts";
 import { updateVerdicts } from "../lib/drafts/verdicts.ts";
 import { type Invocation, type ProjectMemory, transact, withMemory } from "../lib/memory/mod.ts";
 import { catchUp } from "../lib/patterns/catch_up.ts";
-import { decline } from "../lib/patterns/decisions.ts";
 import { declineCount } from "../lib/patterns/status.ts";
 import { RECENT_TURNS, viewContext, viewOf } from "../lib/patterns/view.ts";
 import { isRecording, readPolicy } from "../lib/projects/policy.ts";
@@ -25,6 +24,7 @@ import { type HookEvent, lines } from "./event.ts";
 import { ask, openQuestion, type Question, ruleQuestion } from "./question.ts";
 import { Refusal } from "./refusal.ts";
 import { lastTurn, spokenLanguage } from "./spoken_language.ts";
+import { askToLearn, decideToLearn } from "./typed_learn.ts";
 import { NOTICES } from "./wording.ts";
 
 type Answer = "yes" | "no" | "show";
@@ -37,7 +37,12 @@ async function decidePattern(event: HookEvent, kind: Answer, named: number): Pro
   const [{ id }, say] = [proposal.view.pattern, NOTICES(proposal.view.language)];
   await withMemory(scope, (memory) => ask(memory, event, id), { deadline });
   if (kind === "no") {
-    return declineCount((await decline(scope, id, { deadline })).pattern) > 1 ? say.silenced(id) : say.declined(id);
+    const { pattern } = await declineDraft(proposal, { deadline });
+    return proposal.saved
+      ? say.keptAsIs(proposal.saved.name)
+      : declineCount(pattern) > 1
+      ? say.silenced(id)
+      : say.declined(id);
   }
   const draft = draftOf(proposal);
   if (kind === "show") return `${previewText(draft, proposal)}\n\n${say.decide(id)}`;
@@ -88,6 +93,7 @@ export async function decide(event: HookEvent, kind: Answer, named: Question | u
   const since = last && /mo remember/i.test(last.turn.reply) ? last.start.offset : undefined;
   const meant = named ?? await withMemory(scope, (memory) => openQuestion(memory, event, since), { deadline });
   if (!meant) return listPending(event, kind);
+  if (meant === "learn") return kind === "show" ? askToLearn(event) : decideToLearn(event, kind === "yes");
   return typeof meant === "number" ? decidePattern(event, kind, meant) : decideRules(event, kind, meant);
 }
 

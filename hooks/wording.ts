@@ -1,19 +1,50 @@
 // All that the hooks say to the user. What they say to the model is in English, beside the code that says it.
+import { plural } from "../lib/text/columns.ts";
 import { wording } from "../lib/text/wording.ts";
 
 export const NOTICES = wording({
   noted: "noted this routine",
   repeated: (count: number) => `you have done this ${count} times`,
-  announcement: (news: string, family: string, id: number, shape: string) =>
+  announcement: (news: string, family: string, id: number, shape: string, isPlain: boolean) =>
     `mo: ${news}: ${family} (pattern ${id})\n  ${shape}\n` +
-    '  Type "mo show" to preview it as a workflow, "mo yes" to save it, or "mo no".\n' +
-    "  In a terminal, `mo learn` has a model write a fuller draft.",
-  learnInTerminal: "mo: run `mo learn` in a terminal, where it can show what it would send and ask you first.",
+    '  Type "mo show" to preview it as a workflow, "mo yes" to save it, or "mo no".' +
+    (isPlain ? '\n  "mo learn" has a model write a fuller draft. It asks first.' : ""),
+  waiting: (count: number) =>
+    `mo: ${count > 1 ? `${count} kinds of request keep` : "one kind of request keeps"} coming back, too varied for ` +
+    'mo to write down by itself. Type "mo learn" to have a model look. It asks first.',
+  learn: {
+    question: (turns: number, kilobytes: number, tokens: string, host: string) =>
+      `mo: have a model find your rules and routines in this project? This sends a digest of ${
+        plural(turns, "turn")
+      } ` +
+      `(${kilobytes} KB, about ${tokens} tokens) to ${host}, in one call on your own login.\n` +
+      '  Type "mo yes" or "mo no". In a terminal, `mo learn --dry-run` shows every byte.',
+    started: "mo: learning in the background, which takes a few minutes. Carry on: mo will say what it found.",
+    declined: "mo: Nothing was sent.",
+    underWay: "mo: `mo learn` is still at work. It will say what it found.",
+    noTurns: "mo: Nothing to learn from: this project has no recorded turns. `mo scan` reads your past conversations.",
+    noHost: "mo: Cannot learn: neither claude nor codex is on PATH here. Run `mo learn` in a terminal that has one.",
+  },
+  lesson: {
+    found: (isAutomatic: boolean) =>
+      `mo: ${isAutomatic ? "auto_learn" : "`mo learn`"} has read this project's history.`,
+    nothing: "mo: `mo learn` found no new rule or routine.",
+    routine: (id: number, name: string, description: string) => `  ${id}  ${name}: ${description}`,
+    better: (workflow: string) => `a better version of ${workflow}`,
+    newRules: (workflow: string) => `  New rules for the workflow ${workflow}: \`mo review\` in a terminal shows them.`,
+    decide: (id: number) =>
+      `  Type "mo show ${id}" to preview a workflow, "mo yes ${id}" to save it, or "mo no ${id}".`,
+    moreRules: (count: number) => `  "mo rules --proposed" shows ${count} more.`,
+    mention: "  In a terminal, `mo config set auto_learn true` has mo do this by itself, at most once a day.",
+    failed: (cause: string) => `mo: \`mo learn\` failed, and changed nothing: ${cause}`,
+    stopped: '  That is twice, so auto_learn has stopped. It starts again once "mo learn" has worked.',
+  },
 
   decide: (id: number) => `Type "mo yes ${id}" to save it, or "mo no ${id}" to decline.`,
   saved: (name: string, path: string) =>
     `mo: saved the workflow ${name} as ${path}\nIt will be offered when you next ask for this. Edit the file as you like.`,
   declined: (id: number) => `mo: declined pattern ${id}. It starts counting again from nothing.`,
+  keptAsIs: (name: string) => `mo: the workflow ${name} stays as it is.`,
   silenced: (id: number) =>
     `mo: declined pattern ${id} again, so it will stay silent. \`mo patterns restore ${id}\` brings it back.`,
   nonePending:
@@ -88,15 +119,39 @@ export const NOTICES = wording({
 }, {
   noted: "已记下这个套路",
   repeated: (count) => `这件事你已经做了 ${count} 次`,
-  announcement: (news, family, id, shape) =>
-    `mo：${news}：${family}（模式 ${id}）\n  ${shape}\n  输入 "mo show" 预览工作流，"mo yes" 保存，"mo no" 拒绝。\n` +
-    "  在终端运行 `mo learn`，可以让模型写出更完整的草稿。",
-  learnInTerminal: "mo：请在终端运行 `mo learn`，它会先说明要发送的内容并征求你的同意。",
+  announcement: (news, family, id, shape, isPlain) =>
+    `mo：${news}：${family}（模式 ${id}）\n  ${shape}\n  输入 "mo show" 预览工作流，"mo yes" 保存，"mo no" 拒绝。` +
+    (isPlain ? '\n  输入 "mo learn" 可以让模型写出更完整的草稿，调用前会先问你。' : ""),
+  waiting: (count) =>
+    `mo：有 ${count} 类请求反复出现，但每次差别较大，mo 自己写不成工作流。输入 "mo learn" 可以让模型来整理，调用前会先问你。`,
+  learn: {
+    question: (turns, kilobytes, tokens, host) =>
+      `mo：要让模型从本项目里找出你的规则和套路吗？这会把 ${turns} 轮对话的摘要（${kilobytes} KB，约 ${tokens} 个 token）` +
+      `发给 ${host}，用你自己的账号调用一次。\n  输入 "mo yes" 或 "mo no"。在终端运行 \`mo learn --dry-run\` 可以看到全部内容。`,
+    started: "mo：正在后台学习，需要几分钟。你可以继续工作，有结果时 mo 会告诉你。",
+    declined: "mo：没有发送任何内容。",
+    underWay: "mo：`mo learn` 还在进行中，有结果时会告诉你。",
+    noTurns: "mo：没有可学习的内容：本项目还没有记录。`mo scan` 可以读取以前的对话。",
+    noHost: "mo：无法学习：这里的 PATH 上既没有 claude 也没有 codex。请在装有其中之一的终端里运行 `mo learn`。",
+  },
+  lesson: {
+    found: (isAutomatic) => `mo：${isAutomatic ? "auto_learn" : "`mo learn`"} 已读完本项目的历史。`,
+    nothing: "mo：`mo learn` 没有找到新的规则或套路。",
+    routine: (id, name, description) => `  ${id}  ${name}：${description}`,
+    better: (workflow) => `${workflow} 的改进版`,
+    newRules: (workflow) => `  工作流 ${workflow} 有新的规则：在终端运行 \`mo review\` 查看。`,
+    decide: (id) => `  输入 "mo show ${id}" 预览工作流，"mo yes ${id}" 保存，"mo no ${id}" 拒绝。`,
+    moreRules: (count) => `  输入 "mo rules --proposed" 查看另外 ${count} 条。`,
+    mention: "  在终端运行 `mo config set auto_learn true`，mo 就会自动做这件事，每天最多一次。",
+    failed: (cause) => `mo：\`mo learn\` 失败了，没有做任何改动：${cause}`,
+    stopped: '  已连续失败两次，auto_learn 已停止。"mo learn" 成功一次之后它会恢复。',
+  },
 
   decide: (id: number) => `输入 "mo yes ${id}" 保存，或 "mo no ${id}" 拒绝。`,
   saved: (name: string, path: string) =>
     `mo：已保存工作流 ${name}：${path}\n下次提出同类请求时会自动匹配。文件可以随意修改。`,
   declined: (id: number) => `mo：已拒绝模式 ${id}，将从零重新计数。`,
+  keptAsIs: (name) => `mo：工作流 ${name} 保持不变。`,
   silenced: (id: number) => `mo：再次拒绝了模式 ${id}，以后不再提示。可用 \`mo patterns restore ${id}\` 恢复。`,
   nonePending: 'mo：本项目还没有可保存的模式，也没有待确认的规则。输入 "mo remember" 可以记下刚才做的事。',
   notShown: "mo：这次对话里没有待回答的问题，所以没有做任何改动。待确认的是：",

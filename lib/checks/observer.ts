@@ -13,7 +13,7 @@ import { builtInPath } from "../workflow/folders.ts";
 import { loadIndex } from "../workflow/index/load.ts";
 import { checkText, readWorkflowFile } from "../workflow/read_file.ts";
 import { STARTERS } from "../workflow/starters.ts";
-import type { Workflow } from "../workflow/workflow.ts";
+import { rulesOf, type Workflow } from "../workflow/workflow.ts";
 import { type Timeline, untilEndOf } from "./act.ts";
 import { readBack } from "./history.ts";
 import { StepJudge, type StepLack } from "./step_states.ts";
@@ -54,10 +54,6 @@ export interface ObserveOptions {
 const STEP_COMMAND = /^(?![-+ @]).*\bmo\S{0,8} step (?:start|next|done)\b/m;
 
 const squeezed = (text: string): string => text.replace(/\s+/g, "");
-
-export function rulesOf({ rules, composition: { steps } }: Workflow): string[] {
-  return [...new Set([...rules, ...steps.flatMap((step) => step.rules)])];
-}
 
 export function ruleKey(rule: string): string {
   return shortHash(squeezed(rule)).slice(0, 8);

@@ -19,6 +19,7 @@ export const MEANINGS: Record<keyof Config, string> = {
   starters: "offer the built-in workflows",
   tier_advice: "advise the model to split a large request of several parts",
   suggest_rules: "have the model point out a lasting wish, and ask you whether to keep it as a rule",
+  auto_learn: "run `mo learn` by itself after 30 new turns, at most once a day",
   judge: "let a model settle borderline groupings",
   judge_daily_cap: "the most calls that the judge may make in a day",
 };

@@ -5,6 +5,7 @@ import type { Scope } from "../system/project.ts";
 import { printable } from "../text/printable.ts";
 import { redact } from "../text/redact.ts";
 import type { Invocation } from "../turns/evidence.ts";
+import type { LibraryEntry } from "../workflow/library.ts";
 import type { MatchEntry } from "../workflow/matching/matcher.ts";
 import { summariseErrors } from "../workflow/problem.ts";
 import { renderWorkflow } from "../workflow/render.ts";
@@ -12,6 +13,7 @@ import { freeName, workflowPath } from "../workflow/save.ts";
 import { validateWorkflow } from "../workflow/validator.ts";
 import type { StepFile, Workflow, WorkflowFile } from "../workflow/workflow.ts";
 import { withoutAbsolutePaths } from "./paths.ts";
+import { rewrittenText } from "./rewrite.ts";
 import { isKept, type Routine } from "./routine.ts";
 import { TEXT } from "./wording.ts";
 
@@ -23,6 +25,8 @@ export interface Proposal {
   /** The project's turns of other work. */
   others: Invocation[];
   library: MatchEntry[];
+  /** The plain workflow that the pattern is already, of which this is a model's version. */
+  saved: LibraryEntry | undefined;
 }
 
 export interface DraftOptions {
@@ -68,15 +72,16 @@ function linked(stages: StepFile[][]): StepFile[] {
   return steps;
 }
 
-export function draftOf({ scope, view, routine, library }: Proposal, options: DraftOptions = {}): Draft {
+export function draftOf({ scope, view, routine, library, saved }: Proposal, options: DraftOptions = {}): Draft {
   const { global = false, ticked } = options;
   const { description, triggers, negKeywords, context } = routine;
-  const name = options.name ?? freeName(routine.name, { scope, library }, { global });
+  const name = saved?.name ?? options.name ?? freeName(routine.name, { scope, library }, { global });
   const rules = routine.rules.filter((rule) => ticked ? ticked.has(rule) : isKept(rule)).map(({ text }) => text);
   const examples = options.examples === false ? [] : routine.examples;
   const learned = allShareable({
     description,
     triggers,
+    ...(routine.triggersOnly && { triggers_only: true }),
     ...(negKeywords.length > 0 && !options.triggers && { "neg-keywords": negKeywords }),
     ...(examples.length > 0 && { examples }),
     ...(context.length > 0 && { context }),
@@ -84,6 +89,7 @@ export function draftOf({ scope, view, routine, library }: Proposal, options: Dr
     composition: { steps: linked(routine.stages.map((stage) => stage.filter((step) => ticked?.has(step) ?? true))) },
   }, scope.project.root);
   const file: WorkflowFile = { version: 1, name, ...learned, triggers: options.triggers ?? learned.triggers };
+  if (saved) return { name, text: rewrittenText(saved, file), path: saved.path, global: saved.source === "user" };
   const text = renderWorkflow(file, TEXT(view.language).note(view.invocations.length));
   return { name, text, path: workflowPath(scope, name, { global }), global };
 }

@@ -2,7 +2,9 @@
 import type { Rule } from "../memory/mod.ts";
 import { switchesCheckOff } from "../checks/waivers.ts";
 import { byFrequency } from "../patterns/majority.ts";
+import { basename } from "../system/path.ts";
 import { formatColumns } from "../text/columns.ts";
+import { unifiedDiff } from "../text/diff.ts";
 import type { Language } from "../text/language.ts";
 import { oneLine } from "../text/printable.ts";
 import { briefSignature } from "../turns/signature.ts";
@@ -25,7 +27,7 @@ export interface BackTest {
   overlaps: { name: string; isStarter: boolean; prompts: number }[];
 }
 
-export function backTest(draft: Draft, { view, others, library }: Proposal): BackTest {
+export function backTest(draft: Draft, { view, others, library, saved }: Proposal): BackTest {
   const entries = [indexEntry({ workflow: checkedWorkflow(draft), path: draft.path, source: "project" })];
   const matches = (prompt: string): boolean => matchPrompt(prompt, entries).best !== undefined;
   const own = view.invocations.map(({ prompt }) => prompt).filter(Boolean).slice(-100);
@@ -34,7 +36,11 @@ export function backTest(draft: Draft, { view, others, library }: Proposal): Bac
     ownCount: own.length,
     own: own.filter(matches),
     others: others.flatMap(({ prompt, automated }) => !automated && matches(prompt) ? prompt : []),
-    overlaps: rivals.map(([{ name, source }, prompts]) => ({ name, isStarter: source === "built-in", prompts })),
+    overlaps: rivals.filter(([{ name }]) => name !== saved?.name).map(([{ name, source }, prompts]) => ({
+      name,
+      isStarter: source === "built-in",
+      prompts,
+    })),
   };
 }
 
@@ -52,7 +58,7 @@ export function ruleLines({ text, basis, times, quotes }: Rule, language: Langua
 
 /** The turns, each rule beside its evidence, the DAG, the YAML, and how it would have matched. */
 export function previewText(draft: Draft, proposal: Proposal): string {
-  const { view: { pattern, invocations, count, language, reason }, routine: { rules } } = proposal;
+  const { view: { pattern, invocations, count, language, reason }, routine: { rules }, saved } = proposal;
   const say = TEXT(language);
   const { own, ownCount, others, overlaps } = backTest(draft, proposal);
   const turns = invocations.slice(-SHOWN).map(({ timestamp, prompt, intent, family, signature }) => [
@@ -69,7 +75,9 @@ export function previewText(draft: Draft, proposal: Proposal): string {
     ],
     rules.length > 0 ? [say.rules, ...rules.flatMap((rule) => ruleLines(rule, language)).map(indent)] : [],
     [say.stepsTitle, indent(drawWorkflow(checkedWorkflow(draft)))],
-    [say.file(draft.path), indent(draft.text)],
+    saved
+      ? [say.change(draft.path), indent(unifiedDiff(basename(draft.path), saved.text, draft.text))]
+      : [say.file(draft.path), indent(draft.text)],
     [
       ...ownCount > 0 ? [say.matched(own.length, ownCount, others.length)] : [],
       ...others.slice(0, SHOWN).map((prompt) => indent(oneLine(prompt, 90))),

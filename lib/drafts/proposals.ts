@@ -1,7 +1,15 @@
 // Which patterns are worth proposing, in what order, and with which draft.
-import { type Invocation, readSnapshot, type Snapshot, type StoreOptions, withMemory } from "../memory/mod.ts";
-import { accept, type Decided, requireUndecided } from "../patterns/decisions.ts";
-import { needsVerdict, statusOf } from "../patterns/status.ts";
+import {
+  type Invocation,
+  type Pattern,
+  readSnapshot,
+  type Snapshot,
+  type StoreOptions,
+  withMemory,
+} from "../memory/mod.ts";
+import { accept, type Decided, decline, requireUndecided } from "../patterns/decisions.ts";
+import { withRecorder } from "../patterns/recorder.ts";
+import { acceptance, needsVerdict, statusOf } from "../patterns/status.ts";
 import {
   COMPARED_PROMPTS,
   type PatternView,
@@ -13,12 +21,14 @@ import {
 } from "../patterns/view.ts";
 import { loadRules } from "../rules/load.ts";
 import type { Scope } from "../system/project.ts";
+import { loadLibrary } from "../workflow/library.ts";
 import { cluesOf } from "../workflow/matching/clues.ts";
 import { type MatchEntry, matchPrompt } from "../workflow/matching/matcher.ts";
 import { SCORES } from "../workflow/matching/score.ts";
-import { saveWorkflow } from "../workflow/save.ts";
+import { changeWorkflow, saveWorkflow } from "../workflow/save.ts";
 import { checkedWorkflow, type Draft, type Proposal } from "./draft.ts";
 import { Drafter, isWanted } from "./drafter.ts";
+import { rewrittenBy } from "./rewrite.ts";
 import { draftEntry } from "./triggers.ts";
 import { latestTurns, updateVerdicts } from "./verdicts.ts";
 import { TEXT } from "./wording.ts";
@@ -76,41 +86,86 @@ export function readyViews({ patterns, turns }: Patterns, context: ViewContext):
   return patternViews({ patterns: ready, turns }, context).filter(({ status }) => status === "ready");
 }
 
+/** Those, and then the saved plain workflows of which a model has written a better version. */
+export function pendingViews(scope: Scope, { patterns, turns }: Patterns, context: ViewContext): PatternView[] {
+  const accepted = patterns.filter((pattern) => pattern.learned && acceptance(pattern));
+  const library = accepted.length > 0 ? loadLibrary(scope).entries : [];
+  const rewritten = accepted.filter((pattern) => rewrittenBy(pattern, library))
+    .map((pattern) => viewOf(pattern, turns.get(pattern.id) ?? [], context));
+  return [...readyViews({ patterns, turns }, context), ...rewritten];
+}
+
 /** The same from the store, of which it reads only those patterns' latest turns. */
 export async function loadReady(scope: Scope, options?: StoreOptions): Promise<PatternView[]> {
   const context = viewContext(scope);
   const turns = new Map<number, Invocation[]>();
   const patterns = await withMemory(scope, async (memory) => {
-    const ready = (await memory.patterns()).filter((pattern) => statusOf(pattern, context.threshold) === "ready");
+    const ready = (await memory.patterns()).filter((pattern) =>
+      statusOf(pattern, context.threshold) === "ready" || pattern.learned
+    );
     for (const { id } of ready) turns.set(id, await memory.invocations(id, COMPARED_PROMPTS));
     return ready;
   }, options);
   await updateVerdicts(scope, patterns.filter((pattern) => needsVerdict(pattern, context.threshold)), options);
-  return readyViews({ patterns, turns }, context);
+  return pendingViews(scope, { patterns, turns }, context);
 }
 
 /** @throws {UserError} if there is no such open pattern. */
 export async function loadProposal(scope: Scope, id: number, options?: StoreOptions): Promise<Proposal> {
   const context = viewContext(scope);
   const { pattern, latest } = await withMemory(scope, async (memory) => {
-    const pattern = await requirePattern(memory, id);
-    requireUndecided(pattern);
-    return { pattern, latest: await latestTurns(memory) };
+    return { pattern: await requirePattern(memory, id), latest: await latestTurns(memory) };
   }, options);
+  const saved = acceptance(pattern) && rewrittenBy(pattern, loadLibrary(scope).entries);
+  if (!saved) requireUndecided(pattern);
   const turns = (await readSnapshot(scope, { ...options, patternId: pattern.id })).turns.get(pattern.id) ?? [];
   const { rules } = await loadRules(scope);
   const { routine, others, verdict } = new Drafter(latest, turns.slice(-RECENT_TURNS), rules).draft(pattern, turns);
   const view = viewOf({ ...pattern, verdict }, turns, context);
-  return { scope, library: context.library, view: { ...withObjection(view), family: verdict.name }, routine, others };
+  return {
+    scope,
+    library: context.library,
+    view: { ...withObjection(view), family: saved?.name ?? verdict.name },
+    routine,
+    others,
+    saved,
+  };
+}
+
+/** Does what the user has decided about a model's version of their workflow, which is then no longer proposed. */
+function settleRewrite(
+  { scope, view }: Proposal,
+  settle: (pattern: Pattern) => void,
+  options?: StoreOptions,
+): Promise<Decided> {
+  return withRecorder(scope, async (recorder) => {
+    const pattern = await requirePattern(recorder.memory, view.pattern.id);
+    settle(pattern);
+    delete pattern.learned;
+    recorder.store(pattern);
+    return { pattern, drained: 0 };
+  }, options);
+}
+
+export function declineDraft(proposal: Proposal, options?: StoreOptions): Promise<Decided> {
+  return proposal.saved
+    ? settleRewrite(proposal, (pattern) => pattern.keptPlain = true, options)
+    : decline(proposal.scope, proposal.view.pattern.id, options);
 }
 
 /** Writes the draft, trusted, and marks its pattern accepted. */
-export function acceptDraft(
+export async function acceptDraft(
   draft: Draft,
-  { scope, view }: Proposal,
+  proposal: Proposal,
   options?: StoreOptions,
 ): Promise<Decided & { path: string }> {
-  const { name } = checkedWorkflow(draft);
+  const [{ scope, view, saved }, { name }] = [proposal, checkedWorkflow(draft)];
+  if (saved) {
+    return {
+      ...await settleRewrite(proposal, () => changeWorkflow(scope, saved, draft.text), options),
+      path: saved.path,
+    };
+  }
   const save = (): string => saveWorkflow(scope, { name, text: draft.text, global: draft.global });
   return accept(scope, view.pattern.id, { workflow: name, save, ...options });
 }

@@ -7,6 +7,8 @@ export interface Routine {
   name: string;
   description: string;
   triggers: string[];
+  /** Set where the description says when to use it. Its words, and parts of a request, then make wrong matches. */
+  triggersOnly?: boolean;
   examples: string[];
   negKeywords: string[];
   context: Workflow["context"];

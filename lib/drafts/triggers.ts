@@ -245,7 +245,7 @@ export class PastPrompts {
       .filter((text) => words(text).length > 0);
     // One stray example, such as "fix the PR" among those that make one, would open the workflow to its act.
     const acts = [...triggers.map(actIn), commonest(requests.map(actIn))];
-    // With no trigger, the examples are all that says what the routine is for.
+    // With no trigger, the examples alone say what the routine is for.
     const fit = requests.filter((text) =>
       triggers.length === 0 || (text.length <= MAX_EXAMPLE_LENGTH && acts.includes(actIn(text)))
     );

@@ -58,6 +58,7 @@ export const TEXT = wording({
   switchesCheckOff: "Warning: this switches a check off every time. It may have been meant to get past one failure.",
   stepsTitle: "Steps",
   file: (path: string) => `It would be written to ${path}`,
+  change: (path: string) => `It is saved already, and this would change ${path}`,
   matched: (own: number, all: number, others: number) =>
     `It would have matched ${own} of these ${all} prompts, and ${others || "none"} of the project's others` +
     (others ? ":" : "."),
@@ -119,8 +120,15 @@ export const TEXT = wording({
   switchesCheckOff: "注意：这会每次都关掉一项检查，而当时可能只是为了绕过一次失败。",
   stepsTitle: "步骤",
   file: (path) => `将写入 ${path}`,
+  change: (path) => `它已经保存过，将这样改动 ${path}`,
   matched: (own, all, others) =>
     `这 ${all} 条提示中有 ${own} 条会匹配；本项目的其他提示中有 ${others} 条会匹配${others ? "：" : "。"}`,
   overlap: (name, count, isStarter) =>
     `重叠：其中 ${count} 条已能匹配 "${name}"（${isStarter ? "内置流程，你的流程会优先" : "你已有的流程"}）。`,
 });
+
+/** Whether a description opens as mo's own do. */
+export function isPlainDescription(description: string): boolean {
+  return [TEXT("en"), TEXT("zh")].flatMap((say) => [say.description("\n", ""), say.descriptionByExamples("\n")])
+    .some((form) => description.startsWith(form.slice(0, form.indexOf("\n"))));
+}

@@ -37,6 +37,7 @@ export const PARTS: { name: string; specifier: string; source: string; loads?: s
   { name: "read_offer", specifier: "./read_offer.ts", source: "hooks/read_offer.ts" },
   { name: "rule_news", specifier: "./rule_news.ts", source: "hooks/rule_news.ts" },
   { name: "rule_offer", specifier: "./rule_offer.ts", source: "hooks/rule_offer.ts" },
+  { name: "lesson", specifier: "./lesson.ts", source: "hooks/lesson.ts" },
   { name: "typed", specifier: "./typed.ts", source: "hooks/typed.ts" },
   { name: "announcement", specifier: "./announcement.ts", source: "hooks/announcement.ts" },
   ...EVENT_PARTS,

@@ -11,7 +11,8 @@ export function backupFolder(home: string): string {
   return join(home, "install-backups");
 }
 
-const LEFTOVERS = /^(?:install\.json|install-backups|mo\.log(?:\.1)?|upkeep\.stamp|(?:workflows|rules|holds)\.lock)$/;
+const LEFTOVERS =
+  /^(?:install\.json|install-backups|mo\.log(?:\.1)?|upkeep\.stamp|(?:workflows|rules|holds|learn)\.lock)$/;
 const CACHES = /^(?:briefed|cache|holds|muted|notices|offered)$/;
 const HASHED = /^[\da-f]{16}(?:\.json)?$/;
 const WORKFLOW_TEXT = /^composition\s*:/m;

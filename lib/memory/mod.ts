@@ -7,6 +7,7 @@ export { isStoreFile } from "./memory_files.ts";
 export { ProjectMemory, type StoredTurn } from "./project_memory.ts";
 export { DecisionSchema, isRefused, NO_PATTERN } from "./records.ts";
 export type {
+  AutoLearnState,
   Cursor,
   Decision,
   Head,

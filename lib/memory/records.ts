@@ -98,6 +98,8 @@ const PatternSchema = v.object({
   /** Set once it has become part of another pattern, and has no invocations of its own. */
   mergedInto: v.exactOptional(v.number()),
   learned: v.exactOptional(LearnedSchema),
+  /** Set once the user has turned down a model's version of the plain workflow that it became. */
+  keptPlain: flag,
 });
 
 /** Where an invocation's row is, or that it must never have one again. */
@@ -111,11 +113,27 @@ const LocationSchema = v.union([
   v.object({ forgotten: v.literal(true) }),
 ]);
 
+/** What `mo learn` found in the background, or why it failed. */
+const LessonSchema = v.object({
+  rules: v.array(v.string()),
+  patterns: v.array(v.number()),
+  failure: v.exactOptional(v.string()),
+  /** What to say of `auto_learn` with it. */
+  automatic: v.exactOptional(v.picklist(["mention", "ran", "stopped"])),
+});
+
 /** The one row about a project as a whole. */
 const HeadSchema = v.object({
   nextPattern: v.number(),
   /** Patterns that may be worth announcing, most recently changed last. */
   due: v.array(v.number()),
+  /** Patterns with turns enough that wait for `mo learn`, and how many did when the user last heard of it. */
+  waiting: v.exactOptional(v.array(v.number())),
+  waitingTold: v.exactOptional(v.number()),
+  /** The turns recorded since a model last read the project's history. */
+  unlearned: v.exactOptional(v.number()),
+  /** It stays until a conversation has been told. */
+  lesson: v.exactOptional(LessonSchema),
   /** Turns in these periods were forgotten, and are never recorded again. */
   forgotten: v.array(v.object({ from: v.string(), to: v.string() })),
 });
@@ -148,6 +166,8 @@ const ShownSchema = v.object({
   pattern: v.number(),
   /** The ids of the rules that were put to them since. */
   rules: v.exactOptional(v.array(v.string())),
+  /** Set if the last question was whether to pay for `mo learn`. */
+  learn: flag,
   announced: flag,
   /** Nobody was watching when it was asked. */
   unattended: flag,
@@ -179,6 +199,19 @@ const JudgeCaseSchema = v.object({
   host: v.picklist(HOST_NAMES),
 });
 
+/** The calls that `auto_learn` has made, in all projects together. */
+const AutoLearnSchema = v.object({
+  calls: v.number(),
+  tokens: v.number(),
+  /** Of the calls whose host names a price. */
+  costUsd: v.number(),
+  lastCallAt: v.exactOptional(v.string()),
+  /** Those in a row that have not succeeded. */
+  failures: v.number(),
+  /** Whether the user has been told that there is such a setting. */
+  mentioned: flag,
+});
+
 /** A row's key is `p/PROJECT/KIND/NAME`, or `KIND/NAME` if it belongs to no project. */
 const SCHEMAS = {
   turn: StoredInvocationSchema,
@@ -191,6 +224,7 @@ const SCHEMAS = {
   shown: ShownSchema,
   cursor: CursorSchema,
   judge: v.object({ day: v.string(), calls: v.number(), queue: v.array(JudgeCaseSchema) }),
+  auto_learn: AutoLearnSchema,
 };
 
 export type Kind = keyof typeof SCHEMAS;
@@ -209,6 +243,7 @@ export type Shown = Value<"shown">;
 export type Cursor = Value<"cursor">;
 export type JudgeCase = v.InferOutput<typeof JudgeCaseSchema>;
 export type JudgeState = Value<"judge">;
+export type AutoLearnState = Value<"auto_learn">;
 
 /** A rule that the user has removed is not proposed again either. */
 export function isRefused({ status }: RuleRecord): boolean {

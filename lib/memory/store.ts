@@ -1,8 +1,7 @@
 import { describeError, UserError } from "../system/errors.ts";
-import { exists, makePrivateFolder } from "../system/files.ts";
-import { acquireLock } from "../system/lock.ts";
+import { makePrivateFolder } from "../system/files.ts";
+import { acquireLock, isLocked, release } from "../system/lock.ts";
 import { writeLog } from "../system/log.ts";
-import { isWindows } from "../system/path.ts";
 import { sleep } from "../system/process_tree.ts";
 import type { Scope } from "../system/project.ts";
 import { mendCounts } from "./counts.ts";
@@ -139,12 +138,6 @@ export async function transact<T>(home: string, work: Work<T>, options: StoreOpt
   return result;
 }
 
-/** Outside Windows, closing alone would leave the lock with a child process that is just being started. */
-function release(file: Deno.FsFile): void {
-  if (!isWindows) file.unlockSync();
-  file.close();
-}
-
 /** Runs `work` with `isScanning` true in every process. */
 export async function asScan<T>(home: string, work: () => Promise<T>): Promise<T> {
   makePrivateFolder(home);
@@ -154,13 +147,7 @@ export async function asScan<T>(home: string, work: () => Promise<T>): Promise<T
 }
 
 export function isScanning(home: string): boolean {
-  const { scanLock } = new MemoryFiles(home);
-  if (!exists(scanLock)) return false;
-  const file = Deno.openSync(scanLock, { write: true });
-  const isHeld = file.tryLockSync?.(true) === false;
-  if (isHeld) file.close();
-  else release(file);
-  return isHeld;
+  return isLocked(new MemoryFiles(home).scanLock);
 }
 
 /** Whether anything was ever stored. */

@@ -4,7 +4,7 @@ import { englishFor, type Token, tokens } from "../text/words.ts";
 import { changesSomething, isAgent, isChecking } from "../turns/action_kinds.ts";
 import { actionsOf } from "../turns/tool_call.ts";
 import { gistOf } from "../workflow/matching/examples.ts";
-import { isGeneric } from "../workflow/matching/word_kinds.ts";
+import { isAction, isGeneric } from "../workflow/matching/word_kinds.ts";
 import { commonest, median, recurring } from "./majority.ts";
 
 const MAX_WORDS = 3;
@@ -30,9 +30,11 @@ function sharedWords(prompts: string[]): string[] {
   const lists = prompts.map((prompt) => tokens(requestText(opening(prompt)))).filter((list) => list.length > 0);
   const terms = lists.map((list) => list.map(({ term }) => term));
   const place = (term: string): number => median(terms.map((list) => list.indexOf(term)).filter((at) => at >= 0));
-  const named = recurring(terms, 0.75)
-    .map((term) => ({ term, word: nameWord(term, lists.flat().filter((token) => token.term === term)) }))
-    .filter(({ word }) => word).slice(0, MAX_WORDS);
+  const shared = recurring(terms, 0.75)
+    .map((term) => ({ term, word: nameWord(term, lists.flat().filter((token) => token.term === term)) }));
+  const named = shared.filter(({ word }) => word).slice(0, MAX_WORDS);
+  // Of a thing with no English name, only "file" or the like would be left.
+  if (shared.some(({ word }) => !word) && named.some(({ term }) => isGeneric(term) && !isAction(term))) return [];
   if (named.every(({ term }) => isGeneric(term)) && named.length > 1) named.length = 1;
   // "fix" may stand anywhere in a prompt, and leads a name.
   const order = (term: string): number => place(term) - (term === "fix" ? 100 : 0);

@@ -23,7 +23,7 @@ import { keysOf } from "./grouping/keys.ts";
 import { LiveGroups, SAMPLES } from "./grouping/live_groups.ts";
 import { hasSameSample, sampleOf } from "./grouping/sample.ts";
 import { type Entry, isObservedAnew, supersedes, withObservation } from "./invocation.ts";
-import { isDue, needsVerdict } from "./status.ts";
+import { isDue, isWaiting, needsVerdict } from "./status.ts";
 
 /** The average similarity at which a turn joins a group, and at which two groups become one. */
 const JOIN_AT = 0.22;
@@ -112,7 +112,10 @@ export class Recorder {
       await this.withdraw(id);
     }
     const stored = await this.memory.turn(invocation.id);
-    if (!stored) return { isNew: true, pattern: await this.#place(invocation, patternId) };
+    if (!stored) {
+      this.head.unlearned = (this.head.unlearned ?? 0) + 1;
+      return { isNew: true, pattern: await this.#place(invocation, patternId) };
+    }
     const { withdrawn, remembered } = stored.invocation;
     const isFuller = supersedes(invocation, stored.invocation) || isObservedAnew(invocation, stored.invocation);
     const hasNews = !withdrawn && ((invocation.remembered && !remembered) || isFuller);
@@ -280,13 +283,15 @@ export class Recorder {
     }
   }
 
-  /** Saves a pattern, and keeps the list of those worth announcing in step with it. */
+  /** Saves a pattern, and keeps the lists of those worth announcing and of those that wait in step with it. */
   store(pattern: Pattern): void {
     this.memory.setPattern(pattern);
     this.needingVerdict.delete(pattern.id);
     if (needsVerdict(pattern, this.#threshold)) this.needingVerdict.add(pattern.id);
     this.dropDue(pattern.id);
     if (isDue(pattern, this.#threshold)) this.head.due = [...this.head.due, pattern.id].slice(-MAX_DUE);
+    const others = this.head.waiting?.filter((id) => id !== pattern.id) ?? [];
+    this.head.waiting = isWaiting(pattern, this.#threshold) ? [...others, pattern.id] : others;
   }
 
   /** Keeps a pattern from being announced until it next changes. */

@@ -1,4 +1,4 @@
-import type { Decision, Pattern } from "../memory/mod.ts";
+import type { Decision, Head, Pattern } from "../memory/mod.ts";
 
 export type PatternStatus = "growing" | "ready" | "automated" | "crystallized" | "declined";
 
@@ -38,6 +38,17 @@ export function needsVerdict(pattern: Pattern, threshold: number): boolean {
   const { verdict, count } = pattern;
   const isKept = verdict?.version === VERDICT_VERSION && verdict.changes * 4 < count;
   return !isKept && statusOf(pattern, threshold) === "ready";
+}
+
+/** It has turns enough, but only a model could write it down. */
+export function isWaiting(pattern: Pattern, threshold: number): boolean {
+  const objection = pattern.verdict?.objection;
+  return (objection === "mixed" || objection === "broad") && statusOf(pattern, threshold) === "ready";
+}
+
+/** Whether twice as many patterns wait as when the user last heard of it. */
+export function haveWaitingDoubled({ waiting = [], waitingTold = 0 }: Head): boolean {
+  return waiting.length > 0 && waiting.length >= 2 * waitingTold;
 }
 
 /** Ready, not known to be unworthy, and grown enough since it was last announced. */

@@ -65,7 +65,7 @@ export const ruleLine = ({ text }: Pick<SavedRule, "text">): string => `- ${defu
 
 export function workflowLine({ name, description, samples }: ListedWorkflow): string {
   const quoted = samples.map((sample) => `"${oneLine(sample, 80)}"`).join(", ");
-  return defused(`- ${name}: ${oneLine(description, 240)}${quoted && ` (e.g. ${quoted})`}`);
+  return defused(`- ${name}: ${oneLine(description, 320)}${quoted && ` (e.g. ${quoted})`}`);
 }
 
 /** All that a briefing holds besides its rules and workflows. */

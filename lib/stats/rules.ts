@@ -1,9 +1,10 @@
 // How often a workflow's rules came with its offer in place of being typed.
 import { allSentences, messagesOf } from "../drafts/evidence.ts";
 import type { Invocation } from "../memory/mod.ts";
-import { ruleKey, rulesOf } from "../checks/observer.ts";
+import { ruleKey } from "../checks/observer.ts";
 import { saysRule } from "../rules/sameness.ts";
 import { oldestFirst } from "../turns/chronology.ts";
+import { rulesOf } from "../workflow/workflow.ts";
 import type { Activity } from "./activity.ts";
 import { matcherFor } from "./health/wording_edits.ts";
 

@@ -33,6 +33,8 @@ export const DEFAULT_CONFIG = {
   tier_advice: true,
   /** Whether a conversation's model is asked to point out the user's lasting wishes. */
   suggest_rules: true,
+  /** Whether `mo learn` runs by itself, in the background. */
+  auto_learn: false,
   /** Whether a model may settle borderline groupings. */
   judge: false,
   /** The most calls that it may make in a day. */

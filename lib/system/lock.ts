@@ -1,6 +1,6 @@
 import { UserError } from "./errors.ts";
-import { makePrivateFolder } from "./files.ts";
-import { join } from "./path.ts";
+import { exists, makePrivateFolder } from "./files.ts";
+import { isWindows, join } from "./path.ts";
 import { within } from "./within.ts";
 
 const CHANGE_WAIT_MS = 60_000;
@@ -33,6 +33,22 @@ export async function acquireLock(path: string, waitMs: number): Promise<Deno.Fs
     locked.catch(() => {}).then(() => file.close());
     throw error;
   }
+}
+
+/** Outside Windows, closing alone would leave the lock with a child process that is just being started. */
+export function release(file: Deno.FsFile): void {
+  if (!isWindows) file.unlockSync();
+  file.close();
+}
+
+/** Whether another process holds that lock. */
+export function isLocked(path: string): boolean {
+  if (!exists(path)) return false;
+  const file = Deno.openSync(path, { write: true });
+  const isHeld = file.tryLockSync?.(true) === false;
+  if (isHeld) file.close();
+  else release(file);
+  return isHeld;
 }
 
 /** Makes a change while it holds the lock of this name in mo's home. */

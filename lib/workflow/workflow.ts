@@ -30,6 +30,7 @@ export const WORKFLOW = v.object({
   "neg-keywords": v.optional(about("Words that rule this workflow out.", list(word)), () => []),
   meta_priority: v.optional(about("The higher one wins a tie.", integer), 0),
   loose: v.optional(about("Match on a single word of the description.", flag), false),
+  triggers_only: v.optional(about("Match by its triggers alone, and leave other wordings to the model.", flag), false),
   always: v.optional(about("List it as available on every prompt.", flag), false),
   final_text_mode: v.optional(about("How the run's answer is made.", FINAL_TEXT_MODE), "auto"),
   max_loops: v.optional(about("How often a step may loop back.", loopLimit), 3),
@@ -91,4 +92,9 @@ export function withoutDefaults(workflow: Workflow): object {
 export function parseWorkflow(stored: unknown): Workflow | undefined {
   const { success, output } = v.safeParse(WORKFLOW, stored);
   return success ? output : undefined;
+}
+
+/** Its own rules and those of its steps. */
+export function rulesOf({ rules, composition: { steps } }: Workflow): string[] {
+  return [...new Set([...rules, ...steps.flatMap((step) => step.rules)])];
 }

@@ -258,7 +258,7 @@ Deno.test("for an accepted workflow, a later correction is proposed as a diff, a
   await new Conversation(box, { day: "2026-04-01" }).turn("ship it", shipping("d")).turn("don't assign reviewers", [])
     .stop();
   const { request, turns } = await box.json(["learn", "--dry-run", "--json"]);
-  assert.match(request, /open-pr: \["Start PR titles with the ticket number."\]/);
+  assert.match(request, /open-pr: .*"rules":\["Start PR titles with the ticket number."\]/);
   const ids = turns.filter(({ line }) => line === 1).map(({ id }) => id);
   const rules = [...routine(ids).rules, {
     rule: "Assign no reviewers.",
@@ -293,4 +293,111 @@ Deno.test("typed in a conversation, mo learn only says to run it in a terminal",
   using box = new Sandbox();
   const { answered, notice } = await new Conversation(box).type("mo learn");
   assert.deepEqual([answered, /in a terminal/.test(notice)], [true, true]);
+});
+
+Deno.test("a trigger of one word is dropped for the true reason", async () => {
+  using box = new Sandbox();
+  const bugs = ["The save button overlaps the footer", "dropdown won't close", "Header logo is misaligned"];
+  await scanned(box, bugs.map((prompt) => [prompt, [edit("a.tsx")]]));
+  const turns = (await box.json(["learn", "--dry-run", "--json"])).turns.map(({ id }) => id);
+  const { dropped } = await answering(box, { name: "ui-fix", turns, triggers: ["overlaps", "flickers"] });
+  assert.deepEqual(dropped.map(({ text, reason }) => [text, reason]), [
+    ["overlaps", "one word is a trigger only where it is the request, and yours only mention it"],
+    ["flickers", "it is in none of the routine's requests"],
+  ]);
+});
+
+Deno.test("an answer with trailing commas is read, and any other fault is named by its line", async () => {
+  using box = new Sandbox();
+  const written = JSON.stringify(
+    { routines: [routine(await history(box), { description: "Lists such as [a,] stay" })] },
+    null,
+    2,
+  );
+  const learn = (text) =>
+    box.mo(["learn", "--answer", box.write("../answer.txt", `Here:\n\`\`\`json\n${text}\n\`\`\``)]);
+  const broken = await learn(written.replace('"open-pr",', '"open-pr"'));
+  assert.equal(broken.code, 1);
+  assert.match(broken.stderr, /its JSON goes wrong at line 7\b/);
+  const [, id] = /Pattern (\d): open-pr/.exec((await learn(written.replace(/(?<=["}\]])(?=\n *[}\]])/g, ","))).stdout);
+  assert.equal((await draftIn(box, id)).description, "Lists such as [a,] stay");
+});
+
+Deno.test("a routine whose turns are all of one conversation is one episode", async () => {
+  using box = new Sandbox();
+  await scanned(box, [(talk) => REQUESTS.forEach((prompt, i) => talk.turn(prompt, shipping(`b${i}`)))]);
+  const ids = (await box.json(["learn", "--dry-run", "--json"])).turns.map(({ id }) => id);
+  const { routines, dropped } = await answering(box, routine(ids));
+  assert.deepEqual([routines, dropped.map(({ reason }) => /one conversation/.test(reason))], [[], [true]]);
+});
+
+Deno.test("the words of a model's description do not bring its workflow up, and its triggers do", async () => {
+  using box = new Sandbox();
+  const description = "Use when asked for a pull request and its merge, not to only create a changeset";
+  const triggers = ["open a pull request and merge it"];
+  const { routines: [{ pattern_id }] } = await answering(box, routine(await history(box), { description, triggers }));
+  await box.mo(["propose", "--pattern-id", `${pattern_id}`, "--yes"]);
+  const matched = async (text) =>
+    (await box.json(["match", "--text", text, "--workflows-dir", ".mo/workflows"])).matched;
+  assert.deepEqual([await matched("create a changeset"), await matched("a pull request please")], [null, null]);
+  assert.equal(await matched("please open a pull request and merge it"), "open-pr");
+  assert.ok((await new Conversation(box).start()).context.includes(`\n- open-pr: ${description}\n`));
+});
+
+/** A plain workflow with a rule and a setting of the user's, and a model's answer that rewrites it. */
+async function rewritten(box) {
+  await scanned(box, ["a", "b", "c"].map((name) => ["ship it", shipping(name)]));
+  const { workflow_path: path } = await box.json([
+    "propose",
+    "--pattern-id",
+    "1",
+    "--yes",
+    "--name",
+    "ship",
+    "--global",
+  ]);
+  box.write(path, `${box.read(path)}strict: true\n`);
+  await box.mo(["rule", "ship", "Sign every commit."]);
+  const { request, turns } = await box.json(["learn", "--dry-run", "--json"]);
+  assert.match(request, /put together by code.*\nship: /);
+  const better = routine(turns.map(({ id }) => id), { name: "ship", description: "Use when work is ready", rules: [] });
+  await answering(box, better);
+  return { path, saved: box.read(path), better };
+}
+
+Deno.test("a better version of a saved plain workflow is shown as a diff, and keeps what the user added", async () => {
+  using box = new Sandbox();
+  const { path, saved } = await rewritten(box);
+  assert.deepEqual((await box.json(["review", "--json"])).patterns.map(({ pattern_id }) => pattern_id), [1]);
+  const talk = new Conversation(box);
+  assert.match(
+    (await talk.type("mo show")).notice,
+    /^ *-description: 'On "ship".*\n *\+description: Use when work/m,
+  );
+  assert.equal(box.read(path), saved);
+  assert.match((await talk.type("mo yes")).notice, /saved the workflow ship/);
+  const { workflow } = await box.json(["show", "ship", "--json"]);
+  assert.deepEqual(
+    [
+      workflow.description,
+      workflow.rules,
+      workflow.strict,
+      workflow.triggers,
+      workflow.composition.steps.map(({ id }) => id),
+    ],
+    ["Use when work is ready", ["Sign every commit."], true, ["ship it", "open a pull request", "ship"], [
+      "lint",
+      "open",
+    ]],
+  );
+  assert.deepEqual([(await box.json(["review", "--json"])).patterns, await standing(box)], [[], ["crystallized 3"]]);
+});
+
+Deno.test("a better version that was declined changes nothing, and is not asked for again", async () => {
+  using box = new Sandbox();
+  const { path, saved, better } = await rewritten(box);
+  assert.match((await new Conversation(box).type("mo no 1")).notice, /ship stays as it is/);
+  assert.doesNotMatch((await box.mo(["learn", "--dry-run"])).stdout, /put together by code/);
+  assert.deepEqual((await answering(box, better)).routines, []);
+  assert.deepEqual([box.read(path), await standing(box)], [saved, ["crystallized 3"]]);
 });

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { parseYaml } from "../../lib/text/yaml.ts";
-import { agent, bash, commitAndPush, edit, patterns, read } from "../support/conversation.ts";
+import { agent, bash, commitAndPush, Conversation, edit, patterns, read, uiFix } from "../support/conversation.ts";
 import { Sandbox } from "../support/sandbox.ts";
 import { draft, draftIn, failing, scanned } from "./support.ts";
 
@@ -269,4 +269,135 @@ Deno.test("a template's trigger is its opening, and an objection that keeps foll
     ),
   );
   assert.deepEqual([triggers, rules], [["fix issue"], ["Write a failing test first.", "no snapshots"]]);
+});
+
+const lockfile = [
+  bash("npm install"),
+  bash("git add package-lock.json"),
+  bash('git commit -m "Lockfile"'),
+  bash("git push"),
+];
+
+Deno.test("three requests that name one thing and run the same commands are announced, whatever their verbs", async () => {
+  for (
+    const prompts of [
+      ["bump the lockfile and push it", "refresh the lockfile, then push", "lockfile update and push please"],
+      ["regenerate the lockfile and push", "lockfile is stale, redo it and push", "sync the lockfile, push after"],
+    ]
+  ) {
+    using box = new Sandbox();
+    const notices = [];
+    for (const prompt of prompts) notices.push((await new Conversation(box).turn(prompt, lockfile).stop()).notice);
+    assert.deepEqual(notices.slice(0, 2), ["", ""]);
+    assert.match(notices[2], /you have done this 3 times: lockfile-push /);
+    const { triggers, steps } = await draftIn(box);
+    assert.ok(triggers.every((trigger) => trigger.includes("lockfile")), `${triggers}`);
+    assert.deepEqual(Object.keys(steps), ["install", "commit", "push"]);
+  }
+});
+
+Deno.test("UI bugs that share only their steps get a general name, and the briefing shows what they were", async () => {
+  using box = new Sandbox();
+  const bugs = [
+    "The save button overlaps the footer",
+    "dropdown won't close on Escape",
+    "Header logo is misaligned in Safari",
+  ];
+  await scanned(box, bugs.map((prompt, i) => [prompt, uiFix(`src/${i}.tsx`)]));
+  const { name, triggers, description } = await draftIn(box);
+  assert.deepEqual([name, triggers], ["explore-edit-review", ["explore edit review workflow"]]);
+  assert.doesNotMatch(description, /logo|dropdown|button/i);
+  await box.mo(["propose", "--pattern-id", "1", "--yes"]);
+  const line = (await new Conversation(box).start()).context.split("\n").find((line) => line.startsWith(`- ${name}: `));
+  assert.ok(bugs.every((bug) => line.includes(bug)), line);
+});
+
+Deno.test("what was tacked on to some of a routine's requests does not bring it up alone", async () => {
+  using box = new Sandbox();
+  const prompts = [
+    "make a pr",
+    "make a pr, reply to discussion",
+    "ok make a pr, reply to discussion",
+    "make a pr to fix, reply to discussion",
+  ];
+  await scanned(box, prompts.map((prompt) => [prompt, [bash("git status"), ...openPr()]]));
+  await box.mo(["propose", "--pattern-id", "1", "--yes"]);
+  const matched = async (text) => (await box.json(["match", "--text", text])).matched;
+  assert.deepEqual([await matched("reply to discussion"), await matched("make a pr and reply to it")], [
+    null,
+    "make-a-pr",
+  ]);
+});
+
+const UNALIKE = [
+  [bash("docker compose restart"), bash("npm test")],
+  [edit("a.yml"), bash("terraform apply"), bash("npm test")],
+  [bash("npm install"), bash('git commit -m "Pin"'), bash("git push"), bash("npm test")],
+];
+
+Deno.test("one request that was met in different ways waits for mo learn, as the user hears once", async () => {
+  using box = new Sandbox();
+  const notices = [];
+  for (const steps of [...UNALIKE, UNALIKE[0]]) {
+    notices.push((await new Conversation(box).turn("repair the staging server", steps).stop()).notice);
+  }
+  assert.deepEqual(notices.map(Boolean), [false, false, true, false]);
+  assert.match(notices[2], /one kind of request keeps coming back.*"mo learn"/);
+  const [{ status, reason }] = await patterns(box);
+  assert.deepEqual([status, reason], [
+    "growing",
+    "its turns did not go through the same steps, so it waits for `mo learn`",
+  ]);
+
+  await scanned(box, [...UNALIKE, ...UNALIKE].map((steps) => ["tame the nightly importer", steps]));
+  assert.match((await new Conversation(box).turn("hello", [edit("b.ts")]).stop()).notice, /2 kinds of request/);
+});
+
+Deno.test("three tasks about one thing, each only edited and tested, are no routine", async () => {
+  using box = new Sandbox();
+  await scanned(
+    box,
+    ["restyle the invoice", "translate the invoice", "paginate the invoice"].map((
+      prompt,
+    ) => [prompt, change("invoice.ts")]),
+  );
+  assert.deepEqual((await patterns(box)).filter(({ status }) => status === "ready"), []);
+});
+
+Deno.test("a routine that was announced stays ready when its turns drift apart", async () => {
+  using box = new Sandbox();
+  const talk = new Conversation(box);
+  for (let i = 0; i < 3; i++) talk.turn("repair the staging server", UNALIKE[0]);
+  assert.match((await talk.stop()).notice, /you have done this 3 times/);
+  await scanned(box, [1, 2, 1, 2].map((n) => ["repair the staging server", UNALIKE[n]]));
+  assert.deepEqual((await patterns(box)).map(({ status, count }) => [status, count]), [["ready", 7]]);
+});
+
+Deno.test("a script comes after the build that it last followed, and a fetch that nothing uses is no step", async () => {
+  const run = bash("./demo.sh");
+  const { steps } = await draft(
+    thrice((name) => ["refresh the demo", [run, edit(name), bash("npm run build"), run, bash("git fetch origin")]]),
+  );
+  assert.deepEqual(Object.keys(steps), ["work", "build", "demo_sh"]);
+});
+
+Deno.test("the routine for a piece of news ends where the next work begins", async () => {
+  const next = (
+    name,
+  ) => [bash("git checkout main"), bash("git pull"), bash(`git checkout -b ${name}`), ...change(name)];
+  const { steps, shown } = await draft(thrice((name) => ["merged", next(name)]));
+  assert.deepEqual([Object.keys(steps), shown.status], [["switch", "pull"], "ready"]);
+});
+
+Deno.test("no part of a vanished worktree's path is taken for a folder", async () => {
+  for (const worktree of [".trees/lisbon", ".claude/worktrees/feat/login"]) {
+    const { steps } = await draft(
+      Array(3).fill((talk) => {
+        talk.box.write(".git/HEAD", "ref: refs/heads/main\n");
+        talk.cwd = talk.box.path(worktree);
+        talk.turn("tidy the styles", change("a.css"));
+      }),
+    );
+    assert.deepEqual([steps.test.folder, steps.test.params.cmd], [undefined, "npm test"], worktree);
+  }
 });

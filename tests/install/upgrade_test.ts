@@ -145,7 +145,7 @@ Deno.test("a home of the second release upgrades and works", posixOnly, async (t
     const offered = async (prompt) => (await hook(box, { hook_event_name: "UserPromptSubmit", prompt })).context;
     assert.match(await offered("ship the release"), /<mo workflow="ship"/);
     assert.match(await offered("commit and push"), /<mo workflow="commit-push"/);
-    assert.equal(await offered("code review"), "");
+    assert.doesNotMatch(await offered("code review"), /<mo workflow=/);
   });
 
   await t.step("the former Stop command adds to a pattern, and the ready one can be saved", async () => {

@@ -1,11 +1,16 @@
 import assert from "node:assert/strict";
+import { isLearning } from "../../lib/drafts/model/background.ts";
 import { committing } from "../support/conversation.ts";
+import { install } from "../support/installed.ts";
+import { eventually } from "../support/processes.ts";
 import { hostSandbox, startHost } from "./support/host.ts";
+import { shell } from "./support/script.ts";
 
 for (const name of ["claude", "codex"]) {
   Deno.test(`${name}: mo learn is one call that holds what --dry-run showed, and that is no turn of the user's`, async () => {
     using box = hostSandbox();
-    committing(box, 3).turn("never sign the commits", []);
+    committing(box, 2, { day: "2026-03-01" });
+    committing(box, 1).turn("never sign the commits", []);
     await box.mo(["scan"]);
     const { request, turns } = await box.json(["learn", "--dry-run", "--json"]);
     const ids = turns.map(({ id }) => id);
@@ -32,5 +37,25 @@ for (const name of ["claude", "codex"]) {
     );
     assert.match((await box.json(["propose", "--pattern-id", "1", "--json"])).yaml, /- Do not sign commits\./);
     assert.equal((await box.json(["scan", "--json"])).recorded, 0);
+  });
+
+  Deno.test(`${name}: mo learn and a yes, typed in a conversation, make one call that outlives it`, async () => {
+    using box = hostSandbox();
+    committing(box, 1).turn("never sign the commits", []);
+    await box.mo(["scan"]);
+    const [{ id: turn }] = (await box.json(["learn", "--dry-run", "--json"])).turns;
+    const rules = [{ rule: "Do not sign commits.", evidence: [{ turn, quote: "never sign the commits" }] }];
+    const isDigest = ({ text }) => text.includes("The digest ends here.");
+    const script = (request) => isDigest(request) ? JSON.stringify({ rules }) : shell("echo done > note.txt");
+    await using host = await startHost(name, box, (request) => request.step > 0 ? "Done." : script(request));
+    await install(box, [`--target=${name}`]);
+    await host.approveHooks();
+    const { session: resume } = await host.ask("write a note");
+    assert.match((await host.ask("mo learn", { resume })).systemMessages.join(), /This sends a digest/);
+    assert.equal(host.requests.filter(isDigest).length, 0);
+    await host.ask("mo yes", { resume });
+    await eventually(() => host.requests.some(isDigest) && !isLearning(box.moHome));
+    assert.match((await host.ask("write another", { resume })).systemMessages.join(), /Do not sign commits\./);
+    assert.equal(host.requests.filter(isDigest).length, 1);
   });
 }

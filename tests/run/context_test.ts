@@ -23,7 +23,9 @@ async function commit(box, files, folder = box.project) {
 }
 
 async function offered(box, { cwd = box.project, env = {} } = {}) {
-  const { context } = await new Conversation(box, { cwd }).type("water the ferns", { env });
+  const talk = new Conversation(box, { cwd });
+  await talk.start();
+  const { context } = await talk.type("water the ferns", { env });
   assert.match(context, /^<mo workflow="ferns"[^]*Do work[^]*\n<\/mo>$/);
   assert.doesNotMatch(context, /step start/);
   return context;

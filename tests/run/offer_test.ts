@@ -162,7 +162,9 @@ Deno.test("the hook sends what mo show --offer prints, whole, without the reques
   using box = new Sandbox();
   const steps = [step("a", [], { prompt: `${"写".repeat(6000)} {{input}} END` })];
   box.write(join(box.moHome, "workflows", "sample.yaml"), yamlOf(steps, { triggers: ["water the ferns"] }));
-  const { context } = await new Conversation(box).type("water the ferns in the hallway");
+  const talk = new Conversation(box);
+  await talk.start();
+  const { context } = await talk.type("water the ferns in the hallway");
   assert.equal(context, (await box.mo(["show", "sample", "--offer"])).stdout.trim());
   assert.ok(context.endsWith("[the request] END\n</mo>") && !context.includes("hallway"));
   assert.match((await box.mo(["show", "sample", "--offer", "codex"])).stdout, /step start sample/);

@@ -28,6 +28,8 @@ function writeConfigFile(home: string, stored: JsonObject): void {
 
 const EFFECTS: Partial<Record<keyof Config, string>> = {
   threshold: "It applies to `mo patterns` and `mo check` at once, also for turns that are already recorded.",
+  auto_learn:
+    "While it is on, a redacted digest goes to your own agent's model, as with `mo learn`. `mo stats` shows the cost.",
   judge: "While it is on, redacted prompts go to your own agent's model, up to judge_daily_cap times a day.",
   ignored_projects: "What is already recorded stays. `mo memory forget --all --project DIR` erases it.",
   ignore_words: "What is already recorded stays. `mo memory forget` erases it.",

@@ -1,8 +1,12 @@
-import { type ModelAnswer, readAnswer } from "../../drafts/model/answer.ts";
+import { faultyLine, type ModelAnswer, readAnswer } from "../../drafts/model/answer.ts";
+import { learnInBackground } from "../../drafts/model/background.ts";
 import { askForAnswer, type Lesson, prepareStudy, type Study, takeAnswer } from "../../drafts/model/learn.ts";
+import { sizeOfRequest } from "../../drafts/model/request.ts";
 import { promptAsSent } from "../../hosts/launcher.ts";
+import { transact } from "../../memory/mod.ts";
+import { mentionAutoLearn, OCCASIONS } from "../../patterns/auto_learn.ts";
+import { readConfig } from "../../system/config.ts";
 import { UserError } from "../../system/errors.ts";
-import { byteLength } from "../../text/bytes.ts";
 import { plural } from "../../text/columns.ts";
 import { day, Option, positiveInteger, projectCommand, scopeOf } from "../command.ts";
 import { untilInterrupted } from "../interruption.ts";
@@ -13,18 +17,22 @@ import { droppedLine } from "../pattern_output.ts";
 
 const PLAIN_DRAFTS = "Nothing was changed: `mo review` still has the plain drafts.";
 
-function sizeOf({ request: { text, turns, available } }: Study): string {
-  const bytes = byteLength(text);
+const AUTO_LEARN_HINT = "`mo config set auto_learn true` has mo do this by itself: one call after 30 new turns, " +
+  "at most once a day.";
+
+function sizeOf({ request }: Study): string {
+  const [{ turns, available }, { kilobytes, tokens }] = [request, sizeOfRequest(request)];
   const count = turns.size < available ? `${turns.size} of ${available} turns` : plural(turns.size, "turn");
-  return `a digest of ${count} (${Math.ceil(bytes / 1000)} KB, about ${
-    (Math.ceil(bytes / 350) * 100).toLocaleString("en")
-  } tokens)`;
+  return `a digest of ${count} (${kilobytes} KB, about ${tokens} tokens)`;
 }
 
 async function answerIn(path: string): Promise<ModelAnswer> {
-  const answer = readAnswer(await readTextArgument(path, "--answer"));
+  const reply = await readTextArgument(path, "--answer");
+  const answer = readAnswer(reply);
   if (answer) return answer;
-  throw new UserError(`Cannot use the answer in "${path}": it holds no JSON object with a list of "routines"`, {
+  const line = faultyLine(reply);
+  const cause = line ? `its JSON goes wrong at line ${line}` : 'it holds no JSON object with a list of "routines"';
+  throw new UserError(`Cannot use the answer in "${path}": ${cause}`, {
     remedy: `Give the model's whole reply to what \`mo learn --dry-run\` prints. ${PLAIN_DRAFTS}`,
   });
 }
@@ -43,8 +51,9 @@ async function answerOfModel(study: Study, options: ModelOptions): Promise<Model
 function printLesson({ routines, rules, dropped, worthEnforcing }: Lesson): void {
   const hasFound = routines.length + rules.length > 0;
   for (const { id, text } of rules) print(`Rule ${id}: ${text}`);
-  for (const { patternId, name, workflow } of routines) {
-    print(workflow ? `New rules for the workflow ${workflow}` : `Pattern ${patternId}: ${name}`);
+  for (const { patternId, name, workflow, isRewrite } of routines) {
+    if (isRewrite) print(`Pattern ${patternId}: a better version of the workflow ${workflow}`);
+    else print(workflow ? `New rules for the workflow ${workflow}` : `Pattern ${patternId}: ${name}`);
   }
   if (dropped.length > 0) {
     print(`${hasFound ? "\n" : ""}Left out, since your history does not bear it out:`, "dim");
@@ -77,7 +86,9 @@ export default projectCommand("learn", "Have a model find rules and routines in 
   .addOption(
     new Option("--answer <file>", "take the model's reply from this file, and call nothing").conflicts("dryRun"),
   )
+  .addOption(new Option("--background <occasion>", "how a hook starts it").choices(OCCASIONS).hideHelp())
   .action(async (options) => {
+    if (options.background) return learnInBackground(scopeOf(options), options.host, options.background);
     const study = await prepareStudy(scopeOf(options), options);
     const { text, turns } = study.request;
     if (turns.size === 0) {
@@ -102,7 +113,14 @@ export default projectCommand("learn", "Have a model find rules and routines in 
     }
     const answer = await (options.answer === undefined ? answerOfModel(study, options) : answerIn(options.answer));
     const lesson = await takeAnswer(study, answer);
-    if (!options.json) return printLesson(lesson);
+    if (!options.json) {
+      printLesson(lesson);
+      const { home } = study.scope;
+      if (await transact(home, (transaction) => mentionAutoLearn(transaction, readConfig(home)))) {
+        print(AUTO_LEARN_HINT, "dim");
+      }
+      return;
+    }
     const { routines, rules, dropped } = lesson;
     printJson({
       routines: routines.map(({ patternId, name, workflow }) => ({

@@ -1,8 +1,7 @@
 import { draftOf, type Proposal } from "../../drafts/draft.ts";
 import { askForAnswer, prepareStudy, takeAnswer } from "../../drafts/model/learn.ts";
 import { backTest, previewText } from "../../drafts/preview.ts";
-import { acceptDraft, loadProposal } from "../../drafts/proposals.ts";
-import { decline } from "../../patterns/decisions.ts";
+import { acceptDraft, declineDraft, loadProposal } from "../../drafts/proposals.ts";
 import { anyLauncher } from "../../patterns/model_call.ts";
 import { declineCount } from "../../patterns/status.ts";
 import { readConfig } from "../../system/config.ts";
@@ -13,12 +12,12 @@ import { droppedLine, patternJson } from "../pattern_output.ts";
 
 // The original tool gives `pattern_id` as a string in both answers, and scripts written for it expect that.
 
-async function declinePattern({ scope, view }: Proposal): Promise<void> {
-  const { pattern, drained } = await decline(scope, view.pattern.id);
+async function declinePattern(proposal: Proposal): Promise<void> {
+  const { pattern, drained } = await declineDraft(proposal);
   printJson({
     declined: true,
     pattern_id: `${pattern.id}`,
-    signature: view.signature,
+    signature: proposal.view.signature,
     declined_count: declineCount(pattern),
     archived: declineCount(pattern) > 1,
     drained_invocations: drained,

@@ -1,4 +1,4 @@
-import { loadProposal, readyViews } from "../../drafts/proposals.ts";
+import { loadProposal, pendingViews } from "../../drafts/proposals.ts";
 import { proposalsText } from "../../drafts/rules/wording.ts";
 import { everyTurn } from "../../memory/mod.ts";
 import { type PatternView, viewContext } from "../../patterns/view.ts";
@@ -45,7 +45,7 @@ async function walk(scope: Scope, ready: PatternView[]): Promise<ReviewOutcome |
   for (const [at, { pattern }] of ready.entries()) {
     const proposal = await loadProposal(scope, pattern.id);
     print(`\n── ${at + 1} of ${ready.length} ──`, "bold");
-    if (proposal.view.workflow) {
+    if (proposal.view.workflow && !proposal.saved) {
       print(`Pattern ${pattern.id} is now covered by ${proposal.view.workflow}.`);
       continue;
     }
@@ -67,7 +67,7 @@ export default projectCommand("review", "Go through the proposed rules and workf
   .action(async (options) => {
     const scope = scopeOf(options);
     const history = await loadHistory(scope);
-    const [ready, health] = [readyViews(history, viewContext(scope)), healthOf(scope, history, options)];
+    const [ready, health] = [pendingViews(scope, history, viewContext(scope)), healthOf(scope, history, options)];
     const { workflows, rules, commands, checks } = health;
     if (options.json) {
       const turns = turnsById(everyTurn(history));

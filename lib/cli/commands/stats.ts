@@ -1,3 +1,6 @@
+import type { AutoLearnState } from "../../memory/mod.ts";
+import { hasStopped, readAutoLearn } from "../../patterns/auto_learn.ts";
+import { readPolicy } from "../../projects/policy.ts";
 import {
   caughtAndCost,
   describeChange,
@@ -25,7 +28,7 @@ import { loadOverview, narrowedTo, type NextStep, nextSteps } from "../../stats/
 import type { RuleFigures } from "../../stats/rules.ts";
 import { SAY } from "../../stats/wording.ts";
 import { UserError } from "../../system/errors.ts";
-import { formatColumns } from "../../text/columns.ts";
+import { formatColumns, plural } from "../../text/columns.ts";
 import { oneLine } from "../../text/printable.ts";
 import { suggest } from "../../text/spelling.ts";
 import { projectCommand, scopeOf } from "../command.ts";
@@ -80,6 +83,27 @@ function figuresJson(figures: Figures): object {
     ...{ before: before ? sampleJson(before) : null, after: sampleJson(after), comparison },
     change: comparison === "compared" ? byMeasure(change) : null,
   };
+}
+
+function autoLearnJson(state: AutoLearnState, on: boolean): object {
+  const { calls, tokens, costUsd, lastCallAt = null } = state;
+  return { on, stopped: hasStopped(state), calls, tokens, cost_usd: costUsd, last_call_at: lastCallAt };
+}
+
+function describeAutoLearn(state: AutoLearnState, isOn: boolean): string {
+  const { calls, tokens, costUsd, lastCallAt } = state;
+  const standing = !isOn
+    ? "is off"
+    : hasStopped(state)
+    ? "has stopped after two failures, until `mo learn` works"
+    : "is on";
+  const cost = [
+    plural(calls, "call"),
+    `${tokens.toLocaleString("en")} tokens`,
+    costUsd > 0 && `$${costUsd.toFixed(2)}`,
+  ];
+  const last = lastCallAt ? ` It last ran on ${lastCallAt.slice(0, 10)}.` : "";
+  return `auto_learn ${standing}. Its cost in all projects: ${cost.filter(Boolean).join(", ")}.${last}`;
 }
 
 function printTotals(totals: Totals): void {
@@ -141,14 +165,18 @@ export default projectCommand("stats", "Show what to do next, and what each work
     const shown = name === undefined ? figures.filter(isWorthListing) : figures;
     const [next, totals] = [nextSteps(overview), totalsOf(shown)];
     history.problems.forEach(warn);
+    const { home } = scopeOf(options);
+    const [learning, isOn] = [await readAutoLearn(home), readPolicy(home).config.auto_learn];
     if (options.json) {
       return printJson({
         ...{ project, turns: [...history.turns.values()].flat().length, min_sample: MIN_SAMPLE },
         ...{ next, totals: totalsJson(totals), workflows: shown.map(figuresJson), findings: findings.map(findingJson) },
+        auto_learn: autoLearnJson(learning, isOn),
       });
     }
     if (shown.length === 0) print(`${SAY.figures.none}\n`);
     printNext(next);
+    if (name === undefined && (isOn || learning.lastCallAt)) print(`${describeAutoLearn(learning, isOn)}\n`);
     if (shown.length === 0) return;
     if (shown.some(({ offers }) => offers > 0)) printTotals(totals);
     shown.forEach(printFigures);

@@ -1,8 +1,7 @@
 import { type Draft, draftOf, type Proposal } from "../../drafts/draft.ts";
 import { previewText } from "../../drafts/preview.ts";
-import { acceptDraft } from "../../drafts/proposals.ts";
+import { acceptDraft, declineDraft } from "../../drafts/proposals.ts";
 import { isKept } from "../../drafts/routine.ts";
-import { decline } from "../../patterns/decisions.ts";
 import { declineCount } from "../../patterns/status.ts";
 import { describeError, UserError } from "../../system/errors.ts";
 import { makeTempFolder, readTextIfExists, removeIfExists } from "../../system/files.ts";
@@ -82,7 +81,8 @@ async function act(choice: string, draft: Draft, proposal: Proposal): Promise<Dr
     case "edit":
       return edit(draft, proposal);
     case "decline": {
-      const { pattern } = await decline(proposal.scope, proposal.view.pattern.id);
+      const { pattern } = await declineDraft(proposal);
+      if (proposal.saved) return "declined";
       const undo = `\`mo patterns restore ${pattern.id}\``;
       print(
         declineCount(pattern) > 1 ? `Declined again: it stays silent until ${undo}.` : `Declined. ${undo} undoes that.`,
@@ -101,9 +101,11 @@ export async function reviewPattern(proposal: Proposal): Promise<ReviewOutcome> 
   for (let shown: Draft | undefined;;) {
     if (shown !== draft) print(`${previewText(shown = draft, proposal)}\n`);
     const choice = await choose(`What about ${draft.name}?`, [
-      { value: "accept", label: "Accept: save it as a workflow" },
-      { value: "rename", label: "Rename it" },
-      { value: "edit", label: "Edit the YAML" },
+      ...proposal.saved ? [{ value: "accept", label: "Accept: change the workflow" }] : [
+        { value: "accept", label: "Accept: save it as a workflow" },
+        { value: "rename", label: "Rename it" },
+        { value: "edit", label: "Edit the YAML" },
+      ],
       { value: "decline", label: "Decline" },
       { value: "later", label: "Leave it for later" },
       // The draft is written afresh from what is ticked, which would undo an edit.

@@ -1,5 +1,6 @@
 // Reads a model's answer, which may stand in a code fence or among prose.
 import * as v from "valibot";
+import { jsonFaultOffset } from "../../system/damage.ts";
 import { parseJson } from "../../system/json.ts";
 import { oneLine } from "../../text/printable.ts";
 
@@ -53,8 +54,22 @@ export interface ModelAnswer {
   rules: AnsweredRule[] | undefined;
 }
 
+/** Models and people leave them in JSON. Each gives way to a space, so that every offset stays. */
+function withoutTrailingCommas(json: string): string {
+  return json.replace(/("(?:[^"\\\n]|\\.)*")|,(?=\s*[\]}])/g, (_, text?: string) => text ?? " ");
+}
+
+/** The line, from 1, at which the JSON of an answer that cannot be read goes wrong. */
+export function faultyLine(reply: string): number | undefined {
+  const start = reply.search(/\{\s*"/);
+  const json = withoutTrailingCommas(reply.slice(start, reply.lastIndexOf("}") + 1 || undefined));
+  const isFaulty = start >= 0 && parseJson(json) === undefined;
+  return isFaulty ? reply.slice(0, start + jsonFaultOffset(json)).split("\n").length : undefined;
+}
+
 /** The last JSON object in a reply that has a list of routines or rules, or undefined if there is none. */
-export function readAnswer(reply: string): ModelAnswer | undefined {
+export function readAnswer(written: string): ModelAnswer | undefined {
+  const reply = withoutTrailingCommas(written);
   const ends = [...reply.matchAll(/\}(?!\s*(?:[\]}]|,\s*["{]))/g)].map(({ index }) => index + 1).slice(-50);
   const starts = [...reply.matchAll(/(?<!(?:"\s*:|[,[])\s{0,40})\{|\{(?=\s*"(?:routines|rules)")/g)].map(({ index }) =>
     index

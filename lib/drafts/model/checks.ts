@@ -213,10 +213,14 @@ export class Checker {
     const prompts = new PastPrompts(own, others, own.flatMap(actionsOf));
     return [...new Set(triggers)].slice(0, MAX_ITEMS).flatMap((text) => {
       if (shareable(text, "") !== text || text.length > 80) return drop("trigger", text, "it belongs to one occasion");
-      if (isDirected(text)) return drop("trigger", text, "no workflow is offered for a slash command");
+      if (isDirected(text)) return drop("trigger", text, "only the words after a slash command are matched");
       const trial = prompts.try({ text, terms: words(text) });
       if (trial.hits.length === 0 && trial.terms.length < 2) {
-        return drop("trigger", text, "it matches none of the routine's requests");
+        const isSaid = prompts.own.some((prompt) => words(prompt).some((term) => trial.terms.includes(term)));
+        const reason = isSaid
+          ? "one word is a trigger only where it is the request, and yours only mention it"
+          : "it is in none of the routine's requests";
+        return drop("trigger", text, reason);
       }
       return isPrecise(trial) ? [text] : drop("trigger", text, "it would have matched your requests for other work");
     });

@@ -1,6 +1,15 @@
 // `mo learn`: from memory to a request, and from the answer back into memory.
 import type { Launcher } from "../../hosts/launch.ts";
-import { type Invocation, isRefused, NO_PATTERN, type Pattern, readSnapshot, withMemory } from "../../memory/mod.ts";
+import {
+  type Invocation,
+  isRefused,
+  NO_PATTERN,
+  type Pattern,
+  readSnapshot,
+  type StoreOptions,
+  withMemory,
+} from "../../memory/mod.ts";
+import { amendAutoLearn } from "../../patterns/auto_learn.ts";
 import { byFrequency } from "../../patterns/majority.ts";
 import { type Answer, askModel } from "../../patterns/model_call.ts";
 import { type Recorder, withRecorder } from "../../patterns/recorder.ts";
@@ -10,9 +19,11 @@ import { loadRules } from "../../rules/load.ts";
 import type { SavedRule } from "../../rules/rule.ts";
 import { saysRule } from "../../rules/sameness.ts";
 import type { Scope } from "../../system/project.ts";
+import { countConversations } from "../../turns/chronology.ts";
 import { allSaid } from "../../turns/turn.ts";
 import { loadLibrary } from "../../workflow/library.ts";
 import { setupFailures } from "../failing_commands.ts";
+import { isWhole, plainWorkflowOf } from "../rewrite.ts";
 import { proposeLearnedRules } from "../rules/records.ts";
 import { updateChangedVerdicts } from "../verdicts.ts";
 import { type ModelAnswer, readAnswer } from "./answer.ts";
@@ -35,8 +46,8 @@ export interface Study {
 }
 
 export interface Lesson {
-  /** `workflow` is set if the routine has one already, so that its rules are proposed as a change. */
-  routines: { patternId: number; name: string; workflow: string | undefined }[];
+  /** `workflow` is set if the routine has one already. Its rules are then proposed as a change, or all of it anew. */
+  routines: { patternId: number; name: string; workflow: string | undefined; isRewrite: boolean }[];
   rules: { id: string; text: string }[];
   dropped: Dropped[];
   /** The ids of the rules, proposed or in force with no check, that the user has had to say again as a correction. */
@@ -44,6 +55,7 @@ export interface Lesson {
 }
 
 const MIN_TURNS = 3;
+const MIN_CONVERSATIONS = 2;
 const MAX_ROUTINES = 40;
 const MAX_RULES = 40;
 const MAX_CORRECTION = 500;
@@ -51,12 +63,16 @@ const TIMEOUT_MS = 15 * 60_000;
 const ASK_AGAIN = "An earlier answer to this could not be read. Answer with the JSON object alone.";
 
 /** @throws {UserError} if the pattern that is named does not exist. */
-export async function prepareStudy(scope: Scope, { patternId, since = "" }: Selection): Promise<Study> {
+export async function prepareStudy(
+  scope: Scope,
+  { patternId, since = "" }: Selection,
+  options?: StoreOptions,
+): Promise<Study> {
   const library = loadLibrary(scope).entries;
   const focus = patternId === undefined
     ? undefined
     : await withMemory(scope, (memory) => requirePattern(memory, patternId));
-  const snapshot = await readSnapshot(scope);
+  const snapshot = await readSnapshot(scope, options);
   const patterns = new Map(snapshot.patterns.map((pattern) => [pattern.id, pattern]));
   const all = [...snapshot.turns, [NO_PATTERN, snapshot.slight] as const].flatMap(([id, own]) => {
     const pattern = patterns.get(id);
@@ -73,7 +89,12 @@ export async function prepareStudy(scope: Scope, { patternId, since = "" }: Sele
   );
   const accepted = (focus ? [focus] : [...patterns.values()]).map((pattern) => acceptance(pattern)?.workflow);
   const workflows = library.filter(({ name, source }) => source !== "built-in" && accepted.includes(name))
-    .map(({ name, workflow }) => ({ name, rules: workflow.rules }));
+    .map(({ name, workflow: { description, rules } }) => ({
+      name,
+      description,
+      rules,
+      isPlain: snapshot.patterns.some((pattern) => plainWorkflowOf(pattern, library)?.name === name),
+    }));
   const { rules: inForce } = await loadRules(scope);
   const declined = [...snapshot.ruleRecords.values()].flatMap((record) => isRefused(record) && record.text || []);
   const request = requestFor({
@@ -153,7 +174,8 @@ export async function takeAnswer(
     ].map(({ id }) => id);
     lesson.dropped.push(...refused.map((one) => ({ routine: "", kind: "rule" as const, ...one })));
   }
-  await withRecorder(scope, async (recorder) => {
+  const library = loadLibrary(scope).entries;
+  await withRecorder(scope, async (recorder, transaction) => {
     const patterns = await recorder.memory.patterns();
     const claimed = new Set<Invocation>();
     for (const { name, own: listed, learned, dropped } of checked) {
@@ -167,10 +189,16 @@ export async function takeAnswer(
       const known = named ??
         (main && !isTaken && (main.decisions.length > 0 || main.learned || share >= 0.5) ? main : undefined);
       const workflow = known && acceptance(known)?.workflow;
-      if (workflow ? learned.rules.length === 0 : own.length < Math.min(MIN_TURNS, named?.total ?? MIN_TURNS)) {
+      const isRewrite = !!known && !!plainWorkflowOf(known, library) && isWhole(learned);
+      const isTooLittle = workflow
+        ? !isRewrite && learned.rules.length === 0
+        : own.length < Math.min(MIN_TURNS, named?.total ?? MIN_TURNS);
+      if (isTooLittle) {
         if (workflow) lesson.dropped.push(...dropped.filter(({ kind }) => kind === "rule"));
         const turns = own.length < listed.length ? "turns that no earlier routine has" : "real turns";
         refuse(workflow ? `it adds nothing to the workflow ${workflow}` : `it does not have three ${turns}`);
+      } else if (!workflow && !named && countConversations(own) < MIN_CONVERSATIONS) {
+        refuse("all its turns are from one conversation, which makes it one episode");
       } else if (known && !named && declineCount(known) > 0 && (known.count === 0 || declineCount(known) > 1)) {
         refuse(`you declined it; \`mo patterns restore ${known.id}\` opens it again`);
       } else {
@@ -180,10 +208,14 @@ export async function takeAnswer(
         recorder.store(pattern);
         if (!workflow) await recorder.gather(own.map(({ id }) => id), pattern);
         for (const turn of own) claimed.add(turn);
-        lesson.routines.push({ patternId: pattern.id, name: workflow ?? learned.name, workflow });
+        lesson.routines.push({ patternId: pattern.id, name: workflow ?? learned.name, workflow, isRewrite });
         lesson.dropped.push(...dropped);
       }
     }
+    if (patternId !== undefined) return;
+    Object.assign(recorder.head, { unlearned: 0, waitingTold: recorder.head.waiting?.length ?? 0 });
+    delete recorder.head.lesson;
+    await amendAutoLearn(transaction, () => ({ failures: 0 }));
   });
   await updateChangedVerdicts(scope);
   return lesson;

@@ -15,7 +15,7 @@ export interface DigestSource {
   /** Oldest first, each with the size of the pattern that it is in and the workflow that it belongs to. */
   turns: { turn: Invocation; repeats: number; workflow: string | undefined }[];
   /** The workflows that the person has accepted. */
-  workflows: { name: string; rules: string[] }[];
+  workflows: { name: string; description: string; rules: string[]; isPlain: boolean }[];
   /** Set if all the turns are of one pattern, which is to be written up. */
   isOnePattern: boolean;
   /** What the person has decided about rules. Without it, no rules are asked for. */
@@ -71,8 +71,9 @@ Judge these as if there were no standing rules, since the person may keep one wi
 bears on a routine goes among its rules too, in the same words.`;
 
 const ROUTINES =
-  `Find the routines worth saving as workflows: one kind of request, made at least three times, with a shared procedure. \
-When the request returns, the agent is handed the workflow, so that the person need not repeat themselves. Requests that \
+  `Find the routines worth saving as workflows: one kind of request, made at least three times and in two or more \
+conversations, with a shared procedure. The rounds of one piece of work are no routine, however many: it must be something \
+that this person will ask for again in other work. When the request returns, the agent is handed the workflow, so that the person need not repeat themselves. Requests that \
 differ only in an optional last step are one routine. Slash commands or skills that the person keeps running one after \
 another, with nothing to decide in between, can be one routine too; its triggers must be plain words. Leave out \
 one-off work, discussion, bare go-aheads, what one slash command or skill already does, \
@@ -83,6 +84,9 @@ this person and project: the rules that they state, their corrections, their ord
 here. Leave out a routine that has none of that, however often it was done: an ordinary commit, push and pull request is \
 one such. Write briefly, in the language and script that the person writes in.
 
+- description: at most 40 words that say when to use it, then in a few words what it does. The agent chooses a workflow by \
+this alone, so name the kind of request in general terms, with the ways in which it comes (a link, a bare number, a pasted \
+log, a yes to the agent's own proposal), and any like request that it is not for.
 - rules: only what the person said, never what the agent merely did. Quote their words exactly, from each turn that shows \
 it (up to three), whichever routine that turn is in. A rule says no more than its quotes, and is not a step over again. If \
 they changed their mind, the later word holds, and what they have stopped saying and doing is left out. Give a routine \
@@ -95,14 +99,15 @@ a rule holds back. Give each check and each push a step of its own. Add "agent" 
 a subagent of that type usually did it.
 - commands: only ones shown without FAILED (leave out a routine that cannot do without another), as they ran, with <placeholders> for the values that vary. No absolute path, \
 no plain reading or searching, and nothing that a rule forbids.
-- triggers: two to five short phrases, as this person opens such a request, that would not fit their other requests. Each \
+- triggers: two to five short phrases, as this person opens such a request and with nothing of one occasion in them, that \
+would not fit their other requests. Each \
 must ask for what the steps do. A wrong offer is worse than a missed one.
 - turns: the ids of all the requests that are this routine. A turn belongs to one routine at most.`;
 
 const RULES_FORM = `"rules": [{"rule": "", "evidence": [{"turn": "ID", "quote": ""}]}],\n `;
 
 const ROUTINES_FORM =
-  `"routines": [{"name": "english-kebab-case", "description": "one short sentence", "turns": ["ID"], "triggers": [""],
+  `"routines": [{"name": "english-kebab-case", "description": "Use when …", "turns": ["ID"], "triggers": [""],
   "steps": [{"id": "snake_case", "do": "", "commands": [""], "optional": false}],
   "rules": [{"rule": "", "basis": "", "evidence": [{"turn": "ID", "quote": ""}]}]}]`;
 
@@ -115,6 +120,9 @@ const ONE_PATTERN = "These turns were grouped as one routine. Write up that one,
 
 const WORKFLOWS = "These workflows exist already. If the person has said something that one of them should hold and " +
   "does not, give a routine of the same name with only those new rules. Otherwise leave it and its turns out.";
+
+const PLAIN_WORKFLOWS = "These workflows were put together by code, and the person has saved them. If you can write " +
+  "one better, give it in full, as a routine of the same name. Its rules stay, so give only new ones.";
 
 /** The lines that say most about a turn: each action once, with failures and changes before looking things up. */
 function linesOf(turn: Invocation): string[] {
@@ -196,13 +204,16 @@ function render(chosen: DigestSource["turns"], source: DigestSource): LearningRe
       return writer.write(id, entry, own.slice(at + 1, at + 4).map(({ turn }) => turn));
     }).join("\n\n")
   );
-  const workflows = source.workflows.map(({ name, rules }) => `${name}: ${JSON.stringify(rules)}`);
+  const workflows = (plain: boolean): string[] =>
+    source.workflows.filter(({ isPlain }) => isPlain === plain)
+      .map(({ name, description, rules }) => `${name}: ${JSON.stringify({ description, rules })}`);
   const listed = (heading: string, items: string[] = []): string[] =>
     items.length > 0 ? [[heading, ...items].join("\n")] : [];
   const digest = [
     ...listed(IN_FORCE, source.rules?.inForce.map(({ id, text }) => `${id}: ${JSON.stringify(text)}`)),
     ...listed(DECLINED, source.rules?.declined.slice(-MAX_DECLINED).map((text) => JSON.stringify(text))),
-    ...listed(WORKFLOWS, workflows),
+    ...listed(WORKFLOWS, workflows(false)),
+    ...listed(PLAIN_WORKFLOWS, workflows(true)),
     ...conversations.map((text) => `## Conversation\n${text}`),
   ].map((text) => shareable(text, source.root));
   const text = [
@@ -215,6 +226,12 @@ function render(chosen: DigestSource["turns"], source: DigestSource): LearningRe
     "The digest ends here.",
   ].filter(Boolean).join("\n\n");
   return { text, turns, available: source.turns.length };
+}
+
+/** What a user is told before it is sent. Its tokens are a guess from its bytes. */
+export function sizeOfRequest({ text }: LearningRequest): { kilobytes: number; tokens: string } {
+  const bytes = byteLength(text);
+  return { kilobytes: Math.ceil(bytes / 1000), tokens: (Math.ceil(bytes / 350) * 100).toLocaleString("en") };
 }
 
 /** The request for these turns, or for as many as fit, favouring those that are recent and those that repeat. */

@@ -44,7 +44,7 @@ export function learnedRoutine(learned: Learned, evidence: Evidence): Routine {
   const turns = listed.length > 0 ? listed : evidence.turns;
   const actions = turns.flatMap(actionsOf);
   const triggers = learned.triggers.length > 0 ? learned.triggers : plain().triggers;
-  const prompts = new PastPrompts(turns, evidence.others, actions);
+  const wording = new PastPrompts(turns, evidence.others, actions).wordingWith(triggers);
   const isForbidden = (commands: string[]): boolean =>
     commands.flatMap((line) => shellOperations(line, "sh")).some(({ action }) =>
       isHardToUndo(action) && !isThePoint(action, triggers) &&
@@ -53,8 +53,10 @@ export function learnedRoutine(learned: Learned, evidence: Evidence): Routine {
   return {
     name: /[a-z]/i.test(learned.name) ? tidyName(learned.name, "-") : plain().name,
     description: learned.description || plain().description,
+    ...wording,
     // A request that no trigger matches often leans on its conversation, and would be a stray example.
-    ...prompts.wordingWith(triggers, prompts.own.filter(matcherOf({ triggers }))),
+    examples: wording.examples.filter(matcherOf({ triggers })),
+    triggersOnly: learned.description !== "",
     context: contextOf(turns),
     rules: learned.rules,
     stages: learned.steps.length > 0

@@ -2,7 +2,7 @@
 import type { Rule } from "../../memory/mod.ts";
 import { distinctiveKey } from "../../patterns/grouping/keys.ts";
 import { byFrequency, recurring } from "../../patterns/majority.ts";
-import { declaredFamily, nameOf } from "../../patterns/naming.ts";
+import { declaredFamily, nameOf, requestText } from "../../patterns/naming.ts";
 import type { Language } from "../../text/language.ts";
 import { words } from "../../text/words.ts";
 import { isChecking, isHardToUndo, isLooking } from "../../turns/action_kinds.ts";
@@ -83,16 +83,18 @@ interface Asking {
 
 function askingOf(all: Invocation[], others: Invocation[]): Asking {
   const prompts = new PastPrompts(all, others, stagesOf(all).flat().map(({ key }) => key));
-  const askedBy = (triggers: string[], bond: Asking["bond"]): Asking | undefined => {
-    const matches = matcherOf({ triggers });
-    const turns = triggers.length > 0 ? all.filter(({ prompt }) => matches(prompt)) : [];
-    const isMost = turns.length >= Math.min(3, all.length) && turns.length >= ASKED_ALIKE * prompts.own.length;
-    return isMost ? { prompts, triggers, turns, bond } : undefined;
-  };
-  const shared = prompts.own.length === 1 ? prompts.ownOpenings() : prompts.sharedTriggers();
+  const isMost = ({ length }: Invocation[]): boolean =>
+    length >= Math.min(3, all.length) && length >= ASKED_ALIKE * prompts.own.length;
+  const triggers = prompts.own.length === 1 ? prompts.ownOpenings() : prompts.sharedTriggers();
+  const matches = matcherOf({ triggers });
+  const asking = triggers.length > 0 ? all.filter(({ prompt }) => matches(prompt)) : [];
+  if (isMost(asking)) return { prompts, triggers, turns: asking, bond: "phrase" };
   const thing = prompts.sharedThing();
-  return askedBy(shared, "phrase") ?? askedBy(thing ? prompts.ownOpenings(thing) : [], "thing") ??
-    { prompts, triggers: shared, turns: all, bond: undefined };
+  const naming = thing ? all.filter(({ prompt }) => words(requestText(prompt)).includes(thing)) : [];
+  const openings = isMost(naming) ? prompts.ownOpenings(thing) : [];
+  return openings.length > 0
+    ? { prompts, triggers: openings, turns: naming, bond: "thing" }
+    : { prompts, triggers, turns: all, bond: undefined };
 }
 
 /** Why code alone should not write this routine down. Editing and checking one thing in three ways is three tasks. */

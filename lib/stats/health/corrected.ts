@@ -1,10 +1,11 @@
 import { ruleLines } from "../../drafts/preview.ts";
+import { rewrittenBy } from "../../drafts/rewrite.ts";
 import { isKept } from "../../drafts/routine.ts";
-import { rulesOf } from "../../checks/observer.ts";
 import { acceptance } from "../../patterns/status.ts";
 import { saysRule } from "../../rules/sameness.ts";
 import { shortHash } from "../../system/hash.ts";
 import { additionOf } from "../../workflow/rules.ts";
+import { rulesOf } from "../../workflow/workflow.ts";
 import type { History } from "../history.ts";
 import { SAY } from "../wording.ts";
 import { editFix, type HealthFinding } from "./finding.ts";
@@ -13,7 +14,7 @@ import { editFix, type HealthFinding } from "./finding.ts";
 export function findCorrections({ patterns, workflows, rules: inForce }: History): HealthFinding[] {
   return patterns.flatMap((pattern): HealthFinding[] => {
     const entry = workflows.find(({ name }) => name === acceptance(pattern)?.workflow);
-    if (!entry || entry.source === "built-in" || !pattern.learned) return [];
+    if (!entry || entry.source === "built-in" || !pattern.learned || rewrittenBy(pattern, [entry])) return [];
     const known = [...rulesOf(entry.workflow), ...inForce.map(({ text }) => text)];
     const rules = pattern.learned.rules.filter((rule) =>
       isKept(rule) && !known.some((text) => saysRule(text, rule.text))

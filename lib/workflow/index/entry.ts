@@ -10,7 +10,7 @@ const MAX_SAMPLES = 3;
 /** All that matching and listing a workflow need. It is JSON. */
 export interface IndexEntry extends MatchEntry {
   description: string;
-  /** A few of its examples, for the briefing. */
+  /** A few of its examples, for the briefing, unless its description was written for a model to choose by. */
   samples: string[];
   /** Whether the file differs from every version that the user has accepted. `strict` and `context` are then off. */
   changed: boolean;
@@ -36,10 +36,18 @@ export function indexEntry(
     changed?: boolean;
   },
 ): IndexEntry {
-  const { name, description, always, meta_priority: priority, triggers, examples, loose } = workflow;
+  const { name, description, always, meta_priority: priority, triggers, examples, loose, triggers_only: triggersOnly } =
+    workflow;
   const shared = { name, path, source, description, always, priority };
-  const profile = compileProfile({ ...shared, triggers, examples, loose, negKeywords: workflow["neg-keywords"] });
-  const samples = examples.slice(-MAX_SAMPLES);
+  const profile = compileProfile({
+    ...shared,
+    triggers,
+    examples,
+    loose,
+    triggersOnly,
+    negKeywords: workflow["neg-keywords"],
+  });
+  const samples = triggersOnly ? [] : examples.slice(-MAX_SAMPLES);
   return { ...shared, samples, changed, strict: workflow.strict && !changed, profile, clues: cluesOf(profile) };
 }
 

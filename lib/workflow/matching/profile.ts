@@ -14,12 +14,13 @@ export interface Matchable {
   negKeywords: string[];
   examples: string[];
   loose: boolean;
+  triggersOnly?: boolean;
   always: boolean;
   priority: number;
 }
 
 /** Raised whenever a stored profile would no longer equal a fresh one. */
-export const PROFILE_VERSION = 15;
+export const PROFILE_VERSION = 16;
 
 /** A workflow's wording, analysed once. It is JSON, and opaque outside this folder. */
 export interface Profile {
@@ -37,6 +38,8 @@ export interface Profile {
   /** The terms that most examples have. */
   core: string[];
   loose: boolean;
+  /** Neither its description nor its examples bring it up. */
+  triggersOnly?: true;
   /** A built-in workflow, which nobody asked for, is held to its triggers as they stand. */
   starter: boolean;
 }
@@ -70,6 +73,7 @@ export function compileProfile(workflow: Matchable): Profile {
     examples,
     core: coreOf(examples),
     loose: workflow.loose,
+    ...(workflow.triggersOnly && { triggersOnly: true }),
     starter: workflow.source === "built-in",
   };
 }

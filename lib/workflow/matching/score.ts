@@ -187,6 +187,7 @@ function scoreWording(profile: Profile, reading: Reading): Score {
   const close = closeness(reading.gist, profile.examples, profile.core);
   // Between two workflows with one trigger, the examples decide.
   if (trigger.score === SCORES.trigger) return { ...trigger, covered: trigger.covered + close / 2 };
+  if (profile.triggersOnly) return { ...trigger, reason: trigger.reason || "it matches by its triggers only" };
   const description = scoreDescription(profile, reading);
   // A learned description lists steps, and a prompt for one step is no request for them all.
   if (profile.examples.length > 0 && close < MIN_CLOSENESS) {
