@@ -29,8 +29,9 @@ const HEADINGS: Record<RuleScope, string> = { user: "General:", shared: "The tea
 const WITHDRAWN = "No longer a rule:";
 
 const workflowsOpening = (command: string): string =>
-  "The user's own workflows. Each time a request is for one of these tasks, in any words, and that workflow did not " +
-  `come with it, first run \`${command}\` and follow what it prints. Read none for other requests.`;
+  "The user's own workflows, which win over a starter. Each time a request is for one of these tasks, in any words, " +
+  `first run \`${command}\` and follow what it prints, unless that very one came with the request. ` +
+  "Read none for other requests.";
 
 const WORKFLOW_WITHDRAWN = "No longer offered as a workflow:";
 

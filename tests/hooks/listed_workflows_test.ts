@@ -6,7 +6,7 @@ import { HIDDEN_NOTICES, remember, RULE } from "../rules/support.ts";
 import { bash, Conversation, edit } from "../support/conversation.ts";
 import { Sandbox } from "../support/sandbox.ts";
 
-const listed = ({ context }) => /own workflows\..*\n([^]*)<\/mo-rules>/.exec(context)?.[1].match(/(?<=^- ).*/gm) ?? [];
+const listed = ({ context }) => /own workflows,.*\n([^]*)<\/mo-rules>/.exec(context)?.[1].match(/(?<=^- ).*/gm) ?? [];
 const runs = async (box) => (await box.json(["runs", "--json"])).map(({ workflow, steps }) => [workflow, steps.test]);
 const TAKEN_UP = "mo: the model took up the workflow ship";
 

@@ -23,7 +23,7 @@ export const remember = async (box, ...args) => (await box.json(["remember", "--
 
 /** The rules in a hook's text for the model. */
 export const handed = ({ context }) =>
-  /<mo-rules>[^]*?(?:own workflows\.|<\/mo-rules>)/.exec(context)?.[0].match(/(?<=^- ).*/gm) ?? [];
+  /<mo-rules>[^]*?(?:own workflows,|<\/mo-rules>)/.exec(context)?.[0].match(/(?<=^- ).*/gm) ?? [];
 
 export const briefing = async (box, options = {}) => handed(await new Conversation(box, options).start());
 

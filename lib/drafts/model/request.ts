@@ -98,7 +98,8 @@ rule and nothing from a single occasion. Set "optional" on a step that was done 
 a rule holds back. Give each check and each push a step of its own. Add "agent" only if \
 a subagent of that type usually did it.
 - commands: only ones shown without FAILED (leave out a routine that cannot do without another), as they ran, with <placeholders> for the values that vary. No absolute path, \
-no plain reading or searching, and nothing that a rule forbids.
+no plain reading or searching, none that is shown cut short, and nothing that a rule forbids. If you cannot give the one that \
+does a step, give that step none.
 - triggers: two to five short phrases, as this person opens such a request and with nothing of one occasion in them, that \
 would not fit their other requests. Each \
 must ask for what the steps do. A wrong offer is worse than a missed one.
