@@ -230,7 +230,9 @@ export class PastPrompts {
   ownOpenings(thing?: string): string[] {
     const trials = this.own.flatMap((prompt) =>
       clausesOf(prompt).flatMap((clause) => {
-        const short = openingsOf(clause).filter(({ text, terms }) => text.length <= MAX_LENGTH && terms.length > 1);
+        const short = openingsOf(clause).filter(({ text, terms }) =>
+          text.length <= MAX_LENGTH && terms.length > 1 && !(thing && /\b\d+\b/.test(text))
+        );
         return (thing ? short.find(({ terms }) => terms.includes(thing)) : short.at(-1)) ?? [];
       }).map((phrase) => this.try(phrase)).find((one) => one.hits.length > 0 && (!thing || isPrecise(one))) ?? []
     );

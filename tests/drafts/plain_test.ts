@@ -401,3 +401,34 @@ Deno.test("no part of a vanished worktree's path is taken for a folder", async (
     assert.deepEqual([steps.test.folder, steps.test.params.cmd], [undefined, "npm test"], worktree);
   }
 });
+
+Deno.test("a short routine is narrow though some of its turns went one step further", async () => {
+  const commit = [bash("git status"), bash('git commit -m "Work"')];
+  const further = [[], [bash("git push")], [bash("npm test")], [bash("git tag v1")], []];
+  assert.equal((await draft(further.map((more) => ["commit this", [...commit, ...more]]))).shown.status, "ready");
+});
+
+Deno.test("questions that name one thing are no routine, whatever was done about them", async () => {
+  using box = new Sandbox();
+  const prompts = [
+    "why are there no snapshot tests here?",
+    "can't this have snapshot tests?",
+    "where are the snapshot tests?",
+  ];
+  await scanned(box, prompts.map((prompt) => [prompt, [...change("a.ts"), bash('git commit -m "Tests"')]]));
+  assert.deepEqual((await patterns(box)).filter(({ status }) => status === "ready"), []);
+});
+
+Deno.test("requests that share only a way of working, such as by agents, are no routine", async () => {
+  using box = new Sandbox();
+  const prompts = [
+    "fix the gaps using agent teams",
+    "review the backend using agent teams",
+    "port the docs using agent teams",
+  ];
+  await scanned(
+    box,
+    prompts.map((prompt) => [prompt, [agent("general-purpose", { description: prompt }), bash("npm test")]]),
+  );
+  assert.deepEqual((await patterns(box)).filter(({ status }) => status === "ready"), []);
+});

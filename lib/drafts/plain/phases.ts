@@ -149,25 +149,43 @@ function routineOperations(turn: Invocation, triggers: string[]): PlacedOperatio
   return next < 0 ? all : all.slice(0, next);
 }
 
+/** Which checks are called for, and how much is left to do of handing a change on, varies within any routine. */
+function kindOf(action: string): string {
+  return isChecking(action) ? "check" : SHIPPING.includes(action) || action === "git branch" ? "ship" : action;
+}
+
 /**
- * The actions that most turns had, if two thirds of the turns did nearly those and no others: `likeness` is the least
- * share that the two sets have in common. Which checks a change calls for varies, so they count as one action.
+ * Whether three of the turns, and two thirds, did nearly the usual actions. Where the requests differ, only the actions
+ * show that it is one task: they have to be closer, and more than editing and checking.
  */
-export function sharedActions(turns: Invocation[], triggers: string[], likeness: number): string[] | undefined {
+export function didNearlyTheSame(turns: Invocation[], triggers: string[], isAskedAlike: boolean): boolean {
   const sets = turns.map((turn) => {
-    const actions = routineOperations(turn, triggers).map(({ action }) => isChecking(action) ? "check" : action);
-    return [...new Set(actions.filter((action) => !isLookUp(action)))];
+    const actions = routineOperations(turn, triggers).map(({ action }) => action);
+    return [...new Set(actions.filter((action) => !isQuerying(action)).map(kindOf))];
   });
-  const usual = recurring(sets, 0.5);
-  const isNear = (own: string[]): boolean =>
-    own.filter((action) => usual.includes(action)).length >= likeness * new Set([...own, ...usual]).size;
-  return sets.filter(isNear).length * 3 >= sets.length * 2 ? usual : undefined;
+  const usual = recurring(sets, USUAL);
+  // Nearly any task may edit, check and hand work to a general agent, or do without.
+  const isTelling = (action: string): boolean => ![WORK, "check", "Agent"].includes(action);
+  const steps = usual.filter(isTelling);
+  // Beside steps that the turns share, one that a third of them had is a variant of the routine.
+  const familiar = steps.length > 0 ? recurring(sets, 1 / 3) : usual;
+  const isNear = (own: string[]): boolean => {
+    const shared = own.filter((action) => usual.includes(action));
+    const lacking = steps.filter((action) => !own.includes(action)).length;
+    const further = own.filter((action) => isTelling(action) && !familiar.includes(action)).length;
+    const weight = shared.reduce((sum, action) => sum + (isTelling(action) ? 1 : 0.5), 0);
+    return isAskedAlike
+      ? weight > 0 && lacking * 2 <= steps.length && further <= weight
+      : steps.length > 0 && lacking === 0 && further * 2 <= weight;
+  };
+  return sets.filter(isNear).length >= Math.max(Math.min(3, sets.length), sets.length * 2 / 3);
 }
 
 function phasesOf(all: Invocation[], triggers: string[]): Phase[] {
   const turns = all.map((turn) => ({ turn, operations: routineOperations(turn, triggers) }));
   const lists = turns.map(({ operations }) => operations.map(({ action }) => action));
-  const usual = recurring(lists, USUAL);
+  // Without the step that does the request, the others would seem to be all there is to it.
+  const usual = [...recurring(lists, USUAL), ...recurring(lists, 0.5).filter((key) => key === WORK)];
   // A check has no cause to run in a turn that changed nothing.
   const checks = usual.includes(WORK) ? recurring(lists.filter((list) => list.includes(WORK)), USUAL) : [];
   const worth = ({ key }: Phase): number => isChecking(key) ? 1 : 2;

@@ -9,11 +9,12 @@ import { isChecking, isHardToUndo, isLooking } from "../../turns/action_kinds.ts
 import { isProhibition } from "../../turns/directives.ts";
 import type { Invocation } from "../../turns/evidence.ts";
 import { type Operation, operationsOf } from "../../turns/tool_call.ts";
+import { actOf } from "../../workflow/matching/request.ts";
 import { type FailingCommand, hasForm } from "../failing_commands.ts";
 import type { Routine } from "../routine.ts";
 import { matcherOf, PastPrompts } from "../triggers.ts";
 import { TEXT } from "../wording.ts";
-import { areNews, holdsBack, isThePoint, type Phase, sharedActions, stagesOf, termsFor, WORK } from "./phases.ts";
+import { areNews, didNearlyTheSame, holdsBack, isThePoint, type Phase, stagesOf, termsFor } from "./phases.ts";
 import { spokenRules } from "./rules.ts";
 import { stepsOf } from "./steps.ts";
 
@@ -38,9 +39,6 @@ export interface PlainRoutine extends Routine {
 
 /** The share of a group's requests that have to ask for the same thing. */
 const ASKED_ALIKE = 0.6;
-
-/** How alike its turns' actions have to be. Where the verbs differ, only the actions show that it is one task. */
-const LIKENESS = { phrase: 0.6, thing: 0.75 };
 
 const CONTEXT = [["git status", "git-status"], ["git diff", "git-diff"], ["git log", "git-log"]] as const;
 
@@ -92,18 +90,16 @@ function askingOf(all: Invocation[], others: Invocation[]): Asking {
   const thing = prompts.sharedThing();
   const naming = thing ? all.filter(({ prompt }) => words(requestText(prompt)).includes(thing)) : [];
   const openings = isMost(naming) ? prompts.ownOpenings(thing) : [];
-  return openings.length > 0
+  // Questions and complaints that name one thing are a wish about it, and no task.
+  return openings.filter(actOf).length > 1
     ? { prompts, triggers: openings, turns: naming, bond: "thing" }
     : { prompts, triggers, turns: all, bond: undefined };
 }
 
-/** Why code alone should not write this routine down. Editing and checking one thing in three ways is three tasks. */
+/** Why code alone should not write this routine down. */
 function doubtAbout(all: Invocation[], { bond, turns, triggers }: Asking): PlainRoutine["doubt"] {
-  if (shareSteps(all)) return undefined;
-  if (!bond) return "mixed";
-  const actions = sharedActions(turns, triggers, LIKENESS[bond]);
-  if (!actions) return "broad";
-  return bond === "thing" && actions.every((action) => action === WORK || isChecking(action)) ? "mixed" : undefined;
+  if (shareSteps(all) || (bond && didNearlyTheSame(turns, triggers, bond === "phrase"))) return undefined;
+  return bond === "phrase" ? "broad" : "mixed";
 }
 
 /** The same evidence always gives the same routine. */
