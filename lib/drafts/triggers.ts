@@ -198,10 +198,11 @@ export class PastPrompts {
   /** Phrases that brought up this routine and little else, each adding prompts that the ones before it miss. */
   sharedTriggers(): string[] {
     // One word has many uses, so it must be in most of the prompts, and name a step or have been a whole request.
-    const standsAlone = ({ hits, terms: [term = ""] }: Trial): boolean =>
-      hits.length * 2 >= this.own.length &&
-      ((commonest(hits.map(actIn)) === term && words(this.#usualChanges(hits)).includes(term)) ||
-        hits.filter((prompt) => words(prompt).length === 1).length > 1);
+    const namesStep = ({ hits, terms: [term = ""] }: Trial): boolean =>
+      commonest(hits.map(actIn)) === term && words(this.#usualChanges(hits)).includes(term);
+    const wholeRequests = ({ hits }: Trial): string[] => hits.filter((prompt) => words(prompt).length === 1);
+    const standsAlone = (one: Trial): boolean =>
+      one.hits.length * 2 >= this.own.length && (namesStep(one) || wholeRequests(one).length > 1);
     const fit = sharedPhrases(this.own).slice(0, MAX_TRIED).map((phrase) => this.try(phrase))
       .filter((one) => one.hits.length >= 2 && isPrecise(one) && (one.terms.length > 1 || standsAlone(one)));
     const chosen: Trial[] = [];
@@ -217,7 +218,11 @@ export class PastPrompts {
       if (!best || gain(best) <= (chosen.length > 0 ? 1 : 0)) break;
       chosen.push(best);
     }
-    return chosen.map(({ text }) => text);
+    // A word that names no step says what is meant only in the request that it was, such as "ship it".
+    return chosen.map((one) => {
+      const typed = one.terms.length === 1 && !namesStep(one) ? wholeRequests(one).flatMap(clausesOf) : [];
+      return commonest(typed.filter((text) => one.hits.every(matcherOf({ triggers: [text] })))) ?? one.text;
+    });
   }
 
   /** A term that nearly all the prompts name, whatever they ask to have done with it. */

@@ -372,7 +372,7 @@ Deno.test("a better version of a saved plain workflow is shown as a diff, and ke
   const talk = new Conversation(box);
   assert.match(
     (await talk.type("mo show")).notice,
-    /^ *-description: 'On "ship".*\n *\+description: Use when work/m,
+    /^ *-description: 'On "ship it".*\n *\+description: Use when work/m,
   );
   assert.equal(box.read(path), saved);
   assert.match((await talk.type("mo yes")).notice, /saved the workflow ship/);
@@ -385,7 +385,7 @@ Deno.test("a better version of a saved plain workflow is shown as a diff, and ke
       workflow.triggers,
       workflow.composition.steps.map(({ id }) => id),
     ],
-    ["Use when work is ready", ["Sign every commit."], true, ["ship it", "open a pull request", "ship"], [
+    ["Use when work is ready", ["Sign every commit."], true, ["open a pull request", "ship it"], [
       "lint",
       "open",
     ]],
