@@ -16,9 +16,11 @@ export function mayAskForRules(event: HookEvent, policy: Policy): boolean {
     event.isKnownAttended() && isRecording(event.scope.project, policy, event.cwd) && !isMuted(event);
 }
 
-/** A workflow marked `always` is listed with every prompt, and an exempt conversation is offered none. */
+/** A workflow marked `always` is listed with every prompt instead. */
+export const isListable = ({ source, always }: IndexEntry): boolean => source !== "built-in" && !always;
+
 function listOf(event: HookEvent, entries: IndexEntry[]): BriefingOptions["library"] {
-  const own = entries.filter(({ source, always }) => source !== "built-in" && !always);
+  const own = entries.filter(isListable);
   if (own.length === 0 || isMuted(event)) return { workflows: [], command: "" };
   return { workflows: own, command: `${modelCommand(event.scope.home)} show NAME --offer ${event.host}` };
 }

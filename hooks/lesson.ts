@@ -51,17 +51,22 @@ export async function tellLesson(event: HookEvent, recorder: Recorder, attended:
   const [say, { failure, automatic }] = [NOTICES(language).lesson, lesson];
   const { listed, open } = await routineLines(event, memory, lesson.patterns, say);
   for (const pattern of attended ? open : []) recorder.store({ ...pattern, announced: pattern.count });
-  const [first, second] = open.map(({ id }) => id);
+  const [first, second] = open;
   const all = storedProposals({ ruleRecords: await memory.ruleRecords(), rules: (await loadRules(event.scope)).rules })
     .filter(({ id }) => lesson.rules.includes(id));
   const rules = all.slice(0, MAX_LISTED);
-  const question = rules.length === 0 && first && !second ? first : rules.map(({ id }) => id);
+  const isEmpty = listed.length + rules.length === 0;
+  // All that it found has been decided on, or forgotten, since.
+  if (isEmpty && lesson.patterns.length + lesson.rules.length > 0) return undefined;
+  // A change to a saved workflow is no question until its diff has been shown.
+  const isAlone = rules.length === 0 && first && !second && !acceptance(first);
+  const question = isAlone ? first.id : rules.map(({ id }) => id);
   await ask(memory, event, question, { attended, announced: true });
   if (failure) return lines(say.failed(oneLine(failure, 300)), automatic === "stopped" && say.stopped);
   return lines(
-    listed.length + rules.length > 0 ? say.found(automatic === "ran") : say.nothing,
+    isEmpty ? say.nothing : say.found(automatic === "ran"),
     ...listed,
-    first !== undefined && say.decide(first),
+    first && say.decide(first.id),
     automatic === "mention" && say.mention,
     rules.length > 0 && ruleQuestion(rules, language),
     all.length > rules.length && say.moreRules(all.length - rules.length),

@@ -11,7 +11,7 @@ import { afterCommand, cleanPrompt, isDirected, isMachineWritten } from "../lib/
 import { type LibraryIndex, loadIndex } from "../lib/workflow/index/load.ts";
 import { matchPrompt, offerable } from "../lib/workflow/matching/matcher.ts";
 import { needsSubTasks } from "../lib/workflow/matching/tier.ts";
-import { brief, mayAskForRules } from "./briefing.ts";
+import { brief, isListable, mayAskForRules } from "./briefing.ts";
 import { isMuted, mute } from "./conversation_notes.ts";
 import { damageNews } from "./damage.ts";
 import { type HookEvent, type HookReply, lines } from "./event.ts";
@@ -23,6 +23,8 @@ import { reminderFor } from "./unfinished.ts";
 
 /** Every phrase that asks for a brain run holds one of these. */
 const MAY_ASK_FOR_BRAIN = /brain|fable|ｂｒａｉｎ|ｆａｂｌｅ|大[脑腦]|主[从從]?\s?agent/i;
+
+const NO_WORKFLOW = "mo: the user wants no workflow for this request, so read none.";
 
 /** Why this prompt is none of mo's business, if it is not. The rules hold all the same. */
 function reasonToStayOut(event: HookEvent, prompt: string): string | undefined {
@@ -62,7 +64,7 @@ async function answer(
   const { entries, notices } = await loadLibrary();
   const { best } = matchPrompt(prompt, offerable(entries, config));
   event.debug(best ? `matched ${best.entry.name}: ${best.reason}` : `none of ${entries.length} workflows matched`);
-  if (directed) return best ? offer(event, best.entry, { task: prompt, language, chosen: false }) : { isAside: true };
+  if (directed && !best) return { isAside: true };
   const reminder = await reminderFor(event);
   const isAnswer = best && reminder?.waiting.includes(best.entry.name);
   const available = alwaysAvailable(event, entries.filter(({ always }) => always));
@@ -93,5 +95,6 @@ export async function respond(event: HookEvent, policy: Policy): Promise<HookRep
   const context = lines(brief(event, policy, known, roomBeside(event, delivered.context)), delivered.context);
   const note = !whyOut && mayAskForRules(event, policy) &&
     noteOnWishes(event, policy, { prompt, rules: book.rules, room: roomBeside(event, context) });
-  return { ...delivered, context: lines(context, note) };
+  const isListed = exemptsTurn(prompt) && !areRulesOff() && !isMuted(event) && known.library.some(isListable);
+  return { ...delivered, context: lines(context, note, isListed && NO_WORKFLOW) };
 }

@@ -138,7 +138,7 @@ async function record(
     caught.pattern ? `the turn counts towards pattern ${caught.pattern.id}` : "the turn counts towards no pattern",
   );
   const question = await askAboutReply(event, caught, policy);
-  const autoLearn = await claimAutoLearn(transaction, caught.recorder.head, policy.config);
+  const autoLearn = caught.facts.muted ? "off" : await claimAutoLearn(transaction, caught.recorder.head, policy.config);
   const announce = await prepareAnnouncement(event, caught, policy, autoLearn !== "off");
   caught.recorder.save();
   const { judge, judge_daily_cap } = policy.config;
@@ -172,7 +172,7 @@ async function recordTurns(event: HookEvent, policy: Policy): Promise<HookReply>
     const reply = result.miss ? await (await import("./turn_checks.ts")).missedReply(event, result.miss) : { notice };
     const { last } = result;
     const read = last?.offer?.wasRead &&
-      await (await import("./read_offer.ts")).readingNotice(event, last, last.offer.workflow);
+      await (await import("./read_offer.ts")).afterReading(event, last);
     return { ...reply, notice: lines(read, reply.notice, result.question) };
   } catch (error) {
     if (error instanceof RebuildPendingError || error instanceof DamagedStoreError) startUpkeep(home);

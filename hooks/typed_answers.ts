@@ -21,7 +21,7 @@ import { withoutPastes } from "../lib/text/own_words.ts";
 import { announcementText } from "./announcement.ts";
 import { noteWorkflow } from "./conversation_notes.ts";
 import { type HookEvent, lines } from "./event.ts";
-import { ask, openQuestion, type Question, ruleQuestion } from "./question.ts";
+import { ask, openQuestion, type Question, ruleQuestion, wasShown } from "./question.ts";
 import { Refusal } from "./refusal.ts";
 import { lastTurn, spokenLanguage } from "./spoken_language.ts";
 import { askToLearn, decideToLearn } from "./typed_learn.ts";
@@ -31,21 +31,26 @@ type Answer = "yes" | "no" | "show";
 
 const MAX_LISTED = 10;
 
-async function decidePattern(event: HookEvent, kind: Answer, named: number): Promise<string> {
+/** A yes by number is taken at its word, unless it would change a saved workflow unseen. */
+async function decidePattern(event: HookEvent, kind: Answer, named: number, isBare: boolean): Promise<string> {
   const { scope, deadline } = event;
   const proposal = await loadProposal(scope, named, { deadline });
-  const [{ id }, say] = [proposal.view.pattern, NOTICES(proposal.view.language)];
-  await withMemory(scope, (memory) => ask(memory, event, id), { deadline });
-  if (kind === "no") {
-    const { pattern } = await declineDraft(proposal, { deadline });
-    return proposal.saved
-      ? say.keptAsIs(proposal.saved.name)
-      : declineCount(pattern) > 1
-      ? say.silenced(id)
-      : say.declined(id);
+  const { saved, view: { pattern, language } } = proposal;
+  const [{ id }, say] = [pattern, NOTICES(language)];
+  const isUnseen = await withMemory(scope, async (memory) => {
+    const isSeen = await wasShown(memory, event, pattern);
+    await ask(memory, event, id);
+    return !isSeen && (isBare || (kind === "yes" && saved !== undefined));
+  }, { deadline });
+  if (kind === "no" && !isUnseen) {
+    const declines = declineCount((await declineDraft(proposal, { deadline })).pattern);
+    if (saved) return say.keptAsIs(saved.name);
+    return declines > 1 ? say.silenced(id) : say.declined(id);
   }
   const draft = draftOf(proposal);
-  if (kind === "show") return `${previewText(draft, proposal)}\n\n${say.decide(id)}`;
+  if (kind === "show" || isUnseen) {
+    return lines(kind !== "show" && say.unseenDraft, `${previewText(draft, proposal)}\n\n${say.decide(id)}`);
+  }
   const { path } = await acceptDraft(draft, proposal, { deadline });
   noteWorkflow(event, draft.name);
   return say.saved(draft.name, path);
@@ -91,10 +96,14 @@ export async function decide(event: HookEvent, kind: Answer, named: Question | u
   // A reply that speaks of a rule has asked something, even if Stop could not read it or was not recording.
   const last = named ? undefined : await lastTurn(event).catch(() => undefined);
   const since = last && /mo remember/i.test(last.turn.reply) ? last.start.offset : undefined;
-  const meant = named ?? await withMemory(scope, (memory) => openQuestion(memory, event, since), { deadline });
+  const meant = named ?? await withMemory(scope, async (memory) => {
+    const question = await openQuestion(memory, event, since);
+    // A cost is agreed to at once or not at all.
+    return question === "learn" ? openQuestion(memory, event, last?.start.offset) : question;
+  }, { deadline });
   if (!meant) return listPending(event, kind);
   if (meant === "learn") return kind === "show" ? askToLearn(event) : decideToLearn(event, kind === "yes");
-  return typeof meant === "number" ? decidePattern(event, kind, meant) : decideRules(event, kind, meant);
+  return typeof meant === "number" ? decidePattern(event, kind, meant, !named) : decideRules(event, kind, meant);
 }
 
 async function proposeWords(event: HookEvent, memory: ProjectMemory, turn: Invocation): Promise<string> {

@@ -34,6 +34,7 @@ export async function askToLearn(event: HookEvent): Promise<string> {
 export async function decideToLearn(event: HookEvent, isYes: boolean): Promise<string> {
   const { scope, host, deadline } = event;
   await withMemory(scope, (memory) => ask(memory, event, []), { deadline });
-  if (isYes) startLearning(scope, host, "asked");
-  return NOTICES(await spokenLanguage(event, "")).learn[isYes ? "started" : "declined"];
+  const outcome = !isYes ? "declined" : isLearning(scope.home) ? "underWay" : "started";
+  if (outcome === "started") startLearning(scope, host, "asked");
+  return NOTICES(await spokenLanguage(event, "")).learn[outcome];
 }

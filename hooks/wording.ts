@@ -19,7 +19,9 @@ export const NOTICES = wording({
       } ` +
       `(${kilobytes} KB, about ${tokens} tokens) to ${host}, in one call on your own login.\n` +
       '  Type "mo yes" or "mo no". In a terminal, `mo learn --dry-run` shows every byte.',
-    started: "mo: learning in the background, which takes a few minutes. Carry on: mo will say what it found.",
+    started:
+      'mo: learning in the background, which takes a few minutes. Carry on: the end of a later turn, or "mo learn", ' +
+      "will say what it found.",
     declined: "mo: Nothing was sent.",
     underWay: "mo: `mo learn` is still at work. It will say what it found.",
     noTurns: "mo: Nothing to learn from: this project has no recorded turns. `mo scan` reads your past conversations.",
@@ -44,6 +46,7 @@ export const NOTICES = wording({
   saved: (name: string, path: string) =>
     `mo: saved the workflow ${name} as ${path}\nIt will be offered when you next ask for this. Edit the file as you like.`,
   declined: (id: number) => `mo: declined pattern ${id}. It starts counting again from nothing.`,
+  unseenDraft: "mo: Nothing was changed, since you have not seen this version of the draft.",
   keptAsIs: (name: string) => `mo: the workflow ${name} stays as it is.`,
   silenced: (id: number) =>
     `mo: declined pattern ${id} again, so it will stay silent. \`mo patterns restore ${id}\` brings it back.`,
@@ -128,7 +131,8 @@ export const NOTICES = wording({
     question: (turns, kilobytes, tokens, host) =>
       `mo：要让模型从本项目里找出你的规则和套路吗？这会把 ${turns} 轮对话的摘要（${kilobytes} KB，约 ${tokens} 个 token）` +
       `发给 ${host}，用你自己的账号调用一次。\n  输入 "mo yes" 或 "mo no"。在终端运行 \`mo learn --dry-run\` 可以看到全部内容。`,
-    started: "mo：正在后台学习，需要几分钟。你可以继续工作，有结果时 mo 会告诉你。",
+    started:
+      'mo：正在后台学习，需要几分钟。你可以继续工作，之后某一轮结束时会告诉你结果，也可以再输入 "mo learn" 查看。',
     declined: "mo：没有发送任何内容。",
     underWay: "mo：`mo learn` 还在进行中，有结果时会告诉你。",
     noTurns: "mo：没有可学习的内容：本项目还没有记录。`mo scan` 可以读取以前的对话。",
@@ -151,6 +155,7 @@ export const NOTICES = wording({
   saved: (name: string, path: string) =>
     `mo：已保存工作流 ${name}：${path}\n下次提出同类请求时会自动匹配。文件可以随意修改。`,
   declined: (id: number) => `mo：已拒绝模式 ${id}，将从零重新计数。`,
+  unseenDraft: "mo：你还没有看过这一版草稿，所以没有做任何改动。",
   keptAsIs: (name) => `mo：工作流 ${name} 保持不变。`,
   silenced: (id: number) => `mo：再次拒绝了模式 ${id}，以后不再提示。可用 \`mo patterns restore ${id}\` 恢复。`,
   nonePending: 'mo：本项目还没有可保存的模式，也没有待确认的规则。输入 "mo remember" 可以记下刚才做的事。',

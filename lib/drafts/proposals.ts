@@ -141,12 +141,12 @@ function settleRewrite(
   return withRecorder(scope, async (recorder) => {
     const pattern = await requirePattern(recorder.memory, view.pattern.id);
     settle(pattern);
-    delete pattern.learned;
     recorder.store(pattern);
     return { pattern, drained: 0 };
   }, options);
 }
 
+/** The new rules in a declined rewrite are still offered by themselves. */
 export function declineDraft(proposal: Proposal, options?: StoreOptions): Promise<Decided> {
   return proposal.saved
     ? settleRewrite(proposal, (pattern) => pattern.keptPlain = true, options)
@@ -161,10 +161,11 @@ export async function acceptDraft(
 ): Promise<Decided & { path: string }> {
   const [{ scope, view, saved }, { name }] = [proposal, checkedWorkflow(draft)];
   if (saved) {
-    return {
-      ...await settleRewrite(proposal, () => changeWorkflow(scope, saved, draft.text), options),
-      path: saved.path,
-    };
+    const decided = await settleRewrite(proposal, (pattern) => {
+      changeWorkflow(scope, saved, draft.text);
+      delete pattern.learned;
+    }, options);
+    return { ...decided, path: saved.path };
   }
   const save = (): string => saveWorkflow(scope, { name, text: draft.text, global: draft.global });
   return accept(scope, view.pattern.id, { workflow: name, save, ...options });

@@ -8,15 +8,25 @@ import { stringifyYaml } from "../text/yaml.ts";
 import { editYaml, type YamlEdit } from "../text/yaml_edit.ts";
 import type { LibraryEntry } from "../workflow/library.ts";
 import { additionOf } from "../workflow/rules.ts";
-import { rulesOf, type WorkflowFile } from "../workflow/workflow.ts";
-import { isPlainDescription } from "./wording.ts";
+import type { Workflow, WorkflowFile } from "../workflow/workflow.ts";
+import { stepList, TEXT } from "./wording.ts";
 
-/** The workflow that a pattern became, if code wrote it and the user has not chosen to keep it so. */
+/** Whether code wrote it, and nobody has changed its description, or added, removed or given a rule to a step. */
+function isPlain({ description, composition: { steps } }: Workflow): boolean {
+  const [trigger = ""] = /(?<=["「]).*(?=["」])/.exec(description) ?? [];
+  const listed = stepList(steps.map(({ id }) => id.replace(/_\d+$/, "")));
+  return steps.every(({ rules }) => rules.length === 0) &&
+    [TEXT("en"), TEXT("zh")].some((say) =>
+      [say.description(trigger, listed), say.descriptionByExamples(listed)].includes(description)
+    );
+}
+
+/** The workflow that a pattern became, if it is plain and the user has not chosen to keep it so. */
 export function plainWorkflowOf(pattern: Pattern, library: LibraryEntry[]): LibraryEntry | undefined {
   const name = !pattern.keptPlain && acceptance(pattern)?.workflow;
   return library.find((entry) =>
     entry.name === name && entry.source !== "built-in" && entry.trusted &&
-    isPlainDescription(entry.workflow.description)
+    isPlain(entry.workflow)
   );
 }
 
@@ -33,9 +43,9 @@ export function rewrittenBy(pattern: Pattern, library: LibraryEntry[]): LibraryE
 /** The file with a draft's description and steps. It keeps its name, its settings, and every trigger and rule. */
 export function rewrittenText(saved: LibraryEntry, draft: WorkflowFile): string {
   const { workflow } = saved;
-  const held = rulesOf(workflow);
-  const fresh = [draft.rules ?? []].flat().map(String).filter((rule) => !held.some((text) => saysRule(text, rule)));
-  const rules = [...held.filter((rule) => !workflow.rules.includes(rule)), ...fresh];
+  const rules = [draft.rules ?? []].flat().map(String).filter((rule) =>
+    !workflow.rules.some((text) => saysRule(text, rule))
+  );
   const triggers = [draft.triggers].flat().filter((trigger) => !workflow.triggers.includes(String(trigger)));
   const text = editYaml(saved.text, [
     { op: "set", path: ["description"], value: draft.description },

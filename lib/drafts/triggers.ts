@@ -225,20 +225,26 @@ export class PastPrompts {
     });
   }
 
+  #sharedTerms(): string[] {
+    return recurring(this.own.map((prompt) => words(clausesOf(prompt).join(", "))), 0.75);
+  }
+
   /** A term that nearly all the prompts name, whatever they ask to have done with it. */
   sharedThing(): string | undefined {
-    const named = this.own.map((prompt) => words(clausesOf(prompt).join(", ")));
-    return recurring(named, 0.75).find((term) => !isGeneric(term) && !isAction(term));
+    const shared = this.#sharedTerms().filter((term) => !isGeneric(term));
+    return shared.find((term) => !isAction(term)) ?? shared[0];
   }
 
   /** The prompts' own short openings: each as far as that thing, or without one, as far as a trigger may go. */
   ownOpenings(thing?: string): string[] {
+    const shared = this.#sharedTerms();
+    // The thing's bare name asks for nothing, and a number belongs to one occasion.
+    const asksForThing = ({ text, terms }: Phrase): boolean =>
+      terms.includes(thing ?? "") && terms.some((term) => !shared.includes(term)) && !/\b\d+\b/.test(text);
     const trials = this.own.flatMap((prompt) =>
       clausesOf(prompt).flatMap((clause) => {
-        const short = openingsOf(clause).filter(({ text, terms }) =>
-          text.length <= MAX_LENGTH && terms.length > 1 && !(thing && /\b\d+\b/.test(text))
-        );
-        return (thing ? short.find(({ terms }) => terms.includes(thing)) : short.at(-1)) ?? [];
+        const short = openingsOf(clause).filter(({ text, terms }) => text.length <= MAX_LENGTH && terms.length > 1);
+        return (thing ? short.find(asksForThing) : short.at(-1)) ?? [];
       }).map((phrase) => this.try(phrase)).find((one) => one.hits.length > 0 && (!thing || isPrecise(one))) ?? []
     );
     return [...new Set(trials.map(({ text }) => text))].slice(-MAX_TRIGGERS);

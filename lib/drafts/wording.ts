@@ -127,8 +127,7 @@ export const TEXT = wording({
     `重叠：其中 ${count} 条已能匹配 "${name}"（${isStarter ? "内置流程，你的流程会优先" : "你已有的流程"}）。`,
 });
 
-/** Whether a description opens as mo's own do. */
-export function isPlainDescription(description: string): boolean {
-  return [TEXT("en"), TEXT("zh")].flatMap((say) => [say.description("\n", ""), say.descriptionByExamples("\n")])
-    .some((form) => description.startsWith(form.slice(0, form.indexOf("\n"))));
+/** The steps, as a plain draft's description names them. */
+export function stepList(ids: string[]): string {
+  return [...new Set(ids)].join(", ").replaceAll("_", " ");
 }

@@ -164,6 +164,8 @@ function isLiveGroup(value: unknown): value is LiveGroup {
 const ShownSchema = v.object({
   /** The pattern that was last put to the user, or none. A bare `mo yes` means it, unless there are `rules`. */
   pattern: v.number(),
+  /** Tells the model's draft that it had then from a later one. */
+  draft: v.exactOptional(v.string()),
   /** The ids of the rules that were put to them since. */
   rules: v.exactOptional(v.array(v.string())),
   /** Set if the last question was whether to pay for `mo learn`. */

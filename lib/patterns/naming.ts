@@ -70,6 +70,10 @@ export function declaredFamily(invocations: Invocation[]): string | undefined {
 export function nameOf(invocations: Invocation[], trigger = ""): string {
   const family = declaredFamily(invocations);
   if (family && /^[ -~]+$/.test(family) && kebab([family])) return kebab([family]);
+  const skills = recurring(invocations.map(actionsOf), 0.6).flatMap((action) =>
+    /^Skill\((.+)\)$/.exec(action)?.[1] ?? []
+  );
+  if (skills.length > 2) return kebab(skills);
   const asked = tokens(trigger).map((token) => nameWord(token.term, [token]) ?? "");
   // A question makes no sense without its small words, as "best way to fix" does not.
   const question = /^[ -~]+$/.test(trigger) && gistOf(trigger).isQuestion && [trigger.slice(tokens(trigger)[0]?.start)];
@@ -79,6 +83,8 @@ export function nameOf(invocations: Invocation[], trigger = ""): string {
   const [first] = done;
   const actions = invocations.slice(-1).flatMap(actionsOf).join();
   const isBefore = (a: string, b = ""): boolean => actions.includes(a) && actions.indexOf(a) < actions.indexOf(b);
+  // One noun, such as "page", does not say what is done.
+  if (words.length === 1 && first && !family && !tokens(words.join()).some(({ term }) => isAction(term))) words.pop();
   if (words.length === 1 && first) {
     return kebab(isBefore(first, words[0]) ? [first, "and", ...words] : [...words, "and", first]);
   }

@@ -58,10 +58,10 @@ export function isChecking(action: string): boolean {
   return CHECKING.test(action);
 }
 
-/** Asking a tool or service for something, as `gh pr view` does. */
+/** Asking a tool or service for something, as `gh pr view` does. `npm version` sets one. */
 export function isQuerying(action: string): boolean {
   return action.endsWith(DRY_RUN) || RAW_API.test(action) ||
-    (!action.startsWith("run ") && isReadingVerb(verbOf(action)));
+    (!/^run |^p?npm version$/.test(action) && isReadingVerb(verbOf(action)));
 }
 
 export function isAgent(action: string): boolean {

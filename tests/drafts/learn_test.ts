@@ -289,12 +289,6 @@ Deno.test("a declined routine stays declined, and forgetting a quoted turn erase
   assert.doesNotMatch(everythingIn(box.moHome), /ticket number/);
 });
 
-Deno.test("typed in a conversation, mo learn only says to run it in a terminal", async () => {
-  using box = new Sandbox();
-  const { answered, notice } = await new Conversation(box).type("mo learn");
-  assert.deepEqual([answered, /in a terminal/.test(notice)], [true, true]);
-});
-
 Deno.test("a trigger of one word is dropped for the true reason", async () => {
   using box = new Sandbox();
   const bugs = ["The save button overlaps the footer", "dropdown won't close", "Header logo is misaligned"];
@@ -302,7 +296,7 @@ Deno.test("a trigger of one word is dropped for the true reason", async () => {
   const turns = (await box.json(["learn", "--dry-run", "--json"])).turns.map(({ id }) => id);
   const { dropped } = await answering(box, { name: "ui-fix", turns, triggers: ["overlaps", "flickers"] });
   assert.deepEqual(dropped.map(({ text, reason }) => [text, reason]), [
-    ["overlaps", "one word is a trigger only where it is the request, and yours only mention it"],
+    ["overlaps", "it comes down to one word, which is in a request of yours but would not have matched it"],
     ["flickers", "it is in none of the routine's requests"],
   ]);
 });
@@ -345,8 +339,9 @@ Deno.test("the words of a model's description do not bring its workflow up, and 
 });
 
 /** A plain workflow with a rule and a setting of the user's, and a model's answer that rewrites it. */
-async function rewritten(box) {
+async function rewritten(box, beforeSaving = () => {}) {
   await scanned(box, ["a", "b", "c"].map((name) => ["ship it", shipping(name)]));
+  await beforeSaving();
   const { workflow_path: path } = await box.json([
     "propose",
     "--pattern-id",
@@ -400,4 +395,29 @@ Deno.test("a better version that was declined changes nothing, and is not asked 
   assert.doesNotMatch((await box.mo(["learn", "--dry-run"])).stdout, /put together by code/);
   assert.deepEqual((await answering(box, better)).routines, []);
   assert.deepEqual([box.read(path), await standing(box)], [saved, ["crystallized 3"]]);
+});
+
+Deno.test("no yes changes a saved workflow before its diff has been shown", async () => {
+  for (const yes of ["mo yes", "mo yes 1"]) {
+    using box = new Sandbox();
+    const talk = new Conversation(box);
+    const { path, saved } = await rewritten(box, () => talk.type("mo show 1"));
+    assert.match((await talk.type(yes)).notice, /you have not seen this version[^]*\+description: Use when/);
+    assert.equal(box.read(path), saved);
+    assert.match((await talk.type(yes)).notice, /saved the workflow ship/);
+  }
+});
+
+Deno.test("a workflow whose description or steps the user has edited is not rewritten", async () => {
+  const edits = [
+    (text) => text.replace(/^(description: .*)'$/m, "$1. Never on Fridays'"),
+    (text) => text.replace("  steps:\n", "  steps:\n    - {id: notify, kind: generate, prompt: Tell them}\n"),
+  ];
+  for (const change of edits) {
+    using box = new Sandbox();
+    const { path, saved } = await rewritten(box);
+    box.write(path, change(saved));
+    assert.equal((await box.mo(["validate", path])).code, 0);
+    assert.deepEqual((await box.json(["review", "--json"])).patterns, []);
+  }
 });

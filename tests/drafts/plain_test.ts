@@ -289,7 +289,7 @@ Deno.test("three requests that name one thing and run the same commands are anno
     const notices = [];
     for (const prompt of prompts) notices.push((await new Conversation(box).turn(prompt, lockfile).stop()).notice);
     assert.deepEqual(notices.slice(0, 2), ["", ""]);
-    assert.match(notices[2], /you have done this 3 times: lockfile-push /);
+    assert.match(notices[2], /you have done this 3 times: \w+-lockfile /);
     const { triggers, steps } = await draftIn(box);
     assert.ok(triggers.every((trigger) => trigger.includes("lockfile")), `${triggers}`);
     assert.deepEqual(Object.keys(steps), ["install", "commit", "push"]);
@@ -431,4 +431,53 @@ Deno.test("requests that share only a way of working, such as by agents, are no 
     prompts.map((prompt) => [prompt, [agent("general-purpose", { description: prompt }), bash("npm test")]]),
   );
   assert.deepEqual((await patterns(box)).filter(({ status }) => status === "ready"), []);
+});
+
+Deno.test("what every request came to is a step, whatever each called it, under a name that says what is done", async () => {
+  const deploying = [bash("npm run build"), bash("./scripts/deploy.sh staging")];
+  const resetting = [bash("npx prisma migrate reset"), bash("npm run seed")];
+  for (
+    const [prompts, uses, name] of [
+      [["deploy to staging", "push this to staging", "get it onto staging"], deploying, "deploy-staging"],
+      [["部署到测试环境", "发到测试环境", "上一下测试环境"], deploying, "deploy-test-environment"],
+      [["重置数据库", "重建一下数据库", "把数据库清空重来"], resetting, "reset-database"],
+      [["run the migrations", "apply the migration please", "migrate the db"], resetting, "run-migrations"],
+    ]
+  ) {
+    const made = await draft(prompts.map((prompt) => [prompt, uses]));
+    assert.deepEqual([made.name, made.shown.status], [name, "ready"]);
+    assert.deepEqual(made.composition.steps.map(({ optional }) => optional), [undefined, undefined], name);
+    assert.ok(!made.triggers.includes("测试环境"));
+  }
+});
+
+Deno.test("a release keeps its version bump, and a deploy does not freeze where most of them went", async () => {
+  const releasing = ["npm test", "npm version minor", "npm publish"].map(bash);
+  const release = await draft(
+    ["cut a release", "release 1.2", "time for a new release"].map((prompt) => [prompt, releasing]),
+  );
+  assert.deepEqual(Object.keys(release.steps), ["test", "npm_version", "release"]);
+  const { steps } = await draft(
+    ["staging", "staging", "production"].map((to) => [`deploy to ${to}`, [bash(`./deploy.sh ${to}`)]]),
+  );
+  assert.deepEqual(steps.deploy.commands, ["./deploy.sh <value>"]);
+});
+
+Deno.test("a noun that UI bugs happen to share is no name, and what a skill does is no step beside it", async () => {
+  const bugs = ["the login page flickers", "logo is off on the home page", "settings page scrolls sideways"];
+  assert.equal((await draft(bugs.map((prompt) => [prompt, uiFix("a.tsx")]))).name, "explore-edit-review");
+  const skill = (skill) => ({ name: "Skill", input: { skill } });
+  const { name, steps } = await draft(
+    thrice((
+      file,
+    ) => ["finish up", [bash("npm install"), skill("tidy"), ...change(file), skill("audit"), skill("ship")]]),
+  );
+  assert.deepEqual([name, Object.keys(steps)], ["tidy-audit-ship", ["install", "tidy", "audit", "ship"]]);
+});
+
+Deno.test("a git command that worked in only some of the turns is not given as the usual one", async () => {
+  const merges = ["main", "origin/parent-a", "main", "origin/parent-b"].map((
+    ref,
+  ) => [bash("git status"), bash(`git merge ${ref}`)]);
+  assert.equal((await draft(merges.map((uses) => ["fix the merge conflicts", uses]))).steps.merge.commands, undefined);
 });

@@ -3,7 +3,7 @@ import { isLearning } from "../../lib/drafts/model/background.ts";
 import { transact } from "../../lib/memory/mod.ts";
 import { amendAutoLearn } from "../../lib/patterns/auto_learn.ts";
 import { HIDDEN_NOTICES, inForce } from "../rules/support.ts";
-import { commitAndPush, committing, Conversation, edit, standing } from "../support/conversation.ts";
+import { commitAndPush, committing, Conversation, edit, everythingIn, standing } from "../support/conversation.ts";
 import { fakeHost } from "../support/fake_host.ts";
 import { eventually } from "../support/processes.ts";
 import { Sandbox } from "../support/sandbox.ts";
@@ -145,4 +145,44 @@ Deno.test("auto_learn stops after two failures, says so, and starts again once m
   host.script = { "": '{"routines": []}' };
   await box.mo(["learn", "--yes"]);
   assert.equal((await state()).stopped, false);
+});
+
+Deno.test("a yes pays only straight after the question, and not while a call is under way", async () => {
+  using box = new Sandbox();
+  const host = await history(box, { waitFor: box.path("go") });
+  const [late, first, second] = [1, 2, 3].map(() => new Conversation(box));
+  for (const talk of [late, first, second]) await talk.type("mo learn");
+  assert.doesNotMatch((await late.turn("make it blue", [edit("a.css")]).type("mo yes")).notice, /background/);
+  await first.type("mo yes");
+  await host.called();
+  assert.match((await second.type("mo yes")).notice, /still at work/);
+  box.write("go", "");
+  await finished(box, host, 1);
+});
+
+Deno.test("what is forgotten while the model reads it does not come back with the answer", async () => {
+  using box = new Sandbox();
+  const host = await history(box, { hasRule: true, waitFor: box.path("go") });
+  const talk = new Conversation(box);
+  for (const prompt of ["mo learn", "mo yes"]) await talk.type(prompt);
+  await host.called();
+  await box.mo(["memory", "forget", "--all", "--yes"]);
+  box.write("go", "");
+  await finished(box, host, 1);
+  assert.doesNotMatch(everythingIn(box.moHome), /never sign/i);
+  assert.match((await talk.type("mo learn")).notice, /have been forgotten since/);
+});
+
+Deno.test("auto_learn does not tell again of what still waits for an answer", async () => {
+  using box = new Sandbox();
+  const host = await history(box, { hasRule: true });
+  await box.mo(["config", "set", "auto_learn", "true"]);
+  const notices = [];
+  for (const calls of [1, 2]) {
+    await work(box, 30);
+    await finished(box, host, calls);
+    notices.push((await work(box)).notice);
+    await aDayLater(box);
+  }
+  assert.deepEqual(notices.map(Boolean), [true, false]);
 });

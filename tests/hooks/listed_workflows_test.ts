@@ -134,3 +134,31 @@ Deno.test("the text after a slash command or a skill matches the user's own work
     assert.equal((await talk.type(text)).output, undefined, text);
   }
 });
+
+Deno.test("in an exempt turn the model is told to read no workflow, if it has any to read", async () => {
+  using box = new Sandbox();
+  const talk = new Conversation(box);
+  assert.equal((await talk.type("ship it --no")).output, undefined);
+  addWorkflow(box);
+  assert.match((await talk.type("ship it --no")).context, /wants no workflow for this request/);
+});
+
+Deno.test("a reading is not told of twice after a yes or a match, nor at all for a workflow that is off", async () => {
+  using box = new Sandbox();
+  addWorkflow(box);
+  const talk = new Conversation(box).turn("make it blue", [edit("a.css")], "Shall I wrap it up?").user("yes");
+  assert.equal((await talk.attempt(await reading(box))).notice, TAKEN_UP);
+  assert.equal((await talk.say("Done.").stop()).notice, "");
+  await talk.ask("ship it");
+  assert.equal((await talk.attempt(await reading(box))).notice, "");
+  await box.mo(["disable", "ship"]);
+  assert.equal((await new Conversation(box).turn("wrap up", [await reading(box)]).stop()).notice, "");
+});
+
+Deno.test("an offer after a slash command comes with the warning that its file has changed", async () => {
+  using box = new Sandbox();
+  box.write(".mo/workflows/ship.yaml", workflowText());
+  await box.mo(["trust", "ship.yaml", "--yes"]);
+  box.write(".mo/workflows/ship.yaml", workflowText(undefined, { rules: ["Be brief."] }));
+  assert.match((await new Conversation(box).type("/help ship it")).notice, /matches[^]*changed since you accepted it/);
+});

@@ -1,6 +1,6 @@
 // `mo learn` with nobody waiting for it. What comes of it is left for a hook to tell.
 import { addUsage, type Launcher, NO_USAGE } from "../../hosts/launch.ts";
-import type { Head } from "../../memory/mod.ts";
+import { type Head, withMemory } from "../../memory/mod.ts";
 import { amendAutoLearn, hasStopped, mentionAutoLearn, type Occasion } from "../../patterns/auto_learn.ts";
 import { anyLauncher } from "../../patterns/model_call.ts";
 import { withRecorder } from "../../patterns/recorder.ts";
@@ -24,13 +24,21 @@ export const isLearning = (home: string): boolean => isLocked(lockPath(home));
 
 const failed = (cause: string): News => ({ rules: [], patterns: [], failure: redact(cause) });
 
-async function learn(scope: Scope, launcher: Launcher | undefined): Promise<News> {
+/** Unasked, it does not speak again of what was already waiting for the user. */
+async function learn(scope: Scope, launcher: Launcher | undefined, occasion: Occasion): Promise<News> {
   const study = await prepareStudy(scope, {});
   if (study.request.turns.size === 0) return { rules: [], patterns: [] };
   const answer = await askForAnswer(launcher, study.request, {});
   if (!answer.ok) return failed(answer.cause);
+  const known = occasion === "asked" ? [] : await withMemory(scope, async (memory) => [
+    ...(await memory.ruleRecords()).keys(),
+    ...(await memory.patterns()).flatMap(({ id, learned }) => learned ? id : []),
+  ]);
   const { rules, routines } = await takeAnswer(study, answer.value);
-  return { rules: rules.map(({ id }) => id), patterns: routines.map(({ patternId }) => patternId) };
+  return {
+    rules: rules.map(({ id }) => id).filter((id) => !known.includes(id)),
+    patterns: routines.map(({ patternId }) => patternId).filter((id) => !known.includes(id)),
+  };
 }
 
 export async function learnInBackground(scope: Scope, host: HostName | undefined, occasion: Occasion): Promise<void> {
@@ -49,7 +57,7 @@ export async function learnInBackground(scope: Scope, host: HostName | undefined
   };
   const lock = await acquireLock(lockPath(scope.home), WAIT_MS);
   try {
-    const news = await learn(scope, metered).catch((error) => failed(describeError(error)));
+    const news = await learn(scope, metered, occasion).catch((error) => failed(describeError(error)));
     await withRecorder(scope, async ({ head }, transaction) => {
       if (occasion === "asked") {
         const isNews = !news.failure && await mentionAutoLearn(transaction, config);

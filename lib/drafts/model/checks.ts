@@ -218,7 +218,7 @@ export class Checker {
       if (trial.hits.length === 0 && trial.terms.length < 2) {
         const isSaid = prompts.own.some((prompt) => words(prompt).some((term) => trial.terms.includes(term)));
         const reason = isSaid
-          ? "one word is a trigger only where it is the request, and yours only mention it"
+          ? "it comes down to one word, which is in a request of yours but would not have matched it"
           : "it is in none of the routine's requests";
         return drop("trigger", text, reason);
       }

@@ -18,6 +18,7 @@ import { requirePattern } from "../../patterns/view.ts";
 import { loadRules } from "../../rules/load.ts";
 import type { SavedRule } from "../../rules/rule.ts";
 import { saysRule } from "../../rules/sameness.ts";
+import { UserError } from "../../system/errors.ts";
 import type { Scope } from "../../system/project.ts";
 import { countConversations } from "../../turns/chronology.ts";
 import { allSaid } from "../../turns/turn.ts";
@@ -139,6 +140,19 @@ async function mainPattern(recorder: Recorder, turns: Invocation[]): Promise<[Pa
   return isMostly ? [pattern, count / pattern.total] : [undefined, 0];
 }
 
+/** What a model wrote from a turn may repeat it in other words, so none of it is kept once that has been erased. */
+function refuseIfForgotten(scope: Scope, { turns }: LearningRequest): Promise<void> {
+  return withRecorder(scope, async (recorder) => {
+    await recorder.expect([...turns.values()]);
+    for (const turn of turns.values()) {
+      if (!await recorder.isForgotten(turn)) continue;
+      throw new UserError("Cannot use the model's answer: some of the turns that it read have been forgotten since", {
+        remedy: "Run `mo learn` again.",
+      });
+    }
+  });
+}
+
 /**
  * Checks an answer, and stores each rule that survives as a proposal, and each routine with the pattern that its turns
  * now make up.
@@ -147,6 +161,7 @@ export async function takeAnswer(
   { scope, request, turns, patternId }: Study,
   answer: ModelAnswer,
 ): Promise<Lesson> {
+  await refuseIfForgotten(scope, request);
   const checker = new Checker({ root: scope.project.root, turns, failures: setupFailures(turns) });
   const citable = new Map([
     ...turns.flatMap((turn) => [turn.id, turn.id.slice(0, 6)].map((id) => [id, turn] as const)),

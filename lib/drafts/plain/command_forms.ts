@@ -62,7 +62,7 @@ function oneOff(value: string): string | undefined {
 }
 
 /** Tells the values that belong to an action's commands from those of one occasion. */
-function usualValues(turns: Phase["turns"]): (value: string) => boolean {
+function usualValues(action: string, turns: Phase["turns"]): (value: string) => boolean {
   const used = turns.map(({ turn, operations }) => ({
     turn,
     values: new Set(operations.flatMap(({ words = [] }) => words.map(({ value }) => value))),
@@ -71,6 +71,8 @@ function usualValues(turns: Phase["turns"]): (value: string) => boolean {
     if (/=(?:true|false)$/.test(value)) return true;
     if (value.includes(OMITTED) || value.includes(REDACTED) || value.includes("$")) return false;
     const own = used.filter(({ values }) => values.has(value)).map(({ turn }) => turn);
+    // To deploy to where most turns did would be wrong for the others.
+    if (isHardToUndo(action) && !/^(?:git|gh|glab) /.test(action) && own.length < turns.length) return false;
     // A word such as a task's name is lasting once two conversations have used it.
     const isName = /^[a-z][a-z:-]*$/i.test(value) && countConversations(own) > 1;
     return isName || (own.length >= USUAL_SHARE * turns.length && (own.length > 1 || /^[a-z.:-]+$/.test(value)));
@@ -141,7 +143,7 @@ export function formsOf({ key: action, turns }: Phase, isAllowed: (operation: Op
       .filter(({ operations }) => operations.length > 0);
   const allowed = keeping(turns, (one) => one.words?.length && isAllowed(one));
   const usable = keeping(allowed, (one, turn) => folderOf(turn, one) !== undefined && !isRescue(one));
-  const [isUsual, turnCount] = [usualValues(usable), allowed.length];
+  const [isUsual, turnCount] = [usualValues(action, usable), allowed.length];
   const keyed = usable.flatMap(({ turn, operations }) =>
     operations.map((one) => ({
       turn,
@@ -155,6 +157,9 @@ export function formsOf({ key: action, turns }: Phase, isAllowed: (operation: Op
   const forms = [...Map.groupBy(keyed, ({ folder, text }) => `${folder}\n${text}`).values()].flatMap((same) => {
     const { text, folder } = same.find(({ worked }) => worked) ?? {};
     if (text === undefined || folder === undefined || !isTelling(text, action)) return [];
+    // Any model can use git, so one way of several is no guide.
+    const workedIn = new Set(same.filter(({ worked }) => worked).map(({ turn }) => turn)).size;
+    if (action.startsWith("git ") && workedIn * 2 <= turnCount) return [];
     const isFixed = !isHardToUndo(action) && canRunUnseen(text);
     return [{ text, folder, isFixed, share: new Set(same.map(({ turn }) => turn)).size / turnCount }];
   }).sort((a, b) => b.share - a.share || blanks(b) - blanks(a) || a.text.length - b.text.length);

@@ -6,7 +6,7 @@ import { isProhibition } from "../../turns/directives.ts";
 import type { Invocation } from "../../turns/evidence.ts";
 import { parseSignature } from "../../turns/signature.ts";
 import { actionsOf, didAnything, operationsOf, type PlacedOperation } from "../../turns/tool_call.ts";
-import { actOf } from "../../workflow/matching/request.ts";
+import { actOf, readRequest } from "../../workflow/matching/request.ts";
 import { isSameAct } from "../../workflow/matching/word_kinds.ts";
 
 /** The key of the phase that takes in the main model's own reading and editing. */
@@ -77,7 +77,7 @@ function isCommandThatChanges(key: string): boolean {
 
 /** The words by which a request would ask for an action, such as "pr" for `gh pr create`. */
 export function termsFor(key: string): string[] {
-  return words(key.replace(/^\S+[ .]|\bcreate\b/g, ""));
+  return words(key.replace(/(?<=^run .*)\.\w+$/, "").replace(/^\S+[ .]|\bcreate\b/g, ""));
 }
 
 /** To ask for one of these is to ask for those before it. */
@@ -118,6 +118,12 @@ function copiesOf({ key, turns }: Phase): number {
   return Math.min(MAX_COPIES, Math.floor(median(together)));
 }
 
+/** Whether a request was met with commands alone, and names none of them. They are then what it means. */
+function namesNothingDone(trigger: string, turns: Invocation[]): boolean {
+  const actions = [...new Set(turns.flatMap(actionsOf))];
+  return isSaidAs("request", trigger) && !actions.some((action) => action === WORK || names(trigger, action));
+}
+
 /** The phase of a change: a step if it is the point or a habit, an optional one if it was asked for at times. */
 function changePhase(phase: Phase, all: Invocation[], triggers: string[]): Phase | undefined {
   const { key, turns } = phase;
@@ -130,21 +136,35 @@ function changePhase(phase: Phase, all: Invocation[], triggers: string[]): Phase
   const isOrder = triggers.length === 0 || triggers.some(actOf);
   const mayBeHabit = !/^(?:merge|release|deploy)$/.test(deliveryOf(key) ?? "") && (isOrder || !SHIPPING.includes(key));
   const isHabit = mayBeHabit && doneUnasked >= HABIT * unasked.length;
+  // Requests that all came to this are all for it, though only some, or none, may call it by its name.
+  const isMeant = isThePoint(key, triggers) ||
+    (turns.length === all.length && triggers.some((text) => isThePoint(key, [text]) || namesNothingDone(text, all)));
   if (
-    (isThePoint(key, triggers) || isHabit || (isOrder && unasked.length === 0)) && turns.length >= USUAL * all.length
+    (isMeant || isHabit || (isOrder && unasked.length === 0)) && turns.length >= USUAL * all.length
   ) return phase;
   const isAskedAtTimes = turns.filter(({ turn }) => asksFor(turn, key)).length >= Math.max(2, 0.15 * all.length);
   return isAskedAtTimes || turns.length >= HABIT * all.length ? { ...phase, isOptional: true } : undefined;
 }
 
-/** Whether the triggers only tell of something, as "merged" does. */
-export function areNews(triggers: string[]): boolean {
-  return triggers.length > 0 && triggers.every((text) => !actOf(text) && words(text).length === 1);
+export function isSaidAs(wanted: "request" | "report", text: string): boolean {
+  return readRequest(text).parts.every(({ purpose }) => purpose === wanted);
 }
 
-/** News leaves open what work comes next, so its routine ends where that begins. */
+/** Whether the triggers only tell of something, as "merged" does. */
+export function areNews(triggers: string[]): boolean {
+  return triggers.length > 0 && triggers.every((text) => words(text).length === 1 && isSaidAs("report", text));
+}
+
+const isSkill = ({ action }: PlacedOperation): boolean => action.startsWith("Skill(");
+
+/**
+ * What is done between one skill and the next is the first one's work. News leaves open what work comes next, so its
+ * routine ends where that begins.
+ */
 function routineOperations(turn: Invocation, triggers: string[]): PlacedOperation[] {
-  const all = stepOperations(turn);
+  const done = stepOperations(turn);
+  const [first, last] = [done.findIndex(isSkill), done.findLastIndex(isSkill)];
+  const all = done.filter((one, at) => at < first || at > last || isSkill(one));
   const next = areNews(triggers) ? all.findIndex(({ action }) => action === WORK || action === "git branch") : -1;
   return next < 0 ? all : all.slice(0, next);
 }
@@ -156,7 +176,7 @@ function kindOf(action: string): string {
 
 /**
  * Whether three of the turns, and two thirds, did nearly the usual actions. Where the requests differ, only the actions
- * show that it is one task: they have to be closer, and more than editing and checking.
+ * show that it is one task: they have to be closer, and no mere editing.
  */
 export function didNearlyTheSame(turns: Invocation[], triggers: string[], isAskedAlike: boolean): boolean {
   const sets = turns.map((turn) => {
@@ -176,7 +196,7 @@ export function didNearlyTheSame(turns: Invocation[], triggers: string[], isAske
     const weight = shared.reduce((sum, action) => sum + (isTelling(action) ? 1 : 0.5), 0);
     return isAskedAlike
       ? weight > 0 && lacking * 2 <= steps.length && further <= weight
-      : steps.length > 0 && lacking === 0 && further * 2 <= weight;
+      : (steps.length > 0 || `${usual}` === "check") && lacking === 0 && further * 2 <= weight;
   };
   return sets.filter(isNear).length >= Math.max(Math.min(3, sets.length), sets.length * 2 / 3);
 }

@@ -9,12 +9,20 @@ import { isChecking, isHardToUndo, isLooking } from "../../turns/action_kinds.ts
 import { isProhibition } from "../../turns/directives.ts";
 import type { Invocation } from "../../turns/evidence.ts";
 import { type Operation, operationsOf } from "../../turns/tool_call.ts";
-import { actOf } from "../../workflow/matching/request.ts";
 import { type FailingCommand, hasForm } from "../failing_commands.ts";
 import type { Routine } from "../routine.ts";
 import { matcherOf, PastPrompts } from "../triggers.ts";
-import { TEXT } from "../wording.ts";
-import { areNews, didNearlyTheSame, holdsBack, isThePoint, type Phase, stagesOf, termsFor } from "./phases.ts";
+import { stepList, TEXT } from "../wording.ts";
+import {
+  areNews,
+  didNearlyTheSame,
+  holdsBack,
+  isSaidAs,
+  isThePoint,
+  type Phase,
+  stagesOf,
+  termsFor,
+} from "./phases.ts";
 import { spokenRules } from "./rules.ts";
 import { stepsOf } from "./steps.ts";
 
@@ -91,7 +99,7 @@ function askingOf(all: Invocation[], others: Invocation[]): Asking {
   const naming = thing ? all.filter(({ prompt }) => words(requestText(prompt)).includes(thing)) : [];
   const openings = isMost(naming) ? prompts.ownOpenings(thing) : [];
   // Questions and complaints that name one thing are a wish about it, and no task.
-  return openings.filter(actOf).length > 1
+  return openings.filter((text) => isSaidAs("request", text)).length > 1
     ? { prompts, triggers: openings, turns: naming, bond: "thing" }
     : { prompts, triggers, turns: all, bond: undefined };
 }
@@ -110,7 +118,7 @@ export function plainRoutine({ turns: all, others, failures, inForce, language }
   const { prompts, triggers, turns, bond } = asked.bond || remembered.length === 0
     ? asked
     : askingOf(remembered, others);
-  const name = nameOf(turns, bond === "phrase" ? triggers[0] : undefined);
+  const name = nameOf(turns, bond && triggers[0]);
 
   const phases = stagesOf(turns, triggers);
   const named = phases.flat().filter(({ key }) => isHardToUndo(key) || isChecking(key) || / create$/.test(key));
@@ -129,7 +137,7 @@ export function plainRoutine({ turns: all, others, failures, inForce, language }
       ? { ...phase, isOptional: true }
       : phase;
   const stages = stepsOf(phases.map((stage) => stage.map(heldBack)), { language, isAllowed });
-  const ids = [...new Set(stages.flat().map(({ id }) => String(id).replaceAll("_", " ")))].join(", ");
+  const ids = stepList(stages.flat().map(({ id }) => String(id)));
   const wording = prompts.wordingWith(
     triggers,
     turns.map(({ prompt }) => prompt).filter((text) => prompts.own.includes(text)),
