@@ -1,11 +1,13 @@
 // What follows when the model reads a workflow that it found in the briefing. Its own command may run in a sandbox, so
 // the hooks do it.
+import { awaitLog } from "../lib/checks/pending.ts";
 import { READERS } from "../lib/hosts/readers.ts";
 import { languageOf } from "../lib/text/language.ts";
 import { READ_OFFER } from "../lib/turns/shell/actions.ts";
 import type { Turn } from "../lib/turns/turn.ts";
 import { type IndexEntry, loadIndex } from "../lib/workflow/index/load.ts";
 import type { HookEvent } from "./event.ts";
+import { sourceOf } from "./history_source.ts";
 import { changeNote } from "./holds.ts";
 import { lastTurn } from "./spoken_language.ts";
 import { NOTICES } from "./wording.ts";
@@ -27,9 +29,11 @@ async function inForce({ scope, deadline }: HookEvent, wanted: string | undefine
 /** If the call that is about to run prints an offer, does what the prompt hook does on a match, and gives the notice. */
 export async function beforeReading(event: HookEvent): Promise<string> {
   const { host, tool, cwd } = event;
-  const { operations } = READERS[host].transcripts.readCall(tool.name, tool.input, { cwd, ranIn: cwd });
-  const entry = await inForce(event, operations.find(({ action }) => action === READ_OFFER)?.file);
+  const call = READERS[host].transcripts.readCall(tool.name, tool.input, { cwd, ranIn: cwd });
+  const entry = await inForce(event, call.operations.find(({ action }) => action === READ_OFFER)?.file);
   if (!entry) return "";
+  // Until the host has logged this call, the last turn is the one before.
+  await awaitLog({ id: tool.id, call, acts: [] }, sourceOf(event));
   const turn = (await lastTurn(event))?.turn;
   const prompt = turn?.prompt ?? "";
   (await import("./run_preparation.ts")).prepareRun({ ...event, prompt }, entry, prompt);

@@ -66,7 +66,9 @@ for (const name of ["claude", "codex"]) {
     const start = ({ text }) => shell(/do what it prints: (.*)/.exec(text)[1]);
     const script = { "get this out": [reading, TESTING, start] };
     await using host = await installed(name, box, script, { stepped: true }, [tool("test", "make test")]);
-    await host.ask("get this out");
+    const { session: resume } = await host.ask("what is this project");
+    const { systemMessages } = await host.ask("get this out", { resume });
+    assert.deepEqual(systemMessages, ["mo: the model took up the workflow ship"]);
     const [{ status, task }] = await box.json(["runs", "--json"]);
     assert.deepEqual([status, task], ["succeeded", "get this out"]);
   });
