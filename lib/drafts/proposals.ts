@@ -113,9 +113,11 @@ export async function loadReady(scope: Scope, options?: StoreOptions): Promise<P
 /** @throws {UserError} if there is no such open pattern. */
 export async function loadProposal(scope: Scope, id: number, options?: StoreOptions): Promise<Proposal> {
   const context = viewContext(scope);
-  const { pattern, latest } = await withMemory(scope, async (memory) => {
-    return { pattern: await requirePattern(memory, id), latest: await latestTurns(memory) };
-  }, options);
+  const { pattern, latest } = await withMemory(
+    scope,
+    async (memory) => ({ pattern: await requirePattern(memory, id), latest: await latestTurns(memory) }),
+    options,
+  );
   const saved = acceptance(pattern) && rewrittenBy(pattern, loadLibrary(scope).entries);
   if (!saved) requireUndecided(pattern);
   const turns = (await readSnapshot(scope, { ...options, patternId: pattern.id })).turns.get(pattern.id) ?? [];

@@ -25,8 +25,7 @@ function isPlain({ description, composition: { steps } }: Workflow): boolean {
 export function plainWorkflowOf(pattern: Pattern, library: LibraryEntry[]): LibraryEntry | undefined {
   const name = !pattern.keptPlain && acceptance(pattern)?.workflow;
   return library.find((entry) =>
-    entry.name === name && entry.source !== "built-in" && entry.trusted &&
-    isPlain(entry.workflow)
+    entry.name === name && entry.source !== "built-in" && entry.trusted && isPlain(entry.workflow)
   );
 }
 

@@ -25,7 +25,7 @@ export interface Phase {
 const MAX_PHASES = 10;
 const MAX_COPIES = 3;
 /** The share of the turns that makes a phase usual. A change that nobody asked for needs more to be a habit. */
-const USUAL = 0.6;
+export const USUAL = 0.6;
 const HABIT = 0.75;
 
 /** How a model gets by, as opposed to what a routine is. */
@@ -81,7 +81,7 @@ export function termsFor(key: string): string[] {
 }
 
 /** To ask for one of these is to ask for those before it. */
-const SHIPPING = ["git commit", "git push", "gh pr create"];
+export const SHIPPING = ["git commit", "git push", "gh pr create"];
 
 function names(text: string, key: string): boolean {
   const asked = words(text.slice(0, 400));
@@ -161,44 +161,12 @@ const isSkill = ({ action }: PlacedOperation): boolean => action.startsWith("Ski
  * What is done between one skill and the next is the first one's work. News leaves open what work comes next, so its
  * routine ends where that begins.
  */
-function routineOperations(turn: Invocation, triggers: string[]): PlacedOperation[] {
+export function routineOperations(turn: Invocation, triggers: string[]): PlacedOperation[] {
   const done = stepOperations(turn);
   const [first, last] = [done.findIndex(isSkill), done.findLastIndex(isSkill)];
   const all = done.filter((one, at) => at < first || at > last || isSkill(one));
   const next = areNews(triggers) ? all.findIndex(({ action }) => action === WORK || action === "git branch") : -1;
   return next < 0 ? all : all.slice(0, next);
-}
-
-/** Which checks are called for, and how much is left to do of handing a change on, varies within any routine. */
-function kindOf(action: string): string {
-  return isChecking(action) ? "check" : SHIPPING.includes(action) || action === "git branch" ? "ship" : action;
-}
-
-/**
- * Whether three of the turns, and two thirds, did nearly the usual actions. Where the requests differ, only the actions
- * show that it is one task: they have to be closer, and no mere editing.
- */
-export function didNearlyTheSame(turns: Invocation[], triggers: string[], isAskedAlike: boolean): boolean {
-  const sets = turns.map((turn) => {
-    const actions = routineOperations(turn, triggers).map(({ action }) => action);
-    return [...new Set(actions.filter((action) => !isQuerying(action)).map(kindOf))];
-  });
-  const usual = recurring(sets, USUAL);
-  // Nearly any task may edit, check and hand work to a general agent, or do without.
-  const isTelling = (action: string): boolean => ![WORK, "check", "Agent"].includes(action);
-  const steps = usual.filter(isTelling);
-  // Beside steps that the turns share, one that a third of them had is a variant of the routine.
-  const familiar = steps.length > 0 ? recurring(sets, 1 / 3) : usual;
-  const isNear = (own: string[]): boolean => {
-    const shared = own.filter((action) => usual.includes(action));
-    const lacking = steps.filter((action) => !own.includes(action)).length;
-    const further = own.filter((action) => isTelling(action) && !familiar.includes(action)).length;
-    const weight = shared.reduce((sum, action) => sum + (isTelling(action) ? 1 : 0.5), 0);
-    return isAskedAlike
-      ? weight > 0 && lacking * 2 <= steps.length && further <= weight
-      : (steps.length > 0 || `${usual}` === "check") && lacking === 0 && further * 2 <= weight;
-  };
-  return sets.filter(isNear).length >= Math.max(Math.min(3, sets.length), sets.length * 2 / 3);
 }
 
 function phasesOf(all: Invocation[], triggers: string[]): Phase[] {

@@ -1,8 +1,7 @@
 // The plain draft: what code alone can tell of a routine.
 import type { Rule } from "../../memory/mod.ts";
-import { distinctiveKey } from "../../patterns/grouping/keys.ts";
-import { byFrequency, recurring } from "../../patterns/majority.ts";
-import { declaredFamily, nameOf, requestText } from "../../patterns/naming.ts";
+import { recurring } from "../../patterns/majority.ts";
+import { declaredFamily, nameOf } from "../../patterns/naming.ts";
 import type { Language } from "../../text/language.ts";
 import { words } from "../../text/words.ts";
 import { isChecking, isHardToUndo, isLooking } from "../../turns/action_kinds.ts";
@@ -11,18 +10,9 @@ import type { Invocation } from "../../turns/evidence.ts";
 import { type Operation, operationsOf } from "../../turns/tool_call.ts";
 import { type FailingCommand, hasForm } from "../failing_commands.ts";
 import type { Routine } from "../routine.ts";
-import { matcherOf, PastPrompts } from "../triggers.ts";
 import { stepList, TEXT } from "../wording.ts";
-import {
-  areNews,
-  didNearlyTheSame,
-  holdsBack,
-  isSaidAs,
-  isThePoint,
-  type Phase,
-  stagesOf,
-  termsFor,
-} from "./phases.ts";
+import { askingOf, type Doubt, doubtAbout } from "./narrow.ts";
+import { areNews, holdsBack, isThePoint, type Phase, stagesOf, termsFor } from "./phases.ts";
 import { spokenRules } from "./rules.ts";
 import { stepsOf } from "./steps.ts";
 
@@ -41,12 +31,9 @@ export interface PlainRoutine extends Routine {
   /** The turns that ask for the same thing, which are those that it was made from. */
   turns: Invocation[];
   /** Set if it is neither a narrow routine nor has a distinctive signature. */
-  doubt: "mixed" | "broad" | undefined;
+  doubt: Doubt | undefined;
   isNews: boolean;
 }
-
-/** The share of a group's requests that have to ask for the same thing. */
-const ASKED_ALIKE = 0.6;
 
 const CONTEXT = [["git status", "git-status"], ["git diff", "git-diff"], ["git log", "git-log"]] as const;
 
@@ -68,46 +55,6 @@ function forbids({ text }: { text: string }, { action, words: parts = [] }: Oper
     /^[\w-]+$/.test(value) && words(value).some((term) => terms.includes(term) && !words(action).includes(term));
   return isProhibition(text) && named.some((term) => terms.includes(term)) &&
     parts.some(({ value }) => isArgument(value));
-}
-
-/** Whether two thirds of the turns went through the same unusual steps, whatever they were asked in. */
-function shareSteps(turns: Invocation[]): boolean {
-  const [key, count = 0] = byFrequency(turns.map(({ signature }) => distinctiveKey(signature)))[0] ?? [];
-  return key !== undefined && count * 3 >= turns.length * 2;
-}
-
-/** How a routine is asked for. */
-interface Asking {
-  prompts: PastPrompts;
-  /** There are none if the requests share no words. */
-  triggers: string[];
-  /** The turns that ask in those words, if most do, and otherwise all. */
-  turns: Invocation[];
-  /** What most of the requests have in common. */
-  bond: "phrase" | "thing" | undefined;
-}
-
-function askingOf(all: Invocation[], others: Invocation[]): Asking {
-  const prompts = new PastPrompts(all, others, stagesOf(all).flat().map(({ key }) => key));
-  const isMost = ({ length }: Invocation[]): boolean =>
-    length >= Math.min(3, all.length) && length >= ASKED_ALIKE * prompts.own.length;
-  const triggers = prompts.own.length === 1 ? prompts.ownOpenings() : prompts.sharedTriggers();
-  const matches = matcherOf({ triggers });
-  const asking = triggers.length > 0 ? all.filter(({ prompt }) => matches(prompt)) : [];
-  if (isMost(asking)) return { prompts, triggers, turns: asking, bond: "phrase" };
-  const thing = prompts.sharedThing();
-  const naming = thing ? all.filter(({ prompt }) => words(requestText(prompt)).includes(thing)) : [];
-  const openings = isMost(naming) ? prompts.ownOpenings(thing) : [];
-  // Questions and complaints that name one thing are a wish about it, and no task.
-  return openings.filter((text) => isSaidAs("request", text)).length > 1
-    ? { prompts, triggers: openings, turns: naming, bond: "thing" }
-    : { prompts, triggers, turns: all, bond: undefined };
-}
-
-/** Why code alone should not write this routine down. */
-function doubtAbout(all: Invocation[], { bond, turns, triggers }: Asking): PlainRoutine["doubt"] {
-  if (shareSteps(all) || (bond && didNearlyTheSame(turns, triggers, bond === "phrase"))) return undefined;
-  return bond === "phrase" ? "broad" : "mixed";
 }
 
 /** The same evidence always gives the same routine. */
