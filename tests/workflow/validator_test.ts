@@ -17,6 +17,7 @@ Deno.test("defaults are filled in, and a key with no value counts as left out", 
   assert.deepEqual(top, {
     ...{ version: 1, name: "sample", kind: "meta", description: "A sample", triggers: ["sample"], examples: [] },
     ...{ "neg-keywords": [], meta_priority: 0, loose: false, always: false, final_text_mode: "auto", max_loops: 3 },
+    triggers_only: false,
     ...{ rules: [], context: [], strict: false, stepped: false },
   });
   assert.deepEqual(composition.steps, [
