@@ -287,7 +287,9 @@ Deno.test("three requests that name one thing and run the same commands are anno
   ) {
     using box = new Sandbox();
     const notices = [];
-    for (const prompt of prompts) notices.push((await new Conversation(box).turn(prompt, lockfile).stop()).notice);
+    for (const [i, prompt] of prompts.entries()) {
+      notices.push((await new Conversation(box, { day: `2026-03-0${i + 1}` }).turn(prompt, lockfile).stop()).notice);
+    }
     assert.deepEqual(notices.slice(0, 2), ["", ""]);
     assert.match(notices[2], /you have done this 3 times: \w+-lockfile /);
     const { triggers, steps } = await draftIn(box);
