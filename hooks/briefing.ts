@@ -16,13 +16,18 @@ export function mayAskForRules(event: HookEvent, policy: Policy): boolean {
     event.isKnownAttended() && isRecording(event.scope.project, policy, event.cwd) && !isMuted(event);
 }
 
-/** A workflow marked `always` is listed with every prompt instead. */
-export const isListable = ({ source, always }: IndexEntry): boolean => source !== "built-in" && !always;
+const NO_WORKFLOW = "mo: the user wants no workflow for this request, so read none.";
 
-function listOf(event: HookEvent, entries: IndexEntry[]): BriefingOptions["library"] {
-  const own = entries.filter(isListable);
+/** A workflow marked `always` is listed with every prompt instead, and an exempt conversation is offered none. */
+function listOf(event: HookEvent, entries: IndexEntry[]): NonNullable<BriefingOptions["library"]> {
+  const own = entries.filter(({ source, always }) => source !== "built-in" && !always);
   if (own.length === 0 || isMuted(event)) return { workflows: [], command: "" };
   return { workflows: own, command: `${modelCommand(event.scope.home)} show NAME --offer ${event.host}` };
+}
+
+/** For an exempt turn: what keeps the model from the workflows that the briefing lists, if it lists any. */
+export function exemptionNote(event: HookEvent, entries: IndexEntry[]): string {
+  return !areRulesOff() && listOf(event, entries).workflows.length > 0 ? NO_WORKFLOW : "";
 }
 
 /**

@@ -6,7 +6,7 @@ import type { Recorder } from "../lib/patterns/recorder.ts";
 import { acceptance } from "../lib/patterns/status.ts";
 import { loadRules } from "../lib/rules/load.ts";
 import { oneLine } from "../lib/text/printable.ts";
-import { loadLibrary } from "../lib/workflow/library.ts";
+import { type LibraryEntry, loadLibrary } from "../lib/workflow/library.ts";
 import { type HookEvent, lines } from "./event.ts";
 import { ask, ruleQuestion } from "./question.ts";
 import { spokenLanguage } from "./spoken_language.ts";
@@ -22,11 +22,12 @@ async function routineLines(
   say: Notices["lesson"],
 ): Promise<{ listed: string[]; open: Pattern[] }> {
   const [listed, open]: [string[], Pattern[]] = [[], []];
+  let library: LibraryEntry[] | undefined;
   for (const id of ids.slice(0, MAX_LISTED)) {
     const pattern = await memory.pattern(id);
     if (!pattern?.learned) continue;
     const [{ name, description }, workflow] = [pattern.learned, acceptance(pattern)?.workflow];
-    if (workflow && !rewrittenBy(pattern, loadLibrary(scope).entries)) {
+    if (workflow && !rewrittenBy(pattern, library ??= loadLibrary(scope).entries)) {
       listed.push(say.newRules(workflow));
       continue;
     }

@@ -11,7 +11,7 @@ import { afterCommand, cleanPrompt, isDirected, isMachineWritten } from "../lib/
 import { type LibraryIndex, loadIndex } from "../lib/workflow/index/load.ts";
 import { matchPrompt, offerable } from "../lib/workflow/matching/matcher.ts";
 import { needsSubTasks } from "../lib/workflow/matching/tier.ts";
-import { brief, isListable, mayAskForRules } from "./briefing.ts";
+import { brief, exemptionNote, mayAskForRules } from "./briefing.ts";
 import { isMuted, mute } from "./conversation_notes.ts";
 import { damageNews } from "./damage.ts";
 import { type HookEvent, type HookReply, lines } from "./event.ts";
@@ -23,8 +23,6 @@ import { reminderFor } from "./unfinished.ts";
 
 /** Every phrase that asks for a brain run holds one of these. */
 const MAY_ASK_FOR_BRAIN = /brain|fable|ｂｒａｉｎ|ｆａｂｌｅ|大[脑腦]|主[从從]?\s?agent/i;
-
-const NO_WORKFLOW = "mo: the user wants no workflow for this request, so read none.";
 
 /** Why this prompt is none of mo's business, if it is not. The rules hold all the same. */
 function reasonToStayOut(event: HookEvent, prompt: string): string | undefined {
@@ -95,6 +93,5 @@ export async function respond(event: HookEvent, policy: Policy): Promise<HookRep
   const context = lines(brief(event, policy, known, roomBeside(event, delivered.context)), delivered.context);
   const note = !whyOut && mayAskForRules(event, policy) &&
     noteOnWishes(event, policy, { prompt, rules: book.rules, room: roomBeside(event, context) });
-  const isListed = exemptsTurn(prompt) && !areRulesOff() && !isMuted(event) && known.library.some(isListable);
-  return { ...delivered, context: lines(context, note, isListed && NO_WORKFLOW) };
+  return { ...delivered, context: lines(context, note, exemptsTurn(prompt) && exemptionNote(event, known.library)) };
 }

@@ -1,6 +1,6 @@
 // What follows when the model reads a workflow that it found in the briefing. Its own command may run in a sandbox, so
 // the hooks do it.
-import { awaitLog } from "../lib/checks/pending.ts";
+import { awaitOwnCall } from "../lib/checks/pending.ts";
 import { READERS } from "../lib/hosts/readers.ts";
 import { languageOf } from "../lib/text/language.ts";
 import { READ_OFFER } from "../lib/turns/shell/actions.ts";
@@ -33,7 +33,7 @@ export async function beforeReading(event: HookEvent): Promise<string> {
   const entry = await inForce(event, call.operations.find(({ action }) => action === READ_OFFER)?.file);
   if (!entry) return "";
   // Until the host has logged this call, the last turn is the one before.
-  await awaitLog({ id: tool.id, call, acts: [] }, sourceOf(event));
+  await awaitOwnCall(tool.id, sourceOf(event));
   const turn = (await lastTurn(event))?.turn;
   const prompt = turn?.prompt ?? "";
   (await import("./run_preparation.ts")).prepareRun({ ...event, prompt }, entry, prompt);

@@ -66,9 +66,7 @@ async function prepareAnnouncement(
 ): Promise<Recording["announce"]> {
   const { recorder, facts, pattern } = caught;
   const [{ head }, changed] = [recorder, [...recorder.needingVerdict].reverse()];
-  const hasAny = head.due.length + changed.length > 0 || head.lesson || haveWaitingDoubled(head);
-  // A scan would outdate any verdict at once, and makes them all at its end.
-  if (!hasAny || isScanning(event.scope.home)) return undefined;
+  if (head.due.length + changed.length === 0 && !head.lesson && !haveWaitingDoubled(head)) return undefined;
 
   const [mayTell, attended] = [isQuiet(event, caught), event.attended && !facts.unattended];
   const shown = await recorder.memory.shown(event.sessionId);
@@ -81,7 +79,8 @@ async function prepareAnnouncement(
   const mayTellLesson = mayTell && (attended || !shown?.announced);
   const mayTellWaiting = mayTell && attended && !shown?.announced && !awaitsModel;
   const hasNews = (mayTellLesson && head.lesson) || (mayTellWaiting && haveWaitingDoubled(head));
-  if (candidates.length + changed.length === 0 && !hasNews) return undefined;
+  // A scan would outdate any verdict at once, and makes them all at its end.
+  if ((candidates.length + changed.length === 0 && !hasNews) || isScanning(event.scope.home)) return undefined;
   return (await import("./announcement.ts")).prepareAnnouncement(event, recorder, {
     ...{ changed, candidates, mayTellLesson, mayTellWaiting, awaitsModel, attended },
     threshold: config.threshold,

@@ -1,4 +1,4 @@
-// Runs before every command, edit and MCP call, so with no check in force it loads nothing more.
+// Runs before every command, edit and MCP call, so with no check in force and no offer being read it loads nothing more.
 import { readCheckNote } from "../lib/checks/notes.ts";
 import type { Policy } from "../lib/projects/policy.ts";
 import { loadRules } from "../lib/rules/load.ts";

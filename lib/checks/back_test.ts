@@ -122,10 +122,7 @@ function stopsInMemory(
 
 /** Tries a check on the stored turns of the project at `root`. */
 export async function backTest(check: Check, turns: Invocation[], root: string): Promise<BackTest> {
-  const conversations = new Map<string, Invocation[]>();
-  for (const turn of turns.filter(({ withdrawn }) => !withdrawn)) {
-    if (!conversations.get(conversationOf(turn))?.push(turn)) conversations.set(conversationOf(turn), [turn]);
-  }
+  const conversations = Map.groupBy(turns.filter(({ withdrawn }) => !withdrawn), conversationOf);
   const stops: PastStop[] = [];
   // Memory does not say which branch was checked out.
   const branchless = { ...workspaceAt(root), branchAt: () => undefined };

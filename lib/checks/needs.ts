@@ -1,5 +1,5 @@
 // What meets a rule's `needs`, which may be an action, a command, a skill or an agent type.
-import { doesJobOf, isAgent, isChecking, isLooking, REVIEW } from "../turns/action_kinds.ts";
+import { doesJobOf, isAgent, isChecking, isLooking, isSkill, REVIEW } from "../turns/action_kinds.ts";
 import { shellOperations } from "../turns/shell/actions.ts";
 import { isKnown } from "../turns/shell/launchers.ts";
 import { programName, TASK_RUNNERS } from "../turns/shell/programs.ts";
@@ -26,7 +26,7 @@ const bare = (name: string): string =>
 
 /** Codex takes a skill up by reading its file. */
 function skillOrAgentOf(act: Act): string | undefined {
-  if (isAgent(act.action) || act.action.startsWith("Skill(")) return bare(act.action);
+  if (isAgent(act.action) || isSkill(act.action)) return bare(act.action);
   const files = act.action === "Read" ? [act.file ?? "", ...ownWords(act)] : [];
   return files.map((file) => /([^\\/]+)[\\/]SKILL\.md$/.exec(file)?.[1]?.toLowerCase()).find(Boolean);
 }

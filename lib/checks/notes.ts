@@ -11,7 +11,7 @@ export interface CheckNote {
   holds: Record<string, Hold>;
   /** The strict workflow that was last offered. */
   strict?: string | undefined;
-  /** What Stop has said already. */
+  /** What the user has been told already. */
   told: string[];
 }
 

@@ -1,6 +1,7 @@
 // Judges a call that is about to run, reading no more of the conversation than its checks need.
 import { PROFILES } from "../hosts/profiles.ts";
-import { exists } from "../system/files.ts";
+import { exists, sizeOf } from "../system/files.ts";
+import { readTextAt } from "../system/lines.ts";
 import { surroundings } from "../system/surroundings.ts";
 import { isAgent } from "../turns/action_kinds.ts";
 import type { ToolCall } from "../turns/tool_call.ts";
@@ -19,6 +20,8 @@ export type CallJudge<T> = (timeline: Timeline, start: number) => { found: T[]; 
 /** A host that logs late has caught up by then. */
 const CATCH_UP_MS = 300;
 const POLL_MS = 25;
+/** A call that has just been logged is this near the end. */
+const TAIL_BYTES = 128 * 1024;
 /** A transcript that has been still for this long is not about to change, unless it awaits a result. */
 const QUIET_MS = 2000;
 
@@ -45,14 +48,28 @@ function actsBefore(
   };
 }
 
-/** Waits until a host that logs late has logged the call and the result of the one before it, or should have. */
-export async function awaitLog(pending: PendingCall, source: HistorySource): Promise<void> {
-  if (!PROFILES[source.host].abilities.logsLate || !source.transcript) return;
-  for (const patience = performance.now() + CATCH_UP_MS; performance.now() < patience;) {
-    const read = await readBack(source, (history) => ({ answer: actsBefore(history, pending), isSettled: true }));
-    if (read?.answer.isLogged && !read.answer.awaitsResult) return;
+async function catchUp({ host, transcript }: HistorySource, isLogged: () => boolean | Promise<boolean>): Promise<void> {
+  if (!PROFILES[host].abilities.logsLate || !transcript) return;
+  for (const patience = performance.now() + CATCH_UP_MS; performance.now() < patience && !await isLogged();) {
     await new Promise((resolve) => setTimeout(resolve, POLL_MS));
   }
+}
+
+/** Waits until a host that logs late has logged the call and the result of the one before it, or should have. */
+export function awaitLog(pending: PendingCall, source: HistorySource): Promise<void> {
+  return catchUp(source, async () => {
+    const read = await readBack(source, (history) => ({ answer: actsBefore(history, pending), isSettled: true }));
+    return read !== undefined && read.answer.isLogged && !read.answer.awaitsResult;
+  });
+}
+
+/** The same for a command of mo's own, which is no act of its turn, and so is known only by its id. */
+export function awaitOwnCall(id: string, source: HistorySource): Promise<void> {
+  return catchUp(source, () => {
+    const size = sizeOf(source.transcript);
+    const start = Math.max(0, size - TAIL_BYTES);
+    return id !== "" && size > 0 && readTextAt(source.transcript, start, size - start).includes(id);
+  });
 }
 
 /** What the judge finds, and whether the conversation could be read as far as it needed in time. */

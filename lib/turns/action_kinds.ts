@@ -68,6 +68,10 @@ export function isAgent(action: string): boolean {
   return action === "Explore" || action === "Agent" || action.startsWith("Agent(");
 }
 
+export function isSkill(action: string): boolean {
+  return action.startsWith("Skill(");
+}
+
 export const REVIEW = /review|audit|审查|審查|评审|評審/i;
 
 export function isReviewer(action: string): boolean {

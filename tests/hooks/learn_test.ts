@@ -43,6 +43,19 @@ const aDayLater = (box) =>
     (transaction) => amendAutoLearn(transaction, () => ({ lastCallAt: "2020-01-01T00:00:00.000Z" })),
   );
 
+/** Lets auto_learn call on two days running, and gives what the user was told after each. */
+async function twoAutomaticCalls(box, host) {
+  await box.mo(["config", "set", "auto_learn", "true"]);
+  const notices = [];
+  for (const calls of [1, 2]) {
+    await work(box, 30);
+    await finished(box, host, calls);
+    notices.push((await work(box)).notice);
+    await aDayLater(box);
+  }
+  return notices;
+}
+
 Deno.test("mo learn says its size, calls only after a yes, and a later Stop says what it found", async () => {
   using box = new Sandbox();
   const host = await history(box, { waitFor: box.path("go") });
@@ -128,14 +141,7 @@ Deno.test("auto_learn stops after two failures, says so, and starts again once m
   using box = new Sandbox();
   const host = await history(box, { fail: "crashed" });
   const state = async () => (await box.json(["stats", "--json"])).auto_learn;
-  await box.mo(["config", "set", "auto_learn", "true"]);
-  const notices = [];
-  for (const calls of [1, 2]) {
-    await work(box, 30);
-    await finished(box, host, calls);
-    notices.push((await work(box)).notice);
-    await aDayLater(box);
-  }
+  const notices = await twoAutomaticCalls(box, host);
   assert.deepEqual(notices.map((notice) => [/failed/.test(notice), /has stopped/.test(notice)]), [[true, false], [
     true,
     true,
@@ -176,13 +182,6 @@ Deno.test("what is forgotten while the model reads it does not come back with th
 Deno.test("auto_learn does not tell again of what still waits for an answer", async () => {
   using box = new Sandbox();
   const host = await history(box, { hasRule: true });
-  await box.mo(["config", "set", "auto_learn", "true"]);
-  const notices = [];
-  for (const calls of [1, 2]) {
-    await work(box, 30);
-    await finished(box, host, calls);
-    notices.push((await work(box)).notice);
-    await aDayLater(box);
-  }
+  const notices = await twoAutomaticCalls(box, host);
   assert.deepEqual(notices.map(Boolean), [true, false]);
 });

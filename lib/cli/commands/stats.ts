@@ -155,7 +155,8 @@ export default projectCommand("stats", "Show what to do next, and what each work
 ])
   .argument("[name]", "only this workflow")
   .action(async (name, options) => {
-    const whole = await loadOverview(scopeOf(options));
+    const scope = scopeOf(options);
+    const whole = await loadOverview(scope);
     const overview = name === undefined ? whole : narrowedTo(name, whole);
     const { project, history, figures, findings } = overview;
     if (figures.length === 0 && name !== undefined) {
@@ -165,8 +166,7 @@ export default projectCommand("stats", "Show what to do next, and what each work
     const shown = name === undefined ? figures.filter(isWorthListing) : figures;
     const [next, totals] = [nextSteps(overview), totalsOf(shown)];
     history.problems.forEach(warn);
-    const { home } = scopeOf(options);
-    const [learning, isOn] = [await readAutoLearn(home), readPolicy(home).config.auto_learn];
+    const [learning, isOn] = [await readAutoLearn(scope.home), readPolicy(scope.home).config.auto_learn];
     if (options.json) {
       return printJson({
         ...{ project, turns: [...history.turns.values()].flat().length, min_sample: MIN_SAMPLE },

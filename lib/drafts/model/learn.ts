@@ -89,13 +89,9 @@ export async function prepareStudy(
     turn.timestamp >= since && (!focus || id === focus.id || (own && workflow === own))
   );
   const accepted = (focus ? [focus] : [...patterns.values()]).map((pattern) => acceptance(pattern)?.workflow);
+  const plain = snapshot.patterns.map((pattern) => plainWorkflowOf(pattern, library)?.name);
   const workflows = library.filter(({ name, source }) => source !== "built-in" && accepted.includes(name))
-    .map(({ name, workflow: { description, rules } }) => ({
-      name,
-      description,
-      rules,
-      isPlain: snapshot.patterns.some((pattern) => plainWorkflowOf(pattern, library)?.name === name),
-    }));
+    .map(({ name, workflow: { description, rules } }) => ({ name, description, rules, isPlain: plain.includes(name) }));
   const { rules: inForce } = await loadRules(scope);
   const declined = [...snapshot.ruleRecords.values()].flatMap((record) => isRefused(record) && record.text || []);
   const request = requestFor({

@@ -1,7 +1,15 @@
 // Which parts a routine has, and in what order.
 import { median, recurring } from "../../patterns/majority.ts";
 import { words } from "../../text/words.ts";
-import { changesSomething, deliveryOf, isAgent, isChecking, isLooking, isQuerying } from "../../turns/action_kinds.ts";
+import {
+  changesSomething,
+  deliveryOf,
+  isAgent,
+  isChecking,
+  isLooking,
+  isQuerying,
+  isSkill,
+} from "../../turns/action_kinds.ts";
 import { isProhibition } from "../../turns/directives.ts";
 import type { Invocation } from "../../turns/evidence.ts";
 import { parseSignature } from "../../turns/signature.ts";
@@ -72,7 +80,7 @@ export function isLookUp(key: string): boolean {
 }
 
 function isCommandThatChanges(key: string): boolean {
-  return key !== WORK && !key.startsWith("Skill(") && changesSomething(key);
+  return key !== WORK && !isSkill(key) && changesSomething(key);
 }
 
 /** The words by which a request would ask for an action, such as "pr" for `gh pr create`. */
@@ -155,16 +163,15 @@ export function areNews(triggers: string[]): boolean {
   return triggers.length > 0 && triggers.every((text) => words(text).length === 1 && isSaidAs("report", text));
 }
 
-const isSkill = ({ action }: PlacedOperation): boolean => action.startsWith("Skill(");
-
 /**
  * What is done between one skill and the next is the first one's work. News leaves open what work comes next, so its
  * routine ends where that begins.
  */
 export function routineOperations(turn: Invocation, triggers: string[]): PlacedOperation[] {
   const done = stepOperations(turn);
-  const [first, last] = [done.findIndex(isSkill), done.findLastIndex(isSkill)];
-  const all = done.filter((one, at) => at < first || at > last || isSkill(one));
+  const skills = done.map(({ action }) => isSkill(action));
+  const [first, last] = [skills.indexOf(true), skills.lastIndexOf(true)];
+  const all = done.filter((_, at) => at < first || at > last || skills[at]);
   const next = areNews(triggers) ? all.findIndex(({ action }) => action === WORK || action === "git branch") : -1;
   return next < 0 ? all : all.slice(0, next);
 }
@@ -186,7 +193,7 @@ function phasesOf(all: Invocation[], triggers: string[]): Phase[] {
     // A fetch that no step builds on was only a look at the remote.
     if (key === "git fetch" && !usual.some((other) => USES_FETCH.test(other))) return [];
     // A skill's own commands are no steps beside it.
-    if (!key.startsWith("Skill(") && usual.includes(`Skill(${key.replace(/^\S+ /, "")})`)) return [];
+    if (!isSkill(key) && usual.includes(`Skill(${key.replace(/^\S+ /, "")})`)) return [];
     if (isCommandThatChanges(key)) return changePhase(phase, all, triggers) ?? [];
     return usual.includes(key) || (isChecking(key) && checks.includes(key)) ? phase : [];
   });

@@ -3,7 +3,7 @@ import { commonest, recurring } from "../../patterns/majority.ts";
 import type { Language } from "../../text/language.ts";
 import { REDACTED } from "../../text/secrets/values.ts";
 import { words } from "../../text/words.ts";
-import { isAgent, isChecking } from "../../turns/action_kinds.ts";
+import { isAgent, isChecking, isSkill } from "../../turns/action_kinds.ts";
 import type { Operation } from "../../turns/tool_call.ts";
 import type { StepFile } from "../../workflow/workflow.ts";
 import { TEXT } from "../wording.ts";
@@ -104,7 +104,7 @@ export function stepOf(phase: Phase, options: StepOptions): StepFile | undefined
   if (isAgent(key)) return agentStep(phase, known, id, options);
   const own = { kind: "agent", agent_type: "self", ...(isOptional && { optional: true }) } as const;
   if (key === WORK) return workStep();
-  if (key.startsWith("Skill(")) return { id, ...own, prompt: say.useSkill(name) };
+  if (isSkill(key)) return { id, ...own, prompt: say.useSkill(name) };
   const forms = formsOf(phase, options.isAllowed);
   const [form] = forms;
   const hadCommands = phase.turns.some(({ operations }) => operations.some(({ command }) => command));

@@ -2,7 +2,7 @@
 import type { Invocation } from "../../memory/mod.ts";
 import { shortHash } from "../../system/hash.ts";
 import { oncePerObject } from "../../system/memo.ts";
-import { isChecking, isLooking } from "../../turns/action_kinds.ts";
+import { isChecking, isLooking, isSkill } from "../../turns/action_kinds.ts";
 import { briefSignature, parseSignature, PLACEHOLDER_SIGNATURE, signatureKey } from "../../turns/signature.ts";
 import { actionsOf } from "../../turns/tool_call.ts";
 
@@ -15,7 +15,7 @@ export interface Keys {
 
 function commandKey({ prompt, calls, automated }: Invocation): string | undefined {
   const actions = actionsOf({ calls });
-  const skills = new Set(actions.filter((action) => action.startsWith("Skill(")));
+  const skills = new Set(actions.filter(isSkill));
   const lead = skills.size === 1 && actions.find((action) => !isLooking(action));
   const name = automated ? /^[/$]([\w:-]+)|^(Implement) the/.exec(prompt) : /^Skill\((.+)\)/.exec(lead || "");
   return name ? `/${name[1] ?? name[2]}` : undefined;
