@@ -4,4 +4,5 @@ import { setAsideRuntimeVariables } from "./lib/system/runtime_variables.ts";
 import { THIS_PROCESS } from "./lib/system/surroundings.ts";
 
 setAsideRuntimeVariables();
-Deno.exit(await runProgram(["install", ...Deno.args], THIS_PROCESS));
+// A large scan starts `script` again as a thread, which only main.ts can be.
+Deno.exit(await runProgram(["install", ...Deno.args], { ...THIS_PROCESS, script: import.meta.resolve("./main.ts") }));

@@ -10,6 +10,7 @@ const LAYERS =
 
 // valibot is not listed: a schema lives beside the data that it describes, in any folder.
 const PACKAGE_FOLDERS = {
+  "@clack/core": "cli",
   "@clack/prompts": "cli",
   "@commander-js/extra-typings": "cli",
   "@valibot/to-json-schema": "text",

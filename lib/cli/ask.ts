@@ -1,15 +1,22 @@
 // Questions for a person at a terminal. Check `isInteractive` first.
 import { printable } from "../text/printable.ts";
+import type { Tickable } from "./ask_widgets.ts";
 
 export interface Choice<T extends string> {
   value: T;
   label: string;
 }
 
+/** Yes or no, or undefined if the person cancels. Enter means no, unless `byDefault` says otherwise. */
+export async function askYesOrNo(message: string, { byDefault = false } = {}): Promise<boolean | undefined> {
+  const prompts = await import("./ask_widgets.ts");
+  const answer = await prompts.confirm({ message: printable(message), initialValue: byDefault });
+  return prompts.isCancel(answer) ? undefined : answer;
+}
+
 /** Yes or no. Enter and Ctrl-C both mean no. */
 export async function confirm(message: string): Promise<boolean> {
-  const prompts = await import("./ask_widgets.ts");
-  return await prompts.confirm({ message: printable(message), initialValue: false }) === true;
+  return await askYesOrNo(message) ?? false;
 }
 
 /** One of the choices, or undefined if the person cancels. */
@@ -21,18 +28,17 @@ export async function choose<T extends string>(message: string, choices: Choice<
 }
 
 /** The items that the person leaves ticked, or undefined if they cancel. */
-export async function tick<T>(
-  message: string,
-  items: { item: T; label: string; isTicked: boolean }[],
-): Promise<T[] | undefined> {
-  const prompts = await import("./ask_widgets.ts");
-  const answer = await prompts.multiselect({
-    message: printable(message),
-    options: items.map(({ label }, value) => ({ value, label: printable(label) })),
-    initialValues: items.flatMap(({ isTicked }, at) => isTicked ? at : []),
-    required: false,
-  });
-  return prompts.isCancel(answer) ? undefined : items.filter((_, at) => answer.includes(at)).map(({ item }) => item);
+export async function tick<T>(message: string, items: (Tickable & { item: T })[]): Promise<T[] | undefined> {
+  const { checklist } = await import("./ask_widgets.ts");
+  const answer = await checklist(
+    printable(message),
+    items.map(({ label, notes = [], isTicked }) => ({
+      label: printable(label),
+      notes: notes.map(printable),
+      isTicked,
+    })),
+  );
+  return Array.isArray(answer) ? items.filter((_, at) => answer.includes(at)).map(({ item }) => item) : undefined;
 }
 
 /** A line of text, asked again while `fault` finds one; undefined if the person cancels. */

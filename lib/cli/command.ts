@@ -71,6 +71,12 @@ export function positiveInteger(text: string): number {
   throw new InvalidArgumentError("Give a whole number, 1 or more.");
 }
 
+/** Parses the number by which a routine is listed. */
+export function routineNumber(text: string): number {
+  if (/^#?[1-9]\d{0,14}$/.test(text)) return Number(text.replace("#", ""));
+  throw new InvalidArgumentError("Give a routine's number, as `mo routines` lists it.");
+}
+
 /** Parses a flag's value as a number above zero. */
 export function positiveNumber(text: string): number {
   if (Number.isFinite(Number(text)) && Number(text) > 0) return Number(text);

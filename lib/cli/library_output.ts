@@ -1,4 +1,5 @@
-import { relativeInside } from "../system/path.ts";
+import { userHome } from "../system/home.ts";
+import { isWindows, relativeInside } from "../system/path.ts";
 import { surroundings } from "../system/surroundings.ts";
 import type { LibraryEntry } from "../workflow/library.ts";
 import { formatProblem, type Problem } from "../workflow/problem.ts";
@@ -7,6 +8,12 @@ import { print } from "./output.ts";
 /** A path as short as the working directory allows. */
 export function shortPath(path: string): string {
   return relativeInside(surroundings.cwd(), path) || path;
+}
+
+/** A path with `~` for the home folder, on systems whose every shell reads that. */
+export function fromHome(path: string): string {
+  const inside = !isWindows && relativeInside(userHome(), path);
+  return inside ? `~/${inside}` : path;
 }
 
 export function printProblems(problems: Problem[]): void {

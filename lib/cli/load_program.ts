@@ -2,6 +2,7 @@ import { APPROVED_FLAG } from "../run/conversation/caller.ts";
 import { VERSION } from "../system/version.ts";
 import { closestName } from "../text/spelling.ts";
 import { command, type CommandUnknownOpts, Option } from "./command.ts";
+import { FIRST_HELP } from "./first_help.ts";
 import { guardModelCommand } from "./model_guard.ts";
 import { print, warn } from "./output.ts";
 
@@ -18,11 +19,11 @@ const COMMAND_GROUPS: Record<string, Record<string, Loader>> = {
     config: () => import("./commands/config.ts"),
     completions: async () => ({ default: (await import("./commands/completions.ts")).completions(loadProgram) }),
   },
-  "Learn:": {
+  "Find rules and routines:": {
     scan: () => import("./commands/scan.ts"),
     learn: () => import("./commands/learn.ts"),
     review: () => import("./commands/review.ts"),
-    patterns: () => import("./commands/patterns.ts"),
+    routines: () => import("./commands/routines.ts"),
     propose: () => import("./commands/propose.ts"),
     check: () => import("./commands/check.ts"),
     record: () => import("./commands/record.ts"),
@@ -82,22 +83,23 @@ function configure(target: CommandUnknownOpts, path: string): void {
   for (const child of target.commands) configure(child, `${path} ${child.name()}`);
 }
 
-/** The command line with the named command loaded, or with all of them if there is no such command. */
-export async function loadProgram(wanted = ""): Promise<CommandUnknownOpts> {
+/** The command line, with the command that the words start with loaded, or with all of them if there is none. */
+export async function loadProgram(...words: string[]): Promise<CommandUnknownOpts> {
   const program = command("mo", "Muscle memory for Claude Code and Codex.", [
     "mo",
-    "mo demo",
     "mo install --target=both",
+    "mo review",
   ])
     .version(VERSION).enablePositionalOptions()
     .addOption(new Option(APPROVED_FLAG).hideHelp())
     .hook("preAction", (root, acting) => {
       if (!root.opts().approved) guardModelCommand(acting, root.args);
     });
+  if (!words.includes("--all")) program.outputHelp = () => print(FIRST_HELP.trimEnd());
   const all = Object.entries(COMMAND_GROUPS).flatMap(([heading, loaders]) =>
     Object.entries(loaders).map(([name, load]) => ({ heading, name, load }))
   );
-  const named = all.filter(({ name }) => name === wanted);
+  const named = all.filter(({ name }) => name === (words[0] === "patterns" ? "routines" : words[0]));
   for (const { heading, load } of named.length ? named : all) {
     program.addCommand((await load()).default.helpGroup(heading));
   }

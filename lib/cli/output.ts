@@ -1,5 +1,7 @@
+import { describeError, UserError } from "../system/errors.ts";
 import { writeAll } from "../system/files.ts";
 import { type OutputStream, surroundings } from "../system/surroundings.ts";
+import { clipToWidth } from "../text/columns.ts";
 import { printable, revealed } from "../text/printable.ts";
 
 function write(stream: OutputStream, text: string): void {
@@ -15,11 +17,16 @@ const STYLES = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33, cyan: 36 } as 
 
 export type Style = keyof typeof STYLES;
 
-/** Prints a line for people. Control characters are dropped, and the style is used only on a colour terminal. */
-export function print(text = "", style?: Style): void {
+/** The text in a style, if it goes to a colour terminal. */
+export function styled(text: string, style?: Style): string {
   const coloured = style && surroundings.stdout.isTerminal() && !surroundings.env.get("NO_COLOR") &&
     surroundings.env.get("TERM") !== "dumb";
-  write(surroundings.stdout, coloured ? `\x1b[${STYLES[style]}m${printable(text)}\x1b[0m\n` : `${printable(text)}\n`);
+  return coloured ? `\x1b[${STYLES[style]}m${text}\x1b[0m` : text;
+}
+
+/** Prints a line for people. Control characters are dropped. */
+export function print(text = "", style?: Style): void {
+  write(surroundings.stdout, `${styled(printable(text), style)}\n`);
 }
 
 /** Prints a notice on stderr, where it does not disturb JSON. */
@@ -27,13 +34,32 @@ export function warn(text: string): void {
   write(surroundings.stderr, `${printable(text)}\n`);
 }
 
+/** Runs a part of a command that the rest can do without. If it is refused, that is said and the result is undefined. */
+export async function orWarn<T>(work: () => T | Promise<T>): Promise<T | undefined> {
+  try {
+    return await work();
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    warn(`mo: ${describeError(error)}`);
+    return undefined;
+  }
+}
+
 export function printJson(value: unknown): void {
   write(surroundings.stdout, `${revealed(JSON.stringify(value, null, 2) ?? "null")}\n`);
 }
 
+/** Only for a terminal. One that does not know its size gives zeros. */
+export function screenSize(): { columns: number; rows: number } {
+  const { columns, rows } = Deno.consoleSize();
+  return { columns: columns || 80, rows: rows || 24 };
+}
+
 /** Replaces the progress line on stderr, if that is a terminal. An empty text clears it. */
 export function showProgress(text: string): void {
-  if (surroundings.stderr.isTerminal()) write(surroundings.stderr, `\r\x1b[2K${printable(text)}`);
+  if (!surroundings.stderr.isTerminal() || surroundings.env.get("TERM") === "dumb") return;
+  // A line that wraps could not be replaced.
+  write(surroundings.stderr, `\r\x1b[2K${clipToWidth(printable(text), screenSize().columns - 1)}`);
 }
 
 /** Whether a person is there to answer a question. */

@@ -3,8 +3,6 @@ import { declineCount } from "../patterns/status.ts";
 import type { PatternView } from "../patterns/view.ts";
 import type { JsonObject } from "../system/json.ts";
 
-export const LEARN_HINT = "`mo learn` has a model find your rules and more routines, in one call. It asks first.";
-
 /** Something of a model's answer that was left out, and why. */
 export function droppedLine({ routine, kind, text, reason }: Dropped): string {
   return kind === "routine"

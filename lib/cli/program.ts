@@ -2,6 +2,7 @@ import { CommanderError } from "@commander-js/extra-typings";
 import { describeError, EXIT, UserError } from "../system/errors.ts";
 import { runIn, type Surroundings } from "../system/surroundings.ts";
 import { getExitCode, setExitCode } from "./command.ts";
+import { forConversation } from "./equivalents.ts";
 import { loadProgram } from "./load_program.ts";
 import { warn } from "./output.ts";
 
@@ -14,7 +15,10 @@ function isSystemError(error: unknown): boolean {
 async function run(args: string[]): Promise<number> {
   try {
     setExitCode(EXIT.done);
-    await (await loadProgram(args[0])).parseAsync(args, { from: "user" });
+    const program = await loadProgram(...args);
+    const misplaced = !program.commands.some((command) => command.name() === args[0]) && forConversation(args);
+    if (misplaced) throw misplaced;
+    await program.parseAsync(args[0] === "help" ? args.filter((word) => word !== "--all") : args, { from: "user" });
     return getExitCode();
   } catch (error) {
     if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.done : EXIT.usage;

@@ -52,7 +52,7 @@ export function ruleLines({ text, basis, times, quotes }: Rule, language: Langua
   return [
     `${text} (${TEXT(language).basis[basis](times)})`,
     ...switchesCheckOff(text) ? [`  ${TEXT(language).switchesCheckOff}`] : [],
-    ...distinct.slice(0, 2).map(({ date, text }) => `  ${date}  "${oneLine(text, 160)}"`),
+    ...distinct.slice(0, 2).map(({ date, text }) => `  ${TEXT(language).youSaid(date, oneLine(text, 160))}`),
   ];
 }
 
@@ -74,7 +74,7 @@ export function previewText(draft: Draft, proposal: Proposal): string {
       ...reason ? [say.notProposed(reason)] : [],
     ],
     rules.length > 0 ? [say.rules, ...rules.flatMap((rule) => ruleLines(rule, language)).map(indent)] : [],
-    [say.stepsTitle, indent(drawWorkflow(checkedWorkflow(draft)))],
+    [say.stepsTitle, indent(drawWorkflow({ ...checkedWorkflow(draft), rules: [] }))],
     saved
       ? [say.change(draft.path), indent(unifiedDiff(basename(draft.path), saved.text, draft.text))]
       : [say.file(draft.path), indent(draft.text)],

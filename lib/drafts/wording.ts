@@ -3,7 +3,7 @@ import { plural } from "../text/columns.ts";
 import { wording } from "../text/wording.ts";
 
 export const TEXT = wording({
-  note: (turns: number) => `Learned by mo from ${plural(turns, "turn")}. Edit it as you like.`,
+  note: (turns: number) => `Learned by mo from ${plural(turns, "request")}. Edit it as you like.`,
   description: (trigger: string, steps: string) => `On "${trigger}": ${steps}`,
   descriptionByExamples: (steps: string) => `For any task of the same kind as its examples: ${steps}`,
   steps: {
@@ -40,12 +40,12 @@ export const TEXT = wording({
   reasons: {
     scripted: "a script sends this prompt",
     mixed: "its requests are not for one and the same thing, so it waits for `mo learn`",
-    broad: "its turns did not go through the same steps, so it waits for `mo learn`",
+    broad: "its steps differed from one time to the next, so it waits for `mo learn`",
     empty: "a workflow would hold nothing that a model does not already know",
   },
-  sameAs: (id: number) => `pattern ${id} is the same request`,
+  sameAs: (id: number) => `routine ${id} is the same request`,
 
-  title: (id: number, name: string, count: number) => `Pattern ${id}: ${name}, seen ${plural(count, "time")}`,
+  title: (id: number, name: string, count: number) => `Routine ${id}: ${name}, done ${plural(count, "time")}`,
   notProposed: (reason: string) => `mo does not propose it by itself: ${reason}.`,
   earlier: (count: number) => `and ${count} earlier`,
   rules: "Rules",
@@ -60,13 +60,26 @@ export const TEXT = wording({
   file: (path: string) => `It would be written to ${path}`,
   change: (path: string) => `It is saved already, and this would change ${path}`,
   matched: (own: number, all: number, others: number) =>
-    `It would have matched ${own} of these ${all} prompts, and ${others || "none"} of the project's others` +
+    `It would have matched ${own} of these ${all} requests, and ${others || "none"} of your others` +
     (others ? ":" : "."),
   overlap: (name: string, count: number, isStarter: boolean) =>
-    `Overlap: ${count} of these prompts already match "${name}", ` +
-    (isStarter ? "a starter that yours would outrank." : "a workflow of yours."),
+    `${count} of these requests already match "${name}", ` +
+    (isStarter ? "a built-in workflow. Yours would come first." : "a workflow of yours."),
+
+  youSaid: (date: string, words: string) => `You said on ${date}: "${words}"`,
+  asked: (count: number, date: string, words: string) =>
+    `You asked ${plural(count, "time")}, as on ${date}: "${words}"`,
+  replaces: (name: string) => `This is a model's version of your workflow ${name}, and would replace it.`,
+  comesBack: (triggers: string[]) => `It comes back when you say ${triggers.map((text) => `"${text}"`).join(" or ")}`,
+  ifAsked: "If asked: ",
+  noRoom: (rules: number, steps: number) =>
+    `… and ${
+      [rules > 0 && plural(rules, "more rule"), steps > 0 && plural(steps, "more step")].filter(Boolean).join(" and ")
+    }`,
+  alsoMatches: (count: number, words: string) =>
+    `It would also have come with ${plural(count, "other request")}: "${words}"`,
 }, {
-  note: (turns) => `mo 从 ${turns} 次对话中学到的流程，可以随意修改。`,
+  note: (turns) => `mo 从 ${turns} 次请求中学到的工作流，可以随意修改。`,
   description: (trigger, steps) => `收到「${trigger}」时：${steps}`,
   descriptionByExamples: (steps) => `用于与示例同类的任务：${steps}`,
   steps: {
@@ -105,9 +118,9 @@ export const TEXT = wording({
     broad: "这几次的步骤不一样，留给 `mo learn` 处理",
     empty: "写成工作流也只有模型本来就知道的内容",
   },
-  sameAs: (id) => `与模式 ${id} 是同一种请求`,
+  sameAs: (id) => `与重复任务 ${id} 是同一种请求`,
 
-  title: (id, name, count) => `模式 ${id}：${name}，出现过 ${count} 次`,
+  title: (id, name, count) => `重复任务 ${id}：${name}，做过 ${count} 次`,
   notProposed: (reason) => `mo 不会主动提议它：${reason}。`,
   earlier: (count) => `以及更早的 ${count} 次`,
   rules: "规则",
@@ -122,9 +135,17 @@ export const TEXT = wording({
   file: (path) => `将写入 ${path}`,
   change: (path) => `它已经保存过，将这样改动 ${path}`,
   matched: (own, all, others) =>
-    `这 ${all} 条提示中有 ${own} 条会匹配；本项目的其他提示中有 ${others} 条会匹配${others ? "：" : "。"}`,
+    `这 ${all} 条请求中有 ${own} 条会匹配；你的其他请求中有 ${others} 条会匹配${others ? "：" : "。"}`,
   overlap: (name, count, isStarter) =>
-    `重叠：其中 ${count} 条已能匹配 "${name}"（${isStarter ? "内置流程，你的流程会优先" : "你已有的流程"}）。`,
+    `其中 ${count} 条请求已能匹配 "${name}"（${isStarter ? "内置工作流，你的会优先" : "你已有的工作流"}）。`,
+
+  youSaid: (date, words) => `你在 ${date} 说过：「${words}」`,
+  asked: (count, date, words) => `你要求过 ${count} 次，例如 ${date}：「${words}」`,
+  replaces: (name) => `这是模型为工作流 ${name} 写的新版本，保存后会替换原来的。`,
+  comesBack: (triggers) => `你说${triggers.map((text) => `「${text}」`).join("或")}时，它就会出现`,
+  ifAsked: "仅在要求时：",
+  noRoom: (rules, steps) => `……还有${rules > 0 ? ` ${rules} 条规则` : ""}${steps > 0 ? ` ${steps} 个步骤` : ""}`,
+  alsoMatches: (count, words) => `另有 ${count} 条别的请求也会匹配它：「${words}」`,
 });
 
 /** The steps, as a plain draft's description names them. */

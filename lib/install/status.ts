@@ -96,14 +96,19 @@ function pressingStep(
 ): NextStep | undefined {
   const steps: [unknown, string, string][] = [
     [problems.length, "Something cannot be read", "mo doctor"],
-    [hosts.length === 0, "mo is not installed, so it learns and offers nothing", "mo install"],
+    [hosts.length === 0, "mo is not installed, so no conversation gets your rules or workflows", "mo install"],
     ...unfinished.map(({ reason, command }): [unknown, string, string] => [true, reason, command]),
     [workflows.broken, `${plural(workflows.broken, "workflow file")} cannot be used`, "mo validate"],
     [workflows.untrusted, `Read and accept ${plural(workflows.untrusted, "workflow")} of this project`, "mo trust"],
     [rules.proposed, `mo proposes ${plural(rules.proposed, "rule")}`, "mo review"],
     [patterns.ready, `${plural(patterns.ready, "routine")} could become a workflow`, "mo review"],
     [recording === "paused", "Nothing is recorded during the pause", "mo pause --off"],
-    [recording === "on" && patterns.all === 0, "Learn from your past conversations, or just keep working", "mo scan"],
+    [
+      recording === "on" && patterns.all === 0,
+      "Find rules and routines in your past conversations, or just keep working",
+      // Only on a terminal does the review read them.
+      surroundings.stdout.isTerminal() ? "mo review" : "mo scan",
+    ],
   ];
   const [, reason, command] = steps.find(([applies]) => applies) ?? [];
   return reason && command ? { reason, command } : undefined;
@@ -111,7 +116,7 @@ function pressingStep(
 
 function healthStep({ workflows: { length: count } }: Health): NextStep | undefined {
   return count > 0
-    ? { reason: `mo has ${plural(count, "finding")} about this project`, command: "mo review" }
+    ? { reason: `mo has ${plural(count, "suggestion")} for your workflows`, command: "mo review" }
     : undefined;
 }
 

@@ -132,6 +132,8 @@ const HeadSchema = v.object({
   waitingTold: v.exactOptional(v.number()),
   /** The turns recorded since a model last read the project's history. */
   unlearned: v.exactOptional(v.number()),
+  /** That count when a model last read it, or the user last said that none should. */
+  unlearnedWhenAsked: v.exactOptional(v.number()),
   /** It stays until a conversation has been told. */
   lesson: v.exactOptional(LessonSchema),
   /** Turns in these periods were forgotten, and are never recorded again. */

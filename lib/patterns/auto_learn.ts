@@ -53,6 +53,11 @@ export async function claimAutoLearn(
   return "due";
 }
 
+/** Whether to offer a call: the user has never answered that here, or there is enough that is new since. */
+export function isWorthOffering({ unlearned = 0, unlearnedWhenAsked }: Head): boolean {
+  return unlearnedWhenAsked === undefined || unlearned - unlearnedWhenAsked >= NEW_TURNS;
+}
+
 /** True once: after the user's first `mo learn`, unless they have found the setting already. */
 export async function mentionAutoLearn(transaction: Transaction, config: Config): Promise<boolean> {
   const { mentioned } = await amendAutoLearn(transaction, () => ({ mentioned: true }));

@@ -83,11 +83,12 @@ function storeBatch(
 function filesToRead(
   files: TranscriptFile[],
   cursors: Map<string, Cursor>,
-  { project, since }: ScanOptions,
+  { project, only, since }: ScanOptions,
 ): ReadingPlan["files"] {
   const earliest = Date.parse(since ?? "") || 0;
   return files.flatMap((file) => {
     const known = cursors.get(cursorKey(file.path));
+    if (only !== undefined && known && known.project !== only) return [];
     const cursor = known && isCurrent(known) && (!project || known.project === project.id) ? known : undefined;
     return cursor?.scanned === stampOf(file) || file.modified < earliest
       ? []

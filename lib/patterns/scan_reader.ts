@@ -22,6 +22,8 @@ export interface ReadingPlan extends Policy {
   fallback: Project;
   /** Leave out turns that were typed outside this folder. */
   from?: string | undefined;
+  /** Leave out the turns of other projects than the one with this id, and conversations that began in one. */
+  only?: string | undefined;
   /** Leave out turns before this day. */
   since?: string | undefined;
   /** Leave out turns that are under way or were broken off, which no Stop hook has had. */
@@ -83,18 +85,22 @@ class Reader {
   }
 
   async *#read(file: TranscriptFile, cursor: Cursor | undefined): AsyncGenerator<Batch> {
-    const { since = "", from, answeredOnly, project: named } = this.#plan;
+    const { since = "", from, only, answeredOnly, project: named } = this.#plan;
     const intake = new Intake(file.path, this.#plan, {
       from: resumePoint(file.path, cursor),
       isIgnored: (turn) => [this.#projectOf(turn), named].some((one) => one && wasIgnored(one, this.#plan, turn)),
     });
     let isWhole = true;
+    let isBegun = cursor !== undefined;
     let own = this.#plan.fallback;
     for await (const { turn, entry } of intake.requests()) {
       own = this.#projectOf(turn);
+      const isOthers = only !== undefined && own.id !== only;
+      if (isOthers && !isBegun) return;
+      isBegun = true;
       const project = named ?? own;
       const { cwd } = turn;
-      const isElsewhere = from !== undefined && !isTypedIn(from, cwd ?? "");
+      const isElsewhere = isOthers || (from !== undefined && !isTypedIn(from, cwd ?? ""));
       const isUnwanted = isElsewhere || turn.timestamp < since || (answeredOnly && !turn.isAnswered);
       if (isUnwanted || [own, project].some((one) => isIgnored(one, this.#plan, cwd))) {
         isWhole = false;

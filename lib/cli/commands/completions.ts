@@ -11,7 +11,7 @@ function workflowsOf(project: string | undefined): Candidate[] {
 }
 
 /** It completes by the other commands, so it is given the means to load them. */
-export function completions(loadProgram: (wanted?: string) => Promise<CommandUnknownOpts>): CommandUnknownOpts {
+export function completions(loadProgram: (...words: string[]) => Promise<CommandUnknownOpts>): CommandUnknownOpts {
   return command("completions", "Print a shell's script for completing commands, flags and workflow names", [
     'eval "$(mo completions bash)"    # in ~/.bashrc',
     'eval "$(mo completions zsh)"     # in ~/.zshrc, after compinit',
@@ -22,7 +22,7 @@ export function completions(loadProgram: (wanted?: string) => Promise<CommandUnk
     .addOption(new Option("--word <text>", "a word of the line to complete").argParser<string[]>(repeated).hideHelp())
     .action(async (shell, { word: words }) => {
       if (!words) return print(SCRIPTS[shell]);
-      const program = await loadProgram(words.length > 1 ? words[0] : undefined);
+      const program = await loadProgram(...words.slice(0, -1));
       for (const { value, description } of candidatesFor(program, words, workflowsOf)) {
         print(description ? `${value}\t${description}` : value);
       }

@@ -12,7 +12,7 @@ export default projectCommand("export", "Write a workflow as a skill that works 
   "mo export release --to skill --target codex --global",
 ])
   .argument("<name>", "a workflow, or its file")
-  .addOption(new Option("--to <format>", "what to make of it").choices(["skill"] as const).makeOptionMandatory())
+  .addOption(new Option("--to <format>", "what to make of it").choices(["skill"] as const).default("skill"))
   .addOption(targetOption("the host; by default those that mo is installed for, or else both"))
   .option("--global", "write it among your own skills, not the project's")
   .option("--name <name>", "the skill's name; by default the workflow's")

@@ -10,13 +10,20 @@ import { checkNameClash, pathAdvice } from "../../install/program/search_path.ts
 import { strictNotes } from "../../install/strict_notes.ts";
 import { deletedByUpgrade } from "../../memory/mod.ts";
 import { EXIT } from "../../system/errors.ts";
+import { installedProgram } from "../../system/model_command.ts";
 import { relativeInside } from "../../system/path.ts";
+import type { Scope } from "../../system/project.ts";
 import { VERSION } from "../../system/version.ts";
+import { askYesOrNo } from "../ask.ts";
 import { command, scopeOf, setExitCode } from "../command.ts";
 import { fileActionsOf, hostsOf, printActions, printFindings, printNotes, targetOption } from "../install_output.ts";
 import { untilInterrupted } from "../interruption.ts";
-import { print, printJson } from "../output.ts";
+import { fromHome } from "../library_output.ts";
+import { isInteractive, orWarn, print, printJson } from "../output.ts";
+import { pastConversations, printScan, readConversations } from "../scanning.ts";
 import { uninstall } from "../uninstalling.ts";
+
+const NEXT_STEPS = "`mo scan` reads your past conversations, and `mo doctor` checks everything.";
 
 function hookPrograms(): string[] {
   return hookedFolders().flatMap((found) => handlersIn(readSettings(settingsPath(found)), found.host)).map(programOf);
@@ -32,19 +39,26 @@ function upgradeNotes(home: string): string[] {
   ];
 }
 
-function closingAdvice(home: string): string[] {
+function pathNotes(home: string): string[] {
   const advice = pathAdvice(home);
-  return [
-    ...advice ? [`The hooks do not need mo on PATH. To type \`mo\` yourself, ${advice}`] : [],
-    "`mo scan` learns from your past conversations, and `mo doctor` checks everything.",
-  ];
+  return advice ? [`The hooks do not need mo on PATH. To type \`mo\` yourself, ${advice}`] : [];
 }
 
-export default command("install", "Install or upgrade mo's hooks, skills and program", [
+async function offerToRead(scope: Scope): Promise<void> {
+  const found = pastConversations();
+  const question = "Read your past conversations now, to find rules and routines? Nothing leaves this machine.";
+  if (found.files.length > 0 && await askYesOrNo(question, { byDefault: true })) {
+    await orWarn(async () => printScan(scope.home, await readConversations(scope, found)));
+  }
+  const mo = pathAdvice(scope.home) ? fromHome(installedProgram(scope.home)) : "mo";
+  print(`\nNext, in a project of yours: ${mo} review`, "bold");
+}
+
+export default command("install", "Add mo to Claude Code or Codex, or upgrade it", [
   "mo install --target=both",
   "mo install --dry-run",
 ])
-  .addOption(targetOption(`the host to install for; by default ${DEFAULT_HOST}, and wherever mo already is`))
+  .addOption(targetOption(`what to install it for; by default ${DEFAULT_HOST}, and wherever mo already is`))
   .option("--dry-run", "print the diff and change nothing")
   .option("--uninstall", "the same as mo uninstall")
   .option("--project <dir>", "file the original Meta-Orchestrator's memory under the project in this folder")
@@ -62,7 +76,9 @@ export default command("install", "Install or upgrade mo's hooks, skills and pro
     const checks = dryRun ? [] : [...await tryHooks(home, plan.hostFolders), ...checkNameClash(home)];
     const works = checks.every(({ status }) => status !== "failed");
     if (!works) setExitCode(EXIT.refused);
-    if (works && !dryRun) notes.push(...closingAdvice(home));
+    const isInstalled = works && !dryRun;
+    const asks = isInstalled && isInteractive() && !options.json;
+    if (isInstalled) notes.push(...pathNotes(home), ...asks ? [] : [NEXT_STEPS]);
     if (options.json) return printJson({ dry_run: dryRun, actions, checks, notes });
 
     const hosts = [...new Set(plan.hostFolders.map(({ host }) => HOSTS[host].title))].join(" and ");
@@ -73,4 +89,5 @@ export default command("install", "Install or upgrade mo's hooks, skills and pro
     if (!dryRun) print(`\nSelf-check${works ? "" : " failed"}:`, "bold");
     printFindings(checks);
     printNotes(notes);
+    if (asks) await offerToRead({ home, project });
   });

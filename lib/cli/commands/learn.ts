@@ -1,30 +1,17 @@
 import { faultyLine, type ModelAnswer, readAnswer } from "../../drafts/model/answer.ts";
 import { learnInBackground } from "../../drafts/model/background.ts";
-import { askForAnswer, type Lesson, prepareStudy, type Study, takeAnswer } from "../../drafts/model/learn.ts";
-import { sizeOfRequest } from "../../drafts/model/request.ts";
+import { type Lesson, prepareStudy, type Study, takeAnswer } from "../../drafts/model/learn.ts";
 import { promptAsSent } from "../../hosts/launcher.ts";
-import { transact } from "../../memory/mod.ts";
-import { mentionAutoLearn, OCCASIONS } from "../../patterns/auto_learn.ts";
-import { readConfig } from "../../system/config.ts";
+import { OCCASIONS } from "../../patterns/auto_learn.ts";
 import { UserError } from "../../system/errors.ts";
-import { plural } from "../../text/columns.ts";
-import { day, Option, positiveInteger, projectCommand, scopeOf } from "../command.ts";
-import { untilInterrupted } from "../interruption.ts";
+import { day, Option, projectCommand, routineNumber, scopeOf } from "../command.ts";
 import { HOST_OPTION, readTextArgument } from "../launch_options.ts";
+import { printAutoLearnHint, sendingNotice, sizeOf, usualHost, waitForAnswer } from "../learning.ts";
 import { agreedLauncher, type ModelOptions } from "../model_consent.ts";
 import { print, printJson, warn } from "../output.ts";
 import { droppedLine } from "../pattern_output.ts";
 
-const PLAIN_DRAFTS = "Nothing was changed: `mo review` still has the plain drafts.";
-
-const AUTO_LEARN_HINT = "`mo config set auto_learn true` has mo do this by itself: one call after 30 new turns, " +
-  "at most once a day.";
-
-function sizeOf({ request }: Study): string {
-  const [{ turns, available }, { kilobytes, tokens }] = [request, sizeOfRequest(request)];
-  const count = turns.size < available ? `${turns.size} of ${available} turns` : plural(turns.size, "turn");
-  return `a digest of ${count} (${kilobytes} KB, about ${tokens} tokens)`;
-}
+const PLAIN_DRAFTS = "Nothing was changed: `mo review` still has what mo found by itself.";
 
 async function answerIn(path: string): Promise<ModelAnswer> {
   const reply = await readTextArgument(path, "--answer");
@@ -39,11 +26,11 @@ async function answerIn(path: string): Promise<ModelAnswer> {
 
 async function answerOfModel(study: Study, options: ModelOptions): Promise<ModelAnswer> {
   const launcher = await agreedLauncher(study.scope.home, options, {
-    notice: (title) => `This sends ${sizeOf(study)} to ${title}, in one call on your own login.`,
+    notice: (title) => sendingNotice(study, title),
     remedy: "`mo learn --dry-run` shows every byte, and `mo learn --yes` sends it without asking.",
-    usual: [...study.request.turns.values()].at(-1)?.host,
+    usual: usualHost(study),
   });
-  const answer = await untilInterrupted((signal) => askForAnswer(launcher, study.request, { ...options, signal }));
+  const answer = await waitForAnswer(launcher, study, options.model);
   if (answer.ok) return answer.value;
   throw new UserError(`Cannot learn: ${answer.cause}`, { remedy: PLAIN_DRAFTS });
 }
@@ -52,8 +39,8 @@ function printLesson({ routines, rules, dropped, worthEnforcing }: Lesson): void
   const hasFound = routines.length + rules.length > 0;
   for (const { id, text } of rules) print(`Rule ${id}: ${text}`);
   for (const { patternId, name, workflow, isRewrite } of routines) {
-    if (isRewrite) print(`Pattern ${patternId}: a better version of the workflow ${workflow}`);
-    else print(workflow ? `New rules for the workflow ${workflow}` : `Pattern ${patternId}: ${name}`);
+    if (isRewrite) print(`Routine ${patternId}: a better version of the workflow ${workflow}`);
+    else print(workflow ? `New rules for the workflow ${workflow}` : `Routine ${patternId}: ${name}`);
   }
   if (dropped.length > 0) {
     print(`${hasFound ? "\n" : ""}Left out, since your history does not bear it out:`, "dim");
@@ -66,19 +53,18 @@ function printLesson({ routines, rules, dropped, worthEnforcing }: Lesson): void
     "bold",
   );
   for (const id of worthEnforcing) {
-    print(
-      `You had to correct the model on ${id} more than once. With that rule in force, \`mo rules enforce ${id}\` has code check it.`,
-    );
+    print(`You had to correct the model on ${id} more than once. Once it is saved, try \`mo rules enforce ${id}\`.`);
   }
 }
 
-export default projectCommand("learn", "Have a model find rules and routines in this project's history, in one call", [
+export default projectCommand("learn", "Have a model find your rules and routines, in one call", [
   "mo learn",
   "mo learn --dry-run",
   "mo learn --since 2026-03-01 --host codex --yes",
 ])
-  .option("--pattern-id <id>", "write up this pattern alone", positiveInteger)
-  .option("--since <date>", "leave out turns before this day, YYYY-MM-DD", day)
+  .argument("[routine]", "write up only the routine with this number", routineNumber)
+  .option("--pattern-id <id>", "the same, as a flag", routineNumber)
+  .option("--since <date>", "leave out what is older than this day, YYYY-MM-DD", day)
   .addOption(HOST_OPTION)
   .option("--model <model>", "the model to ask; by default, opus")
   .option("--yes", "send it without asking")
@@ -87,13 +73,13 @@ export default projectCommand("learn", "Have a model find rules and routines in 
     new Option("--answer <file>", "take the model's reply from this file, and call nothing").conflicts("dryRun"),
   )
   .addOption(new Option("--background <occasion>", "how a hook starts it").choices(OCCASIONS).hideHelp())
-  .action(async (options) => {
+  .action(async (routine, options) => {
     if (options.background) return learnInBackground(scopeOf(options), options.host, options.background);
-    const study = await prepareStudy(scopeOf(options), options);
+    const study = await prepareStudy(scopeOf(options), { ...options, patternId: options.patternId ?? routine });
     const { text, turns } = study.request;
     if (turns.size === 0) {
       throw new UserError(
-        `Cannot learn: this project has no recorded turns${options.since ? ` since ${options.since}` : ""}`,
+        `Cannot learn: this project has no recorded requests${options.since ? ` since ${options.since}` : ""}`,
         {
           remedy: "`mo scan` reads your past conversations.",
         },
@@ -115,11 +101,7 @@ export default projectCommand("learn", "Have a model find rules and routines in 
     const lesson = await takeAnswer(study, answer);
     if (!options.json) {
       printLesson(lesson);
-      const { home } = study.scope;
-      if (await transact(home, (transaction) => mentionAutoLearn(transaction, readConfig(home)))) {
-        print(AUTO_LEARN_HINT, "dim");
-      }
-      return;
+      return printAutoLearnHint(study.scope.home);
     }
     const { routines, rules, dropped } = lesson;
     printJson({

@@ -1,5 +1,5 @@
 import { readPolicy } from "../../projects/policy.ts";
-import { describeError, EXIT, UserError } from "../../system/errors.ts";
+import { describeError, EXIT, usageError, UserError } from "../../system/errors.ts";
 import { moHome } from "../../system/home.ts";
 import { indexEntries } from "../../workflow/index/entry.ts";
 import { type Library, loadFolder, loadLibrary } from "../../workflow/library.ts";
@@ -43,15 +43,19 @@ function tryFolder(dir: string): Library | string {
   }
 }
 
-export default projectCommand("match", "Show which workflow a prompt would bring up", [
-  'mo match --text "fix the login bug"',
-  'mo match --text "do not review it yet" --explain',
+export default projectCommand("match", "Show which workflow a request would bring up", [
+  'mo match "fix the login bug"',
+  'mo match "do not review it yet" --explain',
 ])
-  .requiredOption("--text <text>", "the prompt")
+  .argument("[text...]", "the request")
+  .option("--text <text>", "the same, as a flag")
   .option("--workflows-dir <dir>", "use this folder in place of the library")
   .option("--explain", "say why each workflow won or lost")
-  .action((options) => {
-    const { text, workflowsDir } = options;
+  .action((words, options) => {
+    const { text = words.join(" "), workflowsDir } = options;
+    if ((options.text === undefined) === (words.length === 0)) {
+      throw usageError("Cannot match: give one request", 'Put it in quotes, as in `mo match "fix the login bug"`.');
+    }
     const { tier } = tierOf(text);
     const library = workflowsDir === undefined ? loadLibrary(scopeOf(options)) : tryFolder(workflowsDir);
     if (typeof library === "string") {

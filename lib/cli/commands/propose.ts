@@ -1,12 +1,13 @@
 import { draftOf, type Proposal } from "../../drafts/draft.ts";
-import { askForAnswer, prepareStudy, takeAnswer } from "../../drafts/model/learn.ts";
+import { prepareStudy, takeAnswer } from "../../drafts/model/learn.ts";
 import { backTest, previewText } from "../../drafts/preview.ts";
 import { acceptDraft, declineDraft, loadProposal } from "../../drafts/proposals.ts";
 import { anyLauncher } from "../../patterns/model_call.ts";
 import { declineCount } from "../../patterns/status.ts";
 import { readConfig } from "../../system/config.ts";
-import { Option, positiveInteger, projectCommand, repeated, scopeOf } from "../command.ts";
-import { untilInterrupted } from "../interruption.ts";
+import { usageError } from "../../system/errors.ts";
+import { Option, projectCommand, repeated, routineNumber, scopeOf } from "../command.ts";
+import { waitForAnswer } from "../learning.ts";
 import { print, printJson, warn } from "../output.ts";
 import { droppedLine, patternJson } from "../pattern_output.ts";
 
@@ -30,7 +31,7 @@ async function refined(proposal: Proposal): Promise<Proposal> {
   if (pattern.learned) return proposal;
   const study = await prepareStudy(scope, { patternId: pattern.id });
   const launcher = anyLauncher(readConfig(scope.home), invocations.at(-1)?.host);
-  const answer = await untilInterrupted((signal) => askForAnswer(launcher, study.request, { signal }));
+  const answer = await waitForAnswer(launcher, study);
   const lesson = answer.ok ? await takeAnswer(study, answer.value) : undefined;
   for (const dropped of lesson?.dropped ?? []) warn(`mo: left out ${droppedLine(dropped)}.`);
   if (lesson?.routines.length) return loadProposal(scope, pattern.id);
@@ -40,20 +41,28 @@ async function refined(proposal: Proposal): Promise<Proposal> {
   return proposal;
 }
 
-export default projectCommand("propose", "Preview a pattern's workflow, then accept or decline it", [
-  "mo propose --pattern-id 1",
-  'mo propose --pattern-id 1 --yes --name ship-it --trigger "ship it"',
+export default projectCommand("propose", "Preview a routine as a workflow, then save or decline it", [
+  "mo propose 1",
+  'mo propose 1 --yes --name ship-it --trigger "ship it"',
 ])
-  .requiredOption("--pattern-id <id>", "the pattern", positiveInteger)
+  .argument("[routine]", "its number, as `mo routines` lists it", routineNumber)
+  .option("--pattern-id <id>", "the same, as a flag", routineNumber)
   .addOption(new Option("--yes", "write the workflow").conflicts("no"))
-  .option("--no", "decline the pattern")
+  .option("--no", "decline the routine")
   .option("--name <name>", "the workflow's name")
   .option("--trigger <phrase>", "a trigger, in place of the learned ones; may be repeated", repeated)
   .option("--global", "write it to your own library, for every project")
   .option("--no-examples", "keep your whole prompts out of the file")
-  .option("--refine", "have a model write the draft, as mo learn does; this makes one call on your login")
-  .action(async (options) => {
-    const stored = await loadProposal(scopeOf(options), options.patternId);
+  .option("--refine", "have a model write the draft, as mo learn does; this makes one call on your account")
+  .action(async (routine, options) => {
+    const named = options.patternId ?? routine;
+    if (named === undefined || named !== (routine ?? named)) {
+      throw usageError(
+        "Cannot propose: name one routine",
+        "Give its number, as in `mo propose 1`. `mo routines` lists them.",
+      );
+    }
+    const stored = await loadProposal(scopeOf(options), named);
     if (options.no) return declinePattern(stored);
     const proposal = options.refine ? await refined(stored) : stored;
     const draft = draftOf(proposal, { ...options, triggers: options.trigger });

@@ -22,7 +22,14 @@ function namesNoWorkflow(scope: Scope, first: string, rest: string[]): boolean {
     : rest.length > 1 && !closestName(first, names) && rest[0] !== "remove";
 }
 
-export default projectCommand("rule", "Add a rule to one workflow, list its rules, or remove one.", [
+/** `NAME: TEXT`, as it is typed in a conversation, means the same as `NAME TEXT`. */
+function withoutColon(scope: Scope, first: string, rest: string[]): [name: string, words: string[]] {
+  const [, name, text] = /^([^\s:：]+)[:：]\s*([^]*)$/.exec(first) ?? [];
+  const isWorkflow = name && loadLibrary(scope).entries.some((entry) => entry.name === name);
+  return isWorkflow ? [name, text ? [text, ...rest] : rest] : [first, rest];
+}
+
+export default projectCommand("rule", "Add a rule to one workflow, list its rules, or remove one", [
   'mo rule release "Never tag on a Friday."',
   'mo rule release --step notes "Write them in English."',
   "mo rule release",
@@ -32,8 +39,9 @@ export default projectCommand("rule", "Add a rule to one workflow, list its rule
   .argument("[text...]", 'the rule, in your words; or "remove" and its number')
   .option("--step <id>", "make it a rule of this step alone")
   .option("--global", "copy a built-in workflow to your own library, not the project's")
-  .action(async (name, words, options) => {
+  .action(async (first, rest, options) => {
     const scope = scopeOf(options);
+    const [name, words] = withoutColon(scope, first, rest);
     if (options.step === undefined && namesNoWorkflow(scope, name, words)) {
       const addition = await saveRule(scope, [name, ...words].join(" "), scopeNamed(options));
       return options.json ? printJson(ruleJson(addition.rule)) : print(await savedText(scope, addition, "en"));

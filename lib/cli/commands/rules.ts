@@ -19,6 +19,7 @@ import { type RuleScope, SHARED_FILE } from "../../rules/rule.ts";
 import { describeError, EXIT, usageError } from "../../system/errors.ts";
 import { exists } from "../../system/files.ts";
 import type { Scope } from "../../system/project.ts";
+import { formatColumns } from "../../text/columns.ts";
 import { confirm } from "../ask.ts";
 import { type CommandUnknownOpts, Option, projectCommand, scopeOf, setExitCode } from "../command.ts";
 import { openInEditor } from "../editor.ts";
@@ -28,6 +29,12 @@ import { proposalJson, ruleJson, turnsById } from "../rule_output.ts";
 import enforceCommand from "./rules_enforce.ts";
 
 const STORE_WAIT_MS = 2000;
+
+const WHAT_NEXT = [
+  ["mo rules move ID --shared", "shares a rule with your team"],
+  ["mo rules enforce ID", "has mo stop a call that would break it"],
+  ["mo rules remove ID", "removes it"],
+];
 
 async function listProposed(scope: Scope, json: boolean): Promise<void> {
   const history = await loadRuleHistory(scope);
@@ -55,7 +62,10 @@ async function listInForce(scope: Scope, json: boolean): Promise<void> {
         ...counts.get(rule.id),
       })),
     );
-  } else print(rulesText(scope, book.rules, "en"));
+  } else {
+    print(rulesText(scope, book.rules, "en"));
+    if (book.rules.length > 0 && isInteractive()) print(`\n${formatColumns(WHAT_NEXT)}`, "dim");
+  }
   const lacking = book.rules.length > 0 ? await hooksLacking(scope) : [];
   for (const warning of [...bookWarnings(book, "en"), ...lacking]) warn(`mo: ${warning}`);
   if (book.files.some(({ faults }) => faults.length > 0)) setExitCode(EXIT.refused);
@@ -112,6 +122,13 @@ function actionCommand(action: RuleAction, summary: string, example = ""): Comma
   });
 }
 
+function list(options: { project?: string; json?: true; proposed?: true }): Promise<void> {
+  return (options.proposed ? listProposed : listInForce)(scopeOf(options), !!options.json);
+}
+
+const listCommand = projectCommand("list", "The same as mo rules alone", ["mo rules list"])
+  .action((_, acting) => list(acting.optsWithGlobals()));
+
 const editCommand = projectCommand("edit", "Open a rules file in your editor, then check it", [
   "mo rules edit --shared",
 ])
@@ -121,17 +138,18 @@ const editCommand = projectCommand("edit", "Open a rules file in your editor, th
     return edit(scopeOf(options), scopeNamed(options) ?? "project", !!options.json);
   });
 
-export default projectCommand("rules", "List and manage the rules that hold in every conversation", [
+export default projectCommand("rules", "List your rules; share, enforce or remove one", [
   "mo rules",
   "mo rules --proposed",
   "mo rules remove r4k2x9",
 ])
   .option("--proposed", "list those that wait for your answer")
+  .addCommand(listCommand, { hidden: true })
   .addCommand(actionCommand("accept", "Save proposed rules"))
   .addCommand(actionCommand("decline", "Turn proposed rules down, for good"))
-  .addCommand(actionCommand("remove", "Take rules out of force"))
+  .addCommand(actionCommand("remove", "Take rules out of force").alias("delete"))
   .addCommand(actionCommand("restore", "Put removed rules back where they were"))
   .addCommand(actionCommand("move", "Share rules, keep them to yourself, or make them hold everywhere", " --shared"))
   .addCommand(enforceCommand)
   .addCommand(editCommand)
-  .action((options) => (options.proposed ? listProposed : listInForce)(scopeOf(options), !!options.json));
+  .action(list);

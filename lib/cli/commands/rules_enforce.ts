@@ -13,20 +13,23 @@ import { inline } from "../../text/yaml_edit.ts";
 import { confirm } from "../ask.ts";
 import { backTestText, checkOption, parseCheck, tryCheck } from "../checks.ts";
 import { Option, projectCommand, scopeOf, setExitCode } from "../command.ts";
-import { untilInterrupted } from "../interruption.ts";
 import { HOST_OPTION } from "../launch_options.ts";
 import { agreedLauncher, type ModelOptions, notAgreed } from "../model_consent.ts";
 import { isInteractive, print, printJson, warn } from "../output.ts";
+import { waitForModel } from "../progress.ts";
 
 const BY_HAND = `Or give the check yourself, as in --check "${EXAMPLES.never}".`;
 
 /** Undefined if the model finds that code cannot check the rule, of which the user is told. */
 async function checkByModel({ home }: Scope, rule: SavedRule, options: ModelOptions): Promise<unknown> {
   const launcher = await agreedLauncher(home, options, {
-    notice: (title) => `This sends the rule's sentence to ${title}, in one short call on your own login.`,
+    notice: (title) => `This sends the rule's sentence to ${title}, in one short call on your own account.`,
     remedy: `--yes sends it without asking. ${BY_HAND}`,
   });
-  const answer = await untilInterrupted((signal) => askForCheck(launcher, rule.text, { ...options, signal }));
+  const answer = await waitForModel(
+    "A model is writing the check",
+    (signal) => askForCheck(launcher, rule.text, { ...options, signal }),
+  );
   if (!answer.ok) throw new UserError(`Cannot write a check: ${answer.cause}`, { remedy: `Try again. ${BY_HAND}` });
   const { check, reason } = answer.value;
   if (check === undefined) {

@@ -2,13 +2,16 @@ import { DEFAULT_HOST, isHostName, PROFILES } from "../../hosts/profiles.ts";
 import { plainLines } from "../../projects/accepted.ts";
 import { OFFER_SIZE, offerText } from "../../run/offer/offer.ts";
 import { audienceOf } from "../../run/offer/steps.ts";
+import { usageError } from "../../system/errors.ts";
 import { modelCommand } from "../../system/model_command.ts";
 import { basename } from "../../system/path.ts";
 import type { Scope } from "../../system/project.ts";
 import { oneLine, revealed } from "../../text/printable.ts";
+import { typedCommand } from "../../turns/directives.ts";
 import { drawWorkflow, toMermaid } from "../../workflow/drawing.ts";
 import { type LibraryEntry, loadLibrary, lookUp, usable } from "../../workflow/library.ts";
 import { Option, projectCommand, scopeOf } from "../command.ts";
+import { forConversation } from "../equivalents.ts";
 import { entryJson, shortPath } from "../library_output.ts";
 import { print, printJson, warn } from "../output.ts";
 import { diffSinceAccepted } from "../workflow_consent.ts";
@@ -28,12 +31,12 @@ function offerFor(scope: Scope, entry: LibraryEntry, name: string | true): strin
   return offerText(entry, { ...audience, mo: modelCommand(scope.home), request: "", chosen: false, room: OFFER_SIZE });
 }
 
-export default projectCommand("show", "Draw a workflow and print its file.", [
+export default projectCommand("show", "Draw a workflow and print its file", [
   "mo show bug-fix-workflow",
   "mo show api-migration --mermaid",
   "mo show code-review --offer codex",
 ])
-  .argument("<name>", "a workflow, or its file")
+  .argument("[name]", "a workflow, or its file")
   .addOption(new Option("--mermaid", "print only a Mermaid flowchart").conflicts(["json", "yaml"]))
   .addOption(new Option("--yaml", "print only the file").conflicts("json"))
   .addOption(
@@ -42,7 +45,17 @@ export default projectCommand("show", "Draw a workflow and print its file.", [
   )
   .action((name, options) => {
     const scope = scopeOf(options);
-    const entry = usable(lookUp(loadLibrary(scope), name));
+    if (name === undefined) {
+      throw usageError(
+        "Cannot show it: no workflow is named",
+        "`mo list` lists the names. To see what mo proposes, use `mo review`.",
+      );
+    }
+    const library = loadLibrary(scope);
+    const misplaced = typedCommand(`mo show ${name}`) && !library.entries.some((entry) => entry.name === name) &&
+      forConversation(["show", name]);
+    if (misplaced) throw misplaced;
+    const entry = usable(lookUp(library, name));
     const { path, text, workflow } = entry;
     if (options.json) return printJson({ ...entryJson(entry), workflow, text });
     const note = options.mermaid || options.yaml || options.offer ? warn : (line: string) => print(line, "yellow");

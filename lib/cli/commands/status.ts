@@ -12,24 +12,29 @@ const RECORDING = { on: "on", paused: "paused", ignored: "off: this is one of ig
 function rowsOf(
   { hosts, recording, patterns, workflows, rules, unfinished, problems }: Omit<Status, "failingCommands">,
 ): string[][] {
-  const learned = `${plural(patterns.all, "pattern")} from ${plural(patterns.turns, "turn")}, ${patterns.ready} ready`;
+  const recorded = patterns.all > 0
+    ? plural(patterns.turns, "request")
+    : problems.length > 0
+    ? "unknown"
+    : "nothing yet";
   const library = [
     `${workflows.own} of your own`,
     `${workflows.starters} built in`,
+    patterns.ready > 0 && `${patterns.ready} proposed`,
     workflows.untrusted > 0 && `${workflows.untrusted} untrusted`,
     workflows.broken > 0 && `${workflows.broken} broken`,
   ];
   return [
     ["Installed", hosts.map((host) => HOSTS[host].title).join(", ") || "no"],
     ...hosts.length > 0 || recording !== "on" ? [["Recording", RECORDING[recording]]] : [],
-    ["Learned", patterns.all > 0 ? learned : problems.length > 0 ? "unknown" : "nothing yet"],
-    ...rules.in_force + rules.proposed > 0 ? [["Rules", `${rules.in_force} in force, ${rules.proposed} proposed`]] : [],
+    ["Recorded", recorded],
+    ["Rules", `${rules.in_force} in force${rules.proposed > 0 ? `, ${rules.proposed} proposed` : ""}`],
     ["Workflows", library.filter(Boolean).join(", ")],
     ...unfinished.length > 0 ? [["Runs", `${unfinished.length} unfinished`]] : [],
   ];
 }
 
-export default projectCommand("status", "Show this project's state and the next thing to do; the same as mo alone", [
+export default projectCommand("status", "Show how things stand and what to do next, as mo alone does", [
   "mo status",
   "mo status --json",
 ]).action(async (options) => {
@@ -45,6 +50,6 @@ export default projectCommand("status", "Show this project's state and the next 
   for (const problem of problems) print(problem, "yellow");
   failingCommands.forEach(printCommandFinding);
   print(next ? `\nNext: ${next.command}` : "\nNothing needs you.", "bold");
-  print(next ? `  ${next.reason}.` : "  Keep working: mo speaks up when a routine repeats.");
+  print(next ? `  ${next.reason}.` : "  Keep working: mo speaks up when you state a rule or repeat a task.");
   print("\n`mo --help` lists the commands.", "dim");
 });

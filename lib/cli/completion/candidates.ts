@@ -31,7 +31,8 @@ function flagsOf(command: CommandUnknownOpts): Option[] {
 function walk(program: CommandUnknownOpts, words: string[]): Place {
   const place: Place = { command: program, operands: [] };
   for (const word of words.flatMap((word) => /^(--[^=]+)=(.*)$/.exec(word)?.slice(1) ?? word)) {
-    const child = place.operands.length === 0 && place.command.commands.find((one) => one.name() === word);
+    const child = place.operands.length === 0 &&
+      place.command.commands.find((one) => [one.name(), ...one.aliases()].includes(word));
     if (place.open) {
       if (place.open.long === "--project") place.project = word;
       place.open = undefined;

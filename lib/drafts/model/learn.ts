@@ -211,7 +211,7 @@ export async function takeAnswer(
       } else if (!workflow && !named && countConversations(own) < MIN_CONVERSATIONS) {
         refuse("all its turns are from one conversation, which makes it one episode");
       } else if (known && !named && declineCount(known) > 0 && (known.count === 0 || declineCount(known) > 1)) {
-        refuse(`you declined it; \`mo patterns restore ${known.id}\` opens it again`);
+        refuse(`you declined it; \`mo routines restore ${known.id}\` opens it again`);
       } else {
         const pattern = known ?? recorder.newPattern();
         pattern.learned = learned;
@@ -224,7 +224,11 @@ export async function takeAnswer(
       }
     }
     if (patternId !== undefined) return;
-    Object.assign(recorder.head, { unlearned: 0, waitingTold: recorder.head.waiting?.length ?? 0 });
+    Object.assign(recorder.head, {
+      unlearned: 0,
+      unlearnedWhenAsked: 0,
+      waitingTold: recorder.head.waiting?.length ?? 0,
+    });
     delete recorder.head.lesson;
     await amendAutoLearn(transaction, () => ({ failures: 0 }));
   });

@@ -162,7 +162,7 @@ export function proposalLines(
   return [
     text,
     ...replaces ? [say.replaces(replaces.text)] : [],
-    ...distinct.slice(0, shownQuotes).map(({ date, text }) => `${date}  "${oneLine(text, 120)}"`),
+    ...distinct.slice(0, shownQuotes).map(({ date, text }) => TEXT(language).youSaid(date, oneLine(text, 120))),
     ...kind === "guess" ? [say.guess] : [],
     ...failure ? [say.failure(countConversations(failure.turns))] : [],
     ...!failure && switchesCheckOff(text) ? [TEXT(language).switchesCheckOff] : [],

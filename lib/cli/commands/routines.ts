@@ -5,11 +5,19 @@ import { statusOf } from "../../patterns/status.ts";
 import { type PatternView, viewContext } from "../../patterns/view.ts";
 import { formatColumns, plural } from "../../text/columns.ts";
 import { oneLine } from "../../text/printable.ts";
-import { positiveInteger, projectCommand, scopeOf } from "../command.ts";
+import { projectCommand, routineNumber, scopeOf } from "../command.ts";
 import { print, printJson } from "../output.ts";
 import { patternJson } from "../pattern_output.ts";
 
-const ORDER = ["ready", "growing", "crystallized", "automated", "declined"];
+/** What people read for each status, in the order of the list. */
+const LABELS = {
+  ready: "ready",
+  growing: "growing",
+  crystallized: "saved",
+  automated: "covered",
+  declined: "declined",
+};
+const ORDER = Object.keys(LABELS);
 
 function printTable(views: PatternView[], all: boolean): void {
   const shown = views.filter(({ status, count }) => all || status === "ready" || count > 1)
@@ -18,26 +26,26 @@ function printTable(views: PatternView[], all: boolean): void {
     );
   const rows = shown.map(({ pattern, status, count, family, signature, invocations }) => [
     `${pattern.id}`,
-    status,
+    LABELS[status],
     `${count}`,
     oneLine(family, 32),
     oneLine(invocations.at(-1)?.prompt || signature, 48),
   ]);
-  if (rows.length > 0) print(formatColumns([["ID", "STATUS", "TURNS", "NAME", "LATEST"], ...rows]));
-  if (views.length === 0) print("No open patterns in this project. `mo scan` learns from your past conversations.");
+  if (rows.length > 0) print(formatColumns([["ID", "STATUS", "TIMES", "NAME", "LATEST"], ...rows]));
+  if (views.length === 0) print("No routines in this project yet. `mo review` looks for some.");
   if (shown.length < views.length) {
     print(`${plural(views.length - shown.length, "task")} seen only once; --all lists them.`, "dim");
   }
   for (const { pattern, reason } of shown) {
-    if (reason) print(`Pattern ${pattern.id} is not proposed: ${reason}.`, "dim");
+    if (reason) print(`Routine ${pattern.id} is not proposed: ${reason}.`, "dim");
   }
   if (shown[0]?.status === "ready") print("`mo review` walks you through the ready ones.");
 }
 
-const restoreCommand = projectCommand("restore", "Undo the decisions on a pattern, so that its turns count again", [
-  "mo patterns restore 3",
+const restoreCommand = projectCommand("restore", "Undo your answers to a routine, so that it is proposed again", [
+  "mo routines restore 3",
 ])
-  .argument("<id>", "the pattern", positiveInteger)
+  .argument("<id>", "its number", routineNumber)
   .action(async (id, _, command) => {
     const options = command.optsWithGlobals();
     const scope = scopeOf(options);
@@ -45,14 +53,15 @@ const restoreCommand = projectCommand("restore", "Undo the decisions on a patter
     await updateChangedVerdicts(scope);
     const status = statusOf(pattern, viewContext(scope).threshold);
     if (options.json) printJson({ pattern_id: pattern.id, count: pattern.count, status });
-    else print(`Restored pattern ${pattern.id}: ${plural(pattern.count, "turn")}, ${status}.`);
+    else print(`Restored routine ${pattern.id}: done ${plural(pattern.count, "time")}, ${LABELS[status]}.`);
   });
 
-export default projectCommand("patterns", "List the routines that mo has noticed", [
-  "mo patterns",
-  "mo patterns --all --json",
+export default projectCommand("routines", "List the routines that mo has noticed", [
+  "mo routines",
+  "mo routines --all --json",
 ])
-  .option("--all", "include accepted, declined and automated ones")
+  .alias("patterns")
+  .option("--all", "include those saved, declined or covered by something else")
   .addCommand(restoreCommand)
   .action(async (options) => {
     const scope = scopeOf(options);
