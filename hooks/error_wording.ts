@@ -6,15 +6,15 @@ import { wording } from "../lib/text/wording.ts";
 type Sentences = { [Name in keyof KnownErrors]: (...values: KnownErrors[Name]) => string };
 
 const ERRORS = wording<Sentences | undefined>(undefined, {
-  locked: () => "另一个 mo 进程正在使用记忆，请等它结束后再试。",
+  locked: () => "另一个 mo 进程正在使用记忆库，请等它结束后再试。",
   rebuildPending: () => "记忆库尚待升级或重建。可运行 `mo memory repair` 立即完成。",
   damagedStore: () => "记忆库已损坏，但没有丢失或改动任何内容。请再试一次，mo 会先从备份重建。",
   damagedFile: (path, line, text, command) =>
     `${path} 第 ${line} 行有误：${text}。请改正${command ? `，或运行 \`${command}\`` : ""}。在此之前不会记录任何内容。`,
-  noPattern: (id) => `本项目没有模式 ${id}。\`mo patterns --all\` 会列出所有编号。`,
+  noPattern: (id) => `本项目没有编号为 ${id} 的重复任务。\`mo routines --all\` 会列出所有编号。`,
   patternAccepted: (id, workflow) =>
-    `模式 ${id} 已经是工作流 ${workflow}。可用 \`mo patterns restore ${id}\` 重新打开。`,
-  patternDeclined: (id) => `模式 ${id} 已被拒绝。可用 \`mo patterns restore ${id}\` 重新打开。`,
+    `重复任务 ${id} 已经保存为工作流 ${workflow}。可用 \`mo routines restore ${id}\` 重新打开。`,
+  patternDeclined: (id) => `重复任务 ${id} 已被拒绝。可用 \`mo routines restore ${id}\` 重新打开。`,
   noWorkflow: (name, meant) => `找不到工作流 ${name}。${meant ? `是不是 ${meant}？` : "`mo list` 会列出全部。"}`,
   invalidWorkflow: (path, problems) => `无法使用 ${path}：${problems}（详见 \`mo validate\`）`,
   nameTaken: (name, path) => `无法保存工作流 ${name}：${path} 已存在。请换个名字，或直接修改那个文件。`,

@@ -3,7 +3,7 @@ import { addToCount } from "../lib/checks/counts.ts";
 import { type HistorySource, readBack } from "../lib/checks/history.ts";
 import { judgeTurn } from "../lib/checks/judge.ts";
 import { workflowKey } from "../lib/checks/notes.ts";
-import type { Miss } from "../lib/checks/observer.ts";
+import type { Miss, MissedStep } from "../lib/checks/observer.ts";
 import { type Policy, wasIgnored } from "../lib/projects/policy.ts";
 import type { CheckedRule } from "../lib/rules/rule.ts";
 import { leaveReport } from "../lib/rules/workers.ts";
@@ -77,27 +77,26 @@ export async function missWithoutStore(event: HookEvent, policy: Policy): Promis
 /** Tells of a turn's miss once. What the user allowed under a strict workflow, they have been told of. */
 export function missedReply(
   event: HookEvent,
-  { turn, workflow, steps, delivery, strict, language }: Miss,
+  { turn, workflow, steps, delivery, kind, strict, language }: Miss,
 ): Promise<HookReply> {
   return changeNote(event, ({ told, holds }) => {
     if (told.includes(turn)) return {};
     told.push(turn);
     if (holds[workflowKey(workflow)]?.isLifted) return {};
     const say = NOTICES(language);
-    const [failed, left] = [true, false].map((wanted) =>
-      steps.filter(({ hasFailed }) => hasFailed === wanted).map(({ id, commands }) =>
-        commands ? `${id} (${commands})` : id
-      ).join(", ")
-    );
-    const sendsBack = left && strict && !event.wasSentBack;
+    const [failed, left] = [steps.filter(({ hasFailed }) => hasFailed), steps.filter(({ hasFailed }) => !hasFailed)];
+    const forUser = ({ id, commands }: MissedStep): string => commands ? `\`${commands}\`` : say.step(id);
+    const forModel = ({ id, commands }: MissedStep): string => commands ? `${id} (${commands})` : id;
+    const sendsBack = left.length > 0 && strict && !event.wasSentBack;
     return {
       notice: lines(
-        failed && say.overFailure(workflow, failed, delivery),
-        left && say[sendsBack ? "sentBack" : "missed"](workflow, left, delivery),
+        failed.length > 0 && say.overFailure(workflow, failed.map(forUser), kind),
+        left.length > 0 && say.missed(workflow, left.map(forUser), kind),
+        sendsBack && `  ${say.sentBack}`,
       ),
       ...(sendsBack && {
-        sendBack: `mo: the workflow "${workflow}" has this before ${delivery}, and it was left out: ${left}. ` +
-          `Do it now and report the result. Do not undo or repeat ${delivery}.`,
+        sendBack: `mo: the workflow "${workflow}" has this before ${delivery}, and it was left out: ` +
+          `${left.map(forModel).join(", ")}. Do it now and report the result. Do not undo or repeat ${delivery}.`,
       }),
     };
   });

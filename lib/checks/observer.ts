@@ -6,6 +6,7 @@ import type { Scope } from "../system/project.ts";
 import { type Language, languageOf } from "../text/language.ts";
 import { oneLine } from "../text/printable.ts";
 import { redact } from "../text/redact.ts";
+import { type Delivery, deliveryOf } from "../turns/action_kinds.ts";
 import type { ObservedRun } from "../turns/evidence.ts";
 import { storableRun } from "../turns/storable.ts";
 import type { Turn } from "../turns/turn.ts";
@@ -19,14 +20,21 @@ import { readBack } from "./history.ts";
 import { StepJudge, type StepLack } from "./step_states.ts";
 import { workspaceAt } from "./workspace.ts";
 
+export interface MissedStep {
+  id: string;
+  commands: string;
+  hasFailed: boolean;
+}
+
 /** The steps that a delivery went ahead without, in words fit to be shown. */
 export interface Miss {
   /** The id of the turn. */
   turn: string;
   workflow: string;
-  steps: { id: string; commands: string; hasFailed: boolean }[];
+  steps: MissedStep[];
   /** The action that went ahead. */
   delivery: string;
+  kind: Delivery;
   /** Whether the model is to be sent back for them. */
   strict: boolean;
   language: Language;
@@ -116,7 +124,9 @@ export async function observe({ turn, start }: ReadTurn, options: ObserveOptions
   }, start.offset) ?? {};
   if (!steps) return { rules };
   const lacks = steps.flatMap(({ lack }) => lack && lack.state !== "unread" ? lack : []);
-  const miss = lacks[0] && {
+  const delivery = lacks[0]?.delivery.action ?? "";
+  const kind = deliveryOf(delivery);
+  const miss = kind && {
     turn: turn.id,
     workflow: workflow.name,
     steps: lacks.map(({ id, need, state }) => ({
@@ -124,7 +134,8 @@ export async function observe({ turn, start }: ReadTurn, options: ObserveOptions
       commands: oneLine(redact(need), 200),
       hasFailed: state === "failed",
     })),
-    delivery: lacks[0].delivery.action,
+    delivery,
+    kind,
     strict,
     language: languageOf(turn.prompt),
   };

@@ -22,7 +22,7 @@ import { warn } from "./output.ts";
 const MAX_LISTED = 15;
 
 export const checkOption = (): Option<"--check <yaml>"> =>
-  new Option("--check <yaml>", `what code is to hold the model to, as in "${EXAMPLES.never}"`);
+  new Option("--check <yaml>", `a check that enforces the rule, such as "${EXAMPLES.never}"`);
 
 function unsound(fault: string): UserError {
   return new UserError(`Cannot use that check, since ${fault}`, {
@@ -55,9 +55,9 @@ function vetPrograms({ form, subjects }: Check, scope: Scope, turns: Invocation[
   for (const subject of subjects) {
     const program = unknownProgram(subject);
     if (!program || isAtHand(program, scope, turns)) continue;
-    const fault = `"${program}" is no action, and no program that is installed or was ever run here`;
+    const fault = `"${program}" is not an action that mo knows, nor a program that is installed or was ever run here`;
     if (!subject.split(" ").slice(1).some((word) => isVerb(word) || isSubject(word))) {
-      throw unsound(`${fault}. If it is meant, write it in with \`mo rules edit\`. For example: ${EXAMPLES[form]}`);
+      throw unsound(`${fault}. If you do mean it, add it with \`mo rules edit\`. For example: ${EXAMPLES[form]}`);
     }
     warn(`mo: ${fault}. Check its spelling.`);
   }
@@ -77,7 +77,7 @@ export async function tryCheck(scope: Scope, written: unknown): Promise<BackTest
 }
 
 function resultText(isAfter: boolean, { stops: { length }, conversations }: BackTest): string {
-  if (conversations === 0) return "There is no past conversation to try it on. `mo scan` reads yours.";
+  if (conversations === 0) return "There is no past conversation to try it on. `mo review` reads yours.";
   const done = isAfter ? `sent the model back ${plural(length, "time")}, after:` : `stopped ${plural(length, "call")}:`;
   return `In ${plural(conversations, "past conversation")}, it would have ${length > 0 ? done : "stopped nothing."}`;
 }

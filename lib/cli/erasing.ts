@@ -14,7 +14,8 @@ import { plural } from "../text/columns.ts";
 import { confirm } from "./ask.ts";
 import { isInteractive, print } from "./output.ts";
 
-export const KEPT = "Rules, workflows, exports, brain notes under Notes/auto and the hosts' own transcripts stay.";
+export const KEPT =
+  "Rules, workflows, exports, brain notes under Notes/auto and the transcripts of Claude Code and Codex stay.";
 
 export interface Erasure {
   what: Forgetting;
@@ -50,8 +51,8 @@ export async function requireConsent(doomed: string, note: string): Promise<void
 }
 
 export function describeErasure({ project }: Scope, { what, turns, runs }: Erasure): string {
-  const answers = what.everything ? "your answers to health findings, and " : "";
-  return `${plural(turns, "turn")} of ${project.name} and ${plural(runs.length, "run")} for good, ` +
+  const answers = what.everything ? "your answers to suggested workflow fixes, and " : "";
+  return `${plural(turns, "request")} of ${project.name} and ${plural(runs.length, "run")} for good, ` +
     `along with ${answers}mo's saved reports, kept prompts and error log`;
 }
 

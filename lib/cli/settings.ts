@@ -6,21 +6,21 @@ import { suggest } from "../text/spelling.ts";
 import { MODELS } from "../workflow/steps.ts";
 
 export const MEANINGS: Record<keyof Config, string> = {
-  threshold: "turns that make a pattern ready",
-  trivial_chars: "a shorter reply with no tool call is trivial",
-  complex_chars: "a reply of this length is complex",
-  complex_actions: "a turn with this many different actions is complex",
-  ack_words: "further prompts that are only acknowledgements",
-  ignore_words: "a prompt holding one of these is never recorded",
+  threshold: "how many repeats it takes before a routine is proposed",
+  trivial_chars: "a reply shorter than this, with no tool call, is ignored",
+  complex_chars: "a reply this long counts towards a routine",
+  complex_actions: "a request with this many different actions counts towards a routine",
+  ack_words: "more prompts to ignore, like ok and thanks",
+  ignore_words: "a prompt containing one of these is never recorded",
   ignored_projects: "folders, names or origins in which nothing is recorded",
   codex_models: `the Codex model for each of ${MODELS.join(", ")}`,
   brain_model: "the model that the brain runs on",
-  notices: "who shows mo's notices in a conversation: auto, host or model",
-  starters: "offer the built-in workflows",
+  notices: "who shows mo's notices in a conversation: auto, host (the app) or model",
+  starters: "use the built-in workflows when a request matches",
   tier_advice: "advise the model to split a large request of several parts",
-  suggest_rules: "have the model point out a lasting wish, and ask you whether to keep it as a rule",
-  auto_learn: "run `mo learn` by itself after 30 new turns, at most once a day",
-  judge: "let a model settle borderline groupings",
+  suggest_rules: "suggest a rule when you give an instruction that is meant to last",
+  auto_learn: "run `mo learn` automatically after 30 new requests, at most once a day",
+  judge: "in close cases, ask a model which routine a request belongs to",
   judge_daily_cap: "the most calls that the judge may make in a day",
 };
 

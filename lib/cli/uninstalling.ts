@@ -34,7 +34,7 @@ export async function uninstall({ target = "both", dryRun, purge, yes, json }: U
   const home = moHome();
   const plan = planUninstall(home, hostsOf(target));
   if (purge && plan.after) {
-    throw usageError("Cannot purge while another host still uses mo", "Leave out --target.");
+    throw usageError("Cannot purge while mo stays installed for Claude Code or Codex", "Leave out --target.");
   }
   const data = purge ? homeData(home, plan.before) : [];
   if (data.length > 0 && !dryRun && !yes) await confirmPurge(data);

@@ -39,7 +39,7 @@ export function findTranscripts(paths: string[]): Found {
   for (const path of paths) {
     if (!exists(path)) {
       throw new UserError(`Cannot scan "${path}": no such file or folder`, {
-        remedy: "Name transcripts or their folders, or nothing to scan both hosts' own.",
+        remedy: "Name transcripts or their folders. With no path, mo reads those of Claude Code and Codex.",
       });
     }
     visit(resolve(path));

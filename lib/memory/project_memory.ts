@@ -134,7 +134,7 @@ export class ProjectMemory {
     const invocation = await this.#table("turn").get(turnName(location.pattern, location.timestamp, id));
     const pattern = await this.pattern(location.pattern);
     if (invocation && (pattern || location.pattern === NO_PATTERN)) return { invocation, pattern };
-    throw new DamagedStoreError("a turn is not where the index has it");
+    throw new DamagedStoreError("a request is missing from where the index points");
   }
 
   /** Stores an invocation under a pattern, in place of any row that it had. Figures are the caller's to keep. */

@@ -23,15 +23,15 @@ export interface Decided {
 /** @throws {UserError} if the pattern has been accepted, or declined with nothing new since. */
 export function requireUndecided(pattern: Pattern): void {
   const accepted = acceptance(pattern);
-  const remedy = `\`mo patterns restore ${pattern.id}\` opens it again.`;
+  const remedy = `To reopen it, run \`mo routines restore ${pattern.id}\`.`;
   if (accepted) {
-    throw new UserError(`Pattern ${pattern.id} is already the workflow "${accepted.workflow}"`, {
+    throw new UserError(`Routine ${pattern.id} is already the workflow "${accepted.workflow}"`, {
       remedy,
       known: ["patternAccepted", pattern.id, accepted.workflow ?? ""],
     });
   }
   if (declineCount(pattern) > 0 && pattern.count === 0) {
-    throw new UserError(`Pattern ${pattern.id} was declined`, {
+    throw new UserError(`Routine ${pattern.id} was declined`, {
       remedy,
       known: ["patternDeclined", pattern.id],
     });
@@ -43,7 +43,9 @@ async function apply(recorder: Recorder, pattern: Pattern, decision: Omit<Decisi
   const at = new Date(Math.max(surroundings.now(), Date.parse(pattern.decisions.at(-1)?.at ?? "") + 1 || 0))
     .toISOString();
   const invocations = await recorder.memory.invocations(pattern.id);
-  if (invocations.length !== pattern.total) throw new DamagedStoreError("a pattern's count and its turns differ");
+  if (invocations.length !== pattern.total) {
+    throw new DamagedStoreError("a routine's count does not match its requests");
+  }
   const fresh = decision.outcome === "restored" ? [] : invocations.filter((one) => !isDrained(one, pattern));
   await recorder.memory.preload(fresh.map(({ id }) => id));
   for (const one of fresh) await recorder.memory.putInvocation(pattern.id, Object.assign(one, { drained: at }));
@@ -100,8 +102,8 @@ export function decline(scope: Scope, id: number, options?: StoreOptions): Promi
 export function restore(scope: Scope, id: number): Promise<Decided> {
   return decide(scope, id, (pattern) => {
     if (standingDecisions(pattern).length > 0) return { outcome: "restored" };
-    throw new UserError(`Cannot restore pattern ${id}: it has been neither accepted nor declined`, {
-      remedy: `\`mo propose --pattern-id ${id}\` shows its draft.`,
+    throw new UserError(`Cannot restore routine ${id}: it has been neither accepted nor declined`, {
+      remedy: `\`mo propose ${id}\` shows its draft.`,
     });
   });
 }

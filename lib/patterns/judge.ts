@@ -52,7 +52,7 @@ export async function judge(
   const { routine } = answer.value;
   const pick = candidates.find(({ id }) => id === Number(routine));
   if (pick || routine === null) return { ok: true, value: pick?.id };
-  return { ok: false, cause: "the model named no pattern that it was shown" };
+  return { ok: false, cause: "the model named no routine that it was shown" };
 }
 
 async function settle(home: string, { projectId, turnId, candidates: ids, host }: JudgeCase): Promise<void> {

@@ -88,8 +88,8 @@ export function viewOf(pattern: Pattern, invocations: Invocation[], { threshold,
 export async function requirePattern(memory: ProjectMemory, id: number): Promise<Pattern> {
   const pattern = await memory.pattern(id);
   if (pattern) return pattern;
-  throw new UserError(`Cannot find pattern ${id} in this project`, {
-    remedy: "`mo patterns --all` lists the ids.",
+  throw new UserError(`Cannot find routine ${id} in this project`, {
+    remedy: "`mo routines --all` lists them.",
     known: ["noPattern", id],
   });
 }

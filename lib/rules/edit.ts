@@ -76,8 +76,8 @@ function changed(written: string, change: Change, path: string): string {
 export function writablePath(scope: Scope, name: RuleScope): string {
   const path = rulesPath(scope, name);
   if (!path) {
-    throw new UserError("Cannot share a rule here: your home folder is no project", {
-      remedy: "Use --global for a rule of your own that holds everywhere.",
+    throw new UserError("Cannot share a rule here: your home folder is not a project", {
+      remedy: "Use --global for a rule of your own that applies in every project.",
     });
   }
   const isOutside = (place: string): boolean => relativeInside(scope.project.root, realPath(place)) === undefined;
@@ -106,7 +106,7 @@ function prepare(scope: Scope, name: RuleScope, change: Change): () => void {
   const path = writablePath(scope, name);
   const { text, items, faults: [fault] } = readRules(path, name);
   if (!items && fault) {
-    throw new UserError(`Cannot change "${path}", which has a fault at line ${fault.line}: ${fault.message}`, {
+    throw new UserError(`Cannot change "${path}", which has an error at line ${fault.line}: ${fault.message}`, {
       remedy: "Nothing was changed.",
       known: ["brokenRules", path, fault.line, fault.message],
     });

@@ -79,7 +79,8 @@ export function findRun(scope: Scope, name: string, cwd?: string, observedIds: s
   if (found && others.length === 0) return found;
   if (found) throw new UserError(`"${name}" fits ${others.length + 1} runs`, { remedy: "Give the whole id." });
   throw new UserError(`Cannot find the run "${name}" in "${scope.project.root}"`, {
-    remedy: "`mo runs` lists them, and --project names another project. An observed run cannot be resumed.",
+    remedy:
+      "`mo runs` lists them, and --project names another project. A run that mo only watched in a conversation cannot be resumed.",
   });
 }
 

@@ -31,8 +31,8 @@ const IGNORE_ALL = "*\n";
 function stateFrom(files: RunFiles, events: RunEvent[]): RunState {
   const state = replay(events);
   if (state) return state;
-  throw new UserError(`Cannot read the run ${files.id}: its journal does not add up`, {
-    remedy: `Start the workflow afresh, and delete "${files.folder}".`,
+  throw new UserError(`Cannot read the run ${files.id}: its journal is inconsistent`, {
+    remedy: `Start the workflow again, and delete "${files.folder}".`,
   });
 }
 

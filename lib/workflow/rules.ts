@@ -38,13 +38,13 @@ export interface RuleChange extends Standing {
 const TEXT = wording({
   added: (name: string, path: string, rule: string) => `Added to ${name} (${path}): ${rule}`,
   copied: (name: string, path: string, rule: string) =>
-    `Copied the starter ${name} to ${path}, which takes its place, and added: ${rule}`,
+    `Copied the built-in workflow "${name}" to ${path}, which now replaces it, and added: ${rule}`,
   known: (name: string, _: string, rule: string) => `${name} has that rule already: ${rule}`,
   removed: (name: string, path: string, rule: string) => `Removed from ${name} (${path}): ${rule}`,
   listed: (name: string) => `The rules of ${name}. \`mo rule ${name} remove NUMBER\` removes one.`,
   none: (name: string) => `${name} has no rules. \`mo rule ${name} "TEXT"\` adds one.`,
   similar: (name: string, number: number, rule: string) =>
-    `  This one is still there: ${rule}\n  To remove it: mo rule ${name} remove ${number}`,
+    `  This similar rule still applies: ${rule}\n  To remove it: mo rule ${name} remove ${number}`,
   untrusted: "The file is still untrusted, and stays off until `mo trust` accepts it.",
   changed: "The file has other changes that you have not accepted. `mo trust` shows them.",
 }, {
@@ -54,7 +54,7 @@ const TEXT = wording({
   removed: (name, path, rule) => `已从 ${name}（${path}）删除规则：${rule}`,
   listed: (name) => `${name} 的规则。可用 \`mo rule ${name} remove 编号\` 删除。`,
   none: (name) => `${name} 还没有规则。可用 \`mo rule ${name} "规则"\` 添加。`,
-  similar: (name, number, rule) => `  这一条还在：${rule}\n  要删除它：mo rule ${name} remove ${number}`,
+  similar: (name, number, rule) => `  这条相似的规则仍然生效：${rule}\n  要删除它：mo rule ${name} remove ${number}`,
   untrusted: "该文件尚未信任，运行 `mo trust` 之后才会生效。",
   changed: "该文件还有你尚未接受的其他改动，运行 `mo trust` 可查看。",
 });

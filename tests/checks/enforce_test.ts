@@ -40,7 +40,7 @@ Deno.test("enforce first shows the past calls that it would have stopped, and sa
     /Test before you commit\.\n +check: \{before: git commit, needs: test\}/,
   );
   assert.equal((await talk.attempt(commit)).decision, "deny");
-  assert.match((await talk.type(`mo rules enforce ${id} --off`)).notice, /has no check now/);
+  assert.match((await talk.type(`mo rules enforce ${id} --off`)).notice, /no longer has a check/);
   assert.deepEqual([(await talk.attempt(commit)).output, await checksOf(box)], [undefined, [null]]);
 });
 
@@ -83,7 +83,7 @@ Deno.test("a model writes the check from the sentence alone, after a yes, and ma
   assert.deepEqual([(await box.mo(["rules", "enforce", pnpm])).code, host.calls], [3, []]);
   assert.equal((await box.mo(["rules", "enforce", pnpm, "--yes"])).code, 0);
   for (
-    const [id, said] of [[brief, /Code cannot check this rule\. It is about style\./], [
+    const [id, said] of [[brief, /No check can enforce this rule\. It is about style\./], [
       fast,
       /not sound.*names no action or program/,
     ]]
@@ -117,7 +117,7 @@ Deno.test("a check that is malformed or makes no sense is refused with an exampl
       "{before: git commit, needs: unit tests}": /but "test" is/,
       "{before: git commit, needs: type-check}": /but "typecheck" is/,
       [`{never: Edit, path: '${box.path("gen")}'}`]: /project's root/,
-      "{never: frobnicate}": /no program that is installed/,
+      "{never: frobnicate}": /nor a program that is installed/,
       "{never: Read, path: .env}": /only commands, edits and MCP calls/,
       "{after: Edit, needs: the tests pass}": /names no action or program/,
     })
@@ -206,7 +206,7 @@ slowTest("review drops such a check in a terminal, and keeps its rule", { ignore
   await overriddenTwice(box);
   await using terminal = await inTerminal(box, ["review"]);
   await terminal.when(/What about that check/, "Down", "Enter");
-  await terminal.when(/has no check now/);
+  await terminal.when(/no longer has a check/);
   assert.deepEqual(await checksOf(box), [null]);
 });
 

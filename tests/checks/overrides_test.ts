@@ -47,7 +47,7 @@ Deno.test("where nobody can be asked, a call stays refused until the user has sp
   assert.equal((await talk.attempt(bash("npm i"))).decision, "deny");
   assert.deepEqual((await talk.attempt(bash("git push origin main"))).output, {
     systemMessage:
-      "mo: let `git push origin main` through for this turn, since you have answered. Your rule: Never push to main.",
+      "mo: allowed `git push origin main` for this request, since you have replied. Your rule: Never push to main.",
   });
   assert.equal((await talk.attempt(push)).output, undefined);
   await talk.ask("now the footer");

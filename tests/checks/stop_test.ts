@@ -14,7 +14,7 @@ Deno.test("a missed check is one run and one line, however often Stop fires", as
   using box = new Sandbox();
   addWorkflow(box);
   const talk = offeredTurn(new Conversation(box), [edit("a.ts"), commit]);
-  const line = "mo: git commit went ahead without test (npm test), which the workflow ship has first.";
+  const line = 'mo: Committed without running `npm test`, which the workflow "ship" requires.';
   assert.deepEqual((await talk.stop()).output, { systemMessage: line });
   assert.equal((await talk.stop()).output, undefined);
   assert.equal((await talk.turn("why", [read("a.ts")]).stop()).output, undefined);
@@ -67,7 +67,7 @@ Deno.test("the notice is in the user's language, and waits for the next prompt w
   await box.mo(["config", "set", "notices", "model"]);
   const talk = offeredTurn(new Conversation(box), [commit], { prompt: "帮我提交" });
   assert.equal((await talk.stop()).output, undefined);
-  assert.match((await talk.type("谢谢")).context, /漏掉了工作流 ship 要求先做的 test/);
+  assert.match((await talk.type("谢谢")).context, /已提交，但没有按工作流 ship 的要求先运行 `npm test`/);
 });
 
 Deno.test("a model that ignored the offer or stopped to ask hears nothing, and the answer continues the run", async () => {
@@ -129,7 +129,7 @@ Deno.test("the bundle observes a turn with an offer, and loads none of that for 
   const stdin = JSON.stringify({ hook_event_name: "Stop", session_id: talk.id, transcript_path: talk.path });
   const stop = async () =>
     (await box.run([Deno.execPath(), ...bundleArguments(pathOf("mo.js")), "hook"], { stdin })).stdout;
-  assert.match(await stop(), /went ahead without test/);
+  assert.match(await stop(), /Committed without running `npm test`/);
   for (const name of bundle.keys()) if (/^(?:observer|turn_checks)-/.test(name)) Deno.removeSync(pathOf(name));
   talk.turn("make the header blue", [edit("a.css")]);
   assert.deepEqual([await stop(), readLog(box.moHome), await standing(box)], ["", [], ["growing 1"]]);
@@ -140,7 +140,7 @@ Deno.test("a turn that followed a workflow can still be remembered, and keeps it
   addWorkflow(box);
   const talk = offeredTurn(new Conversation(box), [bash("npm test"), commit]);
   await talk.stop();
-  assert.match((await talk.type("mo remember")).notice, /noted this routine/);
+  assert.match((await talk.type("mo remember")).notice, /noted what you just did/);
   assert.equal((await runs(box)).length, 1);
 });
 
@@ -149,7 +149,7 @@ Deno.test("a delivery over a failed check is told of, unless the check was waive
   addWorkflow(box, SHIP, { strict: true });
   const uses = [edit("a.ts"), failing("npm test", "FAIL a.test.ts"), commit];
   assert.deepEqual((await offeredTurn(new Conversation(box), uses).stop()).output, {
-    systemMessage: "mo: git commit went ahead although test (npm test) had failed, which the workflow ship has first.",
+    systemMessage: 'mo: Committed although `npm test` failed. The workflow "ship" requires a pass first.',
   });
   assert.equal(
     (await offeredTurn(new Conversation(box), uses, { prompt: "ship it, skip the tests" }).stop()).output,
@@ -163,7 +163,10 @@ Deno.test("the notice comes while the store is locked, and not again once it is 
   const talk = offeredTurn(new Conversation(box), [edit("a.ts"), commit]);
   {
     using _ = await acquireLock(join(box.moHome, "memory.lock"), 1000);
-    assert.match((await talk.stop({}, { env: { MO_HOOK_SECONDS: "2" } })).notice, /went ahead without test/);
+    assert.match(
+      (await talk.stop({}, { env: { MO_HOOK_SECONDS: "2" } })).notice,
+      /Committed without running `npm test`/,
+    );
   }
   assert.equal((await talk.stop()).output, undefined);
   assert.deepEqual((await runs(box)).map(({ caught }) => caught), [["test"]]);

@@ -13,7 +13,7 @@ Deno.test("the demo keeps a rule and catches a check, with no git, and leaves no
   assert.match(learned, /done this 3 times[^]*saved the workflow commit-push/);
   assert.match(offered, /<mo workflow="commit-push"[^]*npm test[^]*<\/mo>/);
   assert.doesNotMatch(offered, /step (start|done)/);
-  assert.match(caught, /mo: git commit went ahead without test \(npm test\)/);
+  assert.match(caught, /mo: Committed without running `npm test`, which the workflow "commit-push" requires/);
   assert.match(stopped, /would have stopped 1 call[^]*mo: stopped `git commit[^]*no part of it ran/);
   assert.equal(stdout.match(/> .*dependency/g).length, 1);
   assert.deepEqual([box.home, box.project, box.env.TMPDIR].flatMap((path) => readdirSync(path)), ["project"]);

@@ -62,7 +62,7 @@ Deno.test("mo learn says its size, calls only after a yes, and a later Stop says
   const talk = new Conversation(box);
   const asked = await talk.type("mo learn");
   assert.ok(asked.answered);
-  assert.match(asked.notice, /digest of 3 turns \(\d+ KB, about [\d,]+ tokens\) to Claude Code/);
+  assert.match(asked.notice, /summary of 3 requests \(\d+ KB, about [\d,]+ tokens\) to Claude Code/);
   assert.match((await talk.type("mo no")).notice, /Nothing was sent/);
   assert.match((await talk.type("mo yes")).notice, /Nothing was changed/);
   await talk.type("mo learn");
@@ -70,7 +70,7 @@ Deno.test("mo learn says its size, calls only after a yes, and a later Stop says
 
   assert.match((await talk.type("mo yes")).notice, /in the background/);
   await host.called();
-  assert.match((await talk.type("mo learn")).notice, /still at work/);
+  assert.match((await talk.type("mo learn")).notice, /still running/);
   box.write("go", "");
   await finished(box, host, 1);
   const { notice } = await talk.turn("make it blue", [edit("a.css")]).stop();
@@ -100,12 +100,12 @@ Deno.test("a failure in the background is told with its cause, and a project wit
   using box = new Sandbox();
   fakeHost(box, "claude");
   const talk = new Conversation(box);
-  assert.match((await talk.type("mo learn")).notice, /no recorded turns/);
+  assert.match((await talk.type("mo learn")).notice, /Nothing to learn from yet.*mo review/);
   const host = await history(box, { fail: "not-logged-in" });
   for (const prompt of ["mo learn", "mo yes"]) await talk.type(prompt);
   await finished(box, host, 1);
   assert.match((await talk.type("mo learn")).notice, /failed, and changed nothing: .*log/i);
-  assert.match((await talk.type("mo learn")).notice, /This sends a digest/);
+  assert.match((await talk.type("mo learn")).notice, /This sends a summary/);
 });
 
 Deno.test("without auto_learn, no number of turns calls a model", async () => {
@@ -161,7 +161,7 @@ Deno.test("a yes pays only straight after the question, and not while a call is 
   assert.doesNotMatch((await late.turn("make it blue", [edit("a.css")]).type("mo yes")).notice, /background/);
   await first.type("mo yes");
   await host.called();
-  assert.match((await second.type("mo yes")).notice, /still at work/);
+  assert.match((await second.type("mo yes")).notice, /still running/);
   box.write("go", "");
   await finished(box, host, 1);
 });
@@ -176,7 +176,7 @@ Deno.test("what is forgotten while the model reads it does not come back with th
   box.write("go", "");
   await finished(box, host, 1);
   assert.doesNotMatch(everythingIn(box.moHome), /never sign/i);
-  assert.match((await talk.type("mo learn")).notice, /have been forgotten since/);
+  assert.match((await talk.type("mo learn")).notice, /have since been erased/);
 });
 
 Deno.test("auto_learn does not tell again of what still waits for an answer", async () => {

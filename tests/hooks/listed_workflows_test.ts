@@ -8,7 +8,7 @@ import { Sandbox } from "../support/sandbox.ts";
 
 const listed = ({ context }) => /own workflows,.*\n([^]*)<\/mo-rules>/.exec(context)?.[1].match(/(?<=^- ).*/gm) ?? [];
 const runs = async (box) => (await box.json(["runs", "--json"])).map(({ workflow, steps }) => [workflow, steps.test]);
-const TAKEN_UP = "mo: the model took up the workflow ship";
+const TAKEN_UP = "mo: the model chose the workflow ship";
 
 function addOther(box, name, more = {}) {
   const text = workflowText([agentStep("work")], {
@@ -66,7 +66,7 @@ Deno.test("a workflow that the model reads is told of once, observed and counted
   const talk = new Conversation(box).user("wrap this up");
   assert.equal((await talk.attempt(await reading(box))).notice, TAKEN_UP);
   talk.calls(commit);
-  assert.match((await talk.say("Done.").stop()).notice, /^mo: git commit went ahead without test[^\n]*$/);
+  assert.match((await talk.say("Done.").stop()).notice, /^mo: Committed without running `npm test`[^\n]*$/);
   assert.deepEqual(await runs(box), [["ship", "missed"]]);
   const { offers, offers_taken } = (await box.json(["stats", "--json"])).workflows.find(({ name }) => name === "ship");
   assert.deepEqual([offers, offers_taken], [1, 1]);
@@ -160,5 +160,8 @@ Deno.test("an offer after a slash command comes with the warning that its file h
   box.write(".mo/workflows/ship.yaml", workflowText());
   await box.mo(["trust", "ship.yaml", "--yes"]);
   box.write(".mo/workflows/ship.yaml", workflowText(undefined, { rules: ["Be brief."] }));
-  assert.match((await new Conversation(box).type("/help ship it")).notice, /matches[^]*changed since you accepted it/);
+  assert.match(
+    (await new Conversation(box).type("/help ship it")).notice,
+    /matches[^]*changed since you accepted them/,
+  );
 });

@@ -89,7 +89,7 @@ Deno.test("a renamed folder stays ignored with all below it, and is lifted under
   await config(box, "add ignored_projects .", client);
   Deno.renameSync(client, renamed);
   assert.equal(await keptIn(box, join(renamed, "app")), false);
-  assert.match((await config(box, "remove ignored_projects .", join(renamed, "app"))).stderr, /by way of ".*client"/);
+  assert.match((await config(box, "remove ignored_projects .", join(renamed, "app"))).stderr, /because of ".*client"/);
   assert.match((await config(box, "remove ignored_projects .", renamed)).stdout, /ignored_projects is \[\]/);
   await assertNeverStored(box);
   assert.equal(await keptIn(box, renamed), true);
@@ -166,7 +166,7 @@ for (const [file, [damage, line]] of Object.entries(DAMAGES)) {
     assert.doesNotMatch(second.notices, /paused/);
     const scan = await box.mo(["scan"]);
     assert.ok(scan.code === 1 && scan.stderr.includes(`${file}" at line`), scan.stderr);
-    if (file === "pauses.json") assert.match((await box.mo(["pause", "--off"])).stderr, /mended/);
+    if (file === "pauses.json") assert.match((await box.mo(["pause", "--off"])).stderr, /repaired/);
     else if (file === "config.json") await edit(box, { ignore_words: ["MERG"] });
     else {
       assert.match((await box.mo(["memory", "repair"])).stdout, new RegExp(`${file} was damaged[^]*${file}.damaged-`));

@@ -14,7 +14,7 @@ Deno.test("three Chinese requests with one distinctive sequence become a workflo
   const notices = [];
   for (const talk of talks) notices.push((await talk.stop()).notice);
   assert.deepEqual(notices.slice(0, 2), ["", ""]);
-  assert.match(notices[2], /做了 3 次：explore-edit-review（模式 1）\n {2}Read → Explore → Edit → Agent/);
+  assert.match(notices[2], /做了 3 次：explore-edit-review（重复任务 1）\n {2}Read → Explore → Edit → Agent/);
 
   const shown = await talks[2].type("mo show");
   assert.ok(shown.answered);
@@ -136,14 +136,14 @@ Deno.test("mo use picks a workflow by hand, and a wrong name costs no model call
 Deno.test("mo yes says what is wrong when there is nothing, or several things, to accept", async () => {
   using box = new Sandbox();
   const talk = new Conversation(box);
-  assert.match((await talk.type("mo yes")).notice, /No pattern is ready/);
-  assert.match((await talk.type("mo yes 9")).notice, /Cannot find pattern 9/);
+  assert.match((await talk.type("mo yes")).notice, /No routine or rule is waiting/);
+  assert.match((await talk.type("mo yes 9")).notice, /Cannot find routine 9/);
   committing(box, 3);
   for (const file of "abc") talk.turn(`repair ${file}`, uiFix(file));
   await box.mo(["scan"]);
-  assert.match((await talk.type("mo yes")).notice, /Several patterns are ready[^]*commit-push/);
+  assert.match((await talk.type("mo yes")).notice, /Several routines are ready[^]*commit-push/);
   await talk.type("mo show 2");
-  assert.match((await talk.type("mo no")).notice, /declined pattern 2/);
+  assert.match((await talk.type("mo no")).notice, /declined routine 2/);
   assert.deepEqual(await standing(box), ["ready 3", "declined 0"]);
 });
 
@@ -153,7 +153,7 @@ Deno.test("mo remember makes the turn before ready, however slight it was", asyn
   assert.match((await talk.turn("hello --no").type("mo remember")).notice, /Nothing to remember/);
   await talk.turn("check the types", [bash("npx tsc")]).stop();
   assert.deepEqual(await standing(box), []);
-  assert.match((await talk.type("mo remember")).notice, /noted this routine/);
+  assert.match((await talk.type("mo remember")).notice, /noted what you just did/);
   assert.equal((await talk.user("mo remember").turn("fix the title", [edit("a")]).stop()).output, undefined);
   await box.mo(["scan"]);
   assert.deepEqual(await standing(box), ["ready 1", "growing 1"]);

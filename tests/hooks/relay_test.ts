@@ -62,10 +62,10 @@ Deno.test("the setting notices overrides the app", async () => {
   const talk = new Conversation(box);
   assert.equal((await box.mo(["config", "set", "notices", "loud"])).code, 2);
   await box.mo(["config", "set", "notices", "model"]);
-  assert.match(relayed(await talk.type("mo yes")), /No pattern is ready/);
+  assert.match(relayed(await talk.type("mo yes")), /No routine or rule is waiting/);
   await box.mo(["config", "set", "notices", "host"]);
   const { answered, notice } = await talk.type("mo yes", DESKTOP);
-  assert.ok(answered && /No pattern is ready/.test(notice));
+  assert.ok(answered && /No routine or rule is waiting/.test(notice));
 });
 
 Deno.test("a file's name cannot end the notice that quotes it", { ignore: Deno.build.os === "windows" }, async () => {

@@ -94,9 +94,9 @@ Deno.test("a pattern is announced once, one to a conversation, and again when it
   assert.deepEqual(Object.keys(output), ["systemMessage"]);
   for (const file of "abc") talk.turn(`repair ${file}`, uiFix(file));
   assert.equal((await talk.stop()).notice, "");
-  assert.match((await new Conversation(box).turn("hello").stop()).notice, /pattern 2/);
+  assert.match((await new Conversation(box).turn("hello").stop()).notice, /routine 2/);
   assert.equal((await committing(box, 2).stop()).notice, "");
-  assert.match((await committing(box, 1).stop()).notice, /6 times.*pattern 1/);
+  assert.match((await committing(box, 1).stop()).notice, /6 times.*routine 1/);
 });
 
 Deno.test("an unattended conversation does not count as having shown a pattern", async () => {
@@ -128,7 +128,7 @@ Deno.test("from now on makes a pattern ready at once", async () => {
     bash("npm run lint"),
     bash("git commit -m x"),
   ]);
-  assert.match((await talk.stop()).notice, /noted this routine/);
+  assert.match((await talk.stop()).notice, /noted what you just did/);
 });
 
 Deno.test("what a slash command or the user's own workflow does is not proposed, but a starter's match is", async () => {
@@ -141,7 +141,7 @@ Deno.test("what a slash command or the user's own workflow does is not proposed,
   for (const file of "abc") talk.turn("<command-name>/tidy</command-name>", [edit(file)]);
   assert.equal((await talk.stop()).notice, "");
   for (const file of "abc") talk.turn(`fix the bug in ${file}`, uiFix(file));
-  assert.match((await talk.stop()).notice, /pattern 3/);
+  assert.match((await talk.stop()).notice, /routine 3/);
   assert.deepEqual(await standing(box), ["automated 3", "automated 3", "ready 3"]);
 });
 

@@ -125,14 +125,14 @@ Deno.test("forgetting reaches reports and kept prompts, then a period's runs, th
   assert.deepEqual(await left(), [1, true]);
   assert.match(
     (await forget("--since", "2020-01-01", "--yes")).stdout,
-    /0 turns of project and 1 run .*\n.*Notes\/auto/,
+    /0 requests of project and 1 run .*\n.*Notes\/auto/,
   );
   assert.deepEqual(await left(), [0, true]);
 
   await run();
   assert.match(
     (await forget("--all")).stderr,
-    /1 run for good, along with your answers to health findings.*reports.*Notes\/auto/,
+    /1 run for good, along with your answers to suggested workflow fixes.*reports.*Notes\/auto/,
   );
   assert.deepEqual(await left(), [1, true]);
   await forget("--all", "--yes");

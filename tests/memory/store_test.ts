@@ -96,11 +96,11 @@ Deno.test("one changed byte in the log loses no turn, and repair says what it fo
   const talk = new Conversation(box);
   for (let n = 1; n <= 8; n++) await talk.turn("commit and push", commitAndPush(`Change ${n}`)).stop();
   rot(fileOf(box, "log"), "Change 5", "Change X");
-  assert.match((await box.mo(["memory", "repair"])).stdout, /log was damaged.*\nThe store has been mended/);
+  assert.match((await box.mo(["memory", "repair"])).stdout, /log was damaged.*\nThe memory has been repaired/);
   const [{ count, invocations }] = await box.json(["patterns", "--json"]);
   assert.deepEqual([count, invocations.length, (await box.json(["scan", "--json"])).recorded], [8, 8, 0]);
   assert.match((await box.mo(["memory", "export"])).stdout, /Change 5/);
-  assert.match((await box.mo(["memory", "repair"])).stdout, /^The store is sound/);
+  assert.match((await box.mo(["memory", "repair"])).stdout, /^The memory is intact/);
 });
 
 Deno.test("a value that changed in the database but is still JSON is never believed, and no work runs twice", async () => {

@@ -56,7 +56,7 @@ Deno.test("check exits 0 with the ready patterns, else 1 with how far off they a
 Deno.test("a wrong id, flag or path gets one line and its exit code", async () => {
   using box = new Sandbox();
   const cases = [
-    [1, "propose --pattern-id 7", /Cannot find pattern 7.*mo patterns --all/],
+    [1, "propose --pattern-id 7", /Cannot find routine 7.*mo routines --all/],
     [2, "propose --pattern-id x", /whole number/],
     [2, "propose --pattern-id 1 --yes --no", /cannot be used with/],
     [2, "record --family a", /--signature/],

@@ -161,11 +161,11 @@ Deno.test("an imported forgetting erases nothing without a yes, and says what it
   const file = await afterForgettingAll();
   const { code, stdout } = await importing(box, file);
   assert.equal(code, 0);
-  assert.match(stdout, /1 new turn.*\nLeft out .* would erase 3 turns of project.*--yes/);
+  assert.match(stdout, /1 new request.*\nThe file marks .* Add --yes to erase 3 requests of project/);
   await committing(box, 1).stop();
   assert.deepEqual(await standing(box), ["ready 4", "growing 1"]);
   assert.equal((await merge(box, file)).not_forgotten, 4);
-  assert.match((await importing(box, file, "--yes")).stdout, /Erased 4 turns/);
+  assert.match((await importing(box, file, "--yes")).stdout, /Erased 4 requests/);
   assert.deepEqual(await standing(box), ["growing 1"]);
   assert.doesNotMatch(everythingIn(box.moHome), /commit and push/);
 });
@@ -174,8 +174,8 @@ slowTest("at a terminal an imported forgetting is counted and asked about", { ig
   using box = new Sandbox();
   await committing(box, 3).stop();
   await using terminal = await inTerminal(box, ["memory", "import", box.write("in.yaml", await afterForgettingAll())]);
-  await terminal.when(/Erase 3 turns/, "y");
-  await terminal.when(/Erased 3 turns/);
+  await terminal.when(/Erase 3 requests/, "y");
+  await terminal.when(/Erased 3 requests/);
   assert.deepEqual(await standing(box), ["growing 1"]);
 });
 
@@ -205,7 +205,7 @@ Deno.test("one routine on both sides of a conflict becomes one pattern", async (
 Deno.test("an export does not replace turns that were never imported, unless told to", async () => {
   using box = new Sandbox();
   const file = box.write("out.yaml", "mo_memory: 1\nuncounted: [{ id: a, timestamp: 2026-01-01 }]\n");
-  assert.match((await box.mo(["memory", "export", file])).stderr, /would erase 1 turn in .*memory import.*--yes/s);
+  assert.match((await box.mo(["memory", "export", file])).stderr, /would erase 1 request in .*memory import.*--yes/s);
   await box.mo(["memory", "import", file]);
   assert.equal((await box.mo(["memory", "export", file])).code, 0);
   assert.match(box.read(file), /mo_memory: 2[^]*id: a/);
@@ -219,6 +219,6 @@ slowTest("a long import fits in a heap that its text, parsed whole, would not", 
   const text = `mo_memory: 1\npatterns:\n  - turns:\n${Array.from({ length: 2200 }, (_, n) => turn(n)).join("")}`;
   const words = [...MO.slice(0, 2), "--v8-flags=--max-old-space-size=64", ...MO.slice(2)];
   const { stdout } = await box.run([...words, "memory", "import", box.write("in.yaml", text)]);
-  assert.match(stdout, /2,?200 new turns/);
+  assert.match(stdout, /2,?200 new requests/);
   assert.match((await standing(box)).join(), /^\w+ 2200$/);
 });

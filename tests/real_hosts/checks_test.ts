@@ -134,7 +134,7 @@ for (const name of ["claude", "codex"]) {
       env: name === "claude" ? { CLAUDE_CODE_ENTRYPOINT: "sdk-ts" } : {},
     });
     assert.deepEqual(host.requests.map(({ text }) => text.includes("mo holds you")), [false, false, true]);
-    assert.match(systemMessages.join("\n"), /sent the model back[^]*ended without `test`/);
+    assert.match(systemMessages.join("\n"), /told the model to run `test`[^]*ended without `test`/);
   });
 
   Deno.test(`${name}: a subagent is held to the checks, and its parent's test counts for it`, async () => {

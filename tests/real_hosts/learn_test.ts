@@ -51,7 +51,7 @@ for (const name of ["claude", "codex"]) {
     await install(box, [`--target=${name}`]);
     await host.approveHooks();
     const { session: resume } = await host.ask("write a note");
-    assert.match((await host.ask("mo learn", { resume })).systemMessages.join(), /This sends a digest/);
+    assert.match((await host.ask("mo learn", { resume })).systemMessages.join(), /This sends a summary/);
     assert.equal(host.requests.filter(isDigest).length, 0);
     await host.ask("mo yes", { resume });
     await eventually(() => host.requests.some(isDigest) && !isLearning(box.moHome));

@@ -42,8 +42,8 @@ for (const name of ["claude", "codex"]) {
     assert.doesNotMatch(host.requests[0].text, /<mo workflow=/);
     assert.match(host.requests[1].lastToolResult, /<mo workflow="ship" source="own">[^]*make test/);
     assert.equal(systemMessages.length, 2);
-    assert.equal(systemMessages[0], "mo: the model took up the workflow ship");
-    assert.match(systemMessages[1], /release went ahead without test/);
+    assert.equal(systemMessages[0], "mo: the model chose the workflow ship");
+    assert.match(systemMessages[1], /Released without running `make test`/);
     assert.deepEqual(await runs(box), ["missed"]);
     const { offers, offers_taken } = (await box.json(["stats", "--json"])).workflows.find(({ name }) =>
       name === "ship"
@@ -68,7 +68,7 @@ for (const name of ["claude", "codex"]) {
     await using host = await installed(name, box, script, { stepped: true }, [tool("test", "make test")]);
     const { session: resume } = await host.ask("what is this project");
     const { systemMessages } = await host.ask("get this out", { resume });
-    assert.deepEqual(systemMessages, ["mo: the model took up the workflow ship"]);
+    assert.deepEqual(systemMessages, ["mo: the model chose the workflow ship"]);
     const [{ status, task }] = await box.json(["runs", "--json"]);
     assert.deepEqual([status, task], ["succeeded", "get this out"]);
   });

@@ -32,7 +32,7 @@ for (const name of Object.keys(HANDLERS)) {
     using box = hostSandbox();
     await using host = await hostWith(name, box, { "ship it": [RELEASING, "Released."] });
     const { systemMessages } = await host.ask("ship it");
-    assert.match(systemMessages.at(-1), /release went ahead without test \(make test\)/);
+    assert.match(systemMessages.at(-1), /Released without running `make test`/);
     assert.equal(host.requests.length, 2);
     assert.deepEqual(await runs(box), [["missed", ["test"]]]);
   });

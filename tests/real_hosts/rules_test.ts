@@ -217,7 +217,7 @@ Deno.test("codex: until the new hooks are approved the prompt hook hands the rul
   const { session: resume } = await host.ask("ship it");
   assert.match(
     (await host.ask("mo rules", { resume })).systemMessages.join(),
-    /Subagents get no rules and no call is checked/,
+    /subagents get no rules and checks stop nothing/,
   );
   await host.ask("go on", { resume });
   await inOneThread(host, resume, ({ compact }) => compact());

@@ -79,7 +79,7 @@ for (const name of Object.keys(HANDLERS)) {
       said.push((await host.ask(prompt, { resume })).systemMessages.join("\n"));
     }
     assert.deepEqual(said.slice(0, 2), ["", ""]);
-    assert.match(said[2], /done this 3 times: add-changelog \(pattern 1\)\s+Read → Edit → test/);
+    assert.match(said[2], /done this 3 times: add-changelog \(routine 1\)\s+Read → Edit → test/);
     assert.equal(host.requests.length, 1 + 3 * 4);
 
     assert.match(

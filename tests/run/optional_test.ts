@@ -120,6 +120,6 @@ Deno.test("step start has the model tell of a change that the prompt hook has no
     (await stepped(box, "start", "sample")).instructions,
     /^First tell the user that this workflow has changed/,
   );
-  assert.match((await new Conversation(box).type("hello")).notice, /changed since you accepted it/);
+  assert.match((await new Conversation(box).type("hello")).notice, /changed since you accepted them/);
   assert.match((await stepped(box, "start", "sample")).instructions, /^Run /);
 });

@@ -29,7 +29,10 @@ Deno.test("a change is told once and stays on, while run and export wait until t
   assert.match((await box.mo(["trust"])).stdout, /water runs shell: echo one/);
   assert.doesNotMatch(await told(box), /changed/);
   box.write(FILE, ferns("echo two"));
-  assert.match(await told(box), /matches the workflow ferns\n.*changed since you accepted it: ferns\.yaml.*mo trust/);
+  assert.match(
+    await told(box),
+    /matches the workflow ferns\n.*changed since you accepted them \(ferns\.yaml\).*mo trust/,
+  );
   assert.equal(await told(box), "mo: this matches the workflow ferns");
   box.write(FILE, ferns("echo three"));
   assert.match(await told(box, "mo use ferns"), /using the workflow ferns\n.*changed since/);
@@ -84,10 +87,10 @@ Deno.test("what version 1 of the trust list accepted stays accepted as it stands
   restore(box, "trust-1");
   const expected = ["commands changed", "revoked untrusted", "reworded on", "same on"];
   assert.deepEqual((await states(box)).sort(), expected);
-  assert.match(await told(box, "hello"), /changed since you accepted it: commands\.yaml\. /);
+  assert.match(await told(box, "hello"), /changed since you accepted them \(commands\.yaml\)\. /);
   assert.deepEqual((await states(box)).sort(), expected);
   box.write(".mo/workflows/same.yaml", box.read(".mo/workflows/same.yaml").replace("A sample", "Something else"));
-  assert.match(await told(box, "hello"), /changed since you accepted it: same\.yaml\. /);
+  assert.match(await told(box, "hello"), /changed since you accepted them \(same\.yaml\)\. /);
   assert.match((await box.mo(["trust", "same"])).stdout, /^-description: A sample$/m);
   assert.match((await box.mo(["trust", "commands"])).stdout, /work runs shell: echo two/);
 });

@@ -15,10 +15,10 @@ function parseThreshold(text: string): number {
   });
 }
 
-export default projectCommand("check", "Print the ready patterns as JSON; exits 1 if there are none", [
+export default projectCommand("check", "Print the routines ready to save as JSON; exit 1 if none", [
   "mo check --threshold 2",
 ])
-  .option("--threshold <n>", "turns that make a pattern ready", parseThreshold)
+  .option("--threshold <n>", "how many repeats make a routine ready", parseThreshold)
   .action(async (options) => {
     const scope = scopeOf(options);
     const context = viewContext(scope);

@@ -12,7 +12,7 @@ function workflowsOf(project: string | undefined): Candidate[] {
 
 /** It completes by the other commands, so it is given the means to load them. */
 export function completions(loadProgram: (...words: string[]) => Promise<CommandUnknownOpts>): CommandUnknownOpts {
-  return command("completions", "Print a shell's script for completing commands, flags and workflow names", [
+  return command("completions", "Print the tab-completion script for a shell", [
     'eval "$(mo completions bash)"    # in ~/.bashrc',
     'eval "$(mo completions zsh)"     # in ~/.zshrc, after compinit',
     "mo completions fish > ~/.config/fish/completions/mo.fish",

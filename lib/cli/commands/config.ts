@@ -27,10 +27,10 @@ function writeConfigFile(home: string, stored: JsonObject): void {
 }
 
 const EFFECTS: Partial<Record<keyof Config, string>> = {
-  threshold: "It applies to `mo patterns` and `mo check` at once, also for turns that are already recorded.",
+  threshold: "It applies to `mo routines` and `mo check` at once, also for requests that are already recorded.",
   auto_learn:
-    "While it is on, a redacted digest goes to your own agent's model, as with `mo learn`. `mo stats` shows the cost.",
-  judge: "While it is on, redacted prompts go to your own agent's model, up to judge_daily_cap times a day.",
+    "While it is on, a redacted summary of your requests goes to Claude Code or Codex, as with `mo learn`. `mo stats` shows the cost.",
+  judge: "While it is on, redacted prompts go to Claude Code or Codex, up to judge_daily_cap times a day.",
   ignored_projects: "What is already recorded stays. `mo memory forget --all --project DIR` erases it.",
   ignore_words: "What is already recorded stays. `mo memory forget` erases it.",
 };
@@ -64,7 +64,7 @@ async function list(): Promise<void> {
   const rows = NAMES.map((name) => [name, oneLine(JSON.stringify(settings[name]), 40), MEANINGS[name]]);
   print(formatColumns([["SETTING", "VALUE", "MEANING"], ...rows]));
   print(`\nJudge calls today (UTC): ${calls ?? "?"} of ${JSON.stringify(settings.judge_daily_cap)}.`);
-  print(`Settings hold in every project, and are kept in ${configPath(home)}.`, "dim");
+  print(`Settings apply in every project, and are kept in ${configPath(home)}.`, "dim");
   for (const problem of problems) print(problem, "yellow");
 }
 
@@ -107,7 +107,7 @@ function entriesFor(setting: Setting, item: string): string[] {
   const covering = ignoringEntries(project, readPolicy(moHome()), folder);
   const own = covering.filter((it) => it.entry === folder || it.project === project.id).map(({ entry }) => entry);
   if (own.length > 0 || !covering[0]) return own.length > 0 ? own : [folder];
-  throw new UserError(`"${folder}" is ignored by way of "${covering[0].entry}"`, {
+  throw new UserError(`"${folder}" is ignored because of "${covering[0].entry}"`, {
     remedy: "Remove that entry, which may cover other projects too.",
   });
 }
@@ -145,7 +145,7 @@ const unsetCommand = command("unset", "Go back to a setting's default", ["mo con
     }
     writeConfigFile(moHome(), others);
     if (wantsJson()) printJson({ setting: typed, value: null });
-    else print(`Removed "${typed}", which was no setting.`);
+    else print(`Removed "${typed}", which is not a setting.`);
   });
 
 const addCommand = command("add", "Add to a list", ["mo config add ignored_projects ~/work/client"])
@@ -158,9 +158,9 @@ const addCommand = command("add", "Add to a list", ["mo config add ignored_proje
     }, items)
   );
 
-const removeCommand = command("remove", "Take out of a list", ["mo config remove ignore_words confidential"])
+const removeCommand = command("remove", "Remove from a list", ["mo config remove ignore_words confidential"])
   .argument("<list>", SETTING)
-  .argument("<items...>", "what to take out")
+  .argument("<items...>", "what to remove")
   .action((typed, items) =>
     update(typed, (stored, setting) => {
       const present = listOf(stored, setting);

@@ -51,30 +51,30 @@ async function answer(stage: Stage, turn: SampleTurn, context: string): Promise<
 async function play(stage: Stage): Promise<void> {
   print("The model's part is scripted. Everything that mo says comes from its real hooks.", "dim");
 
-  print("\n1. You say how you want things done, once, and agree to keep it. That takes no model call.", "bold");
+  print("\n1. You say once how you want things done, and save it as a rule. That takes no extra model call.", "bold");
   expect((await answer(stage, WISHFUL_TURN, await ask(stage, WISHFUL_TURN))).includes(RULE), "no rule was proposed");
   expect((await type(stage, "mo yes")).notice.includes(RULE), "the rule was not saved");
 
-  print("\n2. Days later, a new conversation about something else is handed your rule.", "bold");
+  print("\n2. Days later, you start a conversation about something else. The model gets your rule.", "bold");
   const briefing = await ask(stage, UNRELATED_TURN);
   show(briefing, "dim");
   expect(briefing.includes(RULE), "the rule did not come back");
   await answer(stage, UNRELATED_TURN, briefing);
 
-  print("\n3. You do a task three times, on three days, and accept it as a workflow.", "bold");
+  print("\n3. You do a task three times, on three days, and save that routine as a workflow.", "bold");
   for (const turn of EARLIER_TURNS) await answer(stage, turn, await ask(stage, turn));
   expect((await type(stage, "mo yes")).notice.includes(".yaml"), "the workflow was not saved");
 
-  print("\n4. Weeks later you ask in other words. The model is handed your steps, and has nothing to call.", "bold");
+  print("\n4. Weeks later you ask in other words. The model gets your workflow along with the request.", "bold");
   const context = await ask(stage, LATER_TURN);
   const [offer = ""] = /<mo workflow[^]*/.exec(context) ?? [];
   show(offer, "dim");
   expect(offer.includes(CHECK), "the workflow did not come back with the request");
 
-  print("\n5. Suppose that the model skips the tests all the same. You are told.", "bold");
+  print("\n5. If the model skips the tests anyway, mo tells you.", "bold");
   expect((await answer(stage, LATER_TURN, context)).includes(CHECK), "the check that was left out was not caught");
 
-  print("\n6. You would rather have that stopped, so you give a rule a check.", "bold");
+  print("\n6. To stop such a commit before it happens, you add a rule with a check.", "bold");
   print(`  $ mo remember ${CHECKED_RULE.map((word) => word.includes(" ") ? `"${word}"` : word).join(" ")}`, "cyan");
   show((await stage.run(["remember", ...CHECKED_RULE])).trimEnd(), "green");
   await ask(stage, HASTY_TURN);
@@ -89,7 +89,7 @@ async function play(stage: Stage): Promise<void> {
   expect(again === "", "the commit was stopped although the tests had run");
   show(`[${CHECK}, git commit] The tests pass, and it is committed.`, "dim");
 
-  print("\nNothing of yours was changed. Next: `mo install`, then `mo scan` to learn from your own history.");
+  print("\nNothing of yours was changed. Next: `mo install`, then `mo review` in one of your projects.");
 }
 
 async function runDemo(): Promise<void> {
@@ -101,11 +101,4 @@ async function runDemo(): Promise<void> {
   }
 }
 
-export default command(
-  "demo",
-  "Watch mo keep a rule, learn a workflow and stop an untested commit, in a throwaway home",
-  [
-    "mo demo",
-  ],
-)
-  .action(runDemo);
+export default command("demo", "See what mo does, on sample conversations", ["mo demo"]).action(runDemo);

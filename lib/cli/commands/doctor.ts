@@ -4,7 +4,7 @@ import { projectCommand, scopeOf, setExitCode } from "../command.ts";
 import { printFindings } from "../install_output.ts";
 import { print, printJson } from "../output.ts";
 
-export default projectCommand("doctor", "Run the installed hooks and check all that they depend on", ["mo doctor"])
+export default projectCommand("doctor", "Test that mo is installed and working", ["mo doctor"])
   .action(async (options) => {
     const checks = await examine(scopeOf(options));
     const count = (wanted: string): number => checks.filter(({ status }) => status === wanted).length;

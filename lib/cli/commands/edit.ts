@@ -20,7 +20,7 @@ async function editAndCheck(path: string, quiet: boolean): Promise<CheckedFile> 
   }
 }
 
-export default projectCommand("edit", "Open a workflow in your editor, then check it.", ["mo edit release"])
+export default projectCommand("edit", "Open a workflow in your editor, then validate it", ["mo edit release"])
   .argument("<name>", "a workflow, or its file; a built-in one is copied first")
   .option("--global", "copy a built-in workflow to your own library, not the project's")
   .action(async (name, options) => {
@@ -35,7 +35,7 @@ export default projectCommand("edit", "Open a workflow in your editor, then chec
     if (workflow && "workflow" in found) acceptOwnChange(scope, found, text);
     if (!workflow) setExitCode(EXIT.refused);
     if (options.json) return printJson({ path, valid: workflow !== undefined, problems });
-    print(`${shortPath(path)} is ${workflow ? "valid" : "not valid, and is passed over until it is"}.`);
+    print(`${shortPath(path)} is ${workflow ? "valid" : "not valid, so mo skips it until you fix it"}.`);
     const edited = lookUp(loadLibrary(scope), path);
     if (!("workflow" in edited)) return;
     const { trusted, changed } = edited;

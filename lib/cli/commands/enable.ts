@@ -14,10 +14,10 @@ function switchCommand(verb: "enable" | "disable", summary: string): CommandUnkn
       setEnabled(scope, name, change);
       if (options.json) return printJson({ name, ...change });
       print(`${name} is ${verb}d in ${change.global ? "every project" : "this project"}.`);
-      if (change.enabled && !trusted) print(`It stays inert until you run \`mo trust ${name}\`.`, "yellow");
+      if (change.enabled && !trusted) print(`It stays off until you run \`mo trust ${name}\`.`, "yellow");
     });
 }
 
-export default switchCommand("enable", "Let a disabled workflow be offered again.");
+export default switchCommand("enable", "Turn a disabled workflow back on");
 
-export const disable = switchCommand("disable", "Stop offering a workflow, and keep its file.");
+export const disable = switchCommand("disable", "Turn a workflow off, keeping its file");

@@ -7,13 +7,13 @@ import { hostsOf, targetOption } from "../install_output.ts";
 import { shortPath } from "../library_output.ts";
 import { print, printJson, warn } from "../output.ts";
 
-export default projectCommand("export", "Write a workflow as a skill that works without mo.", [
+export default projectCommand("export", "Write a workflow as a skill that works without mo", [
   "mo export code-review --to skill",
   "mo export release --to skill --target codex --global",
 ])
   .argument("<name>", "a workflow, or its file")
-  .addOption(new Option("--to <format>", "what to make of it").choices(["skill"] as const).default("skill"))
-  .addOption(targetOption("the host; by default those that mo is installed for, or else both"))
+  .addOption(new Option("--to <format>", "the format to write").choices(["skill"] as const).default("skill"))
+  .addOption(targetOption("Claude Code or Codex; by default wherever mo is installed, or else both"))
   .option("--global", "write it among your own skills, not the project's")
   .option("--name <name>", "the skill's name; by default the workflow's")
   .option("--force", "replace a skill of that name")
@@ -25,10 +25,12 @@ export default projectCommand("export", "Write a workflow as a skill that works 
     const hosts = hooked.length > 0 ? hooked : hostsOf(target ?? "both");
     const skills = exportSkill(entry, scope.project, { name, hosts, global, force });
     for (const { host, rivals } of skills) {
-      for (const rival of rivals) warn(`${HOSTS[host].title} also finds ${rival}. Keep only one skill of a name.`);
+      for (const rival of rivals) warn(`${HOSTS[host].title} also finds ${rival}. Keep only one skill with that name.`);
     }
     if (!/^[a-z\d-]{1,64}$/.test(name)) {
-      warn("A host may not let you call a skill whose name has more than a-z, digits and -. --name gives it another.");
+      warn(
+        "Claude Code or Codex may not run a skill whose name has more than a-z, digits and -. Rename it with --name.",
+      );
     }
     if (options.json) return printJson({ name, skills: skills.map(({ host, folder }) => ({ host, folder })) });
     for (const { host, folder } of skills) {

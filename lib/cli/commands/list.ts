@@ -5,8 +5,8 @@ import { projectCommand, scopeOf } from "../command.ts";
 import { entryJson, shortPath } from "../library_output.ts";
 import { print, printJson, warn } from "../output.ts";
 
-export default projectCommand("list", "List the workflows of this project, yours and the built-in ones.", ["mo list"])
-  .option("--workflows-dir <dir>", "use this folder as the whole library")
+export default projectCommand("list", "List the workflows available in this project", ["mo list"])
+  .option("--workflows-dir <dir>", "list only the workflows in this folder")
   .action((options) => {
     const { workflowsDir } = options;
     const { entries, broken } = workflowsDir === undefined ? loadLibrary(scopeOf(options)) : loadFolder(workflowsDir);
@@ -15,7 +15,7 @@ export default projectCommand("list", "List the workflows of this project, yours
     else {
       print(libraryTable(entries));
       if (entries.some(({ trusted }) => !trusted)) {
-        print("\nAn untrusted file is inert. Read it with `mo show NAME`, then accept it with `mo trust NAME`.");
+        print("\nAn untrusted workflow is off. Read it with `mo show NAME`, then accept it with `mo trust NAME`.");
       }
       if (entries.some(({ changed }) => changed)) {
         print("\n`mo trust` shows what has changed since you accepted a file.");

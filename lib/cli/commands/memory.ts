@@ -31,7 +31,7 @@ const exportCommand = projectCommand("export", "Write this project's memory as Y
   "mo memory export .mo/memory.yaml",
 ])
   .argument("[file]", "where to write it; by default standard output")
-  .option("--yes", "replace an earlier export even if it has turns that were never imported")
+  .option("--yes", "replace an earlier export even if it has requests that were never imported")
   .action(async (file, options) => {
     const scope = scopeOf(options);
     const text = await exportMemory(scope);
@@ -48,7 +48,7 @@ const exportCommand = projectCommand("export", "Write this project's memory as Y
     const unknown = isChecked ? await withMemory(scope, (memory) => countUnknown(memory, readImport(old, file))) : 0;
     if (unknown > 0) {
       const note = `\`mo memory import ${file}\` brings them in first.`;
-      await requireConsent(`${plural(unknown, "turn")} in ${file} that this project does not have`, note);
+      await requireConsent(`${plural(unknown, "request")} in ${file} that this project does not have`, note);
     }
     replaceFile(realPath(resolve(file)), text);
     if (options.json) printJson({ path: resolve(file) });
@@ -76,26 +76,29 @@ async function importForgetting(
   if (!what) return nothing;
   const plan = await planErasure(scope, what);
   const isHarmless = plan.turns + plan.runs.length === 0;
-  const doomed = isHarmless ? "the turns that it has forgotten, should a scan find them" : describeErasure(scope, plan);
+  const doomed = isHarmless ? "those requests, should a scan find them" : describeErasure(scope, plan);
   const isAgreed = yes || (isHarmless && !isForeign) ||
-    (isInteractive() && await confirm(`The file has forgotten some turns. Erase ${doomed}?`));
+    (isInteractive() && await confirm(`The file marks some requests as erased. Erase ${doomed}?`));
   if (!isAgreed) {
-    const note = `Left out the file's forgetting, which would erase ${doomed}. Add --yes to go ahead.`;
+    const note = `The file marks some requests as erased. Add --yes to erase ${doomed}.`;
     return { ...nothing, not_forgotten: plan.turns, note };
   }
   if (isHarmless) {
     await forget(scope, what, { erase: false });
-    return { ...nothing, note: "The file has forgotten turns that are not stored here. No scan will record them." };
+    return {
+      ...nothing,
+      note: "The file marks requests as erased that are not stored here. No scan will record them.",
+    };
   }
   const done = await erase(scope, plan);
   return { ...nothing, forgotten: done.turns, runs: done.runs.length, note: `Erased ${describeErasure(scope, done)}.` };
 }
 
-const importCommand = projectCommand("import", "Merge an export, or the original tool's memory, into this project", [
+const importCommand = projectCommand("import", "Merge an exported memory file into this project", [
   "mo memory import .mo/memory.yaml",
 ])
-  .argument("<file>", "the YAML file")
-  .option("--yes", "erase the turns that the file has forgotten, and take another project's rules, without asking")
+  .argument("<file>", "a file from `mo memory export`, or the original tool's pattern-memory.yaml")
+  .option("--yes", "erase the requests that the file marks as erased, and take another project's rules, without asking")
   .action(async (file, options) => {
     if (!statIfExists(file)?.isFile) {
       throw new UserError(`Cannot import "${file}": no such file`, { remedy: "Check the path." });
@@ -112,10 +115,10 @@ const importCommand = projectCommand("import", "Merge an export, or the original
     const rules = await importRules(scope, sides, { asProposals });
     await updateChangedVerdicts(scope);
     if (added > 0) await renewClauses(scope);
-    const news = `${plural(added, "new turn")}, ${plural(decisions, "new decision")}`;
+    const news = `${plural(added, "new request")}, ${plural(decisions, "new decision")}`;
     if (options.json) {
       printJson({ patterns, added, decisions, ...(rules.length > 0 && { rules: rules.length }), ...(note && erased) });
-    } else print(`Read ${plural(patterns, "pattern")}: ${news}.`);
+    } else print(`Read ${plural(patterns, "routine")}: ${news}.`);
     for (const { id, text } of rules) {
       (options.json ? warn : print)(`${asProposals ? "Proposed" : "Saved"} the rule ${id}: ${text}`);
     }
@@ -149,7 +152,7 @@ function forgettingOf({ patternId, since, until, all }: ForgetFlags): Forgetting
 
 const forgetCommand = projectCommand(
   "forget",
-  "Erase turns of this project for good; a rescan does not bring them back",
+  "Erase recorded requests for good, even from later scans",
   [
     "mo memory forget --pattern-id 4",
     "mo memory forget --since 2026-03-01 --until 2026-03-07",
@@ -157,7 +160,11 @@ const forgetCommand = projectCommand(
   ],
 )
   .addOption(
-    new Option("--pattern-id <id>", "one pattern").argParser(positiveInteger).conflicts(["since", "until", "all"]),
+    new Option("--pattern-id <id>", "the requests of one routine").argParser(positiveInteger).conflicts([
+      "since",
+      "until",
+      "all",
+    ]),
   )
   .option("--since <date>", "from this day (UTC)", day)
   .option("--until <date>", "up to and including this day (UTC)", day)
@@ -173,7 +180,7 @@ const forgetCommand = projectCommand(
     print(`Erased ${describeErasure(scope, done)}.\n${KEPT}`);
   });
 
-const repairCommand = command("repair", "Check the store and mo's other files, and mend what is damaged", [
+const repairCommand = command("repair", "Find and repair damage in mo's own files", [
   "mo memory repair",
 ])
   .option("--json", "print JSON")
@@ -185,14 +192,14 @@ const repairCommand = command("repair", "Check the store and mo's other files, a
     if (json) printJson({ rows, mended, damaged_files: kept });
     else {
       for (const fault of mended) print(fault);
-      print(`The store ${store.mended.length > 0 ? "has been mended" : "is sound"}: ${plural(rows, "row")}.`);
+      print(`The memory ${store.mended.length > 0 ? "has been repaired" : "is intact"}: ${plural(rows, "row")}.`);
       if (kept.length > 0) print(["Damaged files were kept, and can be deleted:", ...kept].join("\n  "));
     }
     const damage = readPolicy(home).damage ?? readProjectRecord(home).damage;
     if (damage) throw new DamageError({ ...damage, command: undefined });
   });
 
-const upkeepCommand = command("upkeep", "Do the slow work that a hook has left", ["mo memory upkeep"])
+const upkeepCommand = command("upkeep", "Finish the slow work that a hook put off", ["mo memory upkeep"])
   .action(async () => {
     await tidyStore(moHome());
     await settleQueuedCases(moHome());

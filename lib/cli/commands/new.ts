@@ -4,7 +4,7 @@ import { projectCommand, scopeOf } from "../command.ts";
 import { shortPath } from "../library_output.ts";
 import { print, printJson } from "../output.ts";
 
-export default projectCommand("new", "Start a workflow from the template.", [
+export default projectCommand("new", "Start a workflow from the template", [
   "mo new release",
   "mo new standup --global",
 ])

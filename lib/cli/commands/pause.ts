@@ -9,7 +9,7 @@ export default command("pause", "Stop recording in every project, until --off", 
   .action(({ off, json }) => {
     const { changed, mendedFrom } = setPaused(moHome(), !off);
     if (mendedFrom) {
-      warn(`mo: mended ${pausesPath(moHome())}. All since ${mendedFrom} counts as paused; edit it if that is wrong.`);
+      warn(`mo: repaired ${pausesPath(moHome())}. All since ${mendedFrom} counts as paused; edit it if that is wrong.`);
     }
     if (json) return printJson({ paused: !off, changed });
     if (off) {
@@ -18,5 +18,5 @@ export default command("pause", "Stop recording in every project, until --off", 
       );
     }
     const state = changed ? "Paused" : "Already paused";
-    print(`${state}: nothing is recorded until \`mo pause --off\`. Workflows are still offered.`);
+    print(`${state}: nothing is recorded until \`mo pause --off\`. Rules and workflows still apply.`);
   });

@@ -24,24 +24,24 @@ async function judgedPattern(scope: Scope, invocation: Invocation): Promise<numb
   if (candidates.length === 0) return undefined;
   const answer = await judge(anyLauncher(readConfig(scope.home)), invocation, candidates);
   if (answer.ok) return answer.value;
-  warn(`mo: no judgement, so the signature decides: ${answer.cause}.`);
+  warn(`mo: the model gave no answer, so --signature picks the routine: ${answer.cause}.`);
   return undefined;
 }
 
-export default projectCommand("record", "Record one invocation by hand", [
+export default projectCommand("record", "Record a task by hand", [
   'mo record --signature "Read → Edit → test" --family config-update',
 ])
   .requiredOption("--signature <shape>", "the steps, joined by → or ->, and by | where parallel")
   .requiredOption("--family <name>", "a short name for the task")
   .option("--matched <workflow>", "the workflow that was followed, or null")
-  .option("--pattern-id <id>", "the pattern that it belongs to", positiveInteger)
-  .option("--judge", "have a cheap model pick its pattern; this makes one call on your login")
+  .option("--pattern-id <id>", "the routine that it belongs to", positiveInteger)
+  .option("--judge", "have a cheap model pick its routine; this makes one call on your account")
   .option("--intent <text>", "what the task was, in a sentence")
   .option("--trivial", "log it without counting it")
   .action(async (options) => {
     const signature = tidySignature(options.signature);
     if (!signature) {
-      throw new UserError("Cannot record a blank signature", { remedy: 'Give its steps, as in "Read → Edit".' });
+      throw new UserError("Cannot record a blank --signature", { remedy: 'Give its steps, as in "Read → Edit".' });
     }
     const scope = scopeOf(options);
     const policy = readPolicy(scope.home);
@@ -65,7 +65,7 @@ export default projectCommand("record", "Record one invocation by hand", [
       (options.judge && counts ? await judgedPattern(scope, invocation) : undefined);
     const { pattern } = await withRecorder(scope, async (recorder) => {
       if (patternId && !await recorder.memory.pattern(patternId)) {
-        warn(`mo: there is no pattern ${patternId}, so the signature decides.`);
+        warn(`mo: there is no routine ${patternId}, so --signature picks one.`);
       }
       return recorder.record({ invocation, patternId });
     });

@@ -5,7 +5,7 @@ import { projectCommand, scopeOf } from "../command.ts";
 import { shortPath } from "../library_output.ts";
 import { print, printJson } from "../output.ts";
 
-export default projectCommand("remove", "Take a workflow out of the library, keeping a copy.", ["mo remove release"])
+export default projectCommand("remove", "Remove a workflow, keeping a copy", ["mo remove release"])
   .argument("<name>", "a workflow, or its file")
   .action((name, options) => {
     const scope = scopeOf(options);

@@ -33,12 +33,12 @@ async function checkByModel({ home }: Scope, rule: SavedRule, options: ModelOpti
   if (!answer.ok) throw new UserError(`Cannot write a check: ${answer.cause}`, { remedy: `Try again. ${BY_HAND}` });
   const { check, reason } = answer.value;
   if (check === undefined) {
-    warn(`Code cannot check this rule. ${oneLine(reason, 300)}\nThe model is still handed its sentence. ${BY_HAND}`);
+    warn(`No check can enforce this rule. ${oneLine(reason, 300)}\nThe model still gets the rule. ${BY_HAND}`);
   }
   return check;
 }
 
-export default projectCommand("enforce", "Have code stop the model from breaking a rule", [
+export default projectCommand("enforce", "Add a check that stops the model from breaking a rule", [
   "mo rules enforce r4k2x9",
   `mo rules enforce r4k2x9 --check "${EXAMPLES.before}"`,
   "mo rules enforce r4k2x9 --off",
@@ -47,7 +47,7 @@ export default projectCommand("enforce", "Have code stop the model from breaking
   .addOption(checkOption())
   .option("--dry-run", "show what it would have stopped, and save nothing")
   .option("--yes", "do not ask before calling a model, or before saving")
-  .addOption(new Option("--off", "take the check away, and keep the rule").conflicts(["check", "dryRun"]))
+  .addOption(new Option("--off", "remove the check, and keep the rule").conflicts(["check", "dryRun"]))
   .addOption(HOST_OPTION)
   .option("--model <model>", "the model that writes the check; by default, opus")
   .action(async (id, _, acting) => {

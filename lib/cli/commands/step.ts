@@ -28,7 +28,7 @@ async function serve(
   printJson({ run: files.id, status: statusOf(state), steps: statusesOf(state), next: steps, instructions: text });
 }
 
-const start = projectCommand("start", "Start a run and print its first steps.", [
+const start = projectCommand("start", "Start a run and print its first steps", [
   "mo step start code-review",
   "mo step start api-migration --done inventory plan",
 ])
@@ -41,12 +41,12 @@ const start = projectCommand("start", "Start a run and print its first steps.", 
     serve(options, (context) => startRun(context, name, { ...options, task: words.join(" ") || undefined }))
   );
 
-const next = projectCommand("next", "Print the steps that are due.", [`mo step next ${RUN}`])
+const next = projectCommand("next", "Print the steps that are due", [`mo step next ${RUN}`])
   .argument("[run]", "the run's id; by default, this conversation's unfinished run")
   .option("--resume", "first take the run over, and reset the steps that did not succeed")
   .action((run, options) => serve(options, (context) => nextSteps(context, run, options)));
 
-const done = projectCommand("done", "Report steps as done, and print the next.", [
+const done = projectCommand("done", "Report steps as done, and print the next", [
   `mo step done ${RUN} fix report`,
   `mo step done ${RUN} triage --choice P1`,
 ])
@@ -56,25 +56,20 @@ const done = projectCommand("done", "Report steps as done, and print the next.",
   .option("--file <file>", "the last step's output, in the run's folder; by default answers/STEP.md there")
   .action((run, steps, options) => serve(options, (context) => reportDone(context, run, steps, options)));
 
-const skip = projectCommand("skip", "Pass over optional steps, and print the next.", [`mo step skip ${RUN} push`])
+const skip = projectCommand("skip", "Pass over optional steps, and print the next", [`mo step skip ${RUN} push`])
   .argument("<run>", "the run's id")
   .argument("<steps...>", "optional steps that the request does not ask for")
   .action((run, steps, options) => serve(options, (context) => reportSkipped(context, run, steps)));
 
-const fail = projectCommand("fail", "Report a step as failed, and print what follows.", [`mo step fail ${RUN} fix`])
+const fail = projectCommand("fail", "Report a step as failed, and print what follows", [`mo step fail ${RUN} fix`])
   .argument("<run>", "the run's id")
   .argument("<step>", "the step")
   .option("--file <file>", "what went wrong, in the run's folder; by default answers/STEP.md there")
   .action((run, step, options) => serve(options, (context) => reportFailure(context, run, step, options.file)));
 
-const cancel = projectCommand("cancel", "Give a run up. It can still be resumed.", [`mo step cancel ${RUN}`])
+const cancel = projectCommand("cancel", "Cancel a run; it can still be resumed", [`mo step cancel ${RUN}`])
   .argument("[run]", "the run's id; by default, this conversation's unfinished run")
   .action((run, options) => serve(options, (context) => cancelRun(context, run)));
 
-export default command(
-  "step",
-  "Step through a workflow in a conversation. The model runs these; they execute nothing.",
-  [
-    "mo step start code-review",
-  ],
-).addCommand(start).addCommand(next).addCommand(done).addCommand(skip).addCommand(fail).addCommand(cancel);
+export default command("step", "Track the steps of a workflow (the model runs this)", ["mo step start code-review"])
+  .addCommand(start).addCommand(next).addCommand(done).addCommand(skip).addCommand(fail).addCommand(cancel);

@@ -25,7 +25,7 @@ function projectFiles(scope: Scope, names: string[]): ProjectFile[] {
     const found = lookUp(library, name);
     if (found.source === "project") return found;
     throw new UserError(`Cannot change the trust in "${name}": only a project's files need it`, {
-      remedy: "To stop it being offered, use `mo disable`.",
+      remedy: "To turn it off, use `mo disable`.",
     });
   });
 }
@@ -56,7 +56,7 @@ async function accept(scope: Scope, files: ProjectFile[], options: Options): Pro
   const changes = new Map<string, string>();
   for (const file of files) {
     if (!("workflow" in file)) {
-      warn(`Passed over: ${shortPath(file.path)}, ${summariseErrors(file.problems)}`);
+      warn(`Skipped: ${shortPath(file.path)}, ${summariseErrors(file.problems)}`);
       setExitCode(EXIT.refused);
       continue;
     }
@@ -75,7 +75,7 @@ async function accept(scope: Scope, files: ProjectFile[], options: Options): Pro
 async function acceptRules(scope: Scope, path: string, options: Options): Promise<string | undefined> {
   const read = readRules(path, "shared");
   const before = acceptedText(scope, read.text);
-  for (const { line, message } of read.faults) warn(`Passed over: ${shortPath(path)}, line ${line}: ${message}`);
+  for (const { line, message } of read.faults) warn(`Skipped: ${shortPath(path)}, line ${line}: ${message}`);
   if (read.faults.length > 0) setExitCode(EXIT.refused);
   if (!read.items || !exists(path) || before === read.text) return undefined;
   const change = diffSinceAccepted(scope, SHARED_FILE, read.text, basename(path));
@@ -101,7 +101,7 @@ function sharedRules(scope: Scope, names: string[]): { path: string; named: stri
 
 export default projectCommand(
   "trust",
-  "Read and accept a project's workflows and shared rules, or the changes to them.",
+  "Read and accept a project's workflows and shared rules",
   [
     "mo trust",
     "mo trust release",
@@ -111,7 +111,7 @@ export default projectCommand(
 )
   .argument("[names...]", 'the workflows, their files or "rules"; by default, all that the project has now')
   .option("--yes", "do not ask about each one")
-  .option("--revoke", "make them inert again")
+  .option("--revoke", "stop trusting them, which turns them off")
   .action(async (names, options) => {
     const scope = scopeOf(options);
     const [rules, asking] = [sharedRules(scope, names), { ...options, named: names.length > 0 }];

@@ -43,7 +43,7 @@ async function undoneIn({ path, facts, undone }: Transcript): Promise<Set<string
   return ids;
 }
 
-export default projectCommand("turns", "Show how a transcript is read", ["mo turns session.jsonl"])
+export default projectCommand("turns", "Show the requests that mo finds in a transcript", ["mo turns session.jsonl"])
   .argument("<file>", "a Claude Code transcript or a Codex rollout")
   .action(async (file, options) => {
     if (!statIfExists(file)?.isFile) {
@@ -74,5 +74,9 @@ export default projectCommand("turns", "Show how a transcript is read", ["mo tur
       print(`  ${row.class}: ${row.reason}${row.automated ? " (automated)" : ""}\n  ${briefSignature(row.signature)}`);
       for (const line of eventsOf(row.uses, row.remarks)) print(`  ${line}`);
     }
-    print(rows.length > 0 ? plural(rows.length, "turn") : "No turns: nothing here is a person's request with a reply.");
+    print(
+      rows.length > 0
+        ? plural(rows.length, "request")
+        : "No requests: nothing here was typed by a person and answered.",
+    );
   });

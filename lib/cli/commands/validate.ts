@@ -32,11 +32,11 @@ function isSound(problems: Problem[]): boolean {
   return problems.every(({ severity }) => severity !== "error");
 }
 
-export default projectCommand("validate", "Check workflow files; by default, the whole library.", [
+export default projectCommand("validate", "Look for mistakes in workflow files", [
   "mo validate",
   "mo validate .mo/workflows/release.yaml",
 ])
-  .argument("[files...]", "the files to check")
+  .argument("[files...]", "the files to check; by default, every workflow")
   .option("--workflows-dir <dir>", "check every YAML file in this folder")
   .option("--quiet", "leave out the problems")
   .action((paths, options) => {

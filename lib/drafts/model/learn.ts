@@ -142,7 +142,7 @@ function refuseIfForgotten(scope: Scope, { turns }: LearningRequest): Promise<vo
     await recorder.expect([...turns.values()]);
     for (const turn of turns.values()) {
       if (!await recorder.isForgotten(turn)) continue;
-      throw new UserError("Cannot use the model's answer: some of the turns that it read have been forgotten since", {
+      throw new UserError("Cannot use the model's answer: some of the requests that it read have since been erased", {
         remedy: "Run `mo learn` again.",
       });
     }
