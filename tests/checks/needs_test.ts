@@ -229,7 +229,7 @@ Deno.test("a strict workflow refuses its delivery until the step has run, in the
     reason,
     /^The workflow "ship" requires `npm test` before git commit\.\n.*`npm test` has not run since the last edit/,
   );
-  assert.match(notice, /^mo: stopped `git commit.*The workflow ship requires `npm test` first\.$/);
+  assert.match(notice, /^mo: stopped `git commit.*The workflow "ship" requires `npm test` first\.$/);
   talk.calls(test);
   assert.equal((await talk.attempt(commit)).output, undefined);
   assert.equal((await talk.say("Done.").stop()).output, undefined);
@@ -246,7 +246,7 @@ Deno.test("one answer lets a strict workflow's commit and push through, and the 
   assert.equal((await talk.attempt(commit)).decision, "deny");
   await talk.say("May I commit untested?").stop();
   await talk.ask("yes");
-  assert.match((await talk.attempt(commit)).notice, /^mo: let `git commit/);
+  assert.match((await talk.attempt(commit)).notice, /^mo: allowed `git commit/);
   assert.equal((await talk.attempt(bash("git push"))).output, undefined);
   assert.equal((await talk.say("Done.").stop()).output, undefined);
 });

@@ -41,7 +41,7 @@ Deno.test("a strict workflow sends the model back once, whether or not it obeys"
     const { decision, reason, systemMessage } = (await talk.stop()).output;
     assert.equal(decision, "block");
     assert.match(reason, /left out: test \(npm test\)/);
-    assert.match(systemMessage, /sent back/);
+    assert.match(systemMessage, /without running `npm test`.*\n {2}The model was told to do that now/);
     talk.user(`Stop hook feedback:\n${reason}`, { isMeta: true }).calls(...uses);
     for (const stop_hook_active of [true, false]) {
       assert.equal((await talk.stop({ stop_hook_active })).output, undefined);
@@ -90,7 +90,7 @@ Deno.test("nothing is missed while the turn's agent is still at work", async () 
   const talk = offeredTurn(new Conversation(box), [launched, commit]);
   assert.equal((await talk.stop()).output, undefined);
   talk.user("<task-notification><task-id>a1</task-id><status>completed</status></task-notification>").say("Done.");
-  assert.match((await talk.stop()).notice, /without test/);
+  assert.match((await talk.stop()).notice, /without running `npm test`/);
   assert.equal((await runs(box)).length, 1);
 });
 

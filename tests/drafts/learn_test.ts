@@ -391,7 +391,7 @@ Deno.test("a better version of a saved plain workflow is shown as a diff, and ke
 Deno.test("a better version that was declined changes nothing, and is not asked for again", async () => {
   using box = new Sandbox();
   const { path, saved, better } = await rewritten(box);
-  assert.match((await new Conversation(box).type("mo no 1")).notice, /ship stays as it is/);
+  assert.match((await new Conversation(box).type("mo no 1")).notice, /"ship" stays as it is/);
   assert.doesNotMatch((await box.mo(["learn", "--dry-run"])).stdout, /put together by code/);
   assert.deepEqual((await answering(box, better)).routines, []);
   assert.deepEqual([box.read(path), await standing(box)], [saved, ["crystallized 3"]]);

@@ -54,7 +54,7 @@ Deno.test("a run's unfinished steps are told with the next prompt, in Traditiona
   await box.mo(["step", "start", "code-review"], { env: { CLAUDE_CODE_SESSION_ID: talk.id } });
   for (const i of [1, 2, 3]) talk.turn("請幫我提交這些變更並推送", commitAndPush(`Change ${i}`));
   assert.equal((await talk.stop({}, DESKTOP)).output, undefined);
-  assert.match(relayed(await talk.type("hello", DESKTOP)), /這件事你已經做了 3 次[^]*code-review has steps left/);
+  assert.match(relayed(await talk.type("hello", DESKTOP)), /這件事你已經做了 3 次[^]*"code-review" has steps left/);
 });
 
 Deno.test("the setting notices overrides the app", async () => {

@@ -90,7 +90,7 @@ for (const [what, [flags, left]] of Object.entries(FORGETTINGS)) {
     await box.mo(["scan"]);
     await box.mo(["memory", "repair"]);
     box.write(join(box.moHome, "memory.kv.damaged-1"), "zeppelin");
-    assert.match((await box.mo(["memory", "forget", ...flags])).stderr, /would erase \d turns.*--yes/);
+    assert.match((await box.mo(["memory", "forget", ...flags])).stderr, /would erase \d requests.*--yes/);
     assert.match(everythingIn(box.moHome), /zeppelin/);
 
     assert.equal((await box.mo(["memory", "forget", ...flags, "--yes"])).code, 0);

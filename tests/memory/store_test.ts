@@ -278,7 +278,7 @@ Deno.test("a hook heals the store by itself, with records and decisions, and rep
   DAMAGE.overwritten(fileOf(box, "kv"));
   await committing(box, 1).stop();
   assert.ok(names(box).some((name) => name.includes("kv.damaged")));
-  assert.match((await box.mo(["memory", "repair"])).stdout, /sound[^]*memory\.kv\.damaged-/);
+  assert.match((await box.mo(["memory", "repair"])).stdout, /intact[^]*memory\.kv\.damaged-/);
   assert.deepEqual(await standing(box), ["growing 1", "growing 1"]);
 });
 

@@ -60,7 +60,7 @@ Deno.test("a wrong id, flag or path gets one line and its exit code", async () =
     [2, "propose --pattern-id x", /whole number/],
     [2, "propose --pattern-id 1 --yes --no", /cannot be used with/],
     [2, "record --family a", /--signature/],
-    [1, "record --family a --signature →", /blank signature/],
+    [1, "record --family a --signature →", /blank --signature/],
     [1, "check --threshold 0", /1 or more/],
     [2, "patterns --al", /Did you mean --all/],
     [2, "paterns", /Did you mean patterns/],

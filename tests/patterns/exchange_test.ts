@@ -185,7 +185,7 @@ Deno.test("an export names its project, and another project does not take on its
   assert.equal(parseYaml(await exported(box), "export").project, "example.com/shop");
   const { stdout, stderr } = await importing(box, await afterForgettingAll());
   assert.match(stderr, /memory of project, and this project is example\.com\/shop/);
-  assert.match(stdout, /Left out/);
+  assert.match(stdout, /Nothing was erased here/);
   await committing(box, 3).stop();
   assert.deepEqual(await standing(box), ["growing 1", "ready 3"]);
 });

@@ -24,7 +24,7 @@ Deno.test("when the judge fails, the signature decides and a notice says why", a
   assert.match((await record(box, "Read → Edit", "--judge")).stderr, /neither claude nor codex/);
   const host = fakeHost(box, "claude");
   for (
-    const [reply, cause] of [[{ fail: "not-logged-in" }, /log/i], ["maybe", /JSON/], ['{"routine": 8}', /no pattern/]]
+    const [reply, cause] of [[{ fail: "not-logged-in" }, /log/i], ["maybe", /JSON/], ['{"routine": 8}', /no routine/]]
   ) {
     host.script = { "": reply };
     const { code, stdout, stderr } = await record(box, "Read → Edit", "--judge");

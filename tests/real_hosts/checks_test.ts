@@ -92,7 +92,10 @@ for (const name of ["claude", "codex"]) {
     );
     assert.equal(systemMessages.filter((text) => text.startsWith("mo: stopped")).length, 2);
     replies.push(RELEASING);
-    assert.match((await host.ask("yes", { resume })).systemMessages.join(), /mo: let `make release` through/);
+    assert.match(
+      (await host.ask("yes", { resume })).systemMessages.join(),
+      /mo: allowed `make release` for this request/,
+    );
     assert.deepEqual([isReleased(box), readLog(box.moHome)], [true, []]);
   });
 

@@ -171,7 +171,7 @@ for (const name of ["claude", "codex"]) {
     const cwd = box.write("app/ready", "").replace(/.ready$/, "");
     await using host = await installed(name, box, follower(name, { stopAfter: 0 }));
     const first = await host.ask(REQUEST, { cwd });
-    assert.match(first.systemMessages.at(-1), /release has steps left \(plan, /);
+    assert.match(first.systemMessages.at(-1), /"release" has steps left \(plan, /);
     // From a subfolder, Codex's sandbox cannot write at the root.
     assert.equal(existsSync(join(cwd, ".mo", "runs")), name === "codex");
     host.script = follower(name);

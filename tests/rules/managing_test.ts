@@ -308,7 +308,7 @@ Deno.test("a workflow's rule shows the one that it may replace, and can be remov
   await box.mo(["trust"]);
   await box.mo(["rule", "commit", "Write messages in German."]);
   const { stdout } = await box.mo(["rule", "commit", "Write messages in English, not German."]);
-  assert.match(stdout, /still there: Write messages in German\.\s+To remove it: mo rule commit remove 1/);
+  assert.match(stdout, /still applies: Write messages in German\.\s+To remove it: mo rule commit remove 1/);
   assert.match((await box.mo(["rule", "commit"])).stdout, /1 {2}Write messages in German\.\n {2}2 {2}Write/);
   const refused = await box.mo(["rule", "commit", "Be brief.", "--global"]);
   assert.deepEqual([refused.code, /this project's own file/.test(refused.stderr)], [2, true]);

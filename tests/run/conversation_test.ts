@@ -55,7 +55,7 @@ Deno.test("pitfall: when the model skips a step, the engine refuses and the run 
   assert.deepEqual([status, next], ["running", ["b", "c"]]);
   assert.match(await talk.refusal("done", run, "a"), /already done/);
   assert.match(await talk.refusal("done", run, "b", "--choice", "x"), /takes no --choice/);
-  assert.match((await talk.stop()).notice, /sample has steps left \(b, c\)/);
+  assert.match((await talk.stop()).notice, /"sample" has steps left \(b, c\)/);
 });
 
 Deno.test("the prompt reaches the run with no free text in a command, redacted, and is not kept after the turn", async () => {

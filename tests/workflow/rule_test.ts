@@ -115,7 +115,10 @@ Deno.test("a typed rule goes to the workflow last offered or saved in that conve
   assert.deepEqual([answered, context], [true, ""]);
   await talk.type("water the ferns");
   assert.match((await talk.type("mo rule：只用雨水")).notice, /已为 ferns.*添加规则：只用雨水/);
-  assert.match((await new Conversation(box).type("mo rule Be brief.")).notice, /a rule for this project already/);
+  assert.match(
+    (await new Conversation(box).type("mo rule Be brief.")).notice,
+    /already have that rule for this project/,
+  );
   await new Conversation(box).type('mo rule ferns "Not at noon."');
   assert.deepEqual(await rulesOf(box, "ferns"), ["只用雨水", "Not at noon."]);
   assert.equal((await rulesOf(box, saved)).at(-1), "ferns are no topic for a commit message");

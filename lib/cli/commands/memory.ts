@@ -80,7 +80,7 @@ async function importForgetting(
   const isAgreed = yes || (isHarmless && !isForeign) ||
     (isInteractive() && await confirm(`The file marks some requests as erased. Erase ${doomed}?`));
   if (!isAgreed) {
-    const note = `The file marks some requests as erased. Add --yes to erase ${doomed}.`;
+    const note = `The file marks some requests as erased. Nothing was erased here. Add --yes to erase ${doomed}.`;
     return { ...nothing, not_forgotten: plan.turns, note };
   }
   if (isHarmless) {

@@ -24,7 +24,7 @@ async function judgedPattern(scope: Scope, invocation: Invocation): Promise<numb
   if (candidates.length === 0) return undefined;
   const answer = await judge(anyLauncher(readConfig(scope.home)), invocation, candidates);
   if (answer.ok) return answer.value;
-  warn(`mo: the model gave no answer, so --signature picks the routine: ${answer.cause}.`);
+  warn(`mo: --judge failed, so --signature picks the routine: ${answer.cause}.`);
   return undefined;
 }
 
