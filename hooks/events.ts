@@ -52,7 +52,11 @@ export const HOOKS: HookDefinition[] = [{
   // Context would cost a model call here.
   replies: ["sendBack"],
   servesWorkers: true,
-  trial: { works: ({ hasRecorded }) => hasRecorded, success: "recorded a sample turn", failure: "it recorded nothing" },
+  trial: {
+    works: ({ hasRecorded }) => hasRecorded,
+    success: "recorded a sample request",
+    failure: "it recorded nothing",
+  },
 }, {
   name: "SessionStart",
   title: "start",

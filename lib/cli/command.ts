@@ -77,6 +77,12 @@ export function routineNumber(text: string): number {
   throw new InvalidArgumentError("Give a routine's number, as `mo routines` lists it.");
 }
 
+/** The routine that an argument or `--pattern-id` names. @throws {UserError} if they name two. */
+export function oneRoutine(argument: number | undefined, flag: number | undefined): number | undefined {
+  if (argument === undefined || flag === undefined || argument === flag) return argument ?? flag;
+  throw usageError(`Cannot use both ${argument} and --pattern-id ${flag}`, "Leave one out, to name one routine.");
+}
+
 /** Parses a flag's value as a number above zero. */
 export function positiveNumber(text: string): number {
   if (Number.isFinite(Number(text)) && Number(text) > 0) return Number(text);

@@ -66,7 +66,7 @@ export async function applyInstall(plan: InstallPlan, project: Project): Promise
     const { patterns, added, decisions } = await importMemory({ home, project }, readImport(text, path));
     if (patterns + added === 0) continue;
     notes.push(
-      `Imported the original's memory (patterns: ${patterns}, new turns: ${added}, new decisions: ${decisions}). ` +
+      `Imported the original's memory (routines: ${patterns}, new requests: ${added}, new decisions: ${decisions}). ` +
         `It knows no projects, so it is filed under ${project.root}. ` +
         `For another project, run there: mo memory import "${path}"`,
     );

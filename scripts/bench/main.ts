@@ -267,7 +267,7 @@ async function benchLists(): Promise<void> {
 
   const list = (home: string, command: string): Promise<number> =>
     command === "review"
-      ? rig.untilShown(rig.mo(home, [command]), /Which should hold|What about|No pattern is ready/)
+      ? rig.untilShown(rig.mo(home, [command]), /Which of these rules|Have a model|What about|Nothing to review/)
       : rig.run(rig.mo(home, command ? [command] : [])).then(({ ms }) => ms);
   for (const command of LISTS) {
     const rounds: number[][] = [];

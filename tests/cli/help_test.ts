@@ -12,6 +12,23 @@ Deno.test("the reference names every command and setting", async () => {
   for (const name of [...commands, ...Object.keys(DEFAULT_CONFIG)]) assert.match(page, new RegExp(`\`${name}\\b`));
 });
 
+Deno.test("the first help fits a screen and names real commands, and the rest are one command away", async () => {
+  using box = new Sandbox();
+  const names = (await loadProgram()).commands.map((command) => command.name());
+  const { code, stdout } = await box.mo(["--help"]);
+  const lines = stdout.trimEnd().split("\n");
+  assert.ok(code === 0 && lines.length <= 35 && lines.every(({ length }) => length <= 80), stdout);
+  const shown = stdout.match(/(?<=^ {2}mo )[a-z]+/gm);
+  assert.deepEqual(shown.filter((name) => !names.includes(name)), []);
+  assert.ok(shown.includes("review") && !shown.includes("record") && stdout.includes("mo help --all"));
+  assert.equal((await box.mo(["help"])).stdout, stdout);
+  for (const args of [["help", "--all"], ["--help", "--all"]]) {
+    const all = await box.mo(args);
+    assert.deepEqual([all.code, names.filter((name) => !all.stdout.includes(`\n  ${name}`))], [0, []]);
+  }
+  assert.match((await box.mo(["help", "record"])).stdout, /^Usage: mo record/);
+});
+
 Deno.test("a mistyped command, subcommand, flag or workflow gets a suggestion", async () => {
   using box = new Sandbox();
   const slips = {

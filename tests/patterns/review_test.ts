@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { commitAndPush, committing, Conversation, standing, uiFix } from "../support/conversation.ts";
-import { Sandbox } from "../support/sandbox.ts";
+import { MO, Sandbox } from "../support/sandbox.ts";
 import { slowTest } from "../support/slow.ts";
 import { HAS_TMUX, inTerminal } from "../support/terminal.ts";
 
@@ -12,10 +12,11 @@ async function twoReady(box) {
 }
 
 const down = (times) => [...Array(times).fill("Down"), "Enter"];
-const asking = (name) => new RegExp(`◆ +What about ${name}[^]*Quit`);
+const asking = (name) => new RegExp(`◆ +What about ${name}[^]*for later`);
+const CHANGING = /◆ +Change what[^]*my editor/;
 
 slowTest(
-  "review shows the evidence, and a person can rename, edit, accept and decline",
+  "review shows the evidence on request, and a person can rename, edit, save and decline",
   { ignore: !HAS_TMUX },
   async () => {
     using box = new Sandbox();
@@ -23,14 +24,18 @@ slowTest(
     await using terminal = await inTerminal(box, ["review"], {
       EDITOR: "sed -i s/^description:.*/description:\\ Edited/",
     });
-    await terminal.when(asking("commit-push"), ...down(1));
-    assert.match(await terminal.screen(), /1 of 2[^]*please commit this and push it[^]*● +commit[^]*triggers:/);
+    await terminal.when(asking("commit-push"));
+    assert.doesNotMatch(await terminal.screen(), /triggers:/);
+    await terminal.when(/1 of 2/, ...down(1));
+    await terminal.when(/please commit this and push it[^]*● +commit[^]*triggers:[^]*◆[^]*for later/, ...down(2));
+    await terminal.when(CHANGING, ...down(1));
     await terminal.when(/New name/, "no good", "Enter");
     await terminal.when(/Cannot use that name/, ...Array(7).fill("BSpace"), "ship", "Enter");
     await terminal.when(asking("ship"), ...down(2));
-    await terminal.when(/description: Edited[^]*◆ +What about ship[^]*Quit/, "Enter");
-    await terminal.when(/2 of 2[^]*◆ +What about[^]*Quit/, ...down(3));
-    await terminal.when(/1 accepted, 1 declined[^]*exit 0/);
+    await terminal.when(CHANGING, ...down(2));
+    await terminal.when(/◇ +Change what[^]*◇ +Change what[^]*◆ +What about ship[^]*for later/, "Enter");
+    await terminal.when(/2 of 2[^]*◆ +What about[^]*for later/, ...down(3));
+    await terminal.when(/1 workflow saved, 1 declined[^]*exit 0/);
     assert.match(box.read(".mo/workflows/ship.yaml"), /name: ship\ndescription: Edited/);
     assert.deepEqual(await standing(box), ["crystallized 4", "declined 0"]);
   },
@@ -41,37 +46,75 @@ slowTest("leaving for later, a broken edit and Ctrl-C decide nothing", { ignore:
   await twoReady(box);
   await using terminal = await inTerminal(box, ["review"], { EDITOR: "sed -i /^name:/d" });
   await terminal.when(asking("commit-push"), ...down(2));
+  await terminal.when(CHANGING, ...down(2));
   await terminal.when(/not a valid workflow[^]*Edit it again/, "Enter");
-  await terminal.when(/Your edit is kept[^]*◆ +What about[^]*Quit/, ...down(4));
-  await terminal.when(/2 of 2[^]*◆ +What about[^]*Quit/, "C-c");
-  await terminal.when(/0 accepted, 0 declined[^]*exit 0/);
+  await terminal.when(/Your edit is kept[^]*◆ +What about[^]*for later/, ...down(4));
+  await terminal.when(/2 of 2[^]*◆ +What about[^]*for later/, "C-c");
+  await terminal.when(/0 workflows saved, 0 declined[^]*exit 0/);
   assert.deepEqual(await standing(box), ["ready 4", "ready 3"]);
 });
 
-Deno.test("without a terminal, review lists what waits and exits 3", async () => {
+Deno.test("without a terminal, review reads nothing new, lists what waits and exits 3", async () => {
   using box = new Sandbox();
-  assert.match((await box.mo(["review"])).stdout, /No pattern is ready.*mo scan/);
+  committing(box, 3, { day: "2026-02-01" });
+  assert.match((await box.mo(["review"])).stdout, /No rule or routine is waiting.*mo scan/);
+  assert.deepEqual(await standing(box), []);
   await twoReady(box);
   const { code, stdout } = await box.mo(["review"]);
   assert.equal(code, 3);
-  assert.match(stdout, /commit-push +4 turns[^]*mo propose/);
+  assert.match(stdout, /commit-push +7 times[^]*mo propose/);
 });
 
-slowTest("a person can untick a rule and a step before accepting", { ignore: !HAS_TMUX }, async () => {
-  using box = new Sandbox();
+function committingWith(box, sentences) {
   const talk = new Conversation(box);
-  for (const n of "abc") {
-    talk.turn("commit and push. Write the message in English. Sign off each commit.", commitAndPush(n));
-  }
-  await box.mo(["scan"]);
+  for (const n of "abc") talk.turn(`commit and push. ${sentences.join(" ")}`, commitAndPush(n));
+}
+
+const RULES = ["Write the message in English.", "Sign off each commit."];
+
+slowTest("a person can untick a rule and a step before saving", { ignore: !HAS_TMUX }, async () => {
+  using box = new Sandbox();
+  committingWith(box, RULES);
   await using terminal = await inTerminal(box, ["review"]);
-  await terminal.when(asking("commit-push"), ...down(5));
-  await terminal.when(/Space ticks[^]*Step: push/, "Space", "Down", "Down", "Down", "Space", "Enter");
-  await terminal.when(/Space ticks[^]*◆ +What about[^]*Quit/, "Enter");
-  await terminal.when(/1 accepted[^]*exit 0/);
+  await terminal.when(asking("commit-push"), ...down(2));
+  await terminal.when(CHANGING, "Enter");
+  await terminal.when(/Step: push/, "Space", "Down", "Down", "Down", "Space", "Enter");
+  await terminal.when(/◇ +Which should it keep[^]*◆ +What about[^]*for later/, "Enter");
+  await terminal.when(/1 workflow saved[^]*exit 0/);
   const saved = box.read(".mo/workflows/commit-push.yaml");
   assert.deepEqual(
     [/in English/, /- Sign off each commit\./, /id: commit/, /id: push/].map((part) => part.test(saved)),
     [false, true, true, false],
   );
+});
+
+slowTest("a draft and its question fit a small screen, with each rule once", { ignore: !HAS_TMUX }, async () => {
+  using box = new Sandbox();
+  committingWith(box, RULES);
+  await using terminal = await inTerminal(box, ["review"], {}, MO, [80, 24]);
+  await terminal.when(asking("commit-push"));
+  const screen = await terminal.visible();
+  assert.match(screen, /Workflow 1 of 1: commit-push[^]*You asked 3 times[^]*Steps:[^]*git push[^]*● Save it/);
+  for (const rule of RULES) assert.equal(screen.split(`- ${rule}`).length, 2, screen);
+});
+
+slowTest("a draft that cannot fit says what is left out, and Enter shows it first", { ignore: !HAS_TMUX }, async () => {
+  using box = new Sandbox();
+  const things = ["changelog", "lockfile", "licence", "schema", "manual", "roadmap", "glossary", "sitemap", "manifest"];
+  committingWith(box, things.map((thing, at) => `Mention ${thing} number ${at} ${thing}s.`));
+  await using terminal = await inTerminal(box, ["review"], {}, MO, [80, 20]);
+  await terminal.when(asking("\\S+"));
+  assert.match(await terminal.visible(), /Workflow 1 of 1[^]*… and \d more rules[^]*● Show all of it/);
+  await terminal.when(/● Show all/, "Enter");
+  await terminal.when(/Mention manifest[^]*● Save it/);
+  assert.deepEqual(await standing(box), ["ready 3"]);
+});
+
+Deno.test("the full preview has each rule beside its evidence and in the file, and nowhere else", async () => {
+  using box = new Sandbox();
+  committingWith(box, RULES);
+  await box.mo(["scan"]);
+  const { stdout } = await box.mo(["propose", "1"]);
+  const places = stdout.split("\n").filter((line) => line.includes(RULES[1]) && !/You said|commit and push/.test(line));
+  assert.deepEqual(places.map((line) => line.trim()), [`${RULES[1]} (said 3 times)`, `- ${RULES[1]}`]);
 });

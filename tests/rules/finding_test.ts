@@ -330,7 +330,7 @@ slowTest("review starts with one checklist of rules, each beside a quote", { ign
   await wishing(committing(box, 3), "keep off main", [RULE]);
   await using terminal = await inTerminal(box, ["review"]);
   await terminal.when(/◼ Never push to main\.[^]*"keep off main"[^]*◻ never make draft PRs[^]*a guess/, "Enter");
-  await terminal.when(/Decline the 1 rule/, "y");
+  await terminal.when(/Stop proposing the 1 rule/, "y");
   await terminal.when(/What about commit-push/);
   assert.deepEqual([await inForce(box), await proposed(box)], [[RULE], []]);
 });

@@ -232,7 +232,7 @@ slowTest(
     assert.equal(box.read(path), original);
     await using terminal = await inTerminal(box, ["review"]);
     await terminal.when(asking("beta"), "Down", "Enter");
-    await terminal.when(/Finding 1 of 1[^]*\+triggers: \[go live\][^]*1 fixed, 0 declined[^]*exit 0/);
+    await terminal.when(/Suggestion 1 of 1[^]*\+triggers: \[go live\][^]*1 fixed, 0 declined[^]*exit 0/);
     assert.equal(box.read(path), original.replace("deploy it, ", ""));
   },
 );

@@ -12,7 +12,7 @@ export const HAS_TMUX = Deno.build.os !== "windows" && ["/usr/bin/tmux", "/bin/t
 });
 
 /** Starts mo, or another program, in a terminal. Use as `await using terminal = await inTerminal(box, ["review"])`. */
-export async function inTerminal(box: Sandbox, args: string[], env = {}, program = MO) {
+export async function inTerminal(box: Sandbox, args: string[], env = {}, program = MO, [columns, rows] = [140, 400]) {
   // A server that has been told to end may still hold its socket when the next terminal starts.
   const socket = join(box.root, `tmux-${crypto.randomUUID().slice(0, 8)}`);
   const tmux = (...words: string[]) => box.run(["tmux", "-u", "-S", socket, ...words], { env });
@@ -20,9 +20,9 @@ export async function inTerminal(box: Sandbox, args: string[], env = {}, program
     "new-session",
     "-d",
     "-x",
-    "140",
+    `${columns}`,
     "-y",
-    "400",
+    `${rows}`,
     "sh",
     "-c",
     '"$@"; echo "exit $?"; sleep 120',
@@ -33,6 +33,8 @@ export async function inTerminal(box: Sandbox, args: string[], env = {}, program
   const screen = async () => (await tmux("capture-pane", "-p", "-S", "-2000")).stdout.trimEnd();
   return {
     screen,
+    /** Only what has not scrolled away. */
+    visible: async () => (await tmux("capture-pane", "-p")).stdout.trimEnd(),
     /** The screen with the escape sequences for its colours and styles. */
     styled: async () => (await tmux("capture-pane", "-p", "-e", "-S", "-2000")).stdout,
     /** Waits until the screen shows this, then presses the keys. */

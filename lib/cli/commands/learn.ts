@@ -4,7 +4,7 @@ import { type Lesson, prepareStudy, type Study, takeAnswer } from "../../drafts/
 import { promptAsSent } from "../../hosts/launcher.ts";
 import { OCCASIONS } from "../../patterns/auto_learn.ts";
 import { UserError } from "../../system/errors.ts";
-import { day, Option, projectCommand, routineNumber, scopeOf } from "../command.ts";
+import { day, oneRoutine, Option, projectCommand, routineNumber, scopeOf } from "../command.ts";
 import { HOST_OPTION, readTextArgument } from "../launch_options.ts";
 import { printAutoLearnHint, sendingNotice, sizeOf, usualHost, waitForAnswer } from "../learning.ts";
 import { agreedLauncher, type ModelOptions } from "../model_consent.ts";
@@ -75,7 +75,10 @@ export default projectCommand("learn", "Have a model find your rules and routine
   .addOption(new Option("--background <occasion>", "how a hook starts it").choices(OCCASIONS).hideHelp())
   .action(async (routine, options) => {
     if (options.background) return learnInBackground(scopeOf(options), options.host, options.background);
-    const study = await prepareStudy(scopeOf(options), { ...options, patternId: options.patternId ?? routine });
+    const study = await prepareStudy(scopeOf(options), {
+      ...options,
+      patternId: oneRoutine(routine, options.patternId),
+    });
     const { text, turns } = study.request;
     if (turns.size === 0) {
       throw new UserError(

@@ -6,7 +6,7 @@ import { anyLauncher } from "../../patterns/model_call.ts";
 import { declineCount } from "../../patterns/status.ts";
 import { readConfig } from "../../system/config.ts";
 import { usageError } from "../../system/errors.ts";
-import { Option, projectCommand, repeated, routineNumber, scopeOf } from "../command.ts";
+import { oneRoutine, Option, projectCommand, repeated, routineNumber, scopeOf } from "../command.ts";
 import { waitForAnswer } from "../learning.ts";
 import { print, printJson, warn } from "../output.ts";
 import { droppedLine, patternJson } from "../pattern_output.ts";
@@ -55,12 +55,9 @@ export default projectCommand("propose", "Preview a routine as a workflow, then 
   .option("--no-examples", "keep your whole prompts out of the file")
   .option("--refine", "have a model write the draft, as mo learn does; this makes one call on your account")
   .action(async (routine, options) => {
-    const named = options.patternId ?? routine;
-    if (named === undefined || named !== (routine ?? named)) {
-      throw usageError(
-        "Cannot propose: name one routine",
-        "Give its number, as in `mo propose 1`. `mo routines` lists them.",
-      );
+    const named = oneRoutine(routine, options.patternId);
+    if (named === undefined) {
+      throw usageError("No routine is named", "Give its number, as in `mo propose 1`. `mo routines` lists them.");
     }
     const stored = await loadProposal(scopeOf(options), named);
     if (options.no) return declinePattern(stored);

@@ -2,13 +2,12 @@ import { recordAnswer } from "../../projects/answers.ts";
 import { applyFix, type HealthFinding } from "../../stats/health/finding.ts";
 import { FINAL_DECLINES, healthOf } from "../../stats/health/health.ts";
 import { loadHistory } from "../../stats/history.ts";
-import { describeError, UserError } from "../../system/errors.ts";
 import type { Scope } from "../../system/project.ts";
 import { oneLine } from "../../text/printable.ts";
 import { choose } from "../ask.ts";
 import { printFinding, printFix } from "../health_output.ts";
 import { shortPath } from "../library_output.ts";
-import { print } from "../output.ts";
+import { orWarn, print } from "../output.ts";
 
 type Outcome = "fixed" | "declined" | "later" | "quit";
 
@@ -30,7 +29,7 @@ async function reviewFinding(scope: Scope, finding: HealthFinding): Promise<Outc
     print(`\n${name} ${how.replace("%", name)}.`, "dim");
   }
   print();
-  // The first choice changes nothing, so an Enter left over from the patterns cannot say yes.
+  // The first choice changes nothing, so an Enter left over from the workflows cannot say yes.
   const choice = await choose(`What about ${name}?`, [
     { value: "later", label: "Leave it for later" },
     ...fixes.map(({ summary }, at) => ({ value: `${at}`, label: oneLine(summary.split(". ")[0] ?? "", 72) })),
@@ -40,13 +39,11 @@ async function reviewFinding(scope: Scope, finding: HealthFinding): Promise<Outc
   if (choice === "declined") decline(scope, finding);
   const fix = fixes[Number(choice)];
   if (!fix) return choice === "declined" || choice === "later" ? choice : "quit";
-  try {
+  const isApplied = await orWarn(() => {
     applyFix(scope, fix);
-  } catch (error) {
-    if (!(error instanceof UserError)) throw error;
-    print(describeError(error), "red");
-    return "later";
-  }
+    return true;
+  });
+  if (!isApplied) return "later";
   // An overlap is read from the files alone, so it must show again if it comes back.
   if (finding.kind !== "overlapping") recordAnswer(scope, finding.key, "fixed");
   print(fix.type === "edit" ? `Saved ${shortPath(fix.entry.path)}` : `Disabled ${fix.entry.name}.`, "green");
@@ -60,7 +57,7 @@ export async function reviewHealth(scope: Scope, options: { all: boolean | undef
   for (;;) {
     const [finding, ...rest] = findings.filter(({ key }) => !outcomes.has(key));
     if (!finding) break;
-    print(`\n── Finding ${outcomes.size + 1} of ${outcomes.size + 1 + rest.length} ──`, "bold");
+    print(`\n── Suggestion ${outcomes.size + 1} of ${outcomes.size + 1 + rest.length} ──`, "bold");
     const outcome = await reviewFinding(scope, finding);
     outcomes.set(finding.key, outcome);
     if (outcome === "quit") break;

@@ -3,6 +3,7 @@ import { isLearning } from "../../drafts/model/background.ts";
 import { prepareStudy, type Study, takeAnswer } from "../../drafts/model/learn.ts";
 import { HOSTS } from "../../hosts/hosts.ts";
 import type { Launcher } from "../../hosts/launch.ts";
+import { availableHost } from "../../hosts/launcher.ts";
 import { withMemory } from "../../memory/mod.ts";
 import { isWorthOffering } from "../../patterns/auto_learn.ts";
 import { anyLauncher } from "../../patterns/model_call.ts";
@@ -43,13 +44,13 @@ async function learn(study: Study, launcher: Launcher): Promise<void> {
 /** Offers `mo learn`, if it is worth a call. False if the person quits. */
 export async function offerLearning(scope: Scope): Promise<boolean> {
   if (!isWorthOffering(await withMemory(scope, (memory) => memory.head())) || isLearning(scope.home)) return true;
-  const study = await prepareStudy(scope, {});
-  if (study.request.turns.size < MIN_REQUESTS) return true;
-  const launcher = anyLauncher(readConfig(scope.home), usualHost(study));
-  if (!launcher) {
-    print("A model would find more, but neither claude nor codex is on PATH here.", "dim");
+  if (!availableHost()) {
+    print("`mo learn` could have a model look too, but neither claude nor codex is on PATH.", "dim");
     return true;
   }
+  const study = await prepareStudy(scope, {});
+  const launcher = anyLauncher(readConfig(scope.home), usualHost(study));
+  if (!launcher || study.request.turns.size < MIN_REQUESTS) return true;
   const agrees = await askYesOrNo(
     "Have a model find your rules and routines? mo finds few by itself.\n" +
       `${sendingNotice(study, HOSTS[launcher.host].title)} \`mo learn --dry-run\` shows every byte.`,

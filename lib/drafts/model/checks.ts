@@ -184,7 +184,7 @@ export class Checker {
       return { ...message, sentence, quote: isProhibition(sentence) && !isProhibition(quote) ? sentence : quote };
     });
     const [first] = found;
-    if (!first) return drop("rule", rule.rule, "you did not say its quote in the turn that it cites");
+    if (!first) return drop("rule", rule.rule, "you did not say its quote in the request that it cites");
     const quoted = found.map(({ quote }) => plain(quote));
     const echoes = this.#messages.filter(({ typed }) =>
       quoted.some((quote) => quote.length > 15 && typed.includes(quote))

@@ -206,10 +206,10 @@ export async function takeAnswer(
         : own.length < Math.min(MIN_TURNS, named?.total ?? MIN_TURNS);
       if (isTooLittle) {
         if (workflow) lesson.dropped.push(...dropped.filter(({ kind }) => kind === "rule"));
-        const turns = own.length < listed.length ? "turns that no earlier routine has" : "real turns";
+        const turns = own.length < listed.length ? "requests that no earlier routine has" : "real requests";
         refuse(workflow ? `it adds nothing to the workflow ${workflow}` : `it does not have three ${turns}`);
       } else if (!workflow && !named && countConversations(own) < MIN_CONVERSATIONS) {
-        refuse("all its turns are from one conversation, which makes it one episode");
+        refuse("all its requests are from one conversation");
       } else if (known && !named && declineCount(known) > 0 && (known.count === 0 || declineCount(known) > 1)) {
         refuse(`you declined it; \`mo routines restore ${known.id}\` opens it again`);
       } else {

@@ -37,7 +37,7 @@ export async function checkStore({ home }: Scope): Promise<Finding> {
   }
   const { size, damaged } = storeUsage(home);
   if (damaged.length === 0) return ok("Memory", `${Math.ceil(size / 1024)} KB in ${home}`);
-  const remedy = `If \`mo patterns\` looks right, delete ${damaged.join(", ")}.`;
+  const remedy = `If \`mo routines\` looks right, delete ${damaged.join(", ")}.`;
   return warning("Memory", "it was damaged, and has been rebuilt", remedy);
 }
 
@@ -63,7 +63,9 @@ export async function checkUnrecorded({ home, project }: Scope, hosts: HostName[
   const files = findTranscripts(folders).files.filter(({ modified }) => modified >= since);
   const count = await countUnrecorded(files, { ...policy, fallback: project, waitMs: STORE_WAIT_MS });
   if (count === 0) return [];
-  const detail = `${plural(count, "turn")} of recent conversations went unrecorded, as happens when the disk is full`;
+  const detail = `${
+    plural(count, "request")
+  } of recent conversations went unrecorded, as happens when the disk is full`;
   return [warning("Unrecorded turns", detail, "`mo scan` reads them.")];
 }
 
