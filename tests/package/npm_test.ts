@@ -59,7 +59,7 @@ Deno.test("the npm tarball installs outside the checkout and runs", { ignore }, 
 
 /** The manual's arguments for npm, with this repository as the URL. */
 function fromGit(source) {
-  const [, line] = /`npm (install [^`]*git\+URL)`/.exec(Deno.readTextFileSync(join(ROOT, "docs/install.md")));
+  const [, line] = /`npm (install [^`]*git\+URL)`/.exec(Deno.readTextFileSync(join(ROOT, "docs/reference/install.md")));
   return line.split(" ").map((word) => word.replace("URL", pathToFileURL(source).href));
 }
 
