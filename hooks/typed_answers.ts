@@ -88,7 +88,7 @@ async function listPending(event: HookEvent, kind: Answer): Promise<string> {
     `  ${pattern.id}  ${family} (${count}×)`
   );
   const list = lines(proposalsText(rules.slice(0, MAX_LISTED), language), ...patterns);
-  return NOTICES(language)[rules.length > 0 ? "severalPending" : "severalReady"](`mo ${kind} ${first}`, list);
+  return NOTICES(language).severalPending(`mo ${kind} ${first}`, list);
 }
 
 export async function decide(event: HookEvent, kind: Answer, named: Question | undefined): Promise<string> {

@@ -60,8 +60,6 @@ export const NOTICES = wording({
   notShown:
     "mo: Nothing was changed, since there was no question to answer in this conversation. This is waiting for you:",
   severalPending: (example: string, list: string) => `mo: These are waiting. Say which, as in "${example}":\n${list}`,
-  severalReady: (example: string, list: string) =>
-    `mo: Several routines are ready to save. Say which, as in "${example}":\n${list}`,
   keepRule: (rule: string) =>
     `mo: keep this as a rule for every conversation in this project?\n  ${rule}\n` +
     '  Type "mo yes" or "mo no". To reword it, type "mo remember" followed by your own words.',
@@ -168,7 +166,6 @@ export const NOTICES = wording({
   nonePending: 'mo：本项目没有待确认的重复任务或规则。输入 "mo remember" 可以记下刚才做的事。',
   notShown: "mo：这次对话里没有待回答的问题，所以没有做任何改动。待确认的是：",
   severalPending: (example, list) => `mo：以下内容待确认。请指明编号，例如 "${example}"：\n${list}`,
-  severalReady: (example, list) => `mo：有多个重复任务可以保存。请指明编号，例如 "${example}"：\n${list}`,
   keepRule: (rule) =>
     `mo：要把它存为规则，用于本项目的每次对话吗？\n  ${rule}\n  输入 "mo yes" 或 "mo no"，也可以在 "mo remember" 后面写上你自己的说法。`,
   keepRules: (list, id) =>

@@ -19,7 +19,7 @@ const EVENT_PARTS = HOOKS.map(({ file }) => ({
  * The `import()`s that become files of their own: name, how the specifier ends, and source. A hook pays for each file
  * that it loads and for each byte in them, so a part holds its own copy of all that it needs. Parts share neither
  * classes nor state, so `instanceof` fails on what comes from another. A part may load those above it, or if it has
- * `loads`, only those.
+ * `loads`, only those. The bundler's own code splitting would be simpler, but its many small files are slow to load.
  */
 export const PARTS: { name: string; specifier: string; source: string; loads?: string[] }[] = [
   { name: "ask", specifier: "./ask_widgets.ts", source: "lib/cli/ask_widgets.ts" },

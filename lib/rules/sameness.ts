@@ -6,7 +6,7 @@ import { fold } from "../text/fold.ts";
 import { lexiconOf } from "../text/lexicons.ts";
 import { allTokens, type Token } from "../text/words.ts";
 
-export interface Word {
+interface Word {
   /** Its term, or a small word as it is written. "C++" and "C#" keep their signs. */
   key: string;
   /** False for a small word, such as "the". */
@@ -33,7 +33,7 @@ export function negationsIn({ text, start, lexicon }: Clause): number[] {
 }
 
 /** The words of a text in order. In "never commit without tests", the commit is negated and the tests are not. */
-export const signedWords: (text: string) => Word[] = memoized(2000, (text) => {
+const signedWords: (text: string) => Word[] = memoized(2000, (text) => {
   const language = lexiconOf(text);
   return allClauses(fold(text), language).flatMap((clause, number) => {
     const negations = negationsIn(clause);

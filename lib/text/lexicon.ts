@@ -45,6 +45,7 @@ export class Lexicon {
   readonly #sections = new Map<string, string>();
   readonly #patterns = new Map<string, RegExp>();
   #fillers: string | undefined;
+  /** A list and no Snowball stemmer, since a hook can read a file at once, but cannot load code without waiting. */
   #endings: Set<string> | undefined;
   #spellings: string[][] | undefined;
   #words: string | undefined;

@@ -14,7 +14,7 @@ export interface Classification {
 }
 
 const ABOUT_MO =
-  /meta[- ]orchestrator|\bcrystalli[sz]\w* (?:\w+ ){0,2}(?:pattern|workflow)|(?:^|[\s`])mo (?:scan|patterns|propose|review|doctor|stats|install|uninstall|memory|config|report|trust)\b|workflow 库|结晶(?:成|提示)/i;
+  /meta[- ]orchestrator|\bcrystalli[sz]\w* (?:\w+ ){0,2}(?:pattern|workflow)|(?:^|[\s`])mo (?:scan|patterns|routines|propose|review|doctor|stats|install|uninstall|memory|config|report|trust)\b|workflow 库|结晶(?:成|提示)/i;
 const MARKDOWN = /^(?:#{1,6} |```)/m;
 
 function isAboutMo(prompt: string): boolean {

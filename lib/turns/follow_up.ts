@@ -15,7 +15,7 @@ const QUESTION_REACH = 400;
 const QUESTION_MARK = /[?؟](?=[\s*_)"”]|$)|？|[か吗嗎呢]。/g;
 
 /** The question that a reply ends on, with any choices after it. */
-export function closingQuestion(reply: string): string | undefined {
+function closingQuestion(reply: string): string | undefined {
   const end = reply.slice(-QUESTION_REACH).replace(/```[^]*?```/g, "");
   const mark = [...end.matchAll(QUESTION_MARK)].at(-1);
   return mark && end.slice(end.slice(0, mark.index).search(/[^\n。！]*$/)).trim();

@@ -75,7 +75,7 @@ Deno.test("the other forms of a conversation work as they do there", async () =>
   using box = new Sandbox();
   const { id } = await box.json(["remember", "Never push to main.", "--json"]);
   assert.deepEqual(await box.mo(["rules", "list"]), await box.mo(["rules"]));
-  await box.mo(["rules", "delete", id]);
+  await box.mo(["rules", "remove", id]);
   await box.mo(["rule", "code-review:", "Point", "out", "missing", "tests."]);
   await box.mo(["rule", "code-review：先看安全问题。"]);
   assert.match(box.read(".mo/workflows/code-review.yaml"), /- Point out missing tests\.\n +- 先看安全问题。/);

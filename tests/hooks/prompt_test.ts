@@ -141,7 +141,7 @@ Deno.test("mo yes says what is wrong when there is nothing, or several things, t
   committing(box, 3);
   for (const file of "abc") talk.turn(`repair ${file}`, uiFix(file));
   await box.mo(["scan"]);
-  assert.match((await talk.type("mo yes")).notice, /Several routines are ready[^]*commit-push/);
+  assert.match((await talk.type("mo yes")).notice, /These are waiting[^]*commit-push/);
   await talk.type("mo show 2");
   assert.match((await talk.type("mo no")).notice, /declined routine 2/);
   assert.deepEqual(await standing(box), ["ready 3", "declined 0"]);

@@ -147,7 +147,7 @@ export default projectCommand("rules", "List your rules; share, enforce or remov
   .addCommand(listCommand, { hidden: true })
   .addCommand(actionCommand("accept", "Save proposed rules"))
   .addCommand(actionCommand("decline", "Turn proposed rules down, for good"))
-  .addCommand(actionCommand("remove", "Take rules out of force").alias("delete"))
+  .addCommand(actionCommand("remove", "Take rules out of force"))
   .addCommand(actionCommand("restore", "Put removed rules back where they were"))
   .addCommand(actionCommand("move", "Share rules, keep them to yourself, or make them hold everywhere", " --shared"))
   .addCommand(enforceCommand)

@@ -5,7 +5,7 @@ import { TEXT } from "../../drafts/wording.ts";
 import { switchesCheckOff } from "../../checks/waivers.ts";
 import { clipToWidth } from "../../text/columns.ts";
 import { oneLine } from "../../text/printable.ts";
-import { commandOf } from "../../workflow/steps.ts";
+import { stepSummary } from "../../workflow/step_labels.ts";
 
 /** A rule or a step: the lines that must be read before a yes, and those that are shown if there is room. */
 interface Item {
@@ -45,7 +45,7 @@ export async function draftScreen(
     const first = `  ${at + 1}. ${step.optional ? say.ifAsked : ""}`;
     const prompt = step.prompt?.trim() === "{{input}}" ? say.delegate : step.description || step.prompt || step.id;
     // `mo run` runs such a command as it stands, so none of it is hidden.
-    if (step.kind === "tool") return { needed: wrapped(`$ ${commandOf(step)?.cmd ?? step.tool}`, first), extra: [] };
+    if (step.kind === "tool") return { needed: wrapped(stepSummary(step, Infinity) || step.tool, first), extra: [] };
     const commands = step.kind === "agent" ? step.commands : [];
     return commands.length > 0
       ? { needed: [clipped(`$ ${commands.join("; ")}`, first)], extra: [clipped(prompt, "     ")] }

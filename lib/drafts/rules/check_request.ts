@@ -47,17 +47,14 @@ or if it holds only in cases that these keys cannot tell from the others. Do not
 
 Answer with one JSON object and nothing else: {"check": CHECK or null, "reason": "one short sentence, in the rule's language"}`;
 
-export function checkRequest(rule: string): string {
-  return `${INSTRUCTIONS}\n\nThe rule:\n${rule}`;
-}
-
 /** The check as it would be written in a file, or why the model gives none. */
 export async function askForCheck(
   launcher: Launcher | undefined,
   rule: string,
   { model = "opus", signal }: { model?: string | undefined; signal: AbortSignal },
 ): Promise<Answer<{ check: unknown; reason: string }>> {
-  const reply = await askForJson(launcher, { prompt: checkRequest(rule), model, timeoutMs: TIMEOUT_MS, signal });
+  const prompt = `${INSTRUCTIONS}\n\nThe rule:\n${rule}`;
+  const reply = await askForJson(launcher, { prompt, model, timeoutMs: TIMEOUT_MS, signal });
   if (!reply.ok) return reply;
   const { reason, ...rest } = reply.value;
   const check = "check" in rest ? rest.check ?? undefined : rest;

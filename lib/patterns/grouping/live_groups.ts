@@ -40,6 +40,7 @@ interface Slot extends Omit<LiveGroup, "samples"> {
   given?: LiveGroup | undefined;
 }
 
+/** It counts every term. To search for only those needed is no quicker, as the closest groups have a hundred or so. */
 function tally(counts: Map<string, number>, joined: string, step: number): void {
   const terms = joined.split("\t");
   for (let i = 0; i < terms.length; i++) {
