@@ -12,7 +12,7 @@ Deno.test("subcommands, flags, choices, settings and workflows are completed whe
   const program = await loadProgram();
   const workflows = (project) => [{ value: project ?? "here", description: "" }];
   const lines = {
-    "pa": "patterns pause",
+    "pa": "pause",
     "help pau": "pause",
     "memory ": "export import forget repair help",
     "brain step ca": "cancel",

@@ -7,7 +7,7 @@ import { slowTest } from "../support/slow.ts";
 import { HAS_TMUX, inTerminal } from "../support/terminal.ts";
 
 Deno.test("the reference names every command and setting", async () => {
-  const page = Deno.readTextFileSync(`${ROOT}/docs/commands.md`);
+  const page = Deno.readTextFileSync(`${ROOT}/docs/reference/commands.md`);
   const commands = (await loadProgram()).commands.map((command) => `mo ${command.name()}`);
   for (const name of [...commands, ...Object.keys(DEFAULT_CONFIG)]) assert.match(page, new RegExp(`\`${name}\\b`));
 });

@@ -32,7 +32,7 @@ Deno.test("mo alone names the one next thing as a project goes along", async () 
   await talk.type("mo yes");
   assert.match(await next(box), /Nothing needs you/);
   for (const name of ["one", "two"]) written(box, name, ["water the ferns"]);
-  assert.match(await next(box), /mo review\n.*1 finding/);
+  assert.match(await next(box), /mo review\n.*1 suggestion/);
   box.write(".mo/workflows/theirs.yaml", named("theirs"));
   assert.match(await next(box), /mo trust/);
   box.write(".mo/workflows/bad.yaml", "name: [");

@@ -59,8 +59,8 @@ Deno.test("the request is shown whole by --dry-run, and is sent only after a yes
   assert.match(request, /asked: ship it[^]*\$ pnpm lint[^]*asked: no, PR titles[^]*\$ make docs => FAILED/);
   const unasked = await box.mo(["learn"]);
   assert.deepEqual([unasked.code, host.calls.length], [3, 0]);
-  assert.match(unasked.stderr, /digest of 5 turns \(\d+ KB[^]*Nothing was sent/);
-  assert.match((await box.mo(["learn", "--yes"])).stdout, /Pattern \d: open-pr/);
+  assert.match(unasked.stderr, /summary of 5 requests \(\d+ KB[^]*Nothing was sent/);
+  assert.match((await box.mo(["learn", "--yes"])).stdout, /Routine \d: open-pr/);
   assert.deepEqual(host.calls.map(({ prompt }) => prompt.trim()), [request.trim()]);
 });
 
@@ -168,7 +168,10 @@ Deno.test("an answer of odd shapes gives a valid draft that loses nothing", asyn
     "--answer",
     box.write("../a", `Here: ${answer}, done`),
   ]);
-  assert.match(dropped.map(({ reason }) => reason).join(), /outside the project.*no earlier routine.*three real turns/);
+  assert.match(
+    dropped.map(({ reason }) => reason).join(),
+    /outside the project.*no earlier routine.*three real requests/,
+  );
   const draft = await draftIn(box, routines[0].pattern_id);
   assert.deepEqual([draft.rules, draft.steps.git_push.optional], [["Start with the ticket."], true]);
   if (Deno.build.os !== "windows") assert.match(draft.shown.yaml, /cd web && pnpm lint/);
@@ -223,7 +226,7 @@ Deno.test("any failure leaves the patterns as they were, and says so", async () 
     const { code, stderr } = await box.mo(["learn", "--yes"]);
     assert.deepEqual([code, host.calls.length, await standing(box)], [1, calls, before]);
     assert.match(stderr, cause);
-    assert.match(stderr, /plain drafts/);
+    assert.match(stderr, /what mo found by itself/);
   }
 });
 
@@ -313,7 +316,7 @@ Deno.test("an answer with trailing commas is read, and any other fault is named 
   const broken = await learn(written.replace('"open-pr",', '"open-pr"'));
   assert.equal(broken.code, 1);
   assert.match(broken.stderr, /its JSON goes wrong at line 7\b/);
-  const [, id] = /Pattern (\d): open-pr/.exec((await learn(written.replace(/(?<=["}\]])(?=\n *[}\]])/g, ","))).stdout);
+  const [, id] = /Routine (\d): open-pr/.exec((await learn(written.replace(/(?<=["}\]])(?=\n *[}\]])/g, ","))).stdout);
   assert.equal((await draftIn(box, id)).description, "Lists such as [a,] stay");
 });
 

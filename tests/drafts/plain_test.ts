@@ -118,7 +118,10 @@ Deno.test("a standing order said once, just after, is kept, and the command that
     "gh pr create --title <title> --body <text>",
   ]]);
   const { stdout } = await box.mo(["propose", "--pattern-id", "1"]);
-  assert.match(stdout, /never make draft prs \(a standing order, said once\)\n +2026-03-11 +"never make draft prs!!!"/);
+  assert.match(
+    stdout,
+    /never make draft prs \(a standing order, said once\)\n +You said on 2026-03-11: "never make draft prs!!!"/,
+  );
 });
 
 Deno.test("a pasted log gives no rule, and a draft holds no absolute path or secret", async () => {
@@ -148,7 +151,7 @@ Deno.test("a group with nothing to say is not proposed, and patterns tells why",
   assert.deepEqual([status, count], ["growing", 3]);
   assert.match(reason, /nothing that a model does not already know/);
   assert.equal((await box.mo(["check"])).code, 1);
-  assert.match((await box.mo(["patterns"])).stdout, /Pattern 1 is not proposed/);
+  assert.match((await box.mo(["patterns"])).stdout, /Routine 1 is not proposed/);
 });
 
 Deno.test("proposals are ranked by what they would spare, not by their size", async () => {
@@ -348,7 +351,7 @@ Deno.test("one request that was met in different ways waits for mo learn, as the
   const [{ status, reason }] = await patterns(box);
   assert.deepEqual([status, reason], [
     "growing",
-    "its turns did not go through the same steps, so it waits for `mo learn`",
+    "its steps differed from one time to the next, so it waits for `mo learn`",
   ]);
 
   await scanned(box, [...UNALIKE, ...UNALIKE].map((steps) => ["tame the nightly importer", steps]));

@@ -37,7 +37,7 @@ Deno.test("doctor runs both hooks and records nothing", async () => {
   const before = snapshot(box.home);
   const { code, checks, ...troubles } = await doctor(box);
   assert.deepEqual([code, Object.keys(troubles)], [0, ["Claude Code version"]]);
-  assert.equal(checks.filter(({ detail }) => /sample (?:turn|prompt)/.test(detail)).length, 2);
+  assert.equal(checks.filter(({ detail }) => /sample (?:request|prompt)/.test(detail)).length, 2);
   assert.deepEqual(snapshot(box.home), before);
 });
 
@@ -113,7 +113,7 @@ Deno.test("doctor finds the turns that no hook could store, but none that is und
   const unrecorded = async () =>
     (await box.json(["doctor", "--json"])).checks.find(({ check }) => check === "Unrecorded turns")?.detail;
   const talk = committing(box, 1);
-  assert.match(await unrecorded(), /^1 turn /);
+  assert.match(await unrecorded(), /^1 request /);
   await talk.stop();
   talk.user("look at the logs").say("I will look.").calls(bash("npm run logs"));
   new Conversation(box).turn("commit the merger plan", commitAndPush("Plan"));

@@ -57,7 +57,7 @@ Deno.test("a wrong id, flag or path gets one line and its exit code", async () =
   using box = new Sandbox();
   const cases = [
     [1, "propose --pattern-id 7", /Cannot find routine 7.*mo routines --all/],
-    [2, "propose --pattern-id x", /whole number/],
+    [2, "propose --pattern-id x", /a routine's number/],
     [2, "propose --pattern-id 1 --yes --no", /cannot be used with/],
     [2, "record --family a", /--signature/],
     [1, "record --family a --signature →", /blank --signature/],
@@ -81,7 +81,7 @@ Deno.test("a preview writes nothing, and accepting writes the YAML that it showe
   committing(box, 3);
   await box.mo(["scan"]);
   const { stdout } = await box.mo(["propose", "--pattern-id", "1"]);
-  assert.match(stdout, /please commit this and push it[^]*matched 3 of these 3 prompts/);
+  assert.match(stdout, /please commit this and push it[^]*matched 3 of these 3 requests/);
   assert.deepEqual([...Deno.readDirSync(box.project)], []);
   const saved = await box.json(["propose", "--pattern-id", "1", "--yes"]);
   assert.deepEqual([saved.workflow_path, saved.pattern_id, saved.drained_invocations], [
@@ -155,7 +155,7 @@ Deno.test("scan files turns under their own projects, or all under --project, an
   Deno.mkdirSync(other);
   const { path } = committing(box, 3, { cwd: other }).raw("{broken\n");
   const { stdout } = await box.mo(["scan"]);
-  assert.match(stdout, /Read 3 turns in 1 file, and skipped 1 unreadable line[^]*mo review --project .*other/);
+  assert.match(stdout, /Read 3 requests in 1 file, and skipped 1 unreadable line[^]*other +1 routine[^]*mo review/);
   assert.deepEqual([await standing(box), await standing(box, "--project", other)], [[], ["ready 3"]]);
   await box.mo(["scan", path, "--project", "."]);
   assert.deepEqual((await patterns(box))[0].invocations.map(({ transcript, line }) => [transcript, line]), [[path, 1], [

@@ -31,6 +31,16 @@ function offerFor(scope: Scope, entry: LibraryEntry, name: string | true): strin
   return offerText(entry, { ...audience, mo: modelCommand(scope.home), request: "", chosen: false, room: OFFER_SIZE });
 }
 
+function fileNamed(scope: Scope, name: string): ReturnType<typeof lookUp> {
+  const library = loadLibrary(scope);
+  try {
+    return lookUp(library, name);
+  } catch (error) {
+    // In a conversation, this command also takes the number of a routine or the id of a rule.
+    throw typedCommand(`mo show ${name}`) ? forConversation(["show", name]) : error;
+  }
+}
+
 export default projectCommand("show", "Draw a workflow and print its file", [
   "mo show bug-fix-workflow",
   "mo show api-migration --mermaid",
@@ -51,11 +61,7 @@ export default projectCommand("show", "Draw a workflow and print its file", [
         "`mo list` lists the names. To see what mo proposes, use `mo review`.",
       );
     }
-    const library = loadLibrary(scope);
-    const misplaced = typedCommand(`mo show ${name}`) && !library.entries.some((entry) => entry.name === name) &&
-      forConversation(["show", name]);
-    if (misplaced) throw misplaced;
-    const entry = usable(lookUp(library, name));
+    const entry = usable(fileNamed(scope, name));
     const { path, text, workflow } = entry;
     if (options.json) return printJson({ ...entryJson(entry), workflow, text });
     const note = options.mermaid || options.yaml || options.offer ? warn : (line: string) => print(line, "yellow");
