@@ -1,4 +1,5 @@
 import { withoutPastes } from "../text/own_words.ts";
+import { type Briefings, withBriefingIn } from "../turns/briefing.ts";
 import { exemptsConversation, typedCommand } from "../turns/directives.ts";
 import type { ToolResult } from "../turns/outcome.ts";
 import { cleanPrompt, isMachineWritten } from "../turns/prompt_text.ts";
@@ -20,6 +21,9 @@ export interface Facts {
   /** No person was watching. */
   unattended?: true;
   muted?: true;
+  /** What mo has handed it, and the line of the latest. A bookmark may lie before that line. */
+  briefings?: Briefings;
+  briefedAt?: number;
   /** The latest prompts that a rewind could undo: each one's id, and where the host attached it. */
   trail?: [id: string, parent: string][];
   /** The id of the last turn that was worth storing. */
@@ -147,6 +151,13 @@ export class Conversation {
     if (this.facts.muted && this.latest) this.latest.turn.muted = true;
   }
 
+  /** Text that a hook gave the model. */
+  readBriefing(context: string): void {
+    const { line } = this.position;
+    const briefings = line > (this.facts.briefedAt ?? 0) && withBriefingIn(context, this.facts.briefings);
+    if (briefings) Object.assign(this.facts, { briefings, briefedAt: line });
+  }
+
   /** Notes a message that the person could go back to. One that takes another's `parent` undoes all from there on. */
   mark(id: string, parent = ""): void {
     const trail = this.facts.trail ?? [];
@@ -188,7 +199,10 @@ export class Conversation {
 
   /** The turn that a response of the model at this time belongs to. */
   respond(timestamp: string): TurnBuilder | undefined {
-    if (this.#unanswered) this.#held.push(this.#active = this.#unanswered);
+    if (this.#unanswered) {
+      this.#held.push(this.#active = this.#unanswered);
+      if (this.facts.briefings) this.#active.builder.turn.briefings = this.facts.briefings;
+    }
     this.#unanswered = undefined;
     if (this.#active && timestamp) this.#active.builder.turn.endedAt = timestamp;
     if (this.#active) this.#active.builder.position = this.position;

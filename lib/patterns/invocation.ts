@@ -79,6 +79,7 @@ export function invocationOf(
     },
     ...declaredFields({ ...marker, ...(turn.started && { matched: turn.started }), ...(!counts && { trivial: true }) }),
     ...(isSlight && { slight: true }),
+    ...(turn.briefings && { briefings: turn.briefings }),
     ...(turn.offer && { offer: turn.offer }),
     ...(turn.automated && { automated: true }),
     ...(turn.headless && { headless: true }),

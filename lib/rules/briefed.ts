@@ -6,7 +6,8 @@ import { isObject } from "../system/json.ts";
 import { readTextAt } from "../system/lines.ts";
 import { writeNote } from "../system/notes.ts";
 import { join } from "../system/path.ts";
-import { type Briefed, BRIEFING_TAG, type ListedWorkflow, RULE_REQUEST, ruleLine, workflowLine } from "./briefing.ts";
+import { BRIEFING_TAG } from "../turns/tags.ts";
+import { type Briefed, type ListedWorkflow, RULE_REQUEST, ruleLine, workflowLine } from "./briefing.ts";
 import type { SavedRule } from "./rule.ts";
 
 /** No more than this of a transcript's end is searched. */

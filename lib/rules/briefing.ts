@@ -1,11 +1,10 @@
 // What a model is told of the rules and the user's own workflows: all of them at first, and from then on only what has changed.
 import { byteLength } from "../text/bytes.ts";
 import { defused, oneLine } from "../text/printable.ts";
+import { BRIEFING_TAG } from "../turns/tags.ts";
 import type { RuleScope, SavedRule } from "./rule.ts";
 
 export const MAX_BRIEFING_BYTES = 6000;
-
-export const BRIEFING_TAG = "mo-rules";
 
 /** What a conversation holds already. */
 export interface Briefed {

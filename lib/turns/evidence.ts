@@ -6,7 +6,7 @@ import type { ToolCall } from "./tool_call.ts";
 import { HOST_NAMES } from "./turn.ts";
 
 /** Raised whenever the same transcript would give a fuller or truer turn, so that `scan` reads it again. */
-export const READER_VERSION = 5;
+export const READER_VERSION = 6;
 
 const text = v.exactOptional(v.string());
 const flag = v.exactOptional(v.literal(true));
@@ -70,6 +70,8 @@ export const StoredInvocationSchema = v.object({
   declared: flag,
   family: text,
   intent: text,
+  /** A hash of each rule that the conversation had been handed by then, and the bytes of all its briefings. */
+  briefings: v.exactOptional(v.object({ rules: v.array(v.string()), size: count })),
   /** The workflow that the prompt hook put before the model, and whether it is the user's own and no starter. */
   offer: v.exactOptional(v.object({
     workflow: v.string(),

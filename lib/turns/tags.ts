@@ -5,6 +5,8 @@ import { byteLength } from "../text/bytes.ts";
 /** The first line of every prompt that mo gives to a host it launches. Such a conversation holds no turns. */
 export const CHILD_TAG = "<mo-task/>";
 
+export const BRIEFING_TAG = "mo-rules";
+
 /** What marks a refusal as one by a check of mo's. */
 export const REFUSAL_TAG = "mo refused this call";
 

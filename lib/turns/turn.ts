@@ -1,3 +1,4 @@
+import type { Briefings } from "./briefing.ts";
 import type { FoundOffer } from "./tags.ts";
 import type { ToolCall } from "./tool_call.ts";
 
@@ -54,6 +55,8 @@ export interface Turn {
   marker?: string;
   /** Set if a reply has ended by proposing a rule. */
   proposedRule?: true;
+  /** Those that the conversation had had when the model took it up. */
+  briefings?: Briefings;
   offer?: FoundOffer;
   /** The workflow of which a run was started. */
   started?: string;

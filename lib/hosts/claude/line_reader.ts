@@ -152,7 +152,9 @@ export class ClaudeLineReader {
       const text = textOf(blocksOf(attachment.prompt));
       if (!this.#readReport(text)) this.#conversation.steer(text);
     } else if (attachment.type === "hook_additional_context") {
-      const offer = findOffer([attachment.content].flat().map(asString).join("\n"));
+      const context = [attachment.content].flat().map(asString).join("\n");
+      this.#conversation.readBriefing(context);
+      const offer = findOffer(context);
       if (offer) this.#conversation.latest?.offer(offer);
     }
   }

@@ -6,7 +6,8 @@ import { claudeCall } from "./tool_input.ts";
 export const CLAUDE_READER: HostReader = {
   transcripts: {
     readCall: claudeCall,
-    isOwn: ({ type }) => type === "user" || type === "assistant",
+    // The first briefing is an attachment, and comes before any prompt.
+    isOwn: ({ type }) => type === "user" || type === "assistant" || type === "attachment",
     reader: (conversation) => new ClaudeLineReader(conversation),
   },
   subagents: CLAUDE_SUBAGENTS,

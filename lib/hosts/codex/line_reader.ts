@@ -199,7 +199,8 @@ export class CodexLineReader {
     this.#unconfirmed.push({ text, timestamp: this.#timestamp, at });
   }
 
-  #readOffer(context: string): void {
+  #readContext(context: string): void {
+    this.#conversation.readBriefing(context);
     const offer = findOffer(context);
     if (!offer) return;
     if (!this.#task) { for (const message of this.#unconfirmed.splice(0)) this.#readPrompt(message); }
@@ -210,7 +211,7 @@ export class CodexLineReader {
   #readResponse(item: JsonObject, at: Position): void {
     const type = asString(item.type);
     if (item.role === "user") this.#readUserMessage(item.content, at);
-    else if (item.role === "developer") this.#readOffer(textOf(item.content));
+    else if (item.role === "developer") this.#readContext(textOf(item.content));
     else if (item.role === "assistant") this.#say(textOf(item.content));
     else if (type.endsWith("_call") && this.#respond(true)) this.#calls.readRequest(item);
     else if (type.endsWith("_output")) {
