@@ -11,7 +11,7 @@ function diffOf({ entry, text }: EditFix): string {
 }
 
 export function printFinding({ entry, kind, summary, evidence }: HealthFinding): void {
-  print(SAY.next.finding(entry.name, SAY.health.kinds[kind], summary), "yellow");
+  print(SAY.health.finding(entry.name, SAY.health.kinds[kind], summary), "yellow");
   for (const line of evidence) print(`  ${line}`, "dim");
 }
 

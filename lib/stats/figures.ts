@@ -1,7 +1,9 @@
 import type { Effort, Invocation } from "../memory/mod.ts";
-import { median } from "../patterns/majority.ts";
+import { median, recurring } from "../patterns/majority.ts";
+import { deliveryOf, isChecking, isReviewer } from "../turns/action_kinds.ts";
+import { actionsOf } from "../turns/tool_call.ts";
 import type { Activity } from "./activity.ts";
-import { type RuleFigures, ruleFigures } from "./rules.ts";
+import { type WorkflowRuleFigures, workflowRuleFigures } from "./rules.ts";
 
 /** With fewer measured turns than this on either side, no change is worked out. */
 export const MIN_SAMPLE = 3;
@@ -36,12 +38,16 @@ export interface Figures {
   /** How the starts ended. `unknown` ones have no journal in this worktree. */
   outcomes: { succeeded: number; failed: number; cancelled: number; unfinished: number; unknown: number };
   lastStartedAt: string | undefined;
-  rules: RuleFigures[];
+  rules: WorkflowRuleFigures[];
   /** The steps that the user was told had been left out, and how often the model then did each. */
   caught: { step: string; times: number; madeUp: number }[];
   /** The offers whose size is known, and that size in all. */
   sizedOffers: number;
   offerBytes: number;
+  /** Of all the turns that followed it. */
+  modelCalls: number;
+  /** Those of them that left something out, and so are not in `after`. */
+  incomplete: number;
   /** Only a workflow that was learned here has a before. */
   before: Measurements | undefined;
   after: Measurements;
@@ -83,13 +89,25 @@ function standingOf({ entry, acceptedAt }: Activity): Pick<Figures, "origin" | "
   };
 }
 
-const sum = (numbers: number[]): number => numbers.reduce((total, number) => total + number, 0);
+export const sum = (numbers: number[]): number => numbers.reduce((total, number) => total + number, 0);
 
 function caughtIn(turns: Invocation[]): Figures["caught"] {
   const all = turns.flatMap(({ run }) => run?.steps.filter(({ id }) => run.caught?.includes(id)) ?? []);
   return [...Map.groupBy(all, ({ id }) => id)].map(([step, { length: times }]) => (
     { step, times, madeUp: all.filter(({ id, state }) => id === step && state !== "missed").length }
   ));
+}
+
+/** A turn is no saving if it missed a step, or went without a check, review or delivery that the routine mostly had. */
+function completeAmong(turns: Invocation[], before: Invocation[]): Invocation[] {
+  const usual = recurring(before.filter(({ effort }) => effort).map(actionsOf), 0.5)
+    .filter((action) => isChecking(action) || isReviewer(action) || deliveryOf(action));
+  return turns.filter((turn) => {
+    const done = actionsOf(turn);
+    const isShort = turn.run?.steps.some(({ state }) => state === "missed") || usual.some((one) => !done.includes(one));
+    // Nothing is known of the calls of a turn from `mo record`.
+    return !turn.effort || !isShort;
+  });
 }
 
 function figuresOf(activity: Activity, all: Invocation[]): Figures {
@@ -99,7 +117,9 @@ function figuresOf(activity: Activity, all: Invocation[]): Figures {
   // A run in a conversation leaves a turn and a journal, and either may be missing.
   const starts = headless + Math.max(started.length, runs.length - headless);
   const before = acceptedAt ? sampleOf(activity.before) : undefined;
-  const after = sampleOf(started.filter(({ timestamp }) => timestamp >= (acceptedAt ?? "")));
+  const followed = started.filter(({ timestamp }) => timestamp >= (acceptedAt ?? ""));
+  const complete = completeAmong(followed, activity.before);
+  const after = sampleOf(complete);
   const sizes = offered.flatMap(({ offer }) => offer?.size ?? []);
   const smaller = Math.min(before?.size ?? 0, after.size);
   return {
@@ -117,10 +137,12 @@ function figuresOf(activity: Activity, all: Invocation[]): Figures {
       unknown: starts - runs.length,
     },
     lastStartedAt: [started.at(-1)?.timestamp, runs[0]?.startedAt].filter(Boolean).sort().at(-1),
-    rules: ruleFigures(activity, all),
+    rules: workflowRuleFigures(activity, all),
     caught: caughtIn(started),
     sizedOffers: sizes.length,
     offerBytes: sum(sizes),
+    modelCalls: sum(sampleOf(followed).values.modelCalls),
+    incomplete: followed.length - complete.length,
     before,
     after,
     comparison: !before ? "no_before" : smaller < MIN_SAMPLE ? "too_few" : "compared",
@@ -145,33 +167,4 @@ export function allFigures(activities: Activity[], all: Invocation[]): Figures[]
   return activities.map((activity) => figuresOf(activity, all)).sort((a, b) =>
     b.starts - a.starts || b.offers - a.offers
   );
-}
-
-export interface Totals extends Pick<Figures, "sizedOffers" | "offerBytes"> {
-  /** The times that a rule came with an offer and was not typed. Only a rule that was typed before counts. */
-  rulesNotTyped: number;
-  caught: number;
-  madeUp: number;
-  /** The model calls of the turns that followed a workflow, and the number of those turns. */
-  modelCalls: number;
-  turns: number;
-}
-
-export function totalsOf(figures: Figures[]): Totals {
-  const [rules, caught] = [figures.flatMap(({ rules }) => rules), figures.flatMap(({ caught }) => caught)];
-  const modelCalls = figures.flatMap(({ after }) => after.values.modelCalls);
-  return {
-    rulesNotTyped: sum(rules.map(({ typedBefore, notTyped }) => typedBefore > 0 ? notTyped : 0)),
-    caught: sum(caught.map(({ times }) => times)),
-    madeUp: sum(caught.map(({ madeUp }) => madeUp)),
-    modelCalls: sum(modelCalls),
-    turns: modelCalls.length,
-    sizedOffers: sum(figures.map(({ sizedOffers }) => sizedOffers)),
-    offerBytes: sum(figures.map(({ offerBytes }) => offerBytes)),
-  };
-}
-
-/** A rule of thumb, since no host says what part of a request's tokens an offer was. */
-export function tokensIn(bytes: number): number {
-  return Math.round(bytes / 4);
 }

@@ -1,42 +1,90 @@
 // All that figures, findings and the report say. Text between backticks is a command.
+import type { AutoLearnState } from "../memory/mod.ts";
 import { plural } from "../text/columns.ts";
+import type { WorkflowRuleFigures } from "./rules.ts";
+
+const NAMED_ROUTINES = 3;
 
 const quoted = (texts: string[]): string => texts.map((text) => `"${text}"`).join(", ");
 const numeral = (count: number): string => count.toLocaleString("en-US");
+const times = (count: number): string => ["once", "twice"][count - 1] ?? `${count} times`;
 
 export const SAY = {
+  titles: { rules: "Rules", workflows: "Workflows", cost: "Cost", routines: "Routines", runs: "Runs" },
+
   next: {
-    title: "What to do next",
-    nothing: "Nothing needs you now.",
     scan: "Learn from your past conversations.",
     review: "Once a routine has been repeated, turn it into a workflow.",
     demo: "See the whole story on sample data.",
     growing: (turns: number) => `See the routines in the ${plural(turns, "turn")} recorded so far.`,
-    ready: (names: string[], more: number) =>
-      `Turn what you repeat into a workflow: ${names.join(", ")}${more > 0 ? ` and ${more} more` : ""}.`,
     untrusted: (names: string[]) => `Read and accept what is new or changed: ${names.join(", ")}.`,
-    finding: (name: string, kind: string, summary: string) => `${name} ${kind}. ${summary}`,
-    consent: "`mo review` shows the fixes, and changes nothing without a yes.",
   },
 
-  totals: {
-    title: "So far",
-    spared: "Rules you did not retype",
-    caught: "Left-out steps caught",
-    modelCalls: "Model calls with a workflow",
-    offerTokens: "Tokens of mo's own text",
-    sparedNote: "times a rule that you used to type came with the offer",
-    caughtNote: (madeUp: number) => `${madeUp} then done in the same turn`,
-    modelCallsNote: (turns: number) => `in ${plural(turns, "turn")}`,
-    offerTokensNote: (offers: number) => `a cost, from the size of ${plural(offers, "offer")}`,
-    about: (count: number) => count > 0 ? `about ${numeral(count)}` : "0",
+  rules: {
+    scopes: { project: "", shared: "for the team", user: "in every project" },
+    none: "No rule is in force yet.",
+    find: '`mo review` looks for some in your past conversations, and `mo remember "TEXT"` adds one.',
+    proposed: (count: number) => `${plural(count, "rule")} ${count === 1 ? "is" : "are"} proposed.`,
+    decide: "`mo review` lets you accept or decline each.",
+    more: (count: number) => `\`mo rules --proposed\` lists the other ${count}.`,
+    said: (dates: string[]) => `You said it on ${dates.join(", ")}`,
+    saidAgain: (dates: string[]) => `Again on ${dates.join(", ")}`,
+    notReached: "Not seen in a recorded conversation yet.",
+    reached: (conversations: number) => `Reached ${plural(conversations, "conversation")}.`,
+    retyped: (count: number) => count > 0 ? `Retyped ${times(count)} since.` : "Not retyped since.",
+    stops: (stopped: number, overridden: number, isEverywhere: boolean) =>
+      stopped === 0
+        ? "Its check has stopped nothing."
+        : `Stopped the model ${times(stopped)}${isEverywhere ? " in all projects" : ""}${
+          overridden > 0 ? `; you overrode it ${times(overridden)}` : ""
+        }.`,
+    outdated: "Its command works again, so `mo review` proposes to remove it.",
   },
 
-  figures: {
-    none: "No workflow has been learned, offered or run in this project yet.",
-    seeReport: "`mo report` draws all this as a page.",
+  workflows: {
+    none: "No workflow has been learned or used in this project yet.",
+    ready: (names: string[]) =>
+      `Ready to become ${names.length === 1 ? "a workflow" : "workflows"}: ${
+        names.slice(0, NAMED_ROUTINES).join(", ")
+      }${names.length > NAMED_ROUTINES ? ` and ${names.length - NAMED_ROUTINES} more` : ""}.`,
+    drafts: "`mo review` shows each draft.",
+    fixes: "`mo review` shows the fixes, and changes nothing without a yes.",
     origins: { learned: "learned", written: "not learned here", starter: "starter", unknown: "" },
     states: { active: "", disabled: "disabled", untrusted: "untrusted", absent: "not in the library" },
+    outcomes: {
+      succeeded: "completed",
+      failed: "failed",
+      cancelled: "cancelled",
+      unfinished: "unfinished",
+      unknown: "with no result in this worktree",
+    },
+    unused: "Not used yet.",
+    offers: (offers: number, taken: number, untold: number) =>
+      `Handed to the model in ${plural(offers, "turn")}${untold < offers ? `, and followed in ${taken}` : ""}.` +
+      (untold > 0 ? ` Its steps left no trace in ${untold}, so mo cannot tell whether those followed it.` : ""),
+    runs: (starts: number, ends: string[]) => `${plural(starts, "run")}: ${ends.join(", ")}.`,
+    caught: (step: string, count: number, madeUp: number) =>
+      `Caught leaving out "${step}" ${times(count)}${madeUp > 0 ? `, then done in ${madeUp}` : ""}.`,
+    awaitsTrust: "It is new or changed. `mo trust` shows it, for you to accept.",
+    rule: ({ offered, notTyped, turnsBefore, typedBefore }: WorkflowRuleFigures) =>
+      `Came with it in ${plural(offered, "turn")}. ` +
+      (notTyped < offered ? `Retyped in ${offered - notTyped}.` : "Not retyped.") +
+      (typedBefore > 0 ? ` Before, you typed it in ${typedBefore} of ${turnsBefore}.` : ""),
+  },
+
+  cost: {
+    briefings: (bytes: number, conversations: number) =>
+      `Your rules and mo's own instructions added ${numeral(bytes)} bytes over ${
+        plural(conversations, "conversation")
+      }.`,
+    offers: (bytes: number, turns: number) => `Workflows added ${numeral(bytes)} bytes over ${plural(turns, "turn")}.`,
+    standings: { on: "is on", off: "is off", stopped: "has stopped after two failures, until `mo learn` works" },
+    autoLearn: (standing: string, { calls, tokens, costUsd, lastCallAt }: AutoLearnState) =>
+      `auto_learn ${standing}. Its cost in all projects: ${plural(calls, "call")}, ${numeral(tokens)} tokens` +
+      `${costUsd > 0 ? `, $${costUsd.toFixed(2)}` : ""}.${
+        lastCallAt ? ` It last ran on ${lastCallAt.slice(0, 10)}.` : ""
+      }`,
+
     measures: {
       modelCalls: "Model calls",
       toolCalls: "Tool calls",
@@ -46,45 +94,29 @@ export const SAY = {
     },
     median: "Median per turn",
     unknown: "unknown",
-    usage: (offers: number, taken: number, starts: number, completed: number) =>
-      `${plural(offers, "offer")}${offers > 0 ? ` (${taken} taken)` : ""}, ${
-        plural(starts, "start")
-      }, ${completed} completed`,
     fromZero: "up from 0",
     level: "no change",
     less: (percent: number) => `${percent}% less`,
     more: (percent: number) => `${percent}% more`,
-    method: "Before is the routine's turns until you accepted its workflow; after is the turns that followed the " +
-      "workflow, however they ended. Figures are medians per turn. This is an observation, not an experiment: the " +
-      "tasks, the model and the code may have changed too.",
+    method: "Before and after you accepted a workflow, the tasks, the model and the code may differ too.",
 
-    rule: (spared: number, offered: number, typed: number, earlier: number) =>
-      `not typed in ${spared} of the ${plural(offered, "turn")} that were given it` +
-      (earlier > 0 ? `; before, typed in ${typed} of ${earlier}` : ""),
-    caught: (step: string, times: number, madeUp: number) =>
-      `Caught leaving out "${step}" ${plural(times, "time")}${madeUp > 0 ? `, then done in ${madeUp}` : ""}.`,
-    cost: (offers: number, each: number, tokens: number) =>
-      `Cost: ${plural(offers, "offer")} of ${numeral(each)} bytes on average, about ${numeral(tokens)} tokens in all.`,
-
-    notStarted: "Not started yet.",
     starterHasNoBefore: "There is no before to compare with: it is a starter.",
     noBefore: "There is no before to compare with: it was not learned from this project's turns.",
     tooFew: (before: number, after: number, least: number) =>
       `Too few turns to compare: ${before} before and ${after} after, and it takes ${least} of each.`,
-    omitted: (parts: string[]) => `Not in the medians: ${parts.join(", ")}.`,
+    omitted: (parts: string[]) => `Not counted: ${parts.join(", ")}.`,
+    incomplete: (count: number) => `${plural(count, "turn")} that left out a step`,
     headless: (count: number) => plural(count, "headless run"),
     unmeasured: (count: number) => `${plural(count, "turn")} recorded without figures`,
     bypassed: (count: number) => `${plural(count, "later turn")} done without the workflow`,
     unpriced: (count: number) => `The tokens of ${plural(count, "turn")} are not in the transcript, and are left out.`,
-    unknownEnds: (count: number) => `This worktree has no record of how ${plural(count, "start")} ended.`,
-    untold: (count: number) =>
-      `Not known to be followed or ignored: ${
-        plural(count, "offer")
-      }. No step that it always has names a command or agent.`,
     asks: "It stops to ask you, and work done after your answer may be missing, so after may read too low.",
   },
 
+  seeReport: "`mo report` shows all this as a page.",
+
   health: {
+    finding: (name: string, kind: string, summary: string) => `${name} ${kind}. ${summary}`,
     kinds: {
       corrected: "lacks something that you said",
       failing: "often fails",
@@ -126,11 +158,13 @@ export const SAY = {
       `That matches ${caught} of the ${missed}, and ${plural(strays, "prompt")} for other work`,
 
     ignored: (taken: number, offers: number) =>
-      `It was followed after ${taken || "none"} of its last ${offers} offers.`,
+      `It was followed in ${taken || "none"} of the last ${offers} turns in which it came up.`,
     drop: (triggers: string[]) => `drop ${quoted(triggers)}`,
     ruleOut: (words: string[]) => `rule out ${quoted(words)}`,
     narrow: (changes: string[], stopped: number) =>
-      `Narrow it: ${changes.join(" and ")}. That stops ${stopped} of these offers, and none that was taken`,
+      `Narrow it: ${
+        changes.join(" and ")
+      }. That keeps it out of ${stopped} of these turns, and of none that followed it`,
 
     overlapping: (winner: string, lost: number, what: string) =>
       `${winner} is offered in its place for ${lost} of its own ${what}s.`,
@@ -141,26 +175,16 @@ export const SAY = {
       `It has never been started in this project, and ${wasAccepted ? "you accepted it" : "its file last changed"} ` +
       `${days} days and ${turns} recorded turns ago.`,
     neverOffered: (times: number) =>
-      `Its routine was done ${plural(times, "time")} since, with no offer. \`mo doctor\` checks the hooks.`,
+      `Its routine was done ${
+        plural(times, "time")
+      } since, and the workflow never came up. \`mo doctor\` checks the hooks.`,
   },
 
   report: {
-    sections: {
-      next: ["Next", "What to do next"],
-      totals: ["So far", "So far"],
-      health: ["Health", "Needs attention"],
-      workflows: ["Workflows", "Workflows, before and after"],
-      ready: ["Ready", "Ready to become workflows"],
-      routines: ["Routines", "Routines over time"],
-      runs: ["Runs", "Recent runs"],
-    },
     skip: "Skip to the content",
     footer: "Made on this machine, with no network. It quotes your prompts, so read it before you share it.",
-    keepsFailing: "keeps failing",
 
-    noWorkflows: "No workflow has been learned or run here yet. `mo review` makes one from a routine.",
     howToRead: "A bar is the median, and a dot is one turn.",
-    rules: "Rules",
     idleStarters: (count: number) => `${plural(count, "starter")} that never came up here`,
     tooManySteps: "It has too many steps to draw.",
     stepsAsText: (count: number) => `${plural(count, "step")} as text`,
@@ -172,19 +196,23 @@ export const SAY = {
     fallback: "if a step fails",
     asksYou: "asks you",
 
-    noneReady: "No routine is waiting for a decision.",
-    ready: (leftOut: number) =>
-      "You have repeated these often enough to make workflows of them. `mo review` shows each draft" +
-      (leftOut > 0 ? `, also for the ${leftOut} left out here.` : "."),
-    earlierTurns: (count: number) => plural(count, "earlier turn"),
-
+    statuses: {
+      workflow: "workflow",
+      crystallized: "was a workflow",
+      ready: "ready",
+      growing: "not ready",
+      automated: "already covered",
+      declined: "declined",
+    },
+    ready: "A routine that is ready can become a workflow.",
+    requests: "What you asked for",
     noRoutines: "Nothing has been repeated yet. `mo scan` learns from your past conversations.",
     legend: { before: "without a workflow", after: "with its workflow", accepted: "accepted" },
     turnsOfRoutine: (adHoc: number, withWorkflow: number) =>
       `${plural(adHoc, "turn")} without a workflow, ${withWorkflow} with one`,
     scale: (days: number, tallest: number) =>
       `One bar for each ${days === 1 ? "day" : `${days} days`}; the tallest is ${plural(tallest, "turn")}.`,
-    rarer: (count: number) => `\`mo patterns --all\` lists the ${count} less frequent.`,
+    rarer: (count: number) => `\`mo patterns --all\` lists the other ${count}.`,
 
     noRuns: "No runs in this worktree yet. A turn that follows a workflow is one, and `mo run NAME` starts one.",
     runColumns: ["Run", "Task", "Result", "Started (UTC)"],

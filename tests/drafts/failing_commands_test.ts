@@ -79,7 +79,7 @@ slowTest(
     const line = "- `pytest` fails here (command not found: pytest). Use `uv run pytest`.";
     assert.ok((await box.mo(["status"])).stdout.includes(line));
     const { path } = await box.json(["report", "--json", "--no-open"]);
-    assert.match(box.read(path), /pytest<\/code> keeps failing|pytest<\/\w+><\/code> keeps failing/);
+    assert.match(box.read(path), /pytest.* fails here[^]*failed in 2 conversations/);
     assert.equal((await box.mo(["review"])).code, 3);
     await using terminal = await inTerminal(box, ["review"]);
     await terminal.when(/◻ `pytest` fails here[^]*failed in 2 conversations/, "Space", "Enter");

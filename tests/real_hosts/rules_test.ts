@@ -92,6 +92,8 @@ for (const name of ["claude", "codex"]) {
     assert.deepEqual(counts(skilled), [[1, 1]]);
     assert.match(skilled.requests[0].text, /Write a shipping note/);
     assert.deepEqual(counts(await asking(host, "ship it", { args: [], env: { MO_RULES: "off" } })), [[0, 0]]);
+    const { rules } = await box.json(["stats", "--json"]);
+    assert.deepEqual(rules.map(({ reached }) => reached), [2, 2]);
   });
 
   Deno.test(`${name}: a conversation whose first prompt is for mo gets its rules once`, async () => {

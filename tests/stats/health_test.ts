@@ -208,7 +208,7 @@ Deno.test("without a terminal, findings and diffs are shown and nothing is chang
   const { code, stdout } = await box.mo(["review"]);
   assert.equal(code, 3);
   assert.match(stdout, /beta overlaps another[^]*-triggers: \[deploy it, go live\].*\n\+triggers: \[go live\]/);
-  assert.match((await box.mo(["stats"])).stdout, /beta overlaps another[^]*mo review/);
+  assert.match((await box.mo(["stats"])).stdout, /beta .*\n.*\n +It overlaps another[^]*mo review/);
   assert.match((await box.json(["stats", "--json"])).findings[0].fixes[0].diff, /\+triggers: \[go live\]/);
   assert.equal(box.read(path), original);
 });

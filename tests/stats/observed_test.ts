@@ -3,7 +3,7 @@ import { applyFix } from "../../lib/stats/health/finding.ts";
 import { healthOf } from "../../lib/stats/health/health.ts";
 import { loadHistory } from "../../lib/stats/history.ts";
 import { findWorkflow } from "../../lib/workflow/library.ts";
-import { addWorkflow, commit, offeredTurn, self, SHIP } from "../checks/support.ts";
+import { addWorkflow, COMMIT, commit, offeredTurn, self, SHIP, workflowText } from "../checks/support.ts";
 import { bash, commitAndPush, committing, Conversation, edit } from "../support/conversation.ts";
 import { Sandbox } from "../support/sandbox.ts";
 import { acceptOn, scopeIn } from "./support.ts";
@@ -11,7 +11,7 @@ import { acceptOn, scopeIn } from "./support.ts";
 const findings = async (box) => healthOf(scopeIn(box), await loadHistory(scopeIn(box))).workflows;
 const check = bash("npm test");
 
-Deno.test("a rule counts as not typed only where the offer held it, and in the total only if it was typed before", async () => {
+Deno.test("a workflow's rule counts only where the offer held it, and the total is the sum of the rules' own figures", async () => {
   using box = new Sandbox();
   const [said, written] = ["Write the commit message in English.", "Never amend a published commit."];
   addWorkflow(box, SHIP, { rules: [said, written] });
@@ -33,19 +33,52 @@ Deno.test("a rule counts as not typed only where the offer held it, and in the t
   ]);
   // Four turns followed it, with two tool calls and a reply each. An offer's tags take 40 bytes.
   assert.deepEqual(totals, {
-    rules_not_typed: 2,
+    rules_not_typed: 5,
     steps_caught: 1,
     steps_made_up: 0,
     model_calls: 12,
     offer_bytes: 5 * 40 + 4 * text.length,
   });
+  assert.equal(ship.incomplete, 1);
   assert.deepEqual([ship.offers, ship.offers_taken, ship.starts, ship.completions, ship.failed], [5, 4, 4, 3, 1]);
   const { stdout } = await box.mo(["stats"]);
-  assert.match(stdout, /^What to do next\n[^]*Rules you did not retype +2 [^]*mo's own text +about 118 +a cost/);
-  assert.match(stdout, /not typed in 2 of the 3 turns that were given it; before, typed in 2 of 3/);
+  assert.match(stdout, /English\."\n +Came with it in 3 turns\. Retyped in 1\. Before, you typed it in 2 of 3\.\n/);
+  assert.match(stdout, /published commit\."\n +Came with it in 3 turns\. Not retyped\.\n/);
+  assert.equal(stdout.match(/retype/gi).length, 2);
+  assert.match(stdout, new RegExp(`Workflows added ${totals.offer_bytes} bytes over 5 turns`));
 });
 
-Deno.test("a step that keeps being left out leads the stats, and the fix makes the workflow strict", async () => {
+Deno.test("a turn that left out a check is no saving", async (test) => {
+  const [lint, work] = [bash("npm run lint"), commitAndPush("x")];
+  const ways = {
+    "the workflow has the check": () => {},
+    "only the routine had it": (box, path) => box.write(path, workflowText([COMMIT])),
+  };
+  for (const [name, edited] of Object.entries(ways)) {
+    await test.step(name, async () => {
+      using box = new Sandbox();
+      const earlier = new Conversation(box);
+      for (let i = 0; i < 3; i++) earlier.turn("commit and push", [lint, check, ...work]);
+      edited(box, await acceptOn(box, "2026-03-10", "ship"));
+      const talk = new Conversation(box, { day: "2026-03-20" });
+      const after = async (uses) => {
+        for (let i = 0; i < 3; i++) offeredTurn(talk, uses);
+        await talk.stop();
+        const [{ starts, incomplete, after, change }] = (await box.json(["stats", "--json"])).workflows;
+        return [starts, incomplete, after.n, change?.tool_calls];
+      };
+      assert.deepEqual(await after(work), [3, 3, 0, undefined]);
+      const page = box.read((await box.json(["report", "--json"])).path);
+      for (const shown of [(await box.mo(["stats"])).stdout, page]) {
+        assert.match(shown, /Not counted: 3 turns that left out a step/);
+        assert.doesNotMatch(shown, /% less/);
+      }
+      assert.deepEqual(await after([lint, check, ...work.slice(1)]), [6, 3, 3, -0.2]);
+    });
+  }
+});
+
+Deno.test("a step that keeps being left out is named, and the fix makes the workflow strict", async () => {
   using box = new Sandbox();
   addWorkflow(box);
   const talk = new Conversation(box);

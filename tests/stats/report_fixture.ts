@@ -46,6 +46,10 @@ export async function busyProject(box) {
   ) {
     talk.turn(prompt, uiFix("page.css"));
   }
+  await box.mo(["remember", `Never write ${AWKWARD}`]);
+  const briefed = new Conversation(box, { day: "2026-03-21" });
+  await briefed.ask(`Never write ${AWKWARD}`);
+  briefed.say("Understood.").turn("以后提交信息都要用中文");
   await box.mo(["scan"]);
   box.write(`${box.moHome}/workflows/tangle.yaml`, TANGLE);
   written(box, "verify", ["verify it"], { cmd: "exit 3" });

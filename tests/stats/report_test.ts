@@ -2,12 +2,15 @@ import assert from "node:assert/strict";
 import { dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { exists } from "../../lib/system/files.ts";
+import { addWorkflow, commit, failing, offeredTurn } from "../checks/support.ts";
+import { Conversation, edit } from "../support/conversation.ts";
 import { eventually } from "../support/processes.ts";
 import { Sandbox } from "../support/sandbox.ts";
 import { slowTest } from "../support/slow.ts";
 import { HAS_TMUX, inTerminal } from "../support/terminal.ts";
 import { CHROMIUM, startBrowser } from "./browser.ts";
 import { AWKWARD, busyProject } from "./report_fixture.ts";
+import { written } from "./support.ts";
 
 Deno.test("the report goes under mo's home for the user alone, or where --output says", async () => {
   using box = new Sandbox();
@@ -19,6 +22,33 @@ Deno.test("the report goes under mo's home for the user alone, or where --output
   const { code, stderr } = await box.mo(["report", "--output", "."]);
   assert.equal(code, 1);
   assert.match(stderr, /Cannot write the report.*not a file/);
+});
+
+Deno.test("stats and the report lead with the rules, and say each thing once", async () => {
+  using box = new Sandbox();
+  addWorkflow(box);
+  written(box, "alpha", ["deploy it"]);
+  written(box, "beta", ["deploy it", "go live"]);
+  for (let i = 0; i < 2; i++) {
+    new Conversation(box).turn("run the tests", [failing("pytest", "command not found: pytest")]);
+  }
+  const talk = new Conversation(box).turn("From now on, never make draft PRs.");
+  for (let i = 0; i < 3; i++) offeredTurn(talk, [edit("a.ts"), commit]);
+  await talk.stop();
+  await box.mo(["scan"]);
+  await box.mo(["remember", "Answer in Chinese."]);
+  const page = box.read((await box.json(["report", "--json"])).path).split("<main")[1].replace(/<[^>]*>/g, "");
+  const inOrder = [
+    "Answer in Chinese",
+    "failed in 2 conversations",
+    "ever make draft PRs",
+    "was left out in 3 of its last 3 runs",
+    "overlaps another",
+    "Workflows added",
+  ];
+  for (const shown of [page, (await box.mo(["stats"])).stdout]) {
+    assert.deepEqual(shown.match(new RegExp(inOrder.join("|"), "g")), inOrder);
+  }
 });
 
 slowTest("the report is opened only from a terminal", { ignore: !HAS_TMUX }, async () => {
@@ -92,12 +122,14 @@ slowTest("the report in Chromium", { ignore: !CHROMIUM }, async (test) => {
     const text = await browser.ask(() =>
       Object.fromEntries([...document.querySelectorAll("section")].map((one) => [one.id, one.innerText]))
     );
-    for (const section of ["ready", "workflows", "runs"]) assert.ok(text[section].includes(AWKWARD), section);
-    assert.match(text.ready, /修复登录页面的按钮样式/);
+    for (const section of ["rules", "routines", "workflows", "runs"]) {
+      assert.ok(text[section].includes(AWKWARD), section);
+    }
+    assert.match(text.routines, /修复登录页面的按钮样式/);
     assert.match(text.runs, /brain[^]*整理文档\s+succeeded/);
-    assert.match(text.health, /verify\soften fails/);
+    assert.match(text.workflows, /verify[^]*It often fails/);
     assert.match(text.routines, /ship workflow\s+9/);
-    assert.match(text.workflows, /n = 6 before, n = 3 after\s+Tool calls\s+33% more/);
+    assert.match(text.cost, /n = 6 before, n = 3 after\s+Tool calls\s+33% more/);
   });
 
   await test.step("a drawing has every step, route, loop and fallback, and nothing in it collides", async () => {

@@ -93,7 +93,7 @@ Deno.test("stats gives the medians worked out for a fixture, and a loss as plain
   const { stdout } = await box.mo(["stats"]);
   assert.match(stdout, /before \(n=4\) +after \(n=3\)\n +Tool calls +4\.5 +4 +11% less\n +Tokens +500 +700 +40% more/);
   assert.match(stdout, /1 turn recorded without figures, 1 later turn done without the workflow/);
-  assert.match(stdout, /an\sobservation,\snot\san\sexperiment/);
+  assert.match(stdout, /the tasks, the model and the code may differ too/);
 });
 
 Deno.test("a transcript without usage gives unknown tokens, not 0", async () => {
@@ -169,7 +169,7 @@ Deno.test("an empty memory gives a helpful screen, and a mistyped name a suggest
   using box = new Sandbox();
   const { code, stdout, stderr } = await box.mo(["stats"]);
   assert.deepEqual([code, stderr], [0, ""]);
-  assert.match(stdout, /No workflow has been[^]*mo scan[^]*mo review/);
+  assert.match(stdout, /^Rules\n +No rule is in force yet[^]*mo review[^]*No workflow has been/);
   const { workflows, findings } = await box.json(["stats", "--json"]);
   assert.deepEqual([workflows, findings], [[], []]);
   const mistyped = await box.mo(["stats", "code-reveiw"]);

@@ -35,7 +35,7 @@ function openInBrowser(path: string): boolean {
   }
 }
 
-export default projectCommand("report", "Write this project's routines, workflows and runs as one HTML page", [
+export default projectCommand("report", "Open a page with your rules, workflows and what they cost", [
   "mo report",
   "mo report --output report.html --no-open",
 ])

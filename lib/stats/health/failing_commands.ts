@@ -1,4 +1,4 @@
-// The proposed rules that warn of a failing command, as `stats` and the report show them among their findings.
+// The proposed rules that warn of a failing command, as `mo status` and `mo review` show them.
 import type { FailingCommand } from "../../drafts/failing_commands.ts";
 import type { RuleProposal } from "../../drafts/rules/proposals.ts";
 import { rulesPath } from "../../rules/rule.ts";

@@ -40,7 +40,7 @@ export interface Subject extends Activity {
   entry: KeptWorkflow;
 }
 
-export interface CheckContext {
+interface CheckContext {
   history: History;
   /** The time of the user's last answer to this finding, or empty. Only what happened since then counts. */
   since: string;

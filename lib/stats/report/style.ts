@@ -24,10 +24,8 @@ export const STYLE = markup`
   h1 { grid-column: 1 / -1; font-size: 34px; line-height: 1.2; letter-spacing: -.02em }
   h2 { margin: 44px 0 12px; font-size: 21px; letter-spacing: -.01em }
   h3 { display: flex; flex-wrap: wrap; align-items: center; gap: 2px 8px; font-size: 17px }
-  h4 { margin-top: 16px; font-size: 14px }
   small, time, .note, .axis, footer { color: var(--soft); font-size: 13px; font-weight: 400 }
   small { display: block }
-  h4 small { display: inline; margin-left: 6px }
   time { white-space: nowrap }
   code { padding: 1px 6px; border: 1px solid var(--line); border-radius: 5px; background: var(--wash); font: 12.5px var(--mono) }
   summary { width: fit-content; padding: 6px 0; font-size: 14px; cursor: pointer }
@@ -46,7 +44,7 @@ export const STYLE = markup`
   nav a { padding: 12px 0; color: var(--soft); font-weight: 500; text-decoration: none }
   nav a:hover { color: var(--accent) }
   .card { padding: 20px; border: 1px solid var(--line); border-radius: 12px; background: var(--card) }
-  .cards { display: grid; grid-template-columns: 1fr 1fr; gap: 14px }
+  .cards { display: grid; grid-template-columns: 1fr 1fr; align-items: start; gap: 14px; margin-top: 14px }
   .lead { max-width: 88ch; margin-bottom: 14px; color: var(--soft); font-size: 14px }
   .note { margin-top: 8px }
   .empty { padding: 20px; border: 1px dashed var(--plain); border-radius: 12px; color: var(--soft) }
@@ -56,21 +54,17 @@ export const STYLE = markup`
   .badge.loss { background: var(--loss-wash); color: var(--loss) }
   .badge.ready { background: var(--warn-wash); color: var(--warn) }
   .badge.workflow { background: var(--accent-wash); color: var(--accent) }
-  .totals { display: grid; grid-template-columns: repeat(4, 1fr); gap: 14px }
-  .totals .card { padding: 14px 18px }
-  .totals dt, .usage dt { color: var(--soft); font-size: 13px }
-  .totals dd { font-size: 30px; font-weight: 650; line-height: 1.25 }
   section:first-child h2 { margin-top: 0 }
-  .to-do { padding-block: 6px; border-color: var(--accent) }
-  .to-do li { display: grid; grid-template-columns: 104px 1fr; justify-items: start; align-items: baseline; padding: 10px 0 }
-  .to-do li + li { border-top: 1px solid var(--line) }
-  .rules li { margin-top: 6px; padding-left: 10px; border-left: 2px solid var(--accent); font-size: 14px }
-  .fact { margin-top: 8px; font-size: 14px }
-  .findings { padding-block: 6px; border-color: var(--warn) }
-  .findings li { padding: 12px 0 }
-  .findings li + li { border-top: 1px solid var(--line) }
-  .findings h3 { gap: 0 5px; font-size: 15px }
-  .findings small { margin-top: 3px; padding-left: 10px; border-left: 2px solid var(--line) }
+  .fact { margin-top: 6px; font-size: 14px }
+  blockquote { margin-top: 8px; padding-left: 10px; border-left: 2px solid var(--accent); font-size: 14px }
+  blockquote.again { border-color: var(--warn) }
+  .rules { padding-block: 4px }
+  .rules li { padding: 14px 0 }
+  .rules li + li { border-top: 1px solid var(--line) }
+  .rules h3 { font-size: 16px }
+  .rules ~ .lead { margin-top: 20px }
+  .proposed { border-style: dashed; border-color: var(--plain) }
+  .finding { margin-top: 10px; padding: 8px 12px; border-radius: 8px; background: var(--warn-wash); font-size: 14px }
 
   .before { --side: var(--plain) }
   .after { --side: var(--accent) }
@@ -82,14 +76,16 @@ export const STYLE = markup`
   .timeline svg { width: 100%; overflow: visible; box-shadow: 0 1px var(--line) }
   .timeline rect { fill: var(--side) }
   .timeline line { stroke: var(--ink); stroke-width: 2; stroke-dasharray: 2 2 }
+  .timeline details { grid-column: 1 / -1 }
+  .timeline summary { padding: 0 0 4px; font-size: 13px }
+  .request { display: grid; grid-template-columns: auto 1fr; align-items: baseline; gap: 12px; padding-bottom: 4px }
   .count { font-weight: 600; text-align: right }
   .axis { display: flex; justify-content: space-between; margin: 4px 48px 0 282px }
 
   article.workflow { display: grid; grid-template-columns: 1fr 1fr; gap: 16px 28px; margin-top: 14px }
   .chips { display: flex; flex-wrap: wrap; gap: 6px; margin-top: 10px }
   .chips li { padding: 0 8px; border: 1px solid var(--line); border-radius: 6px; color: var(--soft); font-size: 13px }
-  .usage { display: flex; flex-wrap: wrap; gap: 4px 22px; margin-top: 16px; padding: 10px 0; border-block: 1px solid var(--line) }
-  .usage dd { font-size: 20px; font-weight: 650; line-height: 1.2 }
+  .use { margin-top: 14px; padding-top: 6px; border-top: 1px solid var(--line) }
   .measures dt { display: flex; justify-content: space-between; align-items: center; margin-top: 8px; font-size: 14px }
   .strip { display: grid; grid-template-columns: 46px 1fr 78px; align-items: center; gap: 8px; font-size: 13px }
   .strip span { color: var(--soft); white-space: nowrap }
@@ -121,9 +117,6 @@ export const STYLE = markup`
   .edge .line { fill: none; stroke: currentColor; stroke-width: 1.4 }
   .edge .tip { fill: currentColor }
 
-  .pattern { display: flex; flex-direction: column; gap: 4px }
-  .turns li { display: grid; grid-template-columns: auto 1fr; align-items: baseline; gap: 12px; padding: 5px 0; font-size: 14px }
-  .next { margin-top: auto; padding-top: 6px }
   table { width: 100%; border-collapse: collapse; font-size: 14px }
   th, td { padding: 9px 16px 9px 0; text-align: left; vertical-align: top }
   thead th { padding-top: 0; color: var(--soft); font-size: 13px; font-weight: 500 }
@@ -138,11 +131,8 @@ export const STYLE = markup`
     nav { position: static; gap: 0 14px; font-size: 13.5px }
     nav a { padding: 6px 0 }
     .card { padding: 14px }
+    .rules { padding-block: 0 }
     .cards, article.workflow { grid-template-columns: 1fr }
-    .to-do li { grid-template-columns: 1fr; gap: 4px }
-    .totals dd { font-size: 22px }
-    .totals { grid-template-columns: 1fr 1fr; gap: 10px }
-    .totals .card { padding: 10px 14px }
     .timeline li { grid-template-columns: 1fr auto; padding: 6px 0 }
     .timeline svg { grid-area: 2 / 1 / 3 / 3 }
     .axis { margin-inline: 0 }
