@@ -16,7 +16,7 @@ export const SAY = {
     scan: "Learn from your past conversations.",
     review: "Once a routine has been repeated, turn it into a workflow.",
     demo: "See the whole story on sample data.",
-    growing: (turns: number) => `See the routines in the ${plural(turns, "turn")} recorded so far.`,
+    growing: (turns: number) => `See the routines in the ${plural(turns, "request")} recorded so far.`,
     untrusted: (names: string[]) => `Read and accept what is new or changed: ${names.join(", ")}.`,
   },
 
@@ -49,7 +49,7 @@ export const SAY = {
       }${names.length > NAMED_ROUTINES ? ` and ${names.length - NAMED_ROUTINES} more` : ""}.`,
     drafts: "`mo review` shows each draft.",
     fixes: "`mo review` shows the fixes, and changes nothing without a yes.",
-    origins: { learned: "learned", written: "not learned here", starter: "starter", unknown: "" },
+    origins: { learned: "learned", written: "not learned here", starter: "built in", unknown: "" },
     states: { active: "", disabled: "disabled", untrusted: "untrusted", absent: "not in the library" },
     outcomes: {
       succeeded: "completed",
@@ -60,14 +60,14 @@ export const SAY = {
     },
     unused: "Not used yet.",
     offers: (offers: number, taken: number, untold: number) =>
-      `Handed to the model in ${plural(offers, "turn")}${untold < offers ? `, and followed in ${taken}` : ""}.` +
+      `Handed to the model in ${plural(offers, "request")}${untold < offers ? `, and followed in ${taken}` : ""}.` +
       (untold > 0 ? ` Its steps left no trace in ${untold}, so mo cannot tell whether those followed it.` : ""),
     runs: (starts: number, ends: string[]) => `${plural(starts, "run")}: ${ends.join(", ")}.`,
     caught: (step: string, count: number, madeUp: number) =>
       `Caught leaving out "${step}" ${times(count)}${madeUp > 0 ? `, then done in ${madeUp}` : ""}.`,
     awaitsTrust: "It is new or changed. `mo trust` shows it, for you to accept.",
     rule: ({ offered, notTyped, turnsBefore, typedBefore }: WorkflowRuleFigures) =>
-      `Came with it in ${plural(offered, "turn")}. ` +
+      `Came with it in ${plural(offered, "request")}. ` +
       (notTyped < offered ? `Retyped in ${offered - notTyped}.` : "Not retyped.") +
       (typedBefore > 0 ? ` Before, you typed it in ${typedBefore} of ${turnsBefore}.` : ""),
   },
@@ -77,7 +77,8 @@ export const SAY = {
       `Your rules and mo's own instructions added ${numeral(bytes)} bytes over ${
         plural(conversations, "conversation")
       }.`,
-    offers: (bytes: number, turns: number) => `Workflows added ${numeral(bytes)} bytes over ${plural(turns, "turn")}.`,
+    offers: (bytes: number, turns: number) =>
+      `Workflows added ${numeral(bytes)} bytes over ${plural(turns, "request")}.`,
     standings: { on: "is on", off: "is off", stopped: "has stopped after two failures, until `mo learn` works" },
     autoLearn: (standing: string, { calls, tokens, costUsd, lastCallAt }: AutoLearnState) =>
       `auto_learn ${standing}. Its cost in all projects: ${plural(calls, "call")}, ${numeral(tokens)} tokens` +
@@ -92,7 +93,7 @@ export const SAY = {
       durationMs: "Time",
       failures: "Failed calls",
     },
-    median: "Median per turn",
+    median: "Median per request",
     unknown: "unknown",
     fromZero: "up from 0",
     level: "no change",
@@ -100,16 +101,17 @@ export const SAY = {
     more: (percent: number) => `${percent}% more`,
     method: "Before and after you accepted a workflow, the tasks, the model and the code may differ too.",
 
-    starterHasNoBefore: "There is no before to compare with: it is a starter.",
-    noBefore: "There is no before to compare with: it was not learned from this project's turns.",
+    starterHasNoBefore: "There is no before to compare with: it is built in.",
+    noBefore: "There is no before to compare with: it was not learned from this project's requests.",
     tooFew: (before: number, after: number, least: number) =>
-      `Too few turns to compare: ${before} before and ${after} after, and it takes ${least} of each.`,
+      `Too few requests to compare: ${before} before and ${after} after, and it takes ${least} of each.`,
     omitted: (parts: string[]) => `Not counted: ${parts.join(", ")}.`,
-    incomplete: (count: number) => `${plural(count, "turn")} that left out a step`,
-    headless: (count: number) => plural(count, "headless run"),
-    unmeasured: (count: number) => `${plural(count, "turn")} recorded without figures`,
-    bypassed: (count: number) => `${plural(count, "later turn")} done without the workflow`,
-    unpriced: (count: number) => `The tokens of ${plural(count, "turn")} are not in the transcript, and are left out.`,
+    incomplete: (count: number) => `${plural(count, "request")} that left out a step`,
+    headless: (count: number) => `${plural(count, "run")} by \`mo run\``,
+    unmeasured: (count: number) => `${plural(count, "request")} recorded without figures`,
+    bypassed: (count: number) => `${plural(count, "later request")} done without the workflow`,
+    unpriced: (count: number) =>
+      `The tokens of ${plural(count, "request")} are not in the transcript, and are left out.`,
     asks: "It stops to ask you, and work done after your answer may be missing, so after may read too low.",
   },
 
@@ -142,7 +144,7 @@ export const SAY = {
     makeStrict: "Make it strict, so that a commit or push is refused until the step has run",
     makeOptional: (step: string) => `Do "${step}" only when you ask for it`,
 
-    drifted: (turns: number) => `The last ${turns} turns of this routine went differently from its steps.`,
+    drifted: (turns: number) => `The last ${turns} requests of this routine went differently from its steps.`,
     update: (changes: string[]) => `Update it: ${changes.join(", ")}`,
     addStep: (step: string) => `add the step "${step}"`,
     isNew: (action: string, turns: number) => `${action} is in ${turns} of them, and in no step`,
@@ -158,13 +160,13 @@ export const SAY = {
       `That matches ${caught} of the ${missed}, and ${plural(strays, "prompt")} for other work`,
 
     ignored: (taken: number, offers: number) =>
-      `It was followed in ${taken || "none"} of the last ${offers} turns in which it came up.`,
+      `It was followed in ${taken || "none"} of the last ${offers} requests in which it came up.`,
     drop: (triggers: string[]) => `drop ${quoted(triggers)}`,
     ruleOut: (words: string[]) => `rule out ${quoted(words)}`,
     narrow: (changes: string[], stopped: number) =>
       `Narrow it: ${
         changes.join(" and ")
-      }. That keeps it out of ${stopped} of these turns, and of none that followed it`,
+      }. That keeps it out of ${stopped} of these requests, and of none that followed it`,
 
     overlapping: (winner: string, lost: number, what: string) =>
       `${winner} is offered in its place for ${lost} of its own ${what}s.`,
@@ -173,7 +175,7 @@ export const SAY = {
 
     unused: (wasAccepted: boolean, days: number, turns: number) =>
       `It has never been started in this project, and ${wasAccepted ? "you accepted it" : "its file last changed"} ` +
-      `${days} days and ${turns} recorded turns ago.`,
+      `${days} days and ${turns} recorded requests ago.`,
     neverOffered: (times: number) =>
       `Its routine was done ${
         plural(times, "time")
@@ -184,8 +186,8 @@ export const SAY = {
     skip: "Skip to the content",
     footer: "Made on this machine, with no network. It quotes your prompts, so read it before you share it.",
 
-    howToRead: "A bar is the median, and a dot is one turn.",
-    idleStarters: (count: number) => `${plural(count, "starter")} that never came up here`,
+    howToRead: "A bar is the median, and a dot is one request.",
+    idleStarters: (count: number) => `${plural(count, "built-in workflow")} that never came up here`,
     tooManySteps: "It has too many steps to draw.",
     stepsAsText: (count: number) => `${plural(count, "step")} as text`,
     after: (steps: string[]) => `after ${steps.join(", ")}`,
@@ -206,15 +208,15 @@ export const SAY = {
     },
     ready: "A routine that is ready can become a workflow.",
     requests: "What you asked for",
-    noRoutines: "Nothing has been repeated yet. `mo scan` learns from your past conversations.",
+    noRoutines: "Nothing has been repeated yet. `mo review` reads your past conversations.",
     legend: { before: "without a workflow", after: "with its workflow", accepted: "accepted" },
     turnsOfRoutine: (adHoc: number, withWorkflow: number) =>
-      `${plural(adHoc, "turn")} without a workflow, ${withWorkflow} with one`,
+      `${plural(adHoc, "request")} without a workflow, ${withWorkflow} with one`,
     scale: (days: number, tallest: number) =>
-      `One bar for each ${days === 1 ? "day" : `${days} days`}; the tallest is ${plural(tallest, "turn")}.`,
-    rarer: (count: number) => `\`mo patterns --all\` lists the other ${count}.`,
+      `One bar for each ${days === 1 ? "day" : `${days} days`}; the tallest is ${plural(tallest, "request")}.`,
+    rarer: (count: number) => `\`mo routines --all\` lists the other ${count}.`,
 
-    noRuns: "No runs in this worktree yet. A turn that follows a workflow is one, and `mo run NAME` starts one.",
+    noRuns: "No runs in this worktree yet. A request that follows a workflow is one, and `mo run NAME` starts one.",
     runColumns: ["Run", "Task", "Result", "Started (UTC)"],
     failedAt: (step: string) => `step ${step}`,
     leftOut: (step: string) => `left out ${step}`,

@@ -71,7 +71,7 @@ function requestsMarkup({ adHoc, patternId }: Row): Markup {
     markup`<p class="request">${day(timestamp)}${userText(oneLine(prompt || intent || family || "", 140))}</p>`
   );
   return markup`<details><summary>${SAY.report.requests}</summary>${requests}
-    <p><code>mo propose --pattern-id ${patternId}</code></p></details>`;
+    <p><code>mo propose ${patternId}</code></p></details>`;
 }
 
 function rowMarkup(row: Row, axis: Axis, tallest: number): Markup {
