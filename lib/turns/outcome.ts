@@ -27,6 +27,7 @@ const SET_UP = anyOf(
   "i",
   /command not found|: not found$|is not recognized as|no such file or directory|not found in \$?PATH/,
   /no module named|cannot find (?:module|package)|missing script|script not found|no rule to make target/,
+  /is not a git command|undefined reference to/,
   /(?:unknown|unrecognized|no such|invalid|illegal|unexpected) (?:sub)?(?:command|option|flag|argument|task)/,
   /permission denied|operation not permitted|read-only file system|externally-managed|(?:is|are) not installed/,
   /connection refused|ECONNREFUSED|address already in use|could not resolve host|cannot connect to|not logged in/,
@@ -38,7 +39,7 @@ const STATED = anyOf(
   "",
   /^(?:\S{1,200}[: ] ?(?:- )?|E +|\[)?(?:[Ee]rror|ERROR|[Ff]atal|FATAL|panic)(?:\[\w+\]| [A-Z]+\d+)?[:\]]/,
   /^(?:E +|Uncaught |Caused by: )?[\w.]{0,80}(?:Error|Exception)(?: \[\w+\])?: /,
-  /^npm (?:ERR!|error) |^CONFLICT |^! \[(?:remote )?rejected\]|^thread '.{1,200} panicked/,
+  /^npm (?:ERR!|error) |^CONFLICT |^! \[(?:remote )?rejected\]|^thread '.{1,200} panicked|^TS\d+ \[ERROR\]: /,
 );
 
 const FAILING_CHECK = /^(?:--- )?FAIL(?:ED)?\b.|^\(fail\)|^not ok |^[✗✘✖×] |^\S{1,200}:\d+:\d+:? |^\d+:\d+ +error /;
@@ -74,6 +75,11 @@ function plainError(lines: string[]): string | undefined {
 function causeIn(lines: string[]): string | undefined {
   return plainError(lines) ?? lines.find((line) => FAILING_CHECK.test(line)) ??
     lines.findLast((line) => TROUBLE.test(line)) ?? (lines.length <= SHORT_OUTPUT ? lines.at(-1) : undefined);
+}
+
+/** The same, from the whole output. Undefined if no line stands out. */
+export function causeOf(output: string): string | undefined {
+  return causeIn(linesOf(output));
 }
 
 const ending = (outcome: Outcome, error?: string): Pick<ToolCall, "outcome" | "error"> =>

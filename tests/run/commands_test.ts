@@ -25,6 +25,49 @@ test("pitfall: a join after a failed branch is blocked, which is not skipped", a
   assert.equal(errors.bad, "The command exited with code 7: oops");
 });
 
+const NPM_MISSING_SCRIPT = `npm error Missing script: "missing"
+npm error
+npm error To see a list of scripts, run:
+npm error   npm run
+npm error A complete log of this run can be found in: /home/user/.npm/_logs/debug-0.log`;
+
+test("a failed command is told by the line that names the cause, on either stream", async () => {
+  using box = new Sandbox();
+  const cases = [
+    [{ stderr: NPM_MISSING_SCRIPT }, 'npm error Missing script: "missing"'],
+    [
+      {
+        stderr:
+          "Error: Cannot find module 'pad'\n    at run (a.js:1:1) {\n  code: 'MODULE_NOT_FOUND'\n}\n\nNode.js v20",
+      },
+      "Error: Cannot find module 'pad'",
+    ],
+    [
+      { stdout: "F\nFAILED test_a.py::test_a - assert 2 == 3\n1 failed in 0.01s", stderr: "setup.cfg is deprecated" },
+      "FAILED test_a.py::test_a - assert 2 == 3",
+    ],
+    [
+      { stderr: "a.c:(.text+0xa): undefined reference to `f'\ncollect2: error: ld returned 1 exit status" },
+      "a.c:(.text+0xa): undefined reference to `f'",
+    ],
+    [
+      { stderr: "git: 'pussh' is not a git command.\n\nThe most similar command is\n\tpush" },
+      "git: 'pussh' is not a git command.",
+    ],
+    [
+      { stderr: "Check a.ts\nTS2304 [ERROR]: Cannot find name 'b'.\n\nerror: Type checking failed." },
+      "TS2304 [ERROR]: Cannot find name 'b'.",
+    ],
+    [{ stdout: "one\ntwo\nthree\nfour\nToo few cases are covered\n" }, "Too few cases are covered"],
+    [{ stderr: `fatal: bad token ghp_${"a1B2".repeat(9)}\nBye` }, "fatal: bad token [redacted]"],
+  ];
+  const steps = cases.map(([{ stdout = "", stderr = "" }], i) =>
+    shellStep(`s${i}`, `cat '${box.write(`${i}.out`, stdout)}'; cat '${box.write(`${i}.err`, stderr)}' >&2; exit 1`)
+  );
+  const { errors } = await box.json(["run", save(box, steps), "--json"]);
+  assert.deepEqual(Object.values(errors), cases.map(([, cause]) => `The command exited with code 1: ${cause}`));
+});
+
 test("pitfall: when one branch fails and another finishes, the run fails and can be resumed", async () => {
   using box = new Sandbox();
   const file = save(box, [

@@ -1,5 +1,6 @@
 import type { ProcessResult } from "../../system/process.ts";
 import { oneLine } from "../../text/printable.ts";
+import { causeOf } from "../../turns/outcome.ts";
 import type { HostName } from "../../turns/turn.ts";
 import { type Denial, type Failure, type LaunchFacts, type LaunchResult, NO_USAGE } from "../launch.ts";
 import { PROFILES } from "../profiles.ts";
@@ -41,8 +42,7 @@ export function interruption(host: HostName, { ending }: ProcessResult): Failure
 export function unexplainedExit(host: HostName, { ending, stderr }: ProcessResult): Failure {
   const code = ending.kind === "exited" ? ending.code : 0;
   if (code === 130 || code === 143) return failureOf(host, "cancelled");
-  const lines = stderr.trim().split("\n");
-  const detail = lines.find((line) => /^error\b/i.test(line)) ?? lines.at(-1);
+  const detail = causeOf(stderr) ?? stderr.trim().split("\n").at(-1);
   const refusedFlag = /unknown option|unexpected argument|unknown configuration field .* for -c/.test(stderr);
   return failureOf(host, refusedFlag ? "outdated-host" : "crashed", detail || `exit code ${code}`);
 }

@@ -6,6 +6,7 @@ import { posixLine, powerShellText } from "../../system/shell_line.ts";
 import type { Environment } from "../../system/surroundings.ts";
 import { oneLine } from "../../text/printable.ts";
 import { redact } from "../../text/redact.ts";
+import { causeOf } from "../../turns/outcome.ts";
 import type { Command, CommandTool } from "../../workflow/steps.ts";
 import type { StepOutcome } from "../run.ts";
 import type { RunFiles } from "../run_files.ts";
@@ -37,6 +38,12 @@ function pathVariables(files: RunFiles): Environment {
   return { MO_INPUT_FILE: files.task, MO_OUTPUTS: files.outputs };
 }
 
+function causeLine(output: string): string {
+  // First, since a secret can span lines.
+  const text = redact(output).trimEnd();
+  return oneLine(causeOf(text) ?? text.slice(text.lastIndexOf("\n") + 1), 300);
+}
+
 export async function runCommand({ tool, cmd }: Command, context: HeadlessContext): Promise<StepOutcome> {
   const { run: { files }, cwd, timeoutMs, signal } = context;
   const env: Environment = { PYTHONUTF8: "1", ...context.env, ...pathVariables(files) };
@@ -53,10 +60,11 @@ export async function runCommand({ tool, cmd }: Command, context: HeadlessContex
   const { ending, stdout, stderr } = await runProcess(wordsFor({ tool, cmd }, env), options);
   if (ending.kind === "exited" && ending.code === 0) return { ok: true, output: stdout.trim() ? stdout : stderr };
   const output = [stdout, stderr].filter((text) => text.trim()).join("\n");
-  const said = oneLine(redact((stderr.trim() || stdout.trim()).slice(-10_000)).split("\n").slice(-3).join(" "), 300);
   switch (ending.kind) {
-    case "exited":
-      return { ok: false, output, error: `The command exited with code ${ending.code}${said && `: ${said}`}` };
+    case "exited": {
+      const cause = causeLine(output);
+      return { ok: false, output, error: `The command exited with code ${ending.code}${cause && `: ${cause}`}` };
+    }
     case "timeout":
       return { ok: false, output, error: `The command did not finish in ${timeoutMs / 1000} s. Raise its timeout.` };
     case "cancelled":
