@@ -31,6 +31,8 @@ export interface LaunchRequest {
   ephemeral?: boolean | undefined;
   /** Told the session's id as soon as it is known, so that it can be stored before the work is done. */
   onSession?: ((session: string) => void) | undefined;
+  /** Told of each tool call as it starts, in a redacted line such as `Edit src/a.js`. */
+  onToolCall?: ((call: string) => void) | undefined;
   /** 30 minutes by default. */
   timeoutMs?: number | undefined;
   /** How long a rate limit may be waited out: 90 seconds by default. */

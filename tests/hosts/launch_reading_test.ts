@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { denialOf } from "../../lib/hosts/claude/launch/denials.ts";
 import { ClaudeEvents } from "../../lib/hosts/claude/launch/events.ts";
 import { denialsIn, refusalLines } from "../../lib/hosts/codex/launch/denials.ts";
-import { failureFromMessage } from "../../lib/hosts/codex/launch/events.ts";
+import { CodexEvents, failureFromMessage } from "../../lib/hosts/codex/launch/events.ts";
 import { isSilentFallback } from "../../lib/hosts/launch/models.ts";
 import { editedFolder, folderRule } from "../../lib/hosts/launch/rules.ts";
 
@@ -42,6 +42,26 @@ Deno.test("a client that gives only a session's total cost has a resumed call's 
   const modelUsage = { opus: { inputTokens: 400, outputTokens: 80, costUSD: 4 } };
   events.onEvent({ type: "result", modelUsage, usage: { input_tokens: 100, output_tokens: 20 } });
   assert.deepEqual([events.facts().usage, events.facts().costUsd], [{ input: 100, cachedInput: 0, output: 20 }, 1]);
+});
+
+Deno.test("a tool call is told on one line, with paths from the project and no secret", () => {
+  const calls = [];
+  const job = { cwd: "/app", onToolCall: (call) => calls.push(call) };
+  const claude = (name, input) =>
+    new ClaudeEvents(job).onEvent({ type: "assistant", message: { content: [{ type: "tool_use", name, input }] } });
+  const codex = (item) => new CodexEvents(job).onEvent({ type: "item.started", item });
+  claude("Edit", { file_path: "/app/src/a.js", new_string: "b" });
+  claude("Grep", { pattern: "TODO", path: "/app/src" });
+  claude("Bash", { command: `gh auth\n\x1b[2J ghp_${"a1B2".repeat(9)}` });
+  claude("mcp__docs__lookup", { q: "add" });
+  codex({ type: "command_execution", command: `/bin/bash -lc "sed -n '1,4p' a.js && ls"` });
+  codex({ type: "file_change", changes: [{ path: "/app/a.js" }, { path: "/etc/b" }] });
+  codex({ type: "mcp_tool_call", server: "docs", tool: "lookup" });
+  codex({ type: "todo_list" });
+  assert.deepEqual(calls, [
+    ...["Edit src/a.js", "Grep TODO", "Bash gh auth [redacted]", "docs.lookup"],
+    ...["Shell sed -n '1,4p' a.js && ls", "Edit a.js, /etc/b", "docs.lookup"],
+  ]);
 });
 
 Deno.test("Codex's prose is read for the cause of a failure", () => {

@@ -26,6 +26,18 @@ function test(clients, title, script, body) {
   }
 }
 
+test(
+  ALL,
+  "each tool call is told as it starts",
+  { "Work": [shell(`echo "it's" && ls`), write("src/a.txt", "a\n"), "Done."] },
+  async ({ launch, isClaude }) => {
+    const calls = [];
+    await launch("Work", { onToolCall: (call) => calls.push(call) });
+    const [run, edit] = isClaude ? ["Bash", "Write"] : ["Shell", "Edit"];
+    assert.deepEqual(calls, [`${run} echo "it's" && ls`, `${edit} src/a.txt`]);
+  },
+);
+
 async function addHook(box, host, event, command) {
   const file = join(box.home, `.${host.name}`, host.name === "claude" ? "settings.json" : "hooks.json");
   box.write(file, JSON.stringify({ hooks: { [event]: [{ hooks: [{ type: "command", command }] }] } }));

@@ -28,11 +28,15 @@ function rulesFor(tool: string, target: string, explanation: string): string[] {
   return [tool === "WebFetch" && domain ? `WebFetch(domain:${domain})` : tool];
 }
 
+/** The command, path or address in a tool's input. */
+export function targetOf(input: JsonObject): string {
+  return asString(input.command ?? input.file_path ?? input.notebook_path ?? input.path ?? input.url);
+}
+
 /** Reads an entry of `permission_denials`, with the event that gave the reason for it. */
 export function denialOf(entry: JsonObject, refusal: JsonObject): Denial {
   const tool = asString(entry.tool_name);
-  const input = asObject(entry.tool_input);
-  const target = asString(input.command ?? input.file_path ?? input.notebook_path ?? input.path ?? input.url);
+  const target = targetOf(asObject(entry.tool_input));
   const isFinal = FINAL_REASONS.includes(asString(refusal.decision_reason_type));
   return { tool, target, allow: isFinal ? [] : [...new Set(rulesFor(tool, target, asString(refusal.message)))] };
 }

@@ -1,9 +1,11 @@
 import { asArray, asNumber, asObject, asString, isObject, type JsonObject } from "../../../system/json.ts";
+import { mcpAction } from "../../../turns/call_reading.ts";
 import { REFUSAL_TAG } from "../../../turns/tags.ts";
 import { addUsage, type Failure, type Job, type LaunchFacts, NO_USAGE, type Usage } from "../../launch.ts";
+import { callLine } from "../../launch/call_line.ts";
 import { causeOfStatus, failureOf } from "../../launch/failures.ts";
 import type { Listener } from "../../launch/process.ts";
-import { denialOf } from "./denials.ts";
+import { denialOf, targetOf } from "./denials.ts";
 
 /** Enough for Claude Code to renew an expired token. */
 const LOGIN_ATTEMPTS = 3;
@@ -87,7 +89,13 @@ export class ClaudeEvents implements Listener {
     this.#waitedMs = 0;
     if (model) this.#answered.add(asString(model));
     this.#usages.set(id, apiUsage(usage));
-    this.#text = asArray(content).map((block) => asString(asObject(block).text)).join("") || this.#text;
+    const blocks = asArray(content).map(asObject);
+    this.#text = blocks.map(({ text }) => asString(text)).join("") || this.#text;
+    for (const block of blocks.filter(({ type }) => type === "tool_use")) {
+      const input = asObject(block.input);
+      const target = asString(input.pattern ?? input.query ?? input.skill) || targetOf(input);
+      this.#job.onToolCall?.(callLine(mcpAction(asString(block.name)), [target], this.#job.cwd));
+    }
   }
 
   #onToolResults(blocks: JsonObject[]): void {

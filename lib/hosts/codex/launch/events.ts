@@ -1,5 +1,8 @@
-import { asNumber, asObject, asString, type JsonObject, parseJson } from "../../../system/json.ts";
+import { asArray, asNumber, asObject, asString, type JsonObject, parseJson } from "../../../system/json.ts";
+import { innerScript } from "../../../turns/shell/actions.ts";
+import { splitCommand } from "../../../turns/shell/split.ts";
 import { type Failure, type Job, NO_USAGE, type Usage } from "../../launch.ts";
+import { callLine } from "../../launch/call_line.ts";
 import { causeOfStatus, failureOf } from "../../launch/failures.ts";
 import type { Listener } from "../../launch/process.ts";
 import { refusalLines } from "./denials.ts";
@@ -23,6 +26,28 @@ export function failureFromMessage(message: string): Failure {
   return failureOf("codex", lost ? "unreachable" : "rejected", said);
 }
 
+/** The model's command, out of the shell call that Codex wraps it in. */
+function unwrapped(command: string): string {
+  const words = splitCommand(command, "sh")[0]?.[0]?.words ?? [];
+  return innerScript(words.map(({ value }) => value))?.[0] ?? command;
+}
+
+/** The tool and its targets, if the item is a tool call. */
+function callIn(item: JsonObject): [tool: string, targets: string[]] | undefined {
+  switch (item.type) {
+    case "command_execution":
+      return ["Shell", [unwrapped(asString(item.command))]];
+    case "file_change":
+      return ["Edit", asArray(item.changes).map((change) => asString(asObject(change).path))];
+    case "mcp_tool_call":
+      return [`${asString(item.server)}.${asString(item.tool)}`, []];
+    case "web_search":
+      return ["WebSearch", [asString(item.query)]];
+    default:
+      return undefined;
+  }
+}
+
 /** Follows the event stream of one `codex exec`. */
 export class CodexEvents implements Listener {
   session: string | undefined;
@@ -43,7 +68,8 @@ export class CodexEvents implements Listener {
   onEvent(event: JsonObject, giveUp: (failure: Failure) => void): void {
     if (event.type === "error") return this.#onRetry(asString(event.message), giveUp);
     this.stopWaiting();
-    if (event.type === "item.completed") this.#onItem(asObject(event.item));
+    if (event.type === "item.started") this.#onItemStarted(asObject(event.item));
+    else if (event.type === "item.completed") this.#onItem(asObject(event.item));
     else if (event.type === "turn.failed") this.failedWith = asString(asObject(event.error).message);
     else if (event.type === "turn.completed") {
       this.completed = true;
@@ -64,6 +90,11 @@ export class CodexEvents implements Listener {
   stopWaiting(): void {
     clearTimeout(this.#patience);
     this.#patience = undefined;
+  }
+
+  #onItemStarted(item: JsonObject): void {
+    const call = callIn(item);
+    if (call) this.#job.onToolCall?.(callLine(...call, this.#job.cwd));
   }
 
   #onItem(item: JsonObject): void {
