@@ -40,6 +40,10 @@ export function isFlagged({ finding }: AuditRow): boolean {
   return finding === "fallback" || finding === "fable-worker";
 }
 
+export function auditLine(state: BrainState, { requested, answered, finding }: AuditRow): string {
+  return `${requested} → ${answered.join(", ") || "?"}: ${wordingOf(state).findings[finding]}`;
+}
+
 export function auditTable(state: BrainState): string {
   const { auditColumns, findings } = wordingOf(state);
   const rows = auditOf(state).map(({ agent, role, requested, answered, finding }) => [

@@ -75,7 +75,7 @@ export type TaskEnding = v.InferOutput<typeof ENDING>;
 const CHANGE = v.variant("type", [
   v.object({ type: v.literal("begun"), goal: GOAL, setup: SETUP, seal: text }),
   v.object({ type: v.literal("resumed"), setup: SETUP, seal: text }),
-  // The first release had no choice of model.
+  // Older journals name no model.
   v.object({ type: v.literal("brain-started"), model: v.optional(text, "fable") }),
   v.object({ type: v.literal("worker-started"), task: taskId }),
   v.object({ type: v.literal("identified"), agent: positive, session: text }),

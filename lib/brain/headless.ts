@@ -22,6 +22,8 @@ export interface DispatchOptions {
   timeoutMs?: number | undefined;
   /** Someone at a terminal. With nobody there, or no answer, the run is left waiting. */
   person?: { answer(question: string): Promise<string | undefined>; goOn(): Promise<boolean> } | undefined;
+  /** Told of each tool call that an agent starts, and with none when the agent is given work. */
+  onToolCall?(agent: Agent, call?: string): void;
 }
 
 /** Failures that the next agent would meet too, and that only the user can put right. */
@@ -78,13 +80,22 @@ class Dispatcher {
     const onSession = (session: string): void => {
       if (session && session !== agent.session) run.record({ type: "identified", agent: number, session });
     };
+    const onToolCall = (call?: string): void => this.#options.onToolCall?.(agent, call);
+    onToolCall();
     const usedItsShare = await this.#budget.share(async (maxCostUsd) => {
       const reached = this.#budget.exhausted;
       const pidFolder = join(run.folder, PID_FOLDER);
       const place = { cwd: run.scope.project.root, resume: agent.session, signal: this.#signal };
-      const result = reached
-        ? unlaunched({ cause: "budget", message: reached }, model)
-        : await launcher.launch({ ...request, ...place, pidFolder, model, maxCostUsd, timeoutMs, onSession });
+      const result = reached ? unlaunched({ cause: "budget", message: reached }, model) : await launcher.launch({
+        ...request,
+        ...place,
+        pidFolder,
+        model,
+        maxCostUsd,
+        timeoutMs,
+        onSession,
+        onToolCall,
+      });
       const goesOn = !result.ok && result.failure.cause === "budget" && !!result.costUsd && !!agent.session;
       if (!goesOn) keep(result);
       if (result.session) run.record({ type: "used", agent: number, models: result.models, spend: spendOf(result) });
@@ -116,8 +127,8 @@ class Dispatcher {
   #settle(task: Task, result: LaunchResult): void {
     const [run, failure] = [this.#run, result.ok ? undefined : result.failure];
     if (failure && this.#stopsRun(failure.cause)) {
-      settleCutOff(run, task, failure.message);
-      return this.#stop(failure.message);
+      this.#stop(failure.message);
+      return settleCutOff(run, task, failure.message);
     }
     const filed = fileReport(run, task, { reply: result.text, failure: failure?.message });
     if (filed.ending !== "no-verdict" || !result.session) run.record({ type: "task-ended", task: task.id, ...filed });
@@ -143,6 +154,7 @@ class Dispatcher {
   /** Whether the person at the terminal has let a waiting run go on. */
   async #askPerson(move: Move): Promise<boolean> {
     const [run, { person }] = [this.#run, this.#options];
+    if (this.#signal.aborted) return false;
     if (move.kind === "ask") {
       const text = await person?.answer(move.question);
       if (text?.trim()) run.recordMessage({ text });

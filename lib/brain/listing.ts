@@ -29,7 +29,7 @@ export interface BrainRunSummary {
   spend: Spend;
 }
 
-export function summaryOf({ id, folder, state }: BrainView): BrainRunSummary {
+function summaryOf({ id, folder, state }: BrainView): BrainRunSummary {
   const { startedAt, updatedAt, spend, setup: { host, driver } } = state;
   const goal = oneLine(redact(state.goal.text.slice(0, 2000)), 120);
   const [status, rounds, workers] = [

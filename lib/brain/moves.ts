@@ -54,7 +54,7 @@ export function nextMove(state: BrainState): Move {
   return { kind: "consult" };
 }
 
-/** A run whose dispatcher was killed still reads `running`. */
+/** From the journal alone, a run whose dispatcher was killed reads `running`. See `noteDispatcherGone`. */
 export function statusOf(state: BrainState): RunStatus {
   const { kind } = nextMove(state);
   if (kind === "finish") return "succeeded";

@@ -1,7 +1,7 @@
 // The Markdown records, as the state implies them. Only the reports are not: workers write those.
 import { oneLine } from "../text/printable.ts";
 import { redact } from "../text/redact.ts";
-import { auditOf } from "./audit.ts";
+import { auditLine, auditOf } from "./audit.ts";
 import { roundName } from "./decision/tasks.ts";
 import type { BrainEvent } from "./events.ts";
 import { decisionFile, FINAL_FILE, GOAL_FILE, LOG_FILE, ROSTER_FILE, taskFile, userFile } from "./file_names.ts";
@@ -56,10 +56,7 @@ function userNotes(state: BrainState): Note[] {
 
 function rosterText(state: BrainState): string {
   const say = wordingOf(state);
-  const evidence = (): string =>
-    auditOf(state).map(({ agent, requested, answered, finding }) =>
-      `- #${agent} ${requested} → ${answered.join(", ") || "?"}: ${say.findings[finding]}`
-    ).join("\n");
+  const evidence = (): string => auditOf(state).map((row) => `- #${row.agent} ${auditLine(state, row)}`).join("\n");
   return document(`# ${say.roster}`, rosterTable(state), ...state.finishedAt ? [`## ${say.audit}`, evidence()] : []);
 }
 
@@ -123,10 +120,13 @@ function entriesOf(state: BrainState, event: BrainEvent): string[][] {
   }
 }
 
-/** What the log says of an event that has just been applied: time, round, action and state. */
+/** What there is to say of an event that has just been applied: a list of lines, each in its parts. */
+export function logEntries(state: BrainState, event: BrainEvent): string[][] {
+  return entriesOf(state, event).map((parts) => parts.filter(Boolean).map((part) => oneLine(redact(part), 600)));
+}
+
+/** The same as the log has it, after the time and the round. */
 export function logLines(state: BrainState, event: BrainEvent): string[] {
   const round = roundName(Math.max(1, roundCount(state) + (/^(?:malformed|brain-started)$/.test(event.type) ? 1 : 0)));
-  return entriesOf(state, event).map((parts) =>
-    [clockTime(event.at), round, ...parts.filter(Boolean).map((part) => oneLine(redact(part), 600))].join(" | ")
-  );
+  return logEntries(state, event).map((parts) => [clockTime(event.at), round, ...parts].join(" | "));
 }

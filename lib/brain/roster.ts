@@ -1,7 +1,8 @@
 import { alignCells, displayWidth } from "../text/columns.ts";
 import { oneLine } from "../text/printable.ts";
 import { FINAL_FILE, reportFile } from "./file_names.ts";
-import { type Agent, type BrainState, latestBrain } from "./state.ts";
+import { nextMove } from "./moves.ts";
+import { type Agent, type AgentState, type BrainState, latestBrain } from "./state.ts";
 import { wordingOf } from "./wording.ts";
 
 const TITLE_LENGTH = 40;
@@ -31,6 +32,20 @@ export function inRosterOrder(state: BrainState): Agent[] {
   return [...brain ? [brain] : [], ...state.agents.filter((agent) => agent !== brain)];
 }
 
+/**
+ * How an agent stands now. In the journal a brain is running until it is done or replaced, since a resume goes on with it.
+ * Here it is `stopped` with its run, and `waiting` while a headless run waits for the user.
+ */
+export function standingOf(state: BrainState, agent: Agent): AgentState | "stopped" | "waiting" {
+  if (agent.state !== "running") return agent.state;
+  const isHeadless = state.setup.driver === "headless";
+  // A failure that stops a headless run lets its other workers finish.
+  if (state.stop) return agent.task && isHeadless && state.stop.status === "failed" ? "running" : "stopped";
+  const { kind } = nextMove(state);
+  if (kind === "give-up") return "stopped";
+  return isHeadless && (kind === "ask" || kind === "pause") ? "waiting" : "running";
+}
+
 export function roleOf(state: BrainState, { task }: Agent): string {
   return task ? `${task.name} ${oneLine(task.title, TITLE_LENGTH)}`.trim() : wordingOf(state).brain;
 }
@@ -41,13 +56,15 @@ export function reportOf(agent: Agent): string | undefined {
   return agent.task.end && agent.task.workers.at(-1) === agent ? reportFile(agent.task) : undefined;
 }
 
+/** The whole roster. It has four states, so an agent that is stopped or waits for the user reads as blocked. */
 export function rosterTable(state: BrainState): string {
-  const { columns, states } = wordingOf(state);
+  const { columns, states: four } = wordingOf(state);
+  const states = { ...four, stopped: four.failed, waiting: four.failed };
   const rows = inRosterOrder(state).map((agent) => [
     String(agent.number),
     roleOf(state, agent),
     agent.model,
-    states[agent.state],
+    states[standingOf(state, agent)],
     clockTime(agent.startedAt),
     agent.endedAt ? clockTime(agent.endedAt) : "-",
     reportOf(agent) ?? "-",

@@ -14,9 +14,10 @@ import { redact } from "../text/redact.ts";
 import { BRAIN_JOURNAL, type BrainChange, type BrainEvent, type Goal, type Setup } from "./events.ts";
 import { JOURNAL_FILE } from "./file_names.ts";
 import { makeRunFolder } from "./folders.ts";
+import { statusOf } from "./moves.ts";
 import { logLines, notesOf } from "./notes.ts";
 import { asksForAutonomy } from "./phrases.ts";
-import { applyEvent, type BrainState, initialState, isAutonomous } from "./state.ts";
+import { applyEvent, type BrainState, initialState, isAutonomous, runningWorkers } from "./state.ts";
 
 export interface BrainView {
   /** The folder's name. */
@@ -75,6 +76,18 @@ export function isOwnRun({ home }: Scope, { folder, state }: BrainView): Promise
   return isOwnSeal(home, folder, sealed(state.goal, state.setup), state.seal);
 }
 
+/** Whether only a live process could make the state true. */
+export function needsDispatcher(state: BrainState): boolean {
+  return state.setup.driver === "headless" && (statusOf(state) === "running" || runningWorkers(state).length > 0);
+}
+
+/** For a run that nobody holds. A killed dispatcher could not record that it stopped, and the journal is left so. */
+export function noteDispatcherGone(state: BrainState): void {
+  if (needsDispatcher(state)) {
+    state.stop = { status: "cancelled", reason: state.stop?.reason ?? "Its process has ended." };
+  }
+}
+
 export class DispatcherBusyError extends UserError {
   constructor(folder: string) {
     super(`Cannot dispatch the run ${basename(folder)}: another dispatcher is at work on it`, {
@@ -98,8 +111,8 @@ export class BrainRun implements BrainView {
   readonly id: string;
   readonly folder: string;
   readonly state: BrainState;
-  /** Told of each event once it is on disk, with its lines in the log. */
-  onEvent: (event: BrainEvent, log: string[]) => void = () => {};
+  /** Told of each event once it is on disk. */
+  onEvent: (event: BrainEvent) => void = () => {};
   readonly #journal: Journal<BrainEvent>;
   readonly #log: string[] = [];
   readonly #written = new Map<string, string>();
@@ -162,10 +175,9 @@ export class BrainRun implements BrainView {
     this.#journal.append(event);
     if (/^(?:decided|task-ended|said)$/.test(event.type)) this.#journal.sync();
     applyEvent(this.state, event);
-    const lines = logLines(this.state, event);
-    this.#log.push(...lines);
+    this.#log.push(...logLines(this.state, event));
     this.#writeNotes();
-    this.onEvent(event, lines);
+    this.onEvent(event);
   }
 
   /** Records the user's words, unless they change nothing. */
@@ -195,7 +207,13 @@ export class BrainRun implements BrainView {
     }
   }
 
+  /** Lets the run go. Its notes then show no agent as running that would need this process. */
   close(): void {
-    this.#journal.close();
+    try {
+      noteDispatcherGone(this.state);
+      this.#writeNotes();
+    } finally {
+      this.#journal.close();
+    }
   }
 }

@@ -42,10 +42,14 @@ export function otherModelAdvice({ model }: Agent): string {
   return `If your provider has no ${model}, resume with --brain-model opus, or run \`mo config set brain_model opus\`.`;
 }
 
+/** The rounds so far, and what they have used. */
+export function effortText(state: BrainState): string {
+  return [wordingOf(state).rounds(roundCount(state)), describeSpend(state.spend)].filter(Boolean).join(", ");
+}
+
 /** The roster, the audit of a finished run, the rounds and the folder. */
 export function statusText({ state, folder }: BrainView): string {
   const say = wordingOf(state);
-  const effort = [say.rounds(roundCount(state)), describeSpend(state.spend)].filter(Boolean).join(", ");
   const audit = state.finishedAt && `${say.audit}\n\n${auditTable(state)}`;
-  return [rosterTable(state), audit, `${effort}\n${say.folder}: ${folder}`].filter(Boolean).join("\n\n");
+  return [rosterTable(state), audit, `${effortText(state)}\n${say.folder}: ${folder}`].filter(Boolean).join("\n\n");
 }

@@ -1,5 +1,6 @@
 // The dispatcher's own words in the records and to the agents, in the goal's language.
 import { wording } from "../text/wording.ts";
+import { ROSTER_FILE } from "./file_names.ts";
 import type { BrainState } from "./state.ts";
 
 const ENGLISH = {
@@ -14,6 +15,12 @@ const ENGLISH = {
   roster: "Agents",
   columns: ["#", "Role / task", "Model (requested)", "State", "Started", "Ended", "Report"],
   states: { running: "running", done: "done", failed: "failed/blocked", replaced: "replaced" },
+  terminal: {
+    columns: ["#", "Role / task", "Model", "State", "Time"],
+    states: { thinking: "thinking", waiting: "waiting", stopped: "stopped", failed: "failed", blocked: "blocked" },
+    more: (count: number) => `… ${count} more in ${ROSTER_FILE}`,
+  },
+  round: (number: number) => `Round ${number}`,
   brain: "Brain",
   audit: "Models that answered",
   auditColumns: ["#", "Role / task", "Requested", "Answered", "Check"],
@@ -92,6 +99,12 @@ const CHINESE: typeof ENGLISH = {
   roster: "子 agent 名册",
   columns: ["#", "角色/任务", "模型（指定）", "状态", "启动", "结束", "报告"],
   states: { running: "运行中", done: "完成", failed: "失败/受阻", replaced: "已接替" },
+  terminal: {
+    columns: ["#", "角色/任务", "模型", "状态", "用时"],
+    states: { thinking: "思考中", waiting: "等待中", stopped: "已停止", failed: "失败", blocked: "受阻" },
+    more: (count) => `… 另有 ${count} 个，见 ${ROSTER_FILE}`,
+  },
+  round: (number) => `第 ${number} 轮`,
   brain: "大脑",
   audit: "实际模型核实",
   auditColumns: ["#", "角色/任务", "指定", "实际", "结论"],

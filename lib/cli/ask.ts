@@ -7,23 +7,35 @@ export interface Choice<T extends string> {
   label: string;
 }
 
+/** An abort cancels the question, as Ctrl-C does. */
+export interface Until {
+  signal?: AbortSignal;
+}
+
 /** Yes or no, or undefined if the person cancels. Enter means no, unless `byDefault` says otherwise. */
-export async function askYesOrNo(message: string, { byDefault = false } = {}): Promise<boolean | undefined> {
+export async function askYesOrNo(
+  message: string,
+  { byDefault = false, ...until }: { byDefault?: boolean } & Until = {},
+): Promise<boolean | undefined> {
   const prompts = await import("./ask_widgets.ts");
-  const answer = await prompts.confirm({ message: printable(message), initialValue: byDefault });
+  const answer = await prompts.confirm({ message: printable(message), initialValue: byDefault, ...until });
   return prompts.isCancel(answer) ? undefined : answer;
 }
 
 /** Yes or no. Enter and Ctrl-C both mean no. */
-export async function confirm(message: string): Promise<boolean> {
-  return await askYesOrNo(message) ?? false;
+export async function confirm(message: string, until: Until = {}): Promise<boolean> {
+  return await askYesOrNo(message, until) ?? false;
 }
 
 /** One of the choices, or undefined if the person cancels. */
-export async function choose<T extends string>(message: string, choices: Choice<T>[]): Promise<T | undefined> {
+export async function choose<T extends string>(
+  message: string,
+  choices: Choice<T>[],
+  until: Until = {},
+): Promise<T | undefined> {
   const prompts = await import("./ask_widgets.ts");
   const options = choices.map(({ value, label }) => ({ value: value as string, label: printable(label) }));
-  const answer = await prompts.select({ message: printable(message), options });
+  const answer = await prompts.select({ message: printable(message), options, ...until });
   return choices.find(({ value }) => value === answer)?.value;
 }
 
@@ -45,8 +57,9 @@ export async function tick<T>(message: string, items: (Tickable & { item: T })[]
 export async function askText(
   message: string,
   fault: (text: string) => string | undefined = () => undefined,
+  until: Until = {},
 ): Promise<string | undefined> {
   const prompts = await import("./ask_widgets.ts");
-  const answer = await prompts.text({ message: printable(message), validate: (text) => fault(text ?? "") });
+  const answer = await prompts.text({ message: printable(message), validate: (text) => fault(text ?? ""), ...until });
   return prompts.isCancel(answer) ? undefined : answer ?? "";
 }

@@ -4,12 +4,18 @@ import { type OutputStream, surroundings } from "../system/surroundings.ts";
 import { clipToWidth } from "../text/columns.ts";
 import { printable, revealed } from "../text/printable.ts";
 
-function write(stream: OutputStream, text: string): void {
+/** Whether the terminal has been closed. A run then still has to end its agents and record that it stopped. */
+function isHangUp(error: unknown): boolean {
+  return error instanceof Error && "code" in error && error.code === "EIO";
+}
+
+/** Writes the text as it is. */
+export function write(stream: OutputStream, text: string): void {
   try {
     writeAll(stream, text);
   } catch (error) {
     // A reader such as `head` has seen enough.
-    if (!(error instanceof Deno.errors.BrokenPipe)) throw error;
+    if (!(error instanceof Deno.errors.BrokenPipe) && !isHangUp(error)) throw error;
   }
 }
 
@@ -55,9 +61,14 @@ export function screenSize(): { columns: number; rows: number } {
   return { columns: columns || 80, rows: rows || 24 };
 }
 
+/** Whether the stream goes to a terminal that can move its cursor. */
+export function canRedraw(stream: OutputStream): boolean {
+  return stream.isTerminal() && surroundings.env.get("TERM") !== "dumb";
+}
+
 /** Replaces the progress line on stderr, if that is a terminal. An empty text clears it. */
 export function showProgress(text: string): void {
-  if (!surroundings.stderr.isTerminal() || surroundings.env.get("TERM") === "dumb") return;
+  if (!canRedraw(surroundings.stderr)) return;
   // A line that wraps could not be replaced.
   write(surroundings.stderr, `\r\x1b[2K${clipToWidth(printable(text), screenSize().columns - 1)}`);
 }

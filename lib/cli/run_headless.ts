@@ -9,14 +9,13 @@ import { questionOf } from "../run/kinds/kinds.ts";
 import type { Run, RunView, StepOutcome } from "../run/run.ts";
 import { describeSpend } from "../run/spend.ts";
 import { readConfig } from "../system/config.ts";
-import { EXIT } from "../system/errors.ts";
 import { surroundings } from "../system/surroundings.ts";
 import type { InputStep } from "../workflow/steps.ts";
 import { setExitCode } from "./command.ts";
 import { untilInterrupted } from "./interruption.ts";
 import { print, printJson, warn } from "./output.ts";
 import { canAsk, type Consent } from "./run_consent.ts";
-import { ProgressReport, timeBetween } from "./run_progress.ts";
+import { errorsOf, exitCodeOf, ProgressReport, timeBetween } from "./run_progress.ts";
 import { askFields, questionText } from "./run_question.ts";
 
 export interface HeadlessOptions extends Consent {
@@ -60,11 +59,18 @@ function closingLines(run: RunView): string[] {
 export function printOutcome(run: RunView, { json }: Consent): void {
   const { files, state } = run;
   const [status, output] = [statusOf(state), outputOf(run)];
-  setExitCode(status === "succeeded" ? EXIT.done : status === "waiting" ? EXIT.waiting : EXIT.refused);
+  setExitCode(exitCodeOf(status));
   if (json) {
-    const errors = Object.fromEntries([...state.steps].flatMap(([id, { error }]) => error ? [[id, error]] : []));
     const { tokens, costUsd = null } = state.spend;
-    return printJson({ run: files.id, status, output, steps: statusesOf(state), errors, tokens, cost_usd: costUsd });
+    return printJson({
+      run: files.id,
+      status,
+      output,
+      steps: statusesOf(state),
+      errors: errorsOf(state),
+      tokens,
+      cost_usd: costUsd,
+    });
   }
   // With no fallback the output is the errors, which the progress has shown.
   if (output && (status !== "failed" || closingOf(state).from.length > 0)) print(output);
@@ -82,9 +88,9 @@ export async function driveWithProgress(
   const untrusted = host && await trustWarning(host, run.scope.project);
   if (untrusted) warn(untrusted);
   const progress = new ProgressReport(run);
-  const ask = (step: InputStep): Promise<StepOutcome | undefined> => {
+  const ask = (step: InputStep, signal: AbortSignal): Promise<StepOutcome | undefined> => {
     progress.say(`\n${questionText(run, step)}`);
-    return askFields(step);
+    return progress.hiddenFor(() => askFields(step, { signal }));
   };
   progress.say(`Run ${run.files.id} of ${workflow.name}`);
   await untilInterrupted((signal) =>
@@ -95,7 +101,7 @@ export async function driveWithProgress(
       jobs: options.jobs,
       timeoutSeconds: options.timeout,
       answer: ({ id }) => answers.get(id)?.shift(),
-      ask: canAsk(options) ? ask : undefined,
+      ask: canAsk(options) ? (step) => ask(step, signal) : undefined,
       onProgress: (event) => progress.report(event),
     })
   ).finally(() => progress.close());

@@ -5,21 +5,9 @@ import { join } from "node:path";
 import { fakeHost } from "../support/fake_host.ts";
 import { eventually, isRunning } from "../support/processes.ts";
 import { MO, Sandbox } from "../support/sandbox.ts";
-import { ask, done, go, task } from "./scripted.ts";
+import { ask, done, folderOf, go, notes, REPORTS, script, task } from "./scripted.ts";
 
-const REPORTS = { write: { "{{Write your report to (.*)}}": "I did it.\nResult: OK\n" } };
 const posixOnly = { ignore: Deno.build.os === "windows" };
-
-const folderOf = (box) => join("Notes/auto", readdirSync(box.path("Notes/auto")).sort()[0]);
-
-/** The brain's reply for each round, after the given rules for workers. */
-function script(decisions, workers = {}) {
-  return {
-    ...workers,
-    "Do the task": REPORTS,
-    ...Object.fromEntries(decisions.map((text, i) => [`decision for round ${i + 1}.`, text])),
-  };
-}
 
 for (const name of ["claude", "codex"]) {
   Deno.test(`${name}: without a terminal a question leaves the run waiting, and say and resume finish it`, async () => {
@@ -29,7 +17,9 @@ for (const name of ["claude", "codex"]) {
     assert.equal(first.code, 3, first.stderr);
     assert.match(first.stdout, /Which database\?\n\nRun \S+ is waiting for your answer: mo brain resume \S+ --answer/);
     assert.equal((await box.json(["brain", "status", "--json"])).status, "waiting");
+    assert.doesNotMatch(first.stdout + notes(box), /running/);
     assert.match((await box.mo(["brain", "say", "Postgres"])).stdout, /Recorded/);
+    assert.doesNotMatch(notes(box), /running/);
     const last = await box.mo(["brain", "resume"]);
     assert.equal(last.code, 0, last.stderr);
     const finding = name === "claude" ? "as requested" : "not verified";
@@ -46,14 +36,14 @@ for (const name of ["claude", "codex"]) {
   });
 }
 
-Deno.test("the whole roster is printed at every start and finish, with rulings and no control character", async () => {
+Deno.test("the whole roster is printed at every start and finish, with the analysis, rulings and no control character", async () => {
   using box = new Sandbox();
   const decision = go("## Rulings\nRed \x1b[2Jwins.", task("T1", "a\x1b]0;x\x07\u202e"), task("T2", "b", "After: T1"));
   fakeHost(box, "claude", script([decision, done("Fine\x1b[31m\x9b.")]));
   const { stdout, stderr } = await box.mo(["brain", "run", "Tidy \x1b[1m", "--autonomous"]);
   const tables = stderr.match(/^(?:\|.*\n)+/gm).map((table) => table.match(/running|done/g).join());
   assert.deepEqual(tables, ["running", "running,running", "running,done", "running,done,running", "running,done,done"]);
-  assert.match(stderr, /Rulings made for the user\nRed wins/);
+  assert.match(stderr, /Round 1\nThere is work to do\.\n\nRulings made for the user\nRed wins/);
   const shown = await Promise.all(
     [["status"], ["status", "--all"], ["audit"], ["save", "--dry-run"]].map((args) => box.mo(["brain", ...args])),
   );
@@ -114,6 +104,32 @@ for (const signal of ["SIGKILL", "SIGINT"]) {
       ]);
     },
   );
+}
+
+for (const signal of ["SIGINT", "SIGTERM", "SIGKILL"]) {
+  for (const [busy, piece, calls] of [["the brain thinks", "round 1.", 1], ["workers work", "Do the task in", 4]]) {
+    Deno.test(`after ${signal} while ${busy}, nothing reads running`, posixOnly, async () => {
+      using box = new Sandbox();
+      const round = go(task("T1", "a"), task("T2", "b"), task("T3", "c"));
+      const host = fakeHost(box, "claude", script([round], { [piece]: { hang: true } }));
+      const child = box.spawn([...MO, "brain", "run", "Tidy"]);
+      await host.called(calls);
+      assert.equal(notes(box).match(/running/g).length, calls);
+      child.kill(signal);
+      const last = new TextDecoder().decode((await child.output()).stdout);
+      if (signal !== "SIGKILL") {
+        assert.equal(last.match(/failed\/blocked/g).length, calls);
+        assert.doesNotMatch(last + notes(box), /running/);
+      }
+      const journal = () => box.read(join(folderOf(box), ".dispatcher/journal.jsonl"));
+      const before = journal();
+      const { status, agents } = await box.json(["brain", "status", "--json"]);
+      assert.deepEqual([status, agents[0].state, agents.length], ["cancelled", "stopped", calls]);
+      assert.doesNotMatch(JSON.stringify(agents) + (await box.mo(["brain", "status"])).stdout + notes(box), /running/);
+      assert.equal(journal(), before);
+      await eventually(() => host.calls.every(({ pid }) => !isRunning(pid)));
+    });
+  }
 }
 
 Deno.test("resume finds the latest run that is unfinished", async () => {

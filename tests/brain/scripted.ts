@@ -12,6 +12,25 @@ export const go = (...tasks) => ["Status: CONTINUE", "## Analysis\nThere is work
 export const ask = (question) => `Status: ASK_USER\n\n## Question\n${question}`;
 export const done = (summary = "All done.") => `Status: DONE\n\n## Summary\n${summary}`;
 
+/** What `fakeHost` is given for a worker that succeeds. */
+export const REPORTS = { write: { "{{Write your report to (.*)}}": "I did it.\nResult: OK\n" } };
+
+/** A script for `fakeHost`: the brain's reply for each round, after the given rules for workers. */
+export function script(decisions, workers = {}) {
+  return {
+    ...workers,
+    "Do the task": REPORTS,
+    ...Object.fromEntries(decisions.map((text, i) => [`decision for round ${i + 1}.`, text])),
+  };
+}
+
+export const folderOf = (box) => join("Notes/auto", readdirSync(box.path("Notes/auto")).sort()[0]);
+
+/** The text of all the first run's notes. */
+export const notes = (box) =>
+  readdirSync(box.path(folderOf(box))).filter((name) => name.endsWith(".md"))
+    .map((name) => box.read(join(folderOf(box), name))).join("\n");
+
 export const OK = { report: "I did it.\nResult: OK\n" };
 export const FAILED = { report: "It broke.\nResult: FAILED\n" };
 

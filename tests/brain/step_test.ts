@@ -184,7 +184,9 @@ Deno.test("a conversation pauses at its limit, and a terminal can take its cance
   talk.call((await talk.step("next")).calls[0], "Result: OK");
   assert.match((await talk.step("next")).instructions, /ask whether to go on[^]*There is work to do/);
   assert.equal((await talk.step("resume")).calls[0].tool, "SendMessage");
-  assert.equal((await talk.step("cancel")).status, "cancelled");
+  const cancelled = await talk.step("cancel");
+  assert.equal(cancelled.status, "cancelled");
+  assert.match(cancelled.instructions, /\| Brain +\| fable +\| failed\/blocked/);
   fakeHost(box, "claude", { "take over": done() });
   assert.equal((await box.json(["brain", "resume", "--json"])).status, "succeeded");
 });

@@ -13,6 +13,8 @@ export interface FakeReply {
   text?: string;
   /** Files to write before answering, by absolute path or from the working directory. */
   write?: Record<string, string>;
+  /** Commands to report as tool calls, before any wait. They are not run. */
+  commands?: string[];
   delayMs?: number;
   /** Answer only once this file exists, which shows without a clock that two calls overlap. */
   waitFor?: string;

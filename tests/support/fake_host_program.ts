@@ -36,6 +36,8 @@ function replyTo(prompt) {
 const CLAUDE = {
   start: (session, model) => emit({ type: "system", subtype: "init", session_id: session, model }),
   model: (name = "opus") => /^(?:haiku|sonnet|opus|fable)$/.test(name) ? `claude-${name}-5` : name,
+  command: (command) =>
+    emit({ type: "assistant", message: { content: [{ type: "tool_use", name: "Bash", input: { command } }] } }),
   unknownSession: "No conversation found with session ID",
   finish({ text, fail, deny, model, costUSD }, resolved) {
     const result = { type: "result", subtype: "success", is_error: false, num_turns: 1, result: text };
@@ -56,6 +58,8 @@ const CLAUDE = {
 const CODEX = {
   start: (session) => emit({ type: "thread.started", thread_id: session }),
   model: (name = "gpt-default") => name,
+  command: (command) =>
+    emit({ type: "item.started", item: { type: "command_execution", command: `/bin/bash -lc '${command}'` } }),
   unknownSession: "Error: no rollout found for thread id",
   finish({ text, fail, deny, model }, resolved) {
     const status = { "not-logged-in": 401, "rate-limit": 429, "overloaded": 503 }[fail];
@@ -103,6 +107,7 @@ for (const [path, content] of Object.entries(reply.write ?? {})) {
   Deno.mkdirSync(dirname(fill(path)), { recursive: true });
   Deno.writeTextFileSync(fill(path), fill(content));
 }
+for (const command of reply.commands ?? []) client.command(command);
 await sleep(reply.delayMs ?? 0);
 // Once the sandbox is gone, so is the test that was waiting.
 while (existsSync(folder) && (reply.hang || (reply.waitFor && !existsSync(fill(reply.waitFor))))) await sleep(20);

@@ -25,7 +25,7 @@ export async function inTerminal(box: Sandbox, args: string[], env = {}, program
     `${rows}`,
     "sh",
     "-c",
-    '"$@"; echo "exit $?"; sleep 120',
+    'trap : INT; "$@"; echo "exit $?"; sleep 120',
     "sh",
     ...program,
     ...args,
@@ -37,6 +37,7 @@ export async function inTerminal(box: Sandbox, args: string[], env = {}, program
     visible: async () => (await tmux("capture-pane", "-p")).stdout.trimEnd(),
     /** The screen with the escape sequences for its colours and styles. */
     styled: async () => (await tmux("capture-pane", "-p", "-e", "-S", "-2000")).stdout,
+    resize: (columns: number, rows: number) => tmux("resize-window", "-x", `${columns}`, "-y", `${rows}`),
     /** Waits until the screen shows this, then presses the keys. */
     async when(shown: RegExp, ...keys: string[]) {
       await eventually(async () => shown.test(await screen())).catch(async () => {

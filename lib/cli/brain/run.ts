@@ -3,9 +3,8 @@ import { dispatch, type DispatchOptions } from "../../brain/headless.ts";
 import { findRunFolder } from "../../brain/listing.ts";
 import { DEFAULT_MAX_ROUNDS, statusOf } from "../../brain/moves.ts";
 import { resumeRun, setupFrom, type SetupOptions } from "../../brain/resume.ts";
-import { rosterTable } from "../../brain/roster.ts";
 import { BrainRun, readRun } from "../../brain/run.ts";
-import { changesRoster, outputOf, rulingsIn } from "../../brain/user_text.ts";
+import { outputOf } from "../../brain/user_text.ts";
 import { failureOf } from "../../hosts/launch/failures.ts";
 import { availableHost, launcherFor, trustWarning } from "../../hosts/launcher.ts";
 import { DEFAULT_HOST, PROFILES } from "../../hosts/profiles.ts";
@@ -13,7 +12,7 @@ import { withRules } from "../../rules/workers.ts";
 import { callersIn } from "../../run/conversation/caller.ts";
 import { DEFAULT_JOBS } from "../../run/headless/driver.ts";
 import { type Config, readConfig } from "../../system/config.ts";
-import { EXIT, usageError, UserError } from "../../system/errors.ts";
+import { usageError, UserError } from "../../system/errors.ts";
 import { resolve } from "../../system/path.ts";
 import { surroundings } from "../../system/surroundings.ts";
 import type { HostName } from "../../turns/turn.ts";
@@ -31,8 +30,10 @@ import { untilInterrupted } from "../interruption.ts";
 import { BRAIN_MODEL_OPTION, HOST_OPTION, MAX_COST_OPTION, readAssignment } from "../launch_options.ts";
 import { warn } from "../output.ts";
 import { canAsk } from "../run_consent.ts";
+import { exitCodeOf } from "../run_progress.ts";
 import { confirmRun } from "./consent.ts";
 import { printRun } from "./output.ts";
+import { BrainProgress } from "./progress.ts";
 
 type Options = {
   yes?: true;
@@ -79,23 +80,23 @@ function setupOptionsOf(options: Options, usual = callersIn(surroundings.env.toO
   };
 }
 
-function personAtTerminal({ state }: BrainRun): DispatchOptions["person"] {
-  const shown = (question: string): string => {
-    warn(`\n${outputOf(state)}\n`);
-    return question;
+function personAtTerminal(
+  { state }: BrainRun,
+  progress: BrainProgress,
+  signal: AbortSignal,
+): DispatchOptions["person"] {
+  const ask = <T>(question: () => Promise<T>): Promise<T> => {
+    progress.say(`\n${outputOf(state)}`);
+    return progress.hiddenFor(question);
   };
   return {
-    answer: () => askText(shown("Your answer (Enter to answer later)")),
-    goOn: () => confirm(shown(`Go on for up to ${DEFAULT_MAX_ROUNDS} more rounds?`)),
+    answer: () => ask(() => askText("Your answer (Enter to answer later)", undefined, { signal })),
+    goOn: () => ask(() => confirm(`Go on for up to ${DEFAULT_MAX_ROUNDS} more rounds?`, { signal })),
   };
 }
 
 async function drive(run: BrainRun, config: Config, options: Options): Promise<void> {
   const { state } = run;
-  run.onEvent = (event, log) => {
-    const blocks = [log.join("\n"), rulingsIn(state, event), changesRoster(event) && `${rosterTable(state)}\n`];
-    if (blocks.some(Boolean)) warn(blocks.filter(Boolean).join("\n"));
-  };
   warn(`Run ${run.id}`);
   const host = PROFILES[state.setup.host];
   const unmapped = [...new Set([run.brainModel, "opus"])].filter((model) => !host.modelName(model, config));
@@ -110,11 +111,24 @@ async function drive(run: BrainRun, config: Config, options: Options): Promise<v
   if (untrusted) warn(untrusted);
   const launcher = withRules(launcherFor(state.setup.host, config), run.scope);
   const timeoutMs = (options.timeout ?? TIMEOUT_SECONDS) * 1000;
-  const person = canAsk(options) ? personAtTerminal(run) : undefined;
-  await untilInterrupted((signal) => dispatch(run, { launcher, signal, timeoutMs, person })).finally(() => run.close());
-  const status = statusOf(state);
-  setExitCode(status === "succeeded" ? EXIT.done : status === "waiting" ? EXIT.waiting : EXIT.refused);
-  printRun(run, status, options);
+  const progress = new BrainProgress(state);
+  run.onEvent = (event) => progress.report(event);
+  progress.showAnalysis();
+  await untilInterrupted((signal) =>
+    dispatch(run, {
+      launcher,
+      signal,
+      timeoutMs,
+      person: canAsk(options) ? personAtTerminal(run, progress, signal) : undefined,
+      onToolCall: (agent, call) => progress.calls.set(agent, call),
+    })
+  ).finally(() => {
+    progress.close();
+    run.close();
+  });
+  if (progress.isLive) warn("");
+  setExitCode(exitCodeOf(statusOf(state)));
+  printRun(run, options);
 }
 
 export const run = dispatchCommand("run", "Start a run, with the brain and the workers as headless host processes.", [
@@ -146,7 +160,7 @@ export const resume = dispatchCommand("resume", "Go on with an unfinished run. F
     const [config, before] = [readConfig(scope.home), readRun(scope, folder)];
     if (before?.state.finishedAt) {
       if (options.answer !== undefined) warn("That run has finished, so the answer was not passed on.");
-      return printRun(before, "succeeded", options);
+      return printRun(before, options);
     }
     const resumed = await resumeRun(scope, folder, {
       changes: setupOptionsOf(options, before?.state.setup.host),

@@ -1,9 +1,10 @@
 // `brain status` and `brain audit`.
 import { auditOf, auditTable, isFlagged } from "../../brain/audit.ts";
 import { JOURNAL_FILE } from "../../brain/file_names.ts";
-import { type BrainRunSummary, listBrainRuns, summaryOf, viewRun } from "../../brain/listing.ts";
+import { listBrainRuns, viewRun } from "../../brain/listing.ts";
+import { statusOf } from "../../brain/moves.ts";
+import { BrainRun, type BrainView, isOwnRun, needsDispatcher, noteDispatcherGone, readRun } from "../../brain/run.ts";
 import { assertInside } from "../../run/containment.ts";
-import type { RunStatus } from "../../run/engine/state.ts";
 import { isHeld } from "../../run/journal.ts";
 import { EXIT } from "../../system/errors.ts";
 import { join, resolve } from "../../system/path.ts";
@@ -11,22 +12,30 @@ import type { Scope } from "../../system/project.ts";
 import { formatColumns } from "../../text/columns.ts";
 import { clip } from "../../text/printable.ts";
 import { projectCommand, scopeOf, setExitCode } from "../command.ts";
-import { print, printJson, warn } from "../output.ts";
+import { orWarn, print, printJson, warn } from "../output.ts";
 import { auditJson, printRun } from "./output.ts";
 
 const RUN = "its id, or a part of it; by default, the latest run";
 
-/** A headless run that nobody holds was killed. */
-async function trueStatus({ project }: Scope, { status, driver, folder }: BrainRunSummary): Promise<RunStatus> {
-  if (status !== "running" || driver !== "headless") return status;
-  assertInside(project.root, join(folder, `${JOURNAL_FILE}.lock`));
-  return await isHeld(join(folder, JOURNAL_FILE)) ? status : "cancelled";
+/** The run as it stands, which its journal does not say if its dispatcher was killed. */
+async function current(scope: Scope, run: BrainView): Promise<BrainView> {
+  if (!needsDispatcher(run.state)) return run;
+  const journal = join(run.folder, JOURNAL_FILE);
+  assertInside(scope.project.root, `${journal}.lock`);
+  if (await isHeld(journal)) return run;
+  noteDispatcherGone(run.state);
+  // Opening and closing a run brings its notes up to date. Somebody else's are left as they came.
+  if (await isOwnRun(scope, run)) await orWarn(async () => (await BrainRun.open(scope, run.folder)).close());
+  return run;
 }
 
 async function printAll(scope: Scope, cwd: string, json: boolean): Promise<void> {
   const { runs, problems } = listBrainRuns(scope, cwd);
   for (const problem of problems) warn(`mo: ${problem}`);
-  for (const run of runs) run.status = await trueStatus(scope, run);
+  for (const summary of runs) {
+    const run = summary.status === "running" && readRun(scope, summary.folder);
+    if (run) summary.status = statusOf((await current(scope, run)).state);
+  }
   if (json) {
     return printJson(runs.map(({ id, folder, goal, status, host, startedAt, rounds, workers, spend }) => (
       {
@@ -61,8 +70,7 @@ export const status = projectCommand("status", "Show a run's roster and where it
   .action(async (name, options) => {
     const [scope, cwd] = [scopeOf(options), resolve(options.project ?? ".")];
     if (options.all) return printAll(scope, cwd, options.json ?? false);
-    const run = viewRun(scope, { cwd, name });
-    printRun(run, await trueStatus(scope, summaryOf(run)), options);
+    printRun(await current(scope, viewRun(scope, { cwd, name })), options);
   });
 
 export const audit = projectCommand(

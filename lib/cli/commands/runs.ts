@@ -15,7 +15,7 @@ import { redact } from "../../text/redact.ts";
 import { positiveInteger, projectCommand, scopeOf } from "../command.ts";
 import { shortPath } from "../library_output.ts";
 import { print, printJson, warn } from "../output.ts";
-import { effortOf, timeBetween } from "../run_progress.ts";
+import { effortOf, errorsOf, timeBetween } from "../run_progress.ts";
 
 const DEFAULT_LIMIT = 20;
 const MAX_SHOWN = 2000;
@@ -111,8 +111,7 @@ async function showOne(scope: Scope, name: string, options: { json?: true; full?
   const hasResult = run.status === "succeeded" || run.status === "failed";
   const output = hasResult ? redact(view.files.read(view.files.result).trimEnd()) : "";
   if (!options.json) return printRun(view, run, output, options.full === true);
-  const errors = Object.fromEntries([...view.state.steps].flatMap(([id, { error }]) => error ? [[id, error]] : []));
-  printJson({ ...jsonOf(run), output, outputs: Object.fromEntries(outputsOf(view)), errors });
+  printJson({ ...jsonOf(run), output, outputs: Object.fromEntries(outputsOf(view)), errors: errorsOf(view.state) });
 }
 
 export default projectCommand("runs", "List this project's runs, or show one with its steps and outputs.", [
