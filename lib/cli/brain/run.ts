@@ -131,7 +131,7 @@ async function drive(run: BrainRun, config: Config, options: Options): Promise<v
   printRun(run, options);
 }
 
-export const run = dispatchCommand("run", "Start a run, with the brain and the workers as headless host processes.", [
+export const run = dispatchCommand("run", "Start work on a goal", [
   'mo brain run "find out why the nightly export is slow, and fix it" --allow "Bash(npm test*)"',
   "mo brain run --goal-file plan.md --autonomous --max-cost 20",
 ])

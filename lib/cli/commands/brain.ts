@@ -5,7 +5,7 @@ import { audit, status } from "../brain/status.ts";
 import { step } from "../brain/step.ts";
 import { command } from "../command.ts";
 
-export default command("brain", "Let one read-only brain plan and judge, while workers act.", [
+export default command("brain", "Have one model plan, and others do the work", [
   'mo brain run "find out why the nightly export is slow, and fix it"',
   "mo brain status",
 ]).addCommand(run).addCommand(resume).addCommand(say).addCommand(status).addCommand(audit).addCommand(save).addCommand(

@@ -143,7 +143,7 @@ async function resume(run: Run, options: Options): Promise<void> {
   printOutcome(run, options);
 }
 
-export default projectCommand("run", "Run a workflow without a conversation.", [
+export default projectCommand("run", "Run a workflow without a conversation", [
   'mo run bug-fix-workflow "login fails on an empty password" --allow "Bash(npm test*)"',
   "mo run ./release.yaml --dry-run",
   "mo run --resume last --answer approve=approve",

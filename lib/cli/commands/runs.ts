@@ -114,7 +114,7 @@ async function showOne(scope: Scope, name: string, options: { json?: true; full?
   printJson({ ...jsonOf(run), output, outputs: Object.fromEntries(outputsOf(view)), errors: errorsOf(view.state) });
 }
 
-export default projectCommand("runs", "List this project's runs, or show one with its steps and outputs.", [
+export default projectCommand("runs", "List this project's runs, or show one with its steps and outputs", [
   "mo runs",
   "mo runs last",
 ])
