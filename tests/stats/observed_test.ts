@@ -42,10 +42,10 @@ Deno.test("a workflow's rule counts only where the offer held it, and the total 
   assert.equal(ship.incomplete, 1);
   assert.deepEqual([ship.offers, ship.offers_taken, ship.starts, ship.completions, ship.failed], [5, 4, 4, 3, 1]);
   const { stdout } = await box.mo(["stats"]);
-  assert.match(stdout, /English\."\n +Came with it in 3 turns\. Retyped in 1\. Before, you typed it in 2 of 3\.\n/);
-  assert.match(stdout, /published commit\."\n +Came with it in 3 turns\. Not retyped\.\n/);
+  assert.match(stdout, /English\."\n +Came with it in 3 requests\. Retyped in 1\. Before, you typed it in 2 of 3\.\n/);
+  assert.match(stdout, /published commit\."\n +Came with it in 3 requests\. Not retyped\.\n/);
   assert.equal(stdout.match(/retype/gi).length, 2);
-  assert.match(stdout, new RegExp(`Workflows added ${totals.offer_bytes} bytes over 5 turns`));
+  assert.match(stdout, new RegExp(`Workflows added ${totals.offer_bytes} bytes over 5 requests`));
 });
 
 Deno.test("a turn that left out a check is no saving", async (test) => {
@@ -70,7 +70,7 @@ Deno.test("a turn that left out a check is no saving", async (test) => {
       assert.deepEqual(await after(work), [3, 3, 0, undefined]);
       const page = box.read((await box.json(["report", "--json"])).path);
       for (const shown of [(await box.mo(["stats"])).stdout, page]) {
-        assert.match(shown, /Not counted: 3 turns that left out a step/);
+        assert.match(shown, /Not counted: 3 requests that left out a step/);
         assert.doesNotMatch(shown, /% less/);
       }
       assert.deepEqual(await after([lint, check, ...work.slice(1)]), [6, 3, 3, -0.2]);

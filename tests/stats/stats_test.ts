@@ -51,7 +51,7 @@ Deno.test("stats gives the medians worked out for a fixture, and a loss as plain
   const early = await named(box, "ship");
   assert.deepEqual([early.comparison, early.change, early.after.n], ["too_few", null, 2]);
   const screen = (await box.mo(["stats"])).stdout;
-  assert.match(screen, /Too few turns to compare: 4 before and 2 after/);
+  assert.match(screen, /Too few requests to compare: 4 before and 2 after/);
   assert.doesNotMatch(screen, /%/);
 
   await box.mo(["scan"]);
@@ -92,7 +92,7 @@ Deno.test("stats gives the medians worked out for a fixture, and a loss as plain
   ]);
   const { stdout } = await box.mo(["stats"]);
   assert.match(stdout, /before \(n=4\) +after \(n=3\)\n +Tool calls +4\.5 +4 +11% less\n +Tokens +500 +700 +40% more/);
-  assert.match(stdout, /1 turn recorded without figures, 1 later turn done without the workflow/);
+  assert.match(stdout, /1 request recorded without figures, 1 later request done without the workflow/);
   assert.match(stdout, /the tasks, the model and the code may differ too/);
 });
 
@@ -114,7 +114,7 @@ Deno.test("a transcript without usage gives unknown tokens, not 0", async () => 
   ]);
   assert.match(
     (await box.mo(["stats"])).stdout,
-    /Tokens +unknown +500\n[^]*tokens of 3 turns are not in the transcript/,
+    /Tokens +unknown +500\n[^]*tokens of 3 requests are not in the transcript/,
   );
 });
 
@@ -148,7 +148,7 @@ Deno.test("a starter and a workflow written by hand have no before", async () =>
     ["code-review", "starter", null, "no_before"],
     ["tidy", "written", null, "no_before"],
   ]);
-  assert.match((await box.mo(["stats"])).stdout, /after \(n=3\)[^]*no before to compare with: it is a starter/);
+  assert.match((await box.mo(["stats"])).stdout, /after \(n=3\)[^]*no before to compare with: it is built in/);
 });
 
 Deno.test("a workflow keeps its history when it is renamed in its file, or removed", async () => {

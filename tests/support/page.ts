@@ -32,14 +32,12 @@ export interface Cue {
   /** For a prompt: the model's calls, and its last words. */
   calls?: Use[];
   reply?: string;
-  /** For a prompt: the page also quotes what only the model is given. */
-  quotesContext?: boolean;
   /** For a command: the exit codes that are right, if not 0 alone. */
   codes?: number[];
   /** For a command: what it asks on a terminal, each with the keys to press. Without tmux it gets no terminal. */
   answers?: [RegExp, ...string[]][];
   /** For a command that a sandbox cannot run as written, such as one that downloads: the words to run in its place. */
-  instead?: { words: string[]; cwd?: string };
+  instead?: string[];
 }
 
 /** By a command without its comment, a prompt without its "> ", or a file's path. A list has a cue for each occurrence. */
@@ -81,13 +79,19 @@ async function runCommand(box: Sandbox, command: string, { codes = [0], answers,
   provideMo(box);
   let code: number, printed: string;
   if (answers && HAS_TMUX) {
-    await using terminal = await inTerminal(box, [], {}, instead?.words ?? ["sh", "-c", command]);
-    for (const answer of answers) await terminal.when(...answer);
+    await using terminal = await inTerminal(box, [], {}, instead ?? ["sh", "-c", command]);
+    // A question leaves the screen once it is answered.
+    const screens = [];
+    for (const [question, ...keys] of answers) {
+      await terminal.when(question);
+      screens.push(await terminal.screen());
+      await terminal.when(question, ...keys);
+    }
     await terminal.when(/exit \d+$/);
-    printed = await terminal.screen();
+    printed = [...screens, await terminal.screen()].join("\n");
     code = Number(printed.match(/\d+$/)[0]);
   } else {
-    const result = await box.run(instead?.words ?? ["sh", "-c", `exec 2>&1; ${command}`], { cwd: instead?.cwd });
+    const result = await box.run(instead ?? ["sh", "-c", `exec 2>&1; ${command}`]);
     [code, printed] = [result.code, result.stdout + result.stderr];
   }
   assert.ok(codes.includes(code), `${command} exited with ${code}:\n${printed}`);
@@ -143,7 +147,7 @@ class Reader {
     await cue.before?.();
     const outcome = { printed: "", context: "", refused: [], ...await act(cue) };
     await cue.after?.(outcome);
-    return `${outcome.printed}\n${cue.quotesContext ? outcome.context : ""}`;
+    return `${outcome.printed}\n`;
   }
 
   async #run(lines: string[]) {
