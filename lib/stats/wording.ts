@@ -29,7 +29,7 @@ export const SAY = {
     more: (count: number) => `\`mo rules --proposed\` lists the other ${count}.`,
     said: (dates: string[]) => `You said it on ${dates.join(", ")}`,
     saidAgain: (dates: string[]) => `Again on ${dates.join(", ")}`,
-    notReached: "Not seen in a recorded conversation yet.",
+    notReached: "Has not reached a recorded conversation yet.",
     reached: (conversations: number) => `Reached ${plural(conversations, "conversation")}.`,
     retyped: (count: number) => count > 0 ? `Retyped ${times(count)} since.` : "Not retyped since.",
     stops: (stopped: number, overridden: number, isEverywhere: boolean) =>

@@ -119,7 +119,7 @@ Deno.test("doctor finds the turns that no hook could store, but none that is und
   new Conversation(box).turn("commit the merger plan", commitAndPush("Plan"));
   assert.equal(await unrecorded(), undefined);
   committing(box, 3, { day: "2026-03-04" });
-  assert.match(await unrecorded(), /^3 turns of recent conversations went unrecorded/);
+  assert.match(await unrecorded(), /^3 requests of recent conversations went unrecorded/);
   await box.mo(["scan"]);
   assert.equal(await unrecorded(), undefined);
 });
