@@ -169,7 +169,7 @@ test("the guide to teams works as written, between two clones with a home each",
         assert.match((await teammate.mo(["run", "commit-push"])).stderr, /--yes/);
       },
     },
-    "mo export commit-push --to skill": { reader: author },
+    "mo export commit-push --to skill --target both": { reader: author },
   });
 
   for (const folder of [".claude", ".agents"]) {

@@ -37,7 +37,10 @@ Deno.test("a proposed rule leads with its quote and date, and keeps them once it
   const [{ id }] = (await box.json(["stats", "--json"])).proposed_rules;
   await box.mo(["rules", "accept", id]);
   const { stdout } = await box.mo(["stats"]);
-  assert.match(stdout, /^Rules\n.*draft PRs.*\n +You said it on 2026-03-02.*\n +Has not reached a recorded conversation/);
+  assert.match(
+    stdout,
+    /^Rules\n.*draft PRs.*\n +You said it on 2026-03-02.*\n +Has not reached a recorded conversation/,
+  );
   assert.doesNotMatch(stdout, /proposed|retyped/i);
   const [{ evidence }] = (await box.json(["stats", "--json"])).rules;
   assert.deepEqual(evidence, (await box.json(["rules", "--json"]))[0].evidence);
