@@ -17,28 +17,39 @@ export interface Tickable {
   isTicked: boolean;
 }
 
-/** The positions of the items that are left ticked. The library's own list would print them all again as it closes. */
+/**
+ * The positions of the items that are left ticked. Enter goes to a ticked item that has not been on the screen, if
+ * there is one. The library's own list would confirm it unseen, and print every item again as it closes.
+ */
 export function checklist(message: string, items: Tickable[]): Promise<number[] | symbol | undefined> {
-  return new MultiSelectPrompt({
+  const seen = new Set<number>();
+  const unseenOf = (ticked: number[] = []): number[] => ticked.filter((at) => !seen.has(at));
+  const prompt: MultiSelectPrompt<Tickable & { value: number }> = new MultiSelectPrompt({
     options: items.map((item, value) => ({ ...item, value })),
     initialValues: items.flatMap(({ isTicked }, at) => isTicked ? at : []),
+    validate(ticked) {
+      const unseen = unseenOf(ticked);
+      if (unseen.length === 0) return undefined;
+      prompt.cursor = Math.min(...unseen);
+      return "unseen";
+    },
     render() {
       const { options, cursor, state, value: ticked = [] } = this;
       const title = `\n${symbol(state)}${wrap(message, "   ").slice(1)}`;
       if (state === "submit" || state === "cancel") return title;
-      const keys = `${ticked.length} of ${items.length} ticked. ↑/↓ moves, Space ticks, Enter confirms.`;
-      const rows = limitOptions({
-        options,
-        cursor,
-        rowPadding: title.split("\n").length + 2,
-        style: ({ label, notes = [], value }, isActive) => {
-          const box = ticked.includes(value) ? S_CHECKBOX_SELECTED : S_CHECKBOX_INACTIVE;
-          const line = wrap(label, ` ${isActive ? ">" : " "} ${box} `);
-          return [isActive ? styled(line, "cyan") : line, ...notes.map((note) => styled(wrap(note, "       "), "dim"))]
-            .join("\n");
-        },
+      const texts = options.map(({ label, notes = [], value }) => {
+        const box = ticked.includes(value) ? S_CHECKBOX_SELECTED : S_CHECKBOX_INACTIVE;
+        const line = wrap(label, ` ${value === cursor ? ">" : " "} ${box} `);
+        const lines = notes.map((note) => styled(wrap(note, "       "), "dim"));
+        return [value === cursor ? styled(line, "cyan") : line, ...lines].join("\n");
       });
-      return [title, ...rows, styled(wrap(keys, "   "), "dim")].join("\n");
+      const rowPadding = title.split("\n").length + 2;
+      const rows = limitOptions({ options: texts, cursor, rowPadding, style: (text) => text }).join("\n");
+      texts.forEach((text, at) => (at === cursor || rows.includes(text)) && seen.add(at));
+      const enter = unseenOf(ticked).length > 0 ? "shows more" : "confirms";
+      const keys = `${ticked.length} of ${items.length} ticked. ↑/↓ moves, Space ticks, Enter ${enter}.`;
+      return [title, rows, styled(wrap(keys, "   "), "dim")].join("\n");
     },
-  }).prompt();
+  });
+  return prompt.prompt();
 }

@@ -19,6 +19,8 @@ import { isSubject, isVerb } from "../turns/verbs.ts";
 import { Option } from "./command.ts";
 import { warn } from "./output.ts";
 
+type TriedCheck = BackTest & { check: Check };
+
 const MAX_LISTED = 15;
 
 export const checkOption = (): Option<"--check <yaml>"> =>
@@ -64,7 +66,7 @@ function vetPrograms({ form, subjects }: Check, scope: Scope, turns: Invocation[
 }
 
 /** Tries a check on the project's history. @throws {UserError} with an example, if it makes no sense. */
-export async function tryCheck(scope: Scope, written: unknown): Promise<BackTest> {
+export async function tryCheck(scope: Scope, written: unknown): Promise<TriedCheck> {
   const check = readCheck(written);
   if (typeof check === "string") throw unsound(check);
   const turns = everyTurn(await loadRuleHistory(scope));
@@ -73,21 +75,39 @@ export async function tryCheck(scope: Scope, written: unknown): Promise<BackTest
   if (absolute) {
     throw unsound(`"path" starts from the project's root, and not from the disk's. For example: ${EXAMPLES.after}`);
   }
-  return backTest(check, turns, scope.project.root);
+  return { ...await backTest(check, turns, scope.project.root), check };
+}
+
+/** What a check does, in words. */
+function meaningOf({ form, subjects, needs, ...limits }: Check): string {
+  const listed = (items: string[], joint = " or "): string => items.map((item) => `"${item}"`).join(joint);
+  const leads = { with: "with", without: "without", branch: "on the branch", path: "in" };
+  const narrowing = Object.entries(leads).flatMap(([key, lead]) => {
+    const items = limits[key as keyof typeof leads];
+    return items.length > 0 ? `${lead} ${listed(items)}` : [];
+  });
+  const [call, needed] = [[listed(subjects), ...narrowing].join(" "), listed(needs, " and ")];
+  if (form === "after") return `After ${call}, the model is sent back once if it ends its reply without ${needed}.`;
+  return `It stops ${call}${
+    form === "before" ? `, unless ${needed} ran first` : ""
+  }. You can still let a call through.`;
 }
 
 function resultText(isAfter: boolean, { stops: { length }, conversations }: BackTest): string {
   if (conversations === 0) return "There is no past conversation to try it on. `mo review` reads yours.";
   const done = isAfter ? `sent the model back ${plural(length, "time")}, after:` : `stopped ${plural(length, "call")}:`;
-  return `In ${plural(conversations, "past conversation")}, it would have ${length > 0 ? done : "stopped nothing."}`;
+  return `In ${plural(conversations, "past conversation")}, ${
+    length > 0 ? `it would have ${done}` : "the model never broke it."
+  }`;
 }
 
-export function backTestText(written: unknown, tried: BackTest): string {
-  const { stops, untried } = tried;
+export function backTestText(written: unknown, tried: TriedCheck): string {
+  const { check, stops, untried } = tried;
   const rows = stops.slice(-MAX_LISTED).map((stop) => [`  ${stop.timestamp.slice(0, 10)}`, oneLine(stop.call, 100)]);
   return [
     `Check: ${inline(written)}`,
-    resultText("after" in Object(written), tried),
+    meaningOf(check),
+    resultText(check.form === "after", tried),
     stops.length > MAX_LISTED &&
     `  … ${stops.length - MAX_LISTED} earlier, which \`mo rules enforce ID --dry-run --json\` lists`,
     formatColumns(rows),

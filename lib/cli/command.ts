@@ -73,7 +73,7 @@ export function positiveInteger(text: string): number {
 
 /** Parses the number by which a routine is listed. */
 export function routineNumber(text: string): number {
-  if (/^#?[1-9]\d{0,14}$/.test(text)) return Number(text.replace("#", ""));
+  if (/^#?0*[1-9]\d{0,14}$/.test(text)) return Number(text.replace("#", ""));
   throw new InvalidArgumentError("Give a routine's number, as `mo routines` lists it.");
 }
 

@@ -39,7 +39,7 @@ export async function readConversations(
       onProgress: (done, all, { turns }) =>
         showProgress(`Read ${done} of ${plural(all, "file")}, ${plural(turns, "request")} so far`),
     });
-    for (const project of report.changed.values()) {
+    for (const project of report.projects.values()) {
       showProgress(`Looking for routines in ${project.name}`);
       await updateChangedVerdicts({ ...scope, project });
     }
@@ -64,9 +64,8 @@ async function proposedIn(scope: Scope): Promise<string> {
 export async function printScan(home: string, report: ScanReport): Promise<void> {
   const { files, turns, recorded, skippedLines, projects } = report;
   const skipped = skippedLines > 0 ? `, and skipped ${plural(skippedLines, "unreadable line")}` : "";
-  print(
-    `Read ${plural(turns, "request")} in ${plural(files, "file")}${skipped}. Recorded ${recorded || "nothing"} new.`,
-  );
+  const read = recorded > 0 ? `Read ${plural(turns, "request")}` : "Found no new request";
+  print(`${read} in ${plural(files, "file")}${skipped}.`);
   const [rows, gone]: [string[][], string[][]] = [[], []];
   for (const project of projects.values()) {
     const found = await proposedIn({ home, project });
@@ -76,7 +75,10 @@ export async function printScan(home: string, report: ScanReport): Promise<void>
   }
   if (rows.length > 0) print(`\nFound something to save in these projects:\n${formatColumns(rows)}`);
   if (gone.length > 0) {
-    print(`\nThese folders are gone. Where the project is now, run:\n${formatColumns(gone)}`);
+    print(
+      `\nThese projects have moved or gone. To keep what was found, run this in the new folder:\n${
+        formatColumns(gone)
+      }`,
+    );
   }
-  if (projects.size > 0) print("\nIn any project, `mo review` shows what was found, and can have a model find more.");
 }

@@ -1,12 +1,14 @@
 // Drafts a pattern, and says whether the draft is worth proposing.
-import type { Invocation, Pattern, Verdict } from "../memory/mod.ts";
+import { type Invocation, type Pattern, refusedRules, type RuleRecord, type Verdict } from "../memory/mod.ts";
 import { declaredFamily } from "../patterns/naming.ts";
 import { VERDICT_VERSION } from "../patterns/status.ts";
 import { languageOfTurns, RECENT_TURNS } from "../patterns/view.ts";
 import type { SavedRule } from "../rules/rule.ts";
 import { isSameRule } from "../rules/sameness.ts";
 import { oldestFirst } from "../turns/chronology.ts";
+import { isLastingRule } from "../turns/directives.ts";
 import type { StepFile } from "../workflow/workflow.ts";
+import { ownSentences } from "./evidence.ts";
 import { type FailingCommand, setupFailures } from "./failing_commands.ts";
 import { learnedRoutine } from "./model/routine.ts";
 import { type PlainRoutine, plainRoutine } from "./plain/routine.ts";
@@ -50,15 +52,24 @@ function objectionTo({ turns, doubt, isNews, rules, context, stages }: PlainRout
   return doubt ?? (rules.length + context.length > 0 || stages.flat().some(isTelling) ? undefined : "empty");
 }
 
+/** A standing order makes its routine ready. If it came with no request and no steps of note, it is only a rule. */
+function isOnlyRule({ learned, announced }: Pattern, { turns, stages }: PlainRoutine): boolean {
+  return !learned && !announced && !stages.flat().some(isParticular) &&
+    turns.every(({ prompt }) => isLastingRule(prompt) && ownSentences(prompt).every(isLastingRule));
+}
+
 /** Holds what all drafts of one project share. */
 export class Drafter {
   readonly #latest: Invocation[];
   readonly #failures: FailingCommand[];
   readonly #inForce: SavedRule[];
+  /** The rules that the person has answered already, which no draft puts to them again. */
+  readonly #answered: string[];
 
   /** `latest` are the turns that a draft is tried on, and `own` those that the drafts will be made from. */
-  constructor(latest: Invocation[], own: Invocation[], inForce: SavedRule[]) {
+  constructor(latest: Invocation[], own: Invocation[], inForce: SavedRule[], records: Map<string, RuleRecord>) {
     this.#inForce = inForce;
+    this.#answered = [...inForce.map(({ text }) => text), ...refusedRules(records)];
     this.#latest = latest;
     this.#failures = setupFailures(
       oldestFirst([...new Map([...latest, ...own].map((turn) => [turn.id, turn])).values()]),
@@ -79,8 +90,10 @@ export class Drafter {
       language: languageOfTurns(turns),
     };
     const routine = learned ? learnedRoutine(learned, evidence) : plainRoutine(evidence);
-    routine.rules = routine.rules.filter((rule) => !this.#inForce.some(({ text }) => isSameRule(text, rule.text)));
-    const objection = !isWanted(pattern, turns) && objectionTo(routine as PlainRoutine);
+    routine.rules = routine.rules.filter((rule) => !this.#answered.some((text) => isSameRule(text, rule.text)));
+    const objection = isWanted(pattern, turns)
+      ? isOnlyRule(pattern, routine as PlainRoutine) && "empty" as const
+      : objectionTo(routine as PlainRoutine);
     const rules = routine.rules.filter(isKept).slice(0, SHOWN_RULES);
     const verdict = {
       version: VERDICT_VERSION,

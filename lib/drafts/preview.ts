@@ -63,8 +63,7 @@ export function previewText(draft: Draft, proposal: Proposal): string {
   const { own, ownCount, others, overlaps } = backTest(draft, proposal);
   const turns = invocations.slice(-SHOWN).map(({ timestamp, prompt, intent, family, signature }) => [
     timestamp.slice(0, 10),
-    oneLine(prompt || intent || family || "", 44),
-    oneLine(briefSignature(signature), 56),
+    oneLine(prompt || `${intent || family || ""} ${briefSignature(signature)}`, 100),
   ]);
   const sections = [
     [

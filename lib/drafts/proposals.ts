@@ -120,9 +120,11 @@ export async function loadProposal(scope: Scope, id: number, options?: StoreOpti
   );
   const saved = acceptance(pattern) && rewrittenBy(pattern, loadLibrary(scope).entries);
   if (!saved) requireUndecided(pattern);
-  const turns = (await readSnapshot(scope, { ...options, patternId: pattern.id })).turns.get(pattern.id) ?? [];
+  const snapshot = await readSnapshot(scope, { ...options, patternId: pattern.id });
+  const turns = snapshot.turns.get(pattern.id) ?? [];
   const { rules } = await loadRules(scope);
-  const { routine, others, verdict } = new Drafter(latest, turns.slice(-RECENT_TURNS), rules).draft(pattern, turns);
+  const drafter = new Drafter(latest, turns.slice(-RECENT_TURNS), rules, snapshot.ruleRecords);
+  const { routine, others, verdict } = drafter.draft(pattern, turns);
   const view = viewOf({ ...pattern, verdict }, turns, context);
   return {
     scope,

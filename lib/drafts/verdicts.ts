@@ -4,6 +4,7 @@ import {
   type Pattern,
   ProjectMemory,
   readSnapshot,
+  type RuleRecord,
   type Snapshot,
   type StoreOptions,
   withMemory,
@@ -35,6 +36,7 @@ export async function latestTurns(memory: ProjectMemory): Promise<Invocation[]> 
 export interface VerdictInput {
   latest: Invocation[];
   patterns: Map<Pattern, Invocation[]>;
+  ruleRecords: Map<string, RuleRecord>;
 }
 
 /** Reads the turns of these patterns, or adds them to what has been read. */
@@ -43,7 +45,7 @@ export async function readVerdictInput(
   patterns: Pattern[],
   read?: VerdictInput,
 ): Promise<VerdictInput> {
-  read ??= { latest: await latestTurns(memory), patterns: new Map() };
+  read ??= { latest: await latestTurns(memory), patterns: new Map(), ruleRecords: await memory.ruleRecords() };
   for (const pattern of patterns) {
     // All of its turns among the latest, which are no other work.
     read.patterns.set(pattern, await memory.invocations(pattern.id, Math.min(pattern.total, OTHER_TURNS)));
@@ -54,11 +56,12 @@ export async function readVerdictInput(
 /** Gives each pattern its verdict, and tells which have one. Past the `performance.now()` time `until`, the rest wait. */
 export async function giveVerdicts(
   scope: Scope,
-  { latest, patterns }: VerdictInput,
+  { latest, patterns, ruleRecords }: VerdictInput,
   until = Infinity,
 ): Promise<Pattern[]> {
   const { rules } = await loadRules(scope);
-  const drafter = new Drafter(latest, [...patterns.values()].flatMap((turns) => turns.slice(-RECENT_TURNS)), rules);
+  const own = [...patterns.values()].flatMap((turns) => turns.slice(-RECENT_TURNS));
+  const drafter = new Drafter(latest, own, rules, ruleRecords);
   const done: Pattern[] = [];
   for (const [pattern, turns] of patterns) {
     if (turns.length > 0) done.push(Object.assign(pattern, { verdict: drafter.draft(pattern, turns).verdict }));

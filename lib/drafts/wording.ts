@@ -76,8 +76,10 @@ export const TEXT = wording({
     `… and ${
       [rules > 0 && plural(rules, "more rule"), steps > 0 && plural(steps, "more step")].filter(Boolean).join(" and ")
     }`,
+  matchesSome: (matched: number, all: number) =>
+    `Its words match ${matched} of your ${all} requests. For the rest, the model must pick it from a list.`,
   alsoMatches: (count: number, words: string) =>
-    `It would also have come with ${plural(count, "other request")}: "${words}"`,
+    `It also matches ${plural(count, "request")} for other work, such as "${words}"`,
 }, {
   note: (turns) => `mo 从 ${turns} 次请求中学到的工作流，可以随意修改。`,
   description: (trigger, steps) => `收到「${trigger}」时：${steps}`,
@@ -145,6 +147,7 @@ export const TEXT = wording({
   comesBack: (triggers) => `你说${triggers.map((text) => `「${text}」`).join("或")}时，它就会出现`,
   ifAsked: "仅在要求时：",
   noRoom: (rules, steps) => `……还有${rules > 0 ? ` ${rules} 条规则` : ""}${steps > 0 ? ` ${steps} 个步骤` : ""}`,
+  matchesSome: (matched, all) => `你的 ${all} 条请求中，有 ${matched} 条能按措辞匹配；其余的要靠模型从列表里选。`,
   alsoMatches: (count, words) => `另有 ${count} 条别的请求也会匹配它：「${words}」`,
 });
 

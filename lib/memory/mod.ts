@@ -5,7 +5,7 @@ export { allCursors, cursorKey, cursorsIn, isCurrent, makeCursor, removeCursors,
 export { DamagedStoreError } from "./database.ts";
 export { isStoreFile } from "./memory_files.ts";
 export { ProjectMemory, type StoredTurn } from "./project_memory.ts";
-export { DecisionSchema, isRefused, NO_PATTERN } from "./records.ts";
+export { DecisionSchema, isRefused, NO_PATTERN, refusedRules } from "./records.ts";
 export type {
   AutoLearnState,
   Cursor,

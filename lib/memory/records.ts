@@ -254,6 +254,11 @@ export function isRefused({ status }: RuleRecord): boolean {
   return status === "declined" || status === "removed";
 }
 
+/** The words of each rule that the user declined or removed, unless they have been erased. */
+export function refusedRules(records: Map<string, RuleRecord>): string[] {
+  return [...records.values()].flatMap((record) => isRefused(record) && record.text || []);
+}
+
 /** A key and its value as JSON. The empty value deletes the key. */
 export type Row = [key: string, json: string];
 

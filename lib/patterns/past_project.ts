@@ -83,10 +83,13 @@ function cached<T>(cache: Map<string, T>, key: string, make: () => T): T {
 /** Finds the project that a past turn belongs to, although its folder may have moved, gone or been used again. */
 export class PastProjects {
   readonly #known: KnownProjects;
+  readonly #only: string | undefined;
   readonly #present = new Map<string, Present>();
   readonly #places = new Map<string, { project: Project; earlier: RecordedCheckout[] }>();
 
-  constructor(home: string) {
+  /** With `only`, the id of a project, no note is made of any other. */
+  constructor(home: string, only?: string) {
+    this.#only = only;
     this.#known = new KnownProjects(home);
   }
 
@@ -98,7 +101,7 @@ export class PastProjects {
       // The folder says more than a URL that may since have changed, unless it was cloned only after the turn.
       const isAnother = !checkout.git || (checkout.cloned && timestamp < born && checkout.origin !== origin);
       const project = this.#known.identify(origin && isAnother ? { root: checkout.root, origin, inode: "" } : checkout);
-      this.#known.remember(project);
+      if (project.id === (this.#only ?? project.id)) this.#known.remember(project);
       return { project, earlier: isForeign(cwd) ? [] : this.#holders(realPath(cwd), checkout, origin) };
     });
     const then = earlier.findLast(({ at }) => at <= timestamp) ?? earlier[0];

@@ -31,10 +31,8 @@ export interface ScanOptions extends Omit<ReadingPlan, "files"> {
 
 export interface ScanReport extends Omit<Batch, "groups" | "undone" | "cursors"> {
   recorded: number;
-  /** The projects in which something new was recorded. */
+  /** The projects in which any turn was read. */
   projects: Map<string, Project>;
-  /** Those in which any turn was read. */
-  changed: Map<string, Project>;
 }
 
 interface StoreContext {
@@ -106,7 +104,6 @@ export async function scan(all: TranscriptFile[], options: ScanOptions): Promise
     skippedLines: 0,
     unreadable: [],
     projects: new Map(),
-    changed: new Map(),
   };
   const cursors = await transact(home, allCursors, { deferBackup: true });
   const files = filesToRead(all, cursors, options);
@@ -126,12 +123,11 @@ export async function scan(all: TranscriptFile[], options: ScanOptions): Promise
       const lines = entries.flatMap(({ invocation }) => forgotten.has(invocation) ? [] : fingerprintsIn(invocation));
       if (!fingerprints.get(id)?.push(...lines)) fingerprints.set(id, lines);
     }
-    for (const { project } of batch.groups) report.changed.set(project.id, project);
+    for (const { project } of batch.groups) report.projects.set(project.id, project);
     report.turns += batch.turns;
     report.recorded += news.length;
     report.skippedLines += batch.skippedLines;
     report.unreadable.push(...batch.unreadable);
-    for (const project of news) report.projects.set(project.id, project);
     onProgress?.(done += batch.files, files.length, report);
   }
   for (const [id, lines] of fingerprints) new KnownClauses(home, id).merge(lines);

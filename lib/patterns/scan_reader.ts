@@ -63,7 +63,7 @@ class Reader {
 
   constructor(plan: ReadingPlan) {
     this.#plan = plan;
-    this.#projects = new PastProjects(plan.home);
+    this.#projects = new PastProjects(plan.home, plan.only);
   }
 
   async *batches(): AsyncGenerator<Batch> {

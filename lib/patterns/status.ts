@@ -6,7 +6,7 @@ export type PatternStatus = "growing" | "ready" | "automated" | "crystallized" |
 const SCRIPTED_FROM = 10;
 
 /** Raised whenever the same turns would give another verdict, so that those that were kept are made again. */
-export const VERDICT_VERSION = 3;
+export const VERDICT_VERSION = 4;
 
 /** The decisions that still hold: those since the pattern was last restored. */
 export function standingDecisions({ decisions }: Pick<Pattern, "decisions">): Decision[] {

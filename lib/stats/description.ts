@@ -38,6 +38,11 @@ function quotations(quotes: Quote[], rule: string, lead: (dates: string[]) => st
   }));
 }
 
+/** What holds for several rules alike is said once. */
+export function noteOnRules({ rules }: Overview): string | undefined {
+  return rules.length > 1 && rules.every(({ reached }) => reached === 0) ? SAY.rules.noneReached : undefined;
+}
+
 export function describeRule({ rule, quotes, reached, retyped, stops }: RuleFigures, all: Overview): RuleDescription {
   const [say, { id, text, scope }] = [SAY.rules, rule];
   const isOutdated = all.proposals.some((proposal) => proposal.id === id && proposal.kind === "outdated");
@@ -47,7 +52,7 @@ export function describeRule({ rule, quotes, reached, retyped, stops }: RuleFigu
     labels: [say.scopes[scope]].filter(Boolean),
     said: quotations(quotes, text, say.said),
     facts: [
-      ...reached > 0 ? [say.reached(reached), say.retyped(retyped.length)] : [say.notReached],
+      ...reached > 0 ? [say.reached(reached), say.retyped(retyped.length)] : noteOnRules(all) ? [] : [say.notReached],
       ...stops ? [say.stops(stops.stopped, stops.overridden, scope === "user")] : [],
     ],
     retyped: quotations(retyped.slice(-SHOWN_RETYPINGS), text, say.saidAgain),

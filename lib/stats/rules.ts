@@ -58,8 +58,9 @@ export function ruleFigures(scope: Scope, history: History): RuleFigures[] {
   for (const turn of oldestFirst(everyTurn(history))) {
     const held = tallies.filter(({ key }) => turn.briefings?.rules.includes(key));
     if (held.length === 0) continue;
-    // A later prompt is stored as a turn of its own.
-    const passages = passagesOf(messagesOf(turn).filter(({ when }) => when !== "after"));
+    // A later prompt is stored as a turn of its own. A question may be about the rule.
+    const passages = passagesOf(messagesOf(turn).filter(({ when }) => when !== "after"))
+      .filter((passage) => !/[?？]$/m.test(passage));
     for (const { rule, quotes, given, retyped } of held) {
       given.push(turn);
       const text = passages.find((said) => [rule, ...quotes].some(({ text }) => saysRule(said, text)));

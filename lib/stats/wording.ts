@@ -30,8 +30,9 @@ export const SAY = {
     said: (dates: string[]) => `You said it on ${dates.join(", ")}`,
     saidAgain: (dates: string[]) => `Again on ${dates.join(", ")}`,
     notReached: "Has not reached a recorded conversation yet.",
+    noneReached: "None of them has reached a recorded conversation yet.",
     reached: (conversations: number) => `Reached ${plural(conversations, "conversation")}.`,
-    retyped: (count: number) => count > 0 ? `Retyped ${times(count)} since.` : "Not retyped since.",
+    retyped: (count: number) => count > 0 ? `Retyped ${times(count)} since.` : "Not retyped in these words since.",
     stops: (stopped: number, overridden: number, isEverywhere: boolean) =>
       stopped === 0
         ? "Its check has stopped nothing."
@@ -49,7 +50,7 @@ export const SAY = {
       }${names.length > NAMED_ROUTINES ? ` and ${names.length - NAMED_ROUTINES} more` : ""}.`,
     drafts: "`mo review` shows each draft.",
     fixes: "`mo review` shows the fixes, and changes nothing without a yes.",
-    origins: { learned: "learned", written: "not learned here", starter: "built in", unknown: "" },
+    origins: { learned: "saved", written: "not learned here", starter: "built in", unknown: "" },
     states: { active: "", disabled: "disabled", untrusted: "untrusted", absent: "not in the library" },
     outcomes: {
       succeeded: "completed",
@@ -106,7 +107,7 @@ export const SAY = {
     tooFew: (before: number, after: number, least: number) =>
       `Too few requests to compare: ${before} before and ${after} after, and it takes ${least} of each.`,
     omitted: (parts: string[]) => `Not counted: ${parts.join(", ")}.`,
-    incomplete: (count: number) => `${plural(count, "request")} that left out a step`,
+    incomplete: (count: number) => `${plural(count, "request")} without one of your usual steps`,
     headless: (count: number) => `${plural(count, "run")} by \`mo run\``,
     unmeasured: (count: number) => `${plural(count, "request")} recorded without figures`,
     bypassed: (count: number) => `${plural(count, "later request")} done without the workflow`,

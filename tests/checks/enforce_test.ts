@@ -13,6 +13,24 @@ import { addWorkflow, commit, enforce, SHIP } from "./support.ts";
 const TESTED = "{before: git commit, needs: test}";
 const checksOf = async (box) => (await box.json(["rules", "--json"])).map(({ check }) => check);
 
+Deno.test("a check is explained in words, and a shared one says how it reaches the team", async () => {
+  using box = new Sandbox();
+  const id = await remember(box, "Take care.");
+  const meanings = {
+    "{never: git push, with: [--force, -f], branch: main}":
+      'It stops "git push" with "--force" or "-f" on the branch "main".',
+    "{before: git commit, needs: [test, lint]}": 'It stops "git commit", unless "test" and "lint" ran first.',
+    '{after: Edit, path: "src/**", needs: lint}': 'After "Edit" in "src/**", the model is sent back once',
+  };
+  for (const [check, meaning] of Object.entries(meanings)) {
+    const { stdout } = await box.mo(["rules", "enforce", id, "--yes", "--check", check]);
+    assert.ok(stdout.includes(meaning) && !stdout.includes("teammate"), stdout);
+  }
+  for (const args of [["move", id, "--shared"], ["enforce", id, "--off"]]) {
+    assert.match((await box.mo(["rules", ...args])).stdout, /Commit \.mo\/rules\.yaml.*`mo trust`/);
+  }
+});
+
 Deno.test("enforce first shows the past calls that it would have stopped, and saves only on a yes", async () => {
   using box = new Sandbox();
   const talk = new Conversation(box).turn("fix the parser", [edit("a.ts"), bash("npm test"), commit])

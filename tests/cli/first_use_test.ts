@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { hasStore } from "../../lib/memory/mod.ts";
-import { commitAndPush, committing, Conversation, standing } from "../support/conversation.ts";
+import { commitAndPush, committing, Conversation, everythingIn, standing } from "../support/conversation.ts";
 import { fakeHost } from "../support/fake_host.ts";
 import { download, install } from "../support/installed.ts";
-import { fromSource, ROOT, Sandbox } from "../support/sandbox.ts";
+import { fromSource, MO, ROOT, Sandbox } from "../support/sandbox.ts";
 import { slowTest } from "../support/slow.ts";
 import { HAS_TMUX, inTerminal } from "../support/terminal.ts";
 
@@ -71,8 +71,9 @@ slowTest("after a no, install reads nothing, and review reads only its own proje
   }
   assert.ok(!hasStore(box.moHome));
   await using terminal = await inTerminal(box, ["review"]);
-  await terminal.when(/Read 3 requests[^]*neither claude nor codex[^]*never make draft PRs[^]*ticked/, "C-c");
+  await terminal.when(/Read 4 requests[^]*neither claude nor codex[^]*never make draft PRs[^]*ticked/, "C-c");
   await terminal.when(/exit 0/);
+  assert.ok(!everythingIn(box.moHome).includes(other));
   assert.deepEqual([await standing(box), await standing(box, "--project", other)], [["ready 3"], []]);
   await box.mo(["scan"]);
   assert.deepEqual(await standing(box, "--project", other), ["ready 3"]);
@@ -125,11 +126,48 @@ slowTest("review shows that the model is at work, and goes on without it after C
   assert.doesNotMatch(await terminal.screen(), /is reading/);
 });
 
-slowTest("review reads nothing while mo is paused, and says what to do with no history", needsTerminal, async () => {
+slowTest("while mo is paused, neither install nor review reads or offers to send", needsTerminal, async () => {
   using box = new Sandbox();
   committing(box, 3);
+  await box.mo(["scan"]);
+  committing(box, 2, { day: "2026-04-01" });
+  fakeHost(box, "claude");
   await box.mo(["pause"]);
+  {
+    await using terminal = await inTerminal(box, ["install"], {}, download(box));
+    await terminal.when(/exit 0/);
+  }
   await using terminal = await inTerminal(box, ["review"]);
-  await terminal.when(/Recording is off[^]*Nothing to review[^]*exit 0/);
-  assert.deepEqual(await standing(box), []);
+  await terminal.when(/Recording is off[^]*What about commit-push/);
+  assert.deepEqual(await standing(box), ["ready 3"]);
+});
+
+slowTest("with no history, review says where to look, and speaks of no model", needsTerminal, async () => {
+  using box = new Sandbox();
+  await using terminal = await inTerminal(box, ["review"]);
+  await terminal.when(/Nothing to review[^]*mo scan --from[^]*exit 0/);
+  assert.doesNotMatch(await terminal.screen(), /mo learn/);
+});
+
+slowTest("Enter saves no rule of the checklist before it has been on the screen", needsTerminal, async () => {
+  using box = new Sandbox();
+  const rules = ["lockfile", "licence", "schema", "manual", "roadmap", "glossary", "sitemap", "manifest"]
+    .map((thing) => `Never edit the ${thing}.`);
+  for (const [at, rule] of rules.entries()) new Conversation(box, { day: `2026-03-1${at}` }).turn(rule);
+  await box.mo(["scan"]);
+  const { turns } = await box.json(["learn", "--dry-run", "--json"]);
+  const found = rules.map((rule, at) => ({ rule, evidence: [{ turn: turns[at].id, quote: rule }] }));
+  box.write("answer.json", JSON.stringify({ routines: [], rules: found }));
+  await box.mo(["learn", "--answer", "answer.json"]);
+  await using terminal = await inTerminal(box, ["review"], {}, MO, [80, 16]);
+  await terminal.when(/Enter shows more/);
+  const unseen = new Set(rules);
+  while (!/exit 0/.test(await terminal.visible())) {
+    const screen = await terminal.visible();
+    for (const rule of rules) if (screen.includes(rule)) unseen.delete(rule);
+    await terminal.when(/ticked/, "Enter");
+    const active = /> ◼ (.*)/.exec(screen)[1];
+    await terminal.when(new RegExp(`> ◼ (?!${active})[^]*ticked|exit 0`));
+  }
+  assert.deepEqual([unseen.size, (await box.json(["rules", "--json"])).length], [0, rules.length]);
 });

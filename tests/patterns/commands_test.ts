@@ -183,7 +183,7 @@ Deno.test(
     Deno.symlinkSync(loop, loop);
     const { code, stdout, stderr } = await box.mo(["scan"]);
     assert.equal(code, 0);
-    assert.match(stdout, /Recorded 3 new/);
+    assert.match(stdout, /Read 3 requests/);
     assert.match(stderr, /skipped a file.*-loop\.jsonl/);
   },
 );

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { commitAndPush, committing, Conversation, standing, uiFix } from "../support/conversation.ts";
+import { bash, commitAndPush, committing, Conversation, standing, uiFix } from "../support/conversation.ts";
 import { MO, Sandbox } from "../support/sandbox.ts";
 import { slowTest } from "../support/slow.ts";
 import { HAS_TMUX, inTerminal } from "../support/terminal.ts";
@@ -78,7 +78,7 @@ slowTest("a person can untick a rule and a step before saving", { ignore: !HAS_T
   await using terminal = await inTerminal(box, ["review"]);
   await terminal.when(asking("commit-push"), ...down(2));
   await terminal.when(CHANGING, "Enter");
-  await terminal.when(/Step: push/, "Space", "Down", "Down", "Down", "Space", "Enter");
+  await terminal.when(/Step 2: push/, "Space", "Down", "Down", "Down", "Space", "Enter");
   await terminal.when(/◇ +Which should it keep[^]*◆ +What about[^]*for later/, "Enter");
   await terminal.when(/1 workflow saved[^]*exit 0/);
   const saved = box.read(".mo/workflows/commit-push.yaml");
@@ -104,10 +104,55 @@ slowTest("a draft that cannot fit says what is left out, and Enter shows it firs
   committingWith(box, things.map((thing, at) => `Mention ${thing} number ${at} ${thing}s.`));
   await using terminal = await inTerminal(box, ["review"], {}, MO, [80, 20]);
   await terminal.when(asking("\\S+"));
-  assert.match(await terminal.visible(), /Workflow 1 of 1[^]*… and \d more rules[^]*● Show all of it/);
-  await terminal.when(/● Show all/, "Enter");
+  assert.match(await terminal.visible(), /Workflow 1 of 1[^]*… and \d more rules[^]*● Show every rule/);
+  await terminal.when(/● Show every/, "Enter");
   await terminal.when(/Mention manifest[^]*● Save it/);
   assert.deepEqual(await standing(box), ["ready 3"]);
+});
+
+slowTest("Enter saves no step of which a part was not shown", { ignore: !HAS_TMUX }, async () => {
+  using box = new Sandbox();
+  const commands = ["git add -A", `git commit -m '${"Release notes ".repeat(5)}'`, "git push --tags origin main"];
+  for (const day of "123") {
+    new Conversation(box, { day: `2026-03-0${day}` }).turn("ship the release", commands.map((line) => bash(line)));
+  }
+  await box.mo(["scan"]);
+  const turns = (await box.json(["learn", "--dry-run", "--json"])).turns.map(({ id }) => id);
+  const steps = [{ id: "ship", do: `${"Write the commit with care. ".repeat(8)}Then drop the stash.`, commands }];
+  const routine = { name: "ship", description: "Ship", turns, triggers: ["ship the release"], steps };
+  box.write("answer.json", JSON.stringify({ rules: [], routines: [routine] }));
+  await box.mo(["learn", "--answer", "answer.json"]);
+  const whole = /drop\s+the\s+stash[^]*git push --tags[^]*● Save it/;
+  {
+    await using terminal = await inTerminal(box, ["review"], {}, MO, [80, 30]);
+    await terminal.when(whole);
+  }
+  await using terminal = await inTerminal(box, ["review"], {}, MO, [80, 18]);
+  await terminal.when(/● Show every rule and step/, "Enter");
+  await terminal.when(whole, "Enter");
+  await terminal.when(/1 workflow saved[^]*may quote your requests/);
+});
+
+Deno.test("a rule that was declined is not put forward again in a workflow", async () => {
+  using box = new Sandbox();
+  committingWith(box, ["Never amend a commit."]);
+  await box.mo(["scan"]);
+  const draft = async () => (await box.mo(["propose", "1"])).stdout;
+  assert.match(await draft(), /- Never amend a commit\./);
+  const [{ id }] = await box.json(["rules", "--proposed", "--json"]);
+  await box.mo(["rules", "decline", id]);
+  assert.doesNotMatch(await draft(), /- Never amend/);
+});
+
+Deno.test("a standing order that came with no task is proposed as a rule, and not as a workflow too", async () => {
+  using box = new Sandbox();
+  new Conversation(box).turn("From now on, never push to main", [bash("ls")]);
+  new Conversation(box, { day: "2026-03-09" }).turn("Always run the linter before a commit", [bash("npm run lint")]);
+  await box.mo(["scan"]);
+  const { rules, patterns } = await box.json(["review", "--json"]);
+  assert.equal(rules.length, 2);
+  assert.equal(patterns.length, 1);
+  assert.match(JSON.stringify(patterns[0]), /lint/);
 });
 
 Deno.test("the full preview has each rule beside its evidence and in the file, and nowhere else", async () => {

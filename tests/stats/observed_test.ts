@@ -70,7 +70,7 @@ Deno.test("a turn that left out a check is no saving", async (test) => {
       assert.deepEqual(await after(work), [3, 3, 0, undefined]);
       const page = box.read((await box.json(["report", "--json"])).path);
       for (const shown of [(await box.mo(["stats"])).stdout, page]) {
-        assert.match(shown, /Not counted: 3 requests that left out a step/);
+        assert.match(shown, /Not counted: 3 requests without one of your usual steps/);
         assert.doesNotMatch(shown, /% less/);
       }
       assert.deepEqual(await after([lint, check, ...work.slice(1)]), [6, 3, 3, -0.2]);

@@ -65,10 +65,13 @@ Deno.test("a rule has reached the conversations whose transcripts hold it, whate
   assert.deepEqual(await figures(box), [[2, []], [1, []]]);
   const bytes = new TextEncoder().encode(first.context + second.context + later).length;
   assert.deepEqual((await box.json(["stats", "--json"])).briefings, { conversations: 2, bytes });
-  assert.match((await box.mo(["stats"])).stdout, /draft PRs.*\n +Reached 2 conversations\. Not retyped since\./);
+  assert.match(
+    (await box.mo(["stats"])).stdout,
+    /draft PRs.*\n +Reached 2 conversations\. Not retyped in these words since\./,
+  );
 });
 
-Deno.test("a rule is retyped only where the model had it, once a turn, and not by its opposite", async () => {
+Deno.test("a rule is retyped only where the model had it, once a turn, and not by its opposite or a question", async () => {
   using box = new Sandbox();
   const talk = await opened(box, "2026-03-02");
   await asked(talk, "never make draft PRs");
@@ -77,8 +80,15 @@ Deno.test("a rule is retyped only where the model had it, once a turn, and not b
   talk.calls(bash("gh pr create --draft"));
   await talk.say("Done.").stop();
   await asked(talk, "Explain the cache. I told you, never make draft PRs! Never make draft PRs.");
+  await asked(talk, "why does the rule say never make draft PRs?");
   assert.deepEqual(await figures(box), [[1, ["I told you, never make draft PRs!"]]]);
   assert.match((await box.mo(["stats"])).stdout, /Retyped once since\.\n +Again on 2026-03-02: "I told you, never/);
+});
+
+Deno.test("that no rule has reached a conversation is said once", async () => {
+  using box = new Sandbox();
+  for (const rule of [DRAFTS, CHINESE]) await box.mo(["remember", rule]);
+  assert.equal((await box.mo(["stats"])).stdout.match(/reached a recorded conversation/g).length, 1);
 });
 
 Deno.test("a rule's stops are those of its check", async () => {

@@ -89,7 +89,7 @@ async function play(stage: Stage): Promise<void> {
   expect(again === "", "the commit was stopped although the tests had run");
   show(`[${CHECK}, git commit] The tests pass, and it is committed.`, "dim");
 
-  print("\nNothing of yours was changed. Next: `mo install`, then `mo review` in one of your projects.");
+  print("\nNothing of yours was changed. Next: install mo, and run `mo review` in one of your projects.");
 }
 
 async function runDemo(): Promise<void> {

@@ -9,9 +9,11 @@ import { thisProgram } from "../../install/program/layout.ts";
 import { checkNameClash, pathAdvice } from "../../install/program/search_path.ts";
 import { strictNotes } from "../../install/strict_notes.ts";
 import { deletedByUpgrade } from "../../memory/mod.ts";
+import { readPolicy } from "../../projects/policy.ts";
 import { EXIT } from "../../system/errors.ts";
 import { installedProgram } from "../../system/model_command.ts";
 import { relativeInside } from "../../system/path.ts";
+import { isPaused } from "../../system/pauses.ts";
 import type { Scope } from "../../system/project.ts";
 import { VERSION } from "../../system/version.ts";
 import { askYesOrNo } from "../ask.ts";
@@ -47,7 +49,8 @@ function pathNotes(home: string): string[] {
 async function offerToRead(scope: Scope): Promise<void> {
   const found = pastConversations();
   const question = "Read your past conversations now, to find rules and routines? Nothing leaves this machine.";
-  if (found.files.length > 0 && await askYesOrNo(question, { byDefault: true })) {
+  const isOn = !isPaused(readPolicy(scope.home).pauses);
+  if (isOn && found.files.length > 0 && await askYesOrNo(question, { byDefault: true })) {
     await orWarn(async () => printScan(scope.home, await readConversations(scope, found)));
   }
   const mo = pathAdvice(scope.home) ? fromHome(installedProgram(scope.home)) : "mo";

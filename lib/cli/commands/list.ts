@@ -1,9 +1,10 @@
+import { clipToWidth } from "../../text/columns.ts";
 import { loadFolder, loadLibrary } from "../../workflow/library.ts";
 import { libraryTable } from "../../workflow/listing.ts";
 import { summariseErrors } from "../../workflow/problem.ts";
 import { projectCommand, scopeOf } from "../command.ts";
 import { entryJson, shortPath } from "../library_output.ts";
-import { print, printJson, warn } from "../output.ts";
+import { isInteractive, print, printJson, screenSize, warn } from "../output.ts";
 
 export default projectCommand("list", "List the workflows available in this project", ["mo list"])
   .option("--workflows-dir <dir>", "list only the workflows in this folder")
@@ -13,7 +14,8 @@ export default projectCommand("list", "List the workflows available in this proj
     if (options.json) printJson(entries.map(entryJson));
     else if (entries.length === 0) print("No workflows.");
     else {
-      print(libraryTable(entries));
+      const width = isInteractive() ? screenSize().columns - 1 : Infinity;
+      for (const line of libraryTable(entries).split("\n")) print(clipToWidth(line, width));
       if (entries.some(({ trusted }) => !trusted)) {
         print("\nAn untrusted workflow is off. Read it with `mo show NAME`, then accept it with `mo trust NAME`.");
       }

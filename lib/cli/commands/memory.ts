@@ -23,7 +23,7 @@ import type { Scope } from "../../system/project.ts";
 import { isoNow } from "../../system/surroundings.ts";
 import { plural } from "../../text/columns.ts";
 import { confirm } from "../ask.ts";
-import { command, day, Option, positiveInteger, projectCommand, scopeOf } from "../command.ts";
+import { command, day, Option, projectCommand, routineNumber, scopeOf } from "../command.ts";
 import { describeErasure, erase, KEPT, planErasure, requireConsent } from "../erasing.ts";
 import { isInteractive, print, printJson, warn } from "../output.ts";
 
@@ -160,7 +160,7 @@ const forgetCommand = projectCommand(
   ],
 )
   .addOption(
-    new Option("--pattern-id <id>", "the requests of one routine").argParser(positiveInteger).conflicts([
+    new Option("--pattern-id <id>", "the requests of one routine").argParser(routineNumber).conflicts([
       "since",
       "until",
       "all",

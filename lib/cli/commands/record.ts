@@ -13,7 +13,7 @@ import type { Scope } from "../../system/project.ts";
 import { isoNow } from "../../system/surroundings.ts";
 import { matchedName } from "../../turns/marker.ts";
 import { tidySignature } from "../../turns/signature.ts";
-import { positiveInteger, projectCommand, scopeOf } from "../command.ts";
+import { projectCommand, routineNumber, scopeOf } from "../command.ts";
 import { printJson, warn } from "../output.ts";
 
 async function judgedPattern(scope: Scope, invocation: Invocation): Promise<number | undefined> {
@@ -34,7 +34,7 @@ export default projectCommand("record", "Record a task by hand", [
   .requiredOption("--signature <shape>", "the steps, joined by → or ->, and by | where parallel")
   .requiredOption("--family <name>", "a short name for the task")
   .option("--matched <workflow>", "the workflow that was followed, or null")
-  .option("--pattern-id <id>", "the routine that it belongs to", positiveInteger)
+  .option("--pattern-id <id>", "the routine that it belongs to", routineNumber)
   .option("--judge", "have a cheap model pick its routine; this makes one call on your account")
   .option("--intent <text>", "what the task was, in a sentence")
   .option("--trivial", "log it without counting it")

@@ -2,6 +2,7 @@ import { pendingViews } from "../../drafts/proposals.ts";
 import { proposalsText } from "../../drafts/rules/wording.ts";
 import { everyTurn } from "../../memory/mod.ts";
 import { type PatternView, viewContext } from "../../patterns/view.ts";
+import { isRecording, readPolicy } from "../../projects/policy.ts";
 import { loadRules } from "../../rules/load.ts";
 import { type Health, healthOf } from "../../stats/health/health.ts";
 import { type History, loadHistory } from "../../stats/history.ts";
@@ -20,7 +21,7 @@ import { reviewWorkflows } from "../review/workflow_review.ts";
 import { proposalJson, ruleJson, turnsById } from "../rule_output.ts";
 
 const KEEP_WORKING = "Keep working: mo speaks up when you state a rule, or do a task for the third time.";
-const NO_HISTORY = "mo found no past conversation here. If this project was in another folder, run " +
+const NO_HISTORY = "mo has no past request from here. If this project was in another folder, run " +
   "`mo scan --from FOLDER`.\n" + KEEP_WORKING;
 
 interface Pending extends Health {
@@ -79,12 +80,14 @@ function reviewJson({ history, ready, rules, commands, checks, workflows }: Pend
 }
 
 async function reviewInTerminal(scope: Scope, options: { all?: boolean }): Promise<void> {
-  await readNewConversations(scope);
-  if (!await offerLearning(scope)) return;
+  const isOn = isRecording(scope.project, readPolicy(scope.home));
+  if (isOn) await readNewConversations(scope);
+  else print("Recording is off here, so no new conversation is read. `mo status` says why.", "dim");
+  if (isOn && !await offerLearning(scope)) return;
   const pending = await pendingIn(scope, options);
   if (isEmpty(pending)) {
     print(`Nothing to review in ${scope.project.name}.`, "bold");
-    print(everyTurn(pending.history).length > 0 ? KEEP_WORKING : NO_HISTORY);
+    if (isOn) print(everyTurn(pending.history).length > 0 ? KEEP_WORKING : NO_HISTORY);
   }
   const goesOn = await reviewRules(scope, pending.rules) &&
     await reviewChecks(scope, pending.checks) && await reviewWorkflows(scope, pending.ready);

@@ -34,6 +34,7 @@ const WHAT_NEXT = [
   ["mo rules move ID --shared", "shares a rule with your team"],
   ["mo rules enforce ID", "has mo stop a call that would break it"],
   ["mo rules remove ID", "removes it"],
+  ["mo rules edit", "opens them all, to reword one"],
 ];
 
 async function listProposed(scope: Scope, json: boolean): Promise<void> {

@@ -75,7 +75,7 @@ export default projectCommand("enforce", "Add a check that stops the model from 
     if (options.dryRun) return;
     if (!isKept && !options.yes && !(isInteractive() && !options.json && await confirm("Enforce it?"))) {
       const command = `mo rules enforce ${rule.id} --yes --check ${quoteForModel(inline(check))}`;
-      throw notAgreed("Nothing was saved", `To save it without being asked: ${command}`);
+      throw notAgreed("Nothing was saved", `To save this check later: ${command}`);
     }
     const news = checkNews(isKept ? rule : await setCheck(scope, rule, check), "en");
     if (!options.json) print(news, "green");

@@ -20,4 +20,5 @@ export default projectCommand("scan", "Read the past conversations of every proj
     if (options.json) return printJson({ files, turns, recorded, skipped_lines: skippedLines });
     if (files === 0) return print(`No transcripts in ${(paths.length > 0 ? paths : hostFolders()).join(", ")}.`);
     await printScan(scope.home, report);
+    print("\nIn any project, `mo review` shows what was found, and can have a model find more.");
   });

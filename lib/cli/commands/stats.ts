@@ -9,6 +9,7 @@ import {
   formatMeasure,
   isMeasured,
   labelsOf,
+  noteOnRules,
   notesOnMedians,
   type Quotation,
   type RuleDescription,
@@ -44,6 +45,8 @@ function printRules(overview: Overview): void {
   const proposed = describeProposals(overview.proposals);
   print(SAY.titles.rules, "bold");
   for (const rule of rules) printRule(describeRule(rule, overview));
+  const note = noteOnRules(overview);
+  if (note) print(`  ${note}`);
   if (rules.length === 0) print(`  ${say.none}${proposed.length === 0 ? `\n  ${say.find}` : ""}`);
   for (const warning of ruleWarnings) print(`  ${warning}`, "yellow");
   if (proposed.length === 0) return;

@@ -7,15 +7,12 @@ import { clipToWidth } from "../../text/columns.ts";
 import { oneLine } from "../../text/printable.ts";
 import { stepSummary } from "../../workflow/step_labels.ts";
 
-/** A rule or a step: the lines that must be read before a yes, and those that are shown if there is room. */
-interface Item {
-  needed: string[];
-  extra: string[];
-}
+/** A rule or a step at three lengths. Only `short` leaves out something that would be saved. */
+type Item = Record<"roomy" | "whole" | "short", string[]>;
 
 export interface DraftScreen {
   text: string;
-  /** False if rules or steps had to be left out. */
+  /** False if any of a rule or a step had to be left out. */
   isWhole: boolean;
 }
 
@@ -35,38 +32,35 @@ export async function draftScreen(
 
   const rules = workflow.rules.map((text): Item => {
     const quote = routine.rules.find((rule) => rule.text === text)?.quotes.at(-1);
-    return {
-      // The end of a sentence may reverse it, so a rule is never clipped.
-      needed: [...wrapped(text, "  - "), ...switchesCheckOff(text) ? wrapped(say.switchesCheckOff, "    ") : []],
-      extra: quote ? [clipped(say.youSaid(quote.date, quote.text), "    ")] : [],
-    };
+    // The end of a sentence may reverse it, so a rule is never clipped.
+    const lines = [...wrapped(text, "  - "), ...switchesCheckOff(text) ? wrapped(say.switchesCheckOff, "    ") : []];
+    const said = quote ? [clipped(say.youSaid(quote.date, quote.text), "    ")] : [];
+    return { roomy: [...lines, ...said], whole: lines, short: lines };
   });
   const steps = workflow.composition.steps.map((step, at): Item => {
     const first = `  ${at + 1}. ${step.optional ? say.ifAsked : ""}`;
-    const prompt = step.prompt?.trim() === "{{input}}" ? say.delegate : step.description || step.prompt || step.id;
-    // `mo run` runs such a command as it stands, so none of it is hidden.
-    if (step.kind === "tool") return { needed: wrapped(stepSummary(step, Infinity) || step.tool, first), extra: [] };
+    const prompt = step.prompt?.trim() === "{{input}}" ? say.delegate : step.prompt || step.description || step.id;
+    const text = step.kind === "tool" ? stepSummary(step, Infinity) || step.tool : prompt;
     const commands = step.kind === "agent" ? step.commands : [];
-    return commands.length > 0
-      ? { needed: [clipped(`$ ${commands.join("; ")}`, first)], extra: [clipped(prompt, "     ")] }
-      : { needed: [clipped(prompt, first)], extra: [] };
+    const lines = [...wrapped(text, first), ...commands.flatMap((command) => wrapped(command, "     $ "))];
+    return { roomy: lines, whole: lines, short: [clipped(text, first)] };
   });
 
-  const { own, others, overlaps } = backTest(draft, proposal);
+  const { own, ownCount, others, overlaps } = backTest(draft, proposal);
   const sample = invocations.findLast(({ prompt }) => own.includes(prompt)) ??
     invocations.findLast(({ prompt }) => prompt);
   const head = [
     ...saved ? wrapped(say.replaces(saved.name)) : [],
     ...sample ? [clipped(say.asked(invocations.length, sample.timestamp.slice(0, 10), sample.prompt))] : [],
-    clipped(workflow.triggers.length > 0 ? say.comesBack(workflow.triggers) : workflow.description),
+    ...wrapped(workflow.triggers.length > 0 ? say.comesBack(workflow.triggers) : workflow.description),
   ];
   const foot = [
+    ...own.length < ownCount ? wrapped(say.matchesSome(own.length, ownCount)) : [],
     ...others[0] ? [clipped(say.alsoMatches(others.length, others[0]))] : [],
     ...overlaps.flatMap(({ name, prompts, isStarter }) => isStarter ? [] : clipped(say.overlap(name, prompts, false))),
   ];
-  const layout = (ruleCount: number, stepCount: number, isRoomy = false): string[] => {
-    const linesOf = (items: Item[], count: number): string[] =>
-      items.slice(0, count).flatMap(({ needed, extra }) => isRoomy ? [...needed, ...extra] : needed);
+  const layout = (length: keyof Item, ruleCount = rules.length, stepCount = steps.length): string[] => {
+    const linesOf = (items: Item[], count: number): string[] => items.slice(0, count).flatMap((item) => item[length]);
     const hidden = [rules.length - ruleCount, steps.length - stepCount] as const;
     return [
       ...head,
@@ -79,15 +73,12 @@ export async function draftScreen(
     ];
   };
 
+  const fitting = [layout("roomy"), layout("whole")].find(({ length }) => length <= rows);
+  if (fitting) return { text: fitting.join("\n"), isWhole: true };
   let [ruleCount, stepCount] = [rules.length, steps.length];
-  const roomy = layout(ruleCount, stepCount, true);
-  if (roomy.length <= rows) return { text: roomy.join("\n"), isWhole: true };
-  while (layout(ruleCount, stepCount).length > rows && ruleCount + stepCount > 1) {
+  while (layout("short", ruleCount, stepCount).length > rows && ruleCount + stepCount > 1) {
     if (ruleCount * 2 >= stepCount) ruleCount--;
     else stepCount--;
   }
-  return {
-    text: layout(ruleCount, stepCount).join("\n"),
-    isWhole: ruleCount + stepCount === rules.length + steps.length,
-  };
+  return { text: layout("short", ruleCount, stepCount).join("\n"), isWhole: false };
 }

@@ -3,12 +3,10 @@ import { isLearning } from "../../drafts/model/background.ts";
 import { prepareStudy, type Study, takeAnswer } from "../../drafts/model/learn.ts";
 import { HOSTS } from "../../hosts/hosts.ts";
 import type { Launcher } from "../../hosts/launch.ts";
-import { availableHost } from "../../hosts/launcher.ts";
 import { withMemory } from "../../memory/mod.ts";
 import { isWorthOffering } from "../../patterns/auto_learn.ts";
 import { anyLauncher } from "../../patterns/model_call.ts";
 import { withRecorder } from "../../patterns/recorder.ts";
-import { isRecording, readPolicy } from "../../projects/policy.ts";
 import { readConfig } from "../../system/config.ts";
 import { UserError } from "../../system/errors.ts";
 import type { Scope } from "../../system/project.ts";
@@ -22,11 +20,8 @@ const MIN_REQUESTS = 3;
 
 /** Reads this project's conversations, and no other's: the person may have said no to reading them all. */
 export async function readNewConversations(scope: Scope): Promise<void> {
-  if (!isRecording(scope.project, readPolicy(scope.home))) {
-    return print("Recording is off here, so no new conversation is read. `mo status` says why.", "dim");
-  }
   const report = await orWarn(() => readConversations(scope, pastConversations(), { only: scope.project.id }));
-  if (report?.recorded) print(`Read ${plural(report.recorded, "request")} from your past conversations here.`);
+  if (report?.recorded) print(`Read ${plural(report.turns, "request")} from your past conversations here.`);
 }
 
 async function learn(study: Study, launcher: Launcher): Promise<void> {
@@ -37,22 +32,22 @@ async function learn(study: Study, launcher: Launcher): Promise<void> {
     });
   }
   const { rules, routines } = await takeAnswer(study, answer.value);
-  print(`The model found ${plural(rules.length, "rule")} and ${plural(routines.length, "routine")}.`, "bold");
+  print(`The model found ${plural(rules.length, "rule")}, and wrote ${plural(routines.length, "workflow")}.`, "bold");
   await printAutoLearnHint(study.scope.home);
 }
 
 /** Offers `mo learn`, if it is worth a call. False if the person quits. */
 export async function offerLearning(scope: Scope): Promise<boolean> {
   if (!isWorthOffering(await withMemory(scope, (memory) => memory.head())) || isLearning(scope.home)) return true;
-  if (!availableHost()) {
+  const study = await prepareStudy(scope, {});
+  if (study.request.turns.size < MIN_REQUESTS) return true;
+  const launcher = anyLauncher(readConfig(scope.home), usualHost(study));
+  if (!launcher) {
     print("`mo learn` could have a model look too, but neither claude nor codex is on PATH.", "dim");
     return true;
   }
-  const study = await prepareStudy(scope, {});
-  const launcher = anyLauncher(readConfig(scope.home), usualHost(study));
-  if (!launcher || study.request.turns.size < MIN_REQUESTS) return true;
   const agrees = await askYesOrNo(
-    "Have a model find your rules and routines? mo finds few by itself.\n" +
+    "Have a model find your rules and workflows? mo finds few by itself.\n" +
       `${sendingNotice(study, HOSTS[launcher.host].title)} \`mo learn --dry-run\` shows every byte.`,
   );
   if (agrees) await orWarn(() => learn(study, launcher));

@@ -19,7 +19,7 @@ async function save(scope: Scope, proposals: RuleProposal[]): Promise<void> {
       if (!isPlain) print(outcomeText(outcome, "en"));
     }
   }
-  if (saved > 0) print(`Saved ${plural(saved, "rule")} for this project.`, "green");
+  if (saved > 0) print(`Saved ${plural(saved, "rule")} for you alone, in this project.`, "green");
   for (const warning of leftOutNews((await loadRules(scope)).rules, "en")) print(warning, "yellow");
 }
 

@@ -23,6 +23,9 @@ type Outcome = "saved" | "declined" | "later" | "quit";
 /** The rows that the title and the question take from the screen. */
 const QUESTION_ROWS = 11;
 
+const ONCE_SAVED = "A workflow comes back when you next ask for its task. `mo list` shows them all.\n" +
+  "Commit its file to share it. It may quote your requests, so read it first.";
+
 /** The draft with this text, if that is a valid workflow. */
 function withText(draft: Draft, text: string, { scope }: Proposal): Draft | string {
   const { workflow, problems } = validateWorkflow(text, draft.path);
@@ -66,7 +69,7 @@ async function untick(
 ): Promise<Set<unknown> | undefined> {
   const items = [
     ...rules.map((rule) => ({ item: rule, label: `Rule: ${rule.text}` })),
-    ...stages.flat().map((step) => ({ item: step, label: `Step: ${step.id}` })),
+    ...stages.flat().map((step, at) => ({ item: step, label: `Step ${at + 1}: ${step.id}` })),
   ];
   const kept = await tick(
     "Which should it keep?",
@@ -123,27 +126,27 @@ async function reviewDraft(proposal: Proposal, position: string): Promise<Outcom
   let [shown, isSeen]: [Draft | undefined, boolean] = [undefined, false];
   for (;;) {
     const { draft } = version;
+    const { rows, columns } = screenSize();
     if (shown !== draft) {
-      const { rows, columns } = screenSize();
       const screen = await draftScreen(shown = draft, proposal, { rows: rows - QUESTION_ROWS, columns });
       print(`\n── Workflow ${position}: ${draft.name} ──`, "bold");
       print(screen.text);
       isSeen = screen.isWhole && !proposal.saved;
     }
-    const usual = [
-      { value: "save", label: proposal.saved ? "Replace my workflow with it" : "Save it" },
-      { value: "show", label: "Show all of it, with the evidence" },
-    ];
+    const keep = { value: "save", label: proposal.saved ? "Replace my workflow with it" : "Save it" };
+    const file = { value: "file", label: "Show the file, and the evidence" };
+    const all = { value: "all", label: "Show every rule and step in full" };
     const choice = await choose(`What about ${draft.name}?`, [
       // Enter does not save what the person has not seen.
-      ...isSeen ? usual : usual.toReversed(),
+      ...isSeen ? [keep, file] : [proposal.saved ? file : all, keep],
       { value: "change", label: "Change it" },
       { value: "decline", label: "Decline" },
       { value: "later", label: "Leave it for later" },
     ]);
     if (choice === undefined || choice === "later") return choice ?? "quit";
-    if (choice === "show") {
-      print(previewText(draft, proposal));
+    if (choice === "file" || choice === "all") {
+      const { text } = await draftScreen(draft, proposal, { rows: Infinity, columns });
+      print(choice === "all" ? text : previewText(draft, proposal));
       isSeen = true;
     } else if (choice === "change") {
       version = await orWarn(() => change(version, proposal)) ?? version;
@@ -168,6 +171,6 @@ export async function reviewWorkflows(scope: Scope, ready: PatternView[]): Promi
   if (outcomes.length > 0) {
     print(`\n${plural(count("saved"), "workflow")} saved, ${count("declined")} declined.`, "bold");
   }
-  if (count("saved") > 0) print("A workflow comes back when you next ask for its task. `mo list` shows them all.");
+  if (count("saved") > 0) print(ONCE_SAVED);
   return !outcomes.includes("quit");
 }

@@ -2,10 +2,10 @@
 import type { Launcher } from "../../hosts/launch.ts";
 import {
   type Invocation,
-  isRefused,
   NO_PATTERN,
   type Pattern,
   readSnapshot,
+  refusedRules,
   type StoreOptions,
   withMemory,
 } from "../../memory/mod.ts";
@@ -93,7 +93,7 @@ export async function prepareStudy(
   const workflows = library.filter(({ name, source }) => source !== "built-in" && accepted.includes(name))
     .map(({ name, workflow: { description, rules } }) => ({ name, description, rules, isPlain: plain.includes(name) }));
   const { rules: inForce } = await loadRules(scope);
-  const declined = [...snapshot.ruleRecords.values()].flatMap((record) => isRefused(record) && record.text || []);
+  const declined = refusedRules(snapshot.ruleRecords);
   const request = requestFor({
     root: scope.project.root,
     turns: chosen,

@@ -28,6 +28,7 @@ const SAY = wording({
   saved: (id: string, where: string, text: string) => `Saved the rule ${id} ${where}: ${text}`,
   known: (id: string, where: string, text: string) => `You already have that rule ${where} (${id}): ${text}`,
   moved: (id: string, where: string, text: string) => `The rule ${id} is now ${where}: ${text}`,
+  toCommit: "  Commit .mo/rules.yaml to share that. Each teammate needs mo, and accepts the file with `mo trust`.",
   similar: (id: string, text: string) =>
     `  This similar rule still applies: ${text}\n  To remove it: mo rules remove ${id}`,
   removed: (id: string, text: string) => `Removed the rule: ${text}\n  To undo that: mo rules restore ${id}`,
@@ -64,6 +65,7 @@ const SAY = wording({
   saved: (id, where, text) => `已保存规则 ${id}（${where}）：${text}`,
   known: (id, where, text) => `已经有这条规则 ${id}（${where}）：${text}`,
   moved: (id, where, text) => `规则 ${id} 已改为${where}：${text}`,
+  toCommit: "  提交 .mo/rules.yaml 即可共享。每位队友都需要装有 mo，并用 `mo trust` 接受这个文件。",
   similar: (id, text) => `  这条相似的规则仍然生效：${text}\n  要删除它：mo rules remove ${id}`,
   removed: (id, text) => `已删除规则：${text}\n  要恢复它：mo rules restore ${id}`,
   kept: (id, where, text) => `规则 ${id} 继续生效（${where}）：${text}`,
@@ -147,8 +149,10 @@ export function rulesText(scope: Scope, rules: SavedRule[], language: Language):
 }
 
 /** What to say of a rule that has just been given a check, or has lost it. */
-export function checkNews({ id, text, check }: SavedRule, language: Language): string {
-  return check === undefined ? SAY(language).unenforced(id, text) : SAY(language).enforced(id);
+export function checkNews({ id, text, check, scope }: SavedRule, language: Language): string {
+  const say = SAY(language);
+  const news = check === undefined ? say.unenforced(id, text) : say.enforced(id);
+  return scope === "shared" ? `${news}\n${say.toCommit}` : news;
 }
 
 /** The sentence as it would be saved, then what speaks for and against it. A quote proves only that it was said. */
@@ -183,15 +187,18 @@ export async function savedText(scope: Scope, addition: RuleAddition, language: 
 
 export function outcomeText(done: RuleOutcome, language: Language): string {
   const [say, { id, text }] = [SAY(language), done.rule];
+  const sharing = done.outcome !== "declined" && done.rule.scope === "shared" ? [say.toCommit] : [];
   switch (done.outcome) {
     case "saved":
       return [
         say[done.isNew ? "saved" : "known"](id, say.where[done.rule.scope], text),
+        ...done.isNew ? sharing : [],
         ...done.similar.slice(-3).map((other) => say.similar(other.id, other.text)),
       ].join("\n");
     case "moved":
+      return [say.moved(id, say.where[done.rule.scope], text), ...sharing].join("\n");
     case "kept":
-      return say[done.outcome](id, say.where[done.rule.scope], text);
+      return say.kept(id, say.where[done.rule.scope], text);
     case "declined":
       return say.declined(text);
     case "removed":

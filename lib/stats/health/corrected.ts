@@ -1,6 +1,7 @@
 import { ruleLines } from "../../drafts/preview.ts";
 import { rewrittenBy } from "../../drafts/rewrite.ts";
 import { isKept } from "../../drafts/routine.ts";
+import { refusedRules } from "../../memory/mod.ts";
 import { acceptance } from "../../patterns/status.ts";
 import { saysRule } from "../../rules/sameness.ts";
 import { shortHash } from "../../system/hash.ts";
@@ -11,11 +12,11 @@ import { SAY } from "../wording.ts";
 import { editFix, type HealthFinding } from "./finding.ts";
 
 /** The rules that `mo learn` found for an accepted workflow, and that it does not have. */
-export function findCorrections({ patterns, workflows, rules: inForce }: History): HealthFinding[] {
+export function findCorrections({ patterns, workflows, rules: inForce, ruleRecords }: History): HealthFinding[] {
   return patterns.flatMap((pattern): HealthFinding[] => {
     const entry = workflows.find(({ name }) => name === acceptance(pattern)?.workflow);
     if (!entry || entry.source === "built-in" || !pattern.learned || rewrittenBy(pattern, [entry])) return [];
-    const known = [...rulesOf(entry.workflow), ...inForce.map(({ text }) => text)];
+    const known = [...rulesOf(entry.workflow), ...inForce.map(({ text }) => text), ...refusedRules(ruleRecords)];
     const rules = pattern.learned.rules.filter((rule) =>
       isKept(rule) && !known.some((text) => saysRule(text, rule.text))
     );

@@ -1,5 +1,5 @@
 import { oneLine } from "../../text/printable.ts";
-import { describeProposals, describeRule, type Quotation, type RuleDescription } from "../description.ts";
+import { describeProposals, describeRule, noteOnRules, type Quotation, type RuleDescription } from "../description.ts";
 import type { Overview } from "../overview.ts";
 import { SAY } from "../wording.ts";
 import { badge, emptyNote, type Markup, markup, prose, userText } from "./markup.ts";
@@ -26,7 +26,9 @@ export function rulesMarkup(overview: Overview): Markup {
     ? markup`<ul class="card rules">${rules.map((rule) => ruleMarkup(describeRule(rule, overview)))}</ul>`
     : proposed.length === 0 && emptyNote(`${say.none} ${say.find}`);
   const lead = [...rules.length === 0 ? [say.none] : [], say.proposed(proposed.length), say.decide].join(" ");
-  return markup`${inForce}${ruleWarnings.map((warning) => markup`<p class="finding">${prose(warning)}</p>`)}
+  const note = noteOnRules(overview);
+  return markup`${inForce}${note && markup`<p class="note">${note}</p>`}
+    ${ruleWarnings.map((warning) => markup`<p class="finding">${prose(warning)}</p>`)}
     ${
     proposed.length > 0 && markup`<p class="lead">${prose(lead)}</p>
       <ul class="card rules proposed">${proposed.slice(0, MAX_PROPOSALS).map(ruleMarkup)}</ul>`
