@@ -39,5 +39,5 @@ export function waitForAnswer(
 /** Says once that the setting exists. */
 export async function printAutoLearnHint(home: string): Promise<void> {
   if (!await transact(home, (transaction) => mentionAutoLearn(transaction, readConfig(home)))) return;
-  print("To have mo make this call by itself, at most once a day: mo config set auto_learn true", "dim");
+  print("To let mo make this call by itself, at most once a day, run\n  mo config set auto_learn true", "dim");
 }

@@ -71,14 +71,12 @@ export async function printScan(home: string, report: ScanReport): Promise<void>
     const found = await proposedIn({ home, project });
     if (!found) continue;
     if (exists(project.root)) rows.push(["", fromHome(project.root), found]);
-    else gone.push(["", `mo scan --from ${quoteForModel(project.root)}`, found]);
+    else gone.push(["", `mo scan --from ${quoteForModel(project.root)}`, `# ${found}`]);
   }
   if (rows.length > 0) print(`\nFound something to save in these projects:\n${formatColumns(rows)}`);
   if (gone.length > 0) {
     print(
-      `\nThese projects have moved or gone. To keep what was found, run this in the new folder:\n${
-        formatColumns(gone)
-      }`,
+      `\nThese projects have moved or gone. In the new folder of each, run:\n${formatColumns(gone)}`,
     );
   }
 }

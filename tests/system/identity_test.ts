@@ -148,7 +148,7 @@ test("a transcript from another kind of system is not filed under the folder tha
   await makeRepository(box, box.project, SHOP);
   for (const cwd of ["Q:\\work\\shop", "q:/work/Shop/", "Q:\\work\\shop\\.worktrees\\a"]) committing(box, 1, { cwd });
   committing(box, 1, { cwd: "Q:\\work\\blog" });
-  assert.match((await box.mo(["scan"])).stdout, /gone[^]*mo scan --from q:\/work\/shop +1 routine\n/);
+  assert.match((await box.mo(["scan"])).stdout, /gone[^]*mo scan --from q:\/work\/shop +# 1 routine\n/);
   assert.deepEqual(await standing(box), []);
   await box.mo(["scan", "--from", "Q:\\work\\shop"]);
   assert.deepEqual(await standing(box), ["ready 3"]);

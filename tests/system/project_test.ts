@@ -53,7 +53,7 @@ Deno.test("worktrees that are gone count with a sibling that remains, or with ea
   const remaining = repository(box, "workspaces/app/oslo", "git@example.com:a/app.git");
   const gone = ["workspaces/app/lima", "workspaces/app/rome/src", "old/.worktrees/1", "old/.worktrees/2", "old"];
   for (const folder of gone) committing(box, 1, { cwd: join(box.home, folder) });
-  assert.match((await box.mo(["scan"])).stdout, /gone[^]*mo scan --from \S+old +1 routine\n/);
+  assert.match((await box.mo(["scan"])).stdout, /gone[^]*mo scan --from \S+old +# 1 routine\n/);
   assert.deepEqual(await standing(box, "--project", remaining), ["growing 2"]);
   await box.mo(["scan", "--from", join(box.home, "old")]);
   assert.deepEqual(await standing(box), ["ready 3"]);
