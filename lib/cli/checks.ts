@@ -88,17 +88,15 @@ function meaningOf({ form, subjects, needs, ...limits }: Check): string {
   });
   const [call, needed] = [[listed(subjects), ...narrowing].join(" "), listed(needs, " and ")];
   if (form === "after") return `After ${call}, the model is sent back once if it ends its reply without ${needed}.`;
-  return `It stops ${call}${
-    form === "before" ? `, unless ${needed} ran first` : ""
-  }. You can still let a call through.`;
+  const unless = form === "before" ? `, unless ${needed} ran first` : "";
+  return `It stops ${call}${unless}. You can still let a call through.`;
 }
 
 function resultText(isAfter: boolean, { stops: { length }, conversations }: BackTest): string {
   if (conversations === 0) return "There is no past conversation to try it on. `mo review` reads yours.";
   const done = isAfter ? `sent the model back ${plural(length, "time")}, after:` : `stopped ${plural(length, "call")}:`;
-  return `In ${plural(conversations, "past conversation")}, ${
-    length > 0 ? `it would have ${done}` : "the model never broke it."
-  }`;
+  const result = length > 0 ? `it would have ${done}` : "mo saw no call that breaks it.";
+  return `In ${plural(conversations, "past conversation")}, ${result}`;
 }
 
 export function backTestText(written: unknown, tried: TriedCheck): string {

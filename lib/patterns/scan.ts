@@ -42,11 +42,11 @@ interface StoreContext {
   formerProjects: Map<string, string>;
 }
 
-/** Gives the project of each turn that was new, and the turns that were forgotten and so not stored. */
+/** Gives the number of turns that were new, and the turns that were forgotten and so not stored. */
 function storeBatch(
   { groups, undone, cursors }: Batch,
   { home, threshold, formerProjects }: StoreContext,
-): Promise<{ added: Project[]; forgotten: Set<Invocation> }> {
+): Promise<{ added: number; forgotten: Set<Invocation> }> {
   // Reading a prompt's words takes no lock, and is remembered.
   groups.flatMap(({ entries }) => entries.map(({ invocation }) => invocation))
     .filter((turn) => !turn.slight && didAnything(turn)).forEach(sampleOf);
@@ -57,7 +57,8 @@ function storeBatch(
       recorders.set(id, recorder);
       return recorder;
     };
-    const [added, forgotten] = [[] as Project[], new Set<Invocation>()];
+    const forgotten = new Set<Invocation>();
+    let added = 0;
     for (const { project, entries } of groups) {
       const own = await recorderOf(project.id);
       await own.expect(entries.map(({ invocation }) => invocation));
@@ -67,7 +68,7 @@ function storeBatch(
         const former = await recorderOf(formerProjects.get(invocation.transcript ?? "") ?? project.id);
         if (await former.isForgotten(invocation)) forgotten.add(invocation);
         const isKnown = await former.memory.location(invocation.id) || forgotten.has(invocation);
-        if ((await (isKnown ? former : own).record(entry)).isNew && !invocation.slight) added.push(project);
+        if ((await (isKnown ? former : own).record(entry)).isNew && !invocation.slight) added++;
       }
     }
     for (const [projectId, turnId] of undone) await (await recorderOf(projectId)).withdraw(turnId);
@@ -118,14 +119,14 @@ export async function scan(all: TranscriptFile[], options: ScanOptions): Promise
   onProgress?.(done, files.length, report);
   for await (const batch of (bytes > THREAD_BYTES ? readBatchesAhead : readBatches)({ ...rest, home, files })) {
     const { threshold } = options.config;
-    const { added: news, forgotten } = await storeBatch(batch, { home, threshold, formerProjects });
+    const { added, forgotten } = await storeBatch(batch, { home, threshold, formerProjects });
     for (const { project: { id }, entries } of batch.groups) {
       const lines = entries.flatMap(({ invocation }) => forgotten.has(invocation) ? [] : fingerprintsIn(invocation));
       if (!fingerprints.get(id)?.push(...lines)) fingerprints.set(id, lines);
     }
     for (const { project } of batch.groups) report.projects.set(project.id, project);
     report.turns += batch.turns;
-    report.recorded += news.length;
+    report.recorded += added;
     report.skippedLines += batch.skippedLines;
     report.unreadable.push(...batch.unreadable);
     onProgress?.(done += batch.files, files.length, report);

@@ -65,7 +65,8 @@ Deno.test("what only a conversation can answer names its equivalent, and changes
   };
   for (const [line, equivalent] of Object.entries(equivalents)) {
     const { code, stderr } = await box.mo(line.split(" "));
-    assert.equal(code, 2, line);
+    // A name that is no workflow's has always made `mo show` exit 1.
+    assert.equal(code, /^show ./.test(line) ? 1 : 2, line);
     assert.ok(stderr.includes(equivalent), `${line}: ${stderr}`);
   }
   assert.deepEqual([await standing(box), await box.json(["rules", "--json"])], [["ready 3"], []]);

@@ -70,7 +70,7 @@ function guesses({ project }: Scope, { ruleRecords, rules }: RuleHistory, turns:
 }
 
 /** The warnings for commands that keep failing, and the removal of those whose command works again. */
-export function commandProposals(scope: Scope, history: RuleHistory, turns: Invocation[]): RuleProposal[] {
+function commandProposals(scope: Scope, history: RuleHistory, turns: Invocation[]): RuleProposal[] {
   const { ruleRecords, rules } = history;
   const failing = setupFailures(turns);
   const told = Object.values(PROFILES).map(({ folders }) => folders.projectInstructions)
