@@ -1,10 +1,9 @@
 // Drafts a pattern, and says whether the draft is worth proposing.
-import { type Invocation, type Pattern, refusedRules, type RuleRecord, type Verdict } from "../memory/mod.ts";
+import type { Invocation, Pattern, RuleRecord, Verdict } from "../memory/mod.ts";
 import { declaredFamily } from "../patterns/naming.ts";
 import { VERDICT_VERSION } from "../patterns/status.ts";
 import { languageOfTurns, RECENT_TURNS } from "../patterns/view.ts";
 import type { SavedRule } from "../rules/rule.ts";
-import { isSameRule } from "../rules/sameness.ts";
 import { oldestFirst } from "../turns/chronology.ts";
 import { isLastingRule } from "../turns/directives.ts";
 import type { StepFile } from "../workflow/workflow.ts";
@@ -13,6 +12,7 @@ import { type FailingCommand, setupFailures } from "./failing_commands.ts";
 import { learnedRoutine } from "./model/routine.ts";
 import { type PlainRoutine, plainRoutine } from "./plain/routine.ts";
 import { isKept, type Routine } from "./routine.ts";
+import { objectionTo as objectionToRule } from "./rules/records.ts";
 
 /** Nobody types more than this after `claude -p` time and again. */
 const TYPED_LENGTH = 500;
@@ -63,13 +63,12 @@ export class Drafter {
   readonly #latest: Invocation[];
   readonly #failures: FailingCommand[];
   readonly #inForce: SavedRule[];
-  /** The rules that the person has answered already, which no draft puts to them again. */
-  readonly #answered: string[];
+  readonly #records: Map<string, RuleRecord>;
 
   /** `latest` are the turns that a draft is tried on, and `own` those that the drafts will be made from. */
   constructor(latest: Invocation[], own: Invocation[], inForce: SavedRule[], records: Map<string, RuleRecord>) {
     this.#inForce = inForce;
-    this.#answered = [...inForce.map(({ text }) => text), ...refusedRules(records)];
+    this.#records = records;
     this.#latest = latest;
     this.#failures = setupFailures(
       oldestFirst([...new Map([...latest, ...own].map((turn) => [turn.id, turn])).values()]),
@@ -90,7 +89,7 @@ export class Drafter {
       language: languageOfTurns(turns),
     };
     const routine = learned ? learnedRoutine(learned, evidence) : plainRoutine(evidence);
-    routine.rules = routine.rules.filter((rule) => !this.#answered.some((text) => isSameRule(text, rule.text)));
+    routine.rules = routine.rules.filter(({ text }) => !objectionToRule(text, this.#inForce, this.#records));
     const objection = isWanted(pattern, turns)
       ? isOnlyRule(pattern, routine as PlainRoutine) && "empty" as const
       : objectionTo(routine as PlainRoutine);
