@@ -92,9 +92,11 @@ function meaningOf({ form, subjects, needs, ...limits }: Check): string {
   return `It stops ${call}${unless}. You can still let a call through.`;
 }
 
-function resultText(isAfter: boolean, { stops: { length }, conversations }: BackTest): string {
+function resultText({ check, stops: { length }, conversations }: TriedCheck): string {
   if (conversations === 0) return "There is no past conversation to try it on. `mo review` reads yours.";
-  const done = isAfter ? `sent the model back ${plural(length, "time")}, after:` : `stopped ${plural(length, "call")}:`;
+  const done = check.form === "after"
+    ? `sent the model back ${plural(length, "time")}, after:`
+    : `stopped ${plural(length, "call")}:`;
   const result = length > 0 ? `it would have ${done}` : "mo saw no call that breaks it.";
   return `In ${plural(conversations, "past conversation")}, ${result}`;
 }
@@ -105,7 +107,7 @@ export function backTestText(written: unknown, tried: TriedCheck): string {
   return [
     `Check: ${inline(written)}`,
     meaningOf(check),
-    resultText(check.form === "after", tried),
+    resultText(tried),
     stops.length > MAX_LISTED &&
     `  … ${stops.length - MAX_LISTED} earlier, which \`mo rules enforce ID --dry-run --json\` lists`,
     formatColumns(rows),

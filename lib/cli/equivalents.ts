@@ -1,5 +1,5 @@
 // What to type in a terminal, for the commands that only a conversation can answer.
-import { usageError, type UserError } from "../system/errors.ts";
+import { EXIT, type ExitCode, UserError } from "../system/errors.ts";
 import { quoteForModel } from "../system/model_command.ts";
 import { type TypedCommand, typedCommand } from "../turns/directives.ts";
 
@@ -29,9 +29,12 @@ function equivalentOf(typed: TypedCommand): string {
 }
 
 /** The error that names the equivalent, if these words after `mo` are a command for a conversation. */
-export function forConversation(words: string[]): UserError | undefined {
+export function forConversation(words: string[], exitCode: ExitCode = EXIT.usage): UserError | undefined {
   const typed = typedCommand(`mo ${words.join(" ")}`) ?? typedCommand(`mo ${words[0]}`);
   const equivalent = typed ? equivalentOf(typed) : words[0] === "use" && "`mo run NAME TASK`";
   if (!equivalent) return undefined;
-  return usageError(`"mo ${words.join(" ")}" is for a conversation`, `In a terminal, use ${equivalent}.`);
+  return new UserError(`"mo ${words.join(" ")}" is for a conversation`, {
+    remedy: `In a terminal, use ${equivalent}.`,
+    exitCode,
+  });
 }

@@ -1,7 +1,7 @@
 import { surroundings } from "../system/surroundings.ts";
 import { clipToWidth } from "../text/columns.ts";
 import { printable } from "../text/printable.ts";
-import { canRedraw, screenSize, warn, write } from "./output.ts";
+import { canRedraw, screenSize, type Size, warn, write } from "./output.ts";
 
 const FRAME_MS = 200;
 
@@ -10,11 +10,6 @@ const ERASE_BELOW = "\x1b[J";
 const WRAP_OFF = "\x1b[?7l";
 const WRAP_ON = "\x1b[?7h";
 const up = (lines: number): string => `\x1b[${lines}A`;
-
-export interface Size {
-  columns: number;
-  rows: number;
-}
 
 /**
  * Lines at the end of stderr that are redrawn in place. Where that cannot be done, only what is said is printed.

@@ -25,8 +25,7 @@ export type Style = keyof typeof STYLES;
 
 /** The text in a style, if it goes to a colour terminal. */
 export function styled(text: string, style?: Style): string {
-  const coloured = style && surroundings.stdout.isTerminal() && !surroundings.env.get("NO_COLOR") &&
-    surroundings.env.get("TERM") !== "dumb";
+  const coloured = style && canRedraw(surroundings.stdout) && !surroundings.env.get("NO_COLOR");
   return coloured ? `\x1b[${STYLES[style]}m${text}\x1b[0m` : text;
 }
 
@@ -55,8 +54,13 @@ export function printJson(value: unknown): void {
   write(surroundings.stdout, `${revealed(JSON.stringify(value, null, 2) ?? "null")}\n`);
 }
 
+export interface Size {
+  columns: number;
+  rows: number;
+}
+
 /** Only for a terminal. One that does not know its size gives zeros. */
-export function screenSize(): { columns: number; rows: number } {
+export function screenSize(): Size {
   const { columns, rows } = Deno.consoleSize();
   return { columns: columns || 80, rows: rows || 24 };
 }

@@ -3,7 +3,7 @@ import { inRosterOrder, roleOf, standingOf } from "../../brain/roster.ts";
 import type { Agent, BrainState } from "../../brain/state.ts";
 import { wordingOf } from "../../brain/wording.ts";
 import { clipToWidth, displayWidth, formatColumns } from "../../text/columns.ts";
-import type { Size } from "../live_area.ts";
+import type { Size } from "../output.ts";
 import { timeBetween } from "../run_progress.ts";
 
 const MODEL_WIDTH = 16;

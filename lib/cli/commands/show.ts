@@ -2,7 +2,7 @@ import { DEFAULT_HOST, isHostName, PROFILES } from "../../hosts/profiles.ts";
 import { plainLines } from "../../projects/accepted.ts";
 import { OFFER_SIZE, offerText } from "../../run/offer/offer.ts";
 import { audienceOf } from "../../run/offer/steps.ts";
-import { usageError, UserError } from "../../system/errors.ts";
+import { EXIT, usageError } from "../../system/errors.ts";
 import { modelCommand } from "../../system/model_command.ts";
 import { basename } from "../../system/path.ts";
 import type { Scope } from "../../system/project.ts";
@@ -37,8 +37,7 @@ function fileNamed(scope: Scope, name: string): ReturnType<typeof lookUp> {
     return lookUp(library, name);
   } catch (error) {
     // In a conversation, this command also takes the number of a routine or the id of a rule.
-    const equivalent = typedCommand(`mo show ${name}`) && forConversation(["show", name]);
-    throw equivalent ? new UserError(equivalent.message, { remedy: equivalent.remedy ?? "" }) : error;
+    throw typedCommand(`mo show ${name}`) ? forConversation(["show", name], EXIT.refused) : error;
   }
 }
 

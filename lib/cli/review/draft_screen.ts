@@ -6,6 +6,7 @@ import { switchesCheckOff } from "../../checks/waivers.ts";
 import { clipToWidth } from "../../text/columns.ts";
 import { oneLine } from "../../text/printable.ts";
 import { stepSummary } from "../../workflow/step_labels.ts";
+import type { Size } from "../output.ts";
 
 /** A rule or a step at three lengths. Only `short` leaves out something that would be saved. */
 type Item = Record<"roomy" | "whole" | "short", string[]>;
@@ -22,7 +23,7 @@ const whole = (text: string): string => oneLine(text, Infinity);
 export async function draftScreen(
   draft: Draft,
   proposal: Proposal,
-  { rows, columns }: { rows: number; columns: number },
+  { rows, columns }: Size,
 ): Promise<DraftScreen> {
   const { wrap } = await import("../ask_widgets.ts");
   const { saved, routine, view: { invocations, language } } = proposal;

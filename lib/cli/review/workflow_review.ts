@@ -145,8 +145,8 @@ async function reviewDraft(proposal: Proposal, position: string): Promise<Outcom
     ]);
     if (choice === undefined || choice === "later") return choice ?? "quit";
     if (choice === "file" || choice === "all") {
-      const { text } = await draftScreen(draft, proposal, { rows: Infinity, columns });
-      print(choice === "all" ? text : previewText(draft, proposal));
+      if (choice === "file") print(previewText(draft, proposal));
+      else print((await draftScreen(draft, proposal, { rows: Infinity, columns })).text);
       isSeen = true;
     } else if (choice === "change") {
       version = await orWarn(() => change(version, proposal)) ?? version;
